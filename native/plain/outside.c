@@ -1,0 +1,124 @@
+/* Preloaded into a plain replay, to fix the three things that NetHack takes from libc and
+ * that would differ between runs: the clock, entropy and the order in which ties sort.
+ * docs/run-format.md defines them. The snapshot engine shares nothing with this file, so a
+ * mistake in one shows up as a disagreement with the other. */
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+enum { ENTROPY_READ = 256 };
+
+typedef int comparison(const void *, const void *);
+
+/* Zero until the game starts: before that, the interpreter sees the real world. */
+static time_t frozen_clock;
+static uint64_t history;
+
+static void (*seed_generator)(unsigned long seed, void *which);
+static void *core_generator;
+
+static uint64_t splitmix64(uint64_t bits)
+{
+    bits += UINT64_C(0x9e3779b97f4a7c15);
+    bits ^= bits >> 30;
+    bits *= UINT64_C(0xbf58476d1ce4e5b9);
+    bits ^= bits >> 27;
+    bits *= UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+EXPORTED void outside_mix(uint64_t value)
+{
+    history = splitmix64(history ^ value);
+}
+
+static uint64_t draw_entropy(void)
+{
+    outside_mix(ENTROPY_READ);
+    return history;
+}
+
+EXPORTED void outside_begin(uint64_t seed, time_t clock)
+{
+    frozen_clock = clock;
+    outside_mix(seed);
+}
+
+/* The game names a generator by the function that draws from it (rnd.c: whichrng). */
+EXPORTED void outside_attach(void (*set_random)(unsigned long, void *), void *rn2)
+{
+    seed_generator = set_random;
+    core_generator = rn2;
+}
+
+EXPORTED void outside_stock_key(int key)
+{
+    outside_mix((uint64_t) key);
+}
+
+EXPORTED void outside_tempered_key(int key)
+{
+    outside_mix((uint64_t) key);
+    seed_generator(draw_entropy(), core_generator);
+}
+
+EXPORTED time_t time(time_t *copy)
+{
+    struct timespec now = {.tv_sec = frozen_clock};
+    if (frozen_clock == 0)
+        clock_gettime(CLOCK_REALTIME, &now);
+    if (copy != NULL)
+        *copy = now.tv_sec;
+    return now.tv_sec;
+}
+
+/* The game opens the device afresh for each seed and reads one long from it
+ * (unixmain.c: sys_random_seed). */
+EXPORTED FILE *fopen(const char *restrict name, const char *restrict mode)
+{
+    static FILE *(*libc_fopen)(const char *, const char *);
+    static uint64_t entropy;
+
+    if (frozen_clock != 0 && !strcmp(name, "/dev/urandom")) {
+        entropy = draw_entropy();
+        return fmemopen(&entropy, sizeof entropy, "rb");
+    }
+    if (libc_fopen == NULL)
+        libc_fopen = dlsym(RTLD_NEXT, "fopen");
+    return libc_fopen(name, mode);
+}
+
+static void merge_sort(char *items, char *spare, size_t count, size_t width, comparison *order)
+{
+    if (count <= 1)
+        return;
+    size_t half = count / 2;
+    merge_sort(items, spare, half, width, order);
+    merge_sort(items + half * width, spare, count - half, width, order);
+
+    size_t low = 0, high = half;
+    for (size_t filled = 0; filled < count; filled++) {
+        int low_first = high == count
+                        || (low < half && order(items + low * width, items + high * width) <= 0);
+        size_t taken = low_first ? low++ : high++;
+        memcpy(spare + filled * width, items + taken * width, width);
+    }
+    memcpy(items, spare, count * width);
+}
+
+/* Stable, which libc's is only in some versions. */
+EXPORTED void qsort(void *items, size_t count, size_t width, comparison *order)
+{
+    if (count <= 1)
+        return;
+    char *spare = calloc(count, width);
+    if (spare == NULL)
+        abort();
+    merge_sort(items, spare, count, width, order);
+    free(spare);
+}

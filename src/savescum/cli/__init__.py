@@ -1,0 +1,60 @@
+"""The `savescum` command: one module a subcommand, each with a click command named `command`."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from savescum.cli.text import printable
+from savescum.errors import InputError, SavescumError
+
+_COMMANDS = ("ascend", "verify", "replay", "bench")
+_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+
+
+class _LazyGroup(click.Group):
+    """Imports only the command that runs, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            ctx.fail(f"No such command {cmd_name!r}: choose from {', '.join(_COMMANDS)}.")
+        command: click.Command = importlib.import_module(f"savescum.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="savescum", message="savescum %(version)s")
+def _savescum() -> None:
+    """Beat NetHack 3.6.7 by a search that reads hidden state and rewinds."""
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run a command and exit. An expected failure is one line on standard error."""
+    try:
+        # click itself exits quietly on a broken pipe.
+        status = _savescum.main(arguments, prog_name="savescum", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(_BAD_INPUT)
+    except click.ClickException as error:
+        _fail(" ".join(error.format_message().split()), error.exit_code)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    except InputError as error:
+        _fail(str(error), _BAD_INPUT)
+    except SavescumError as error:
+        _fail(str(error), _FAILED)
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        _fail(f"{subject}{error.strerror or error}", _FAILED)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"savescum: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,222 @@
+"""The script that replays one run in plain nle: `child.py PARENT_PID SCRATCH_ROOT SYS_PATH...`.
+
+It reads one marshalled request from standard input and writes one marshalled report to standard
+output. It imports nothing of savescum, and expects native/plain/outside.c to be preloaded.
+
+It runs as two processes. The player holds the game, so it may crash or hang. The keeper
+outlives it, to report such an end and to remove the scratch folder even if the parent is killed.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import marshal
+import os
+import resource
+import signal
+import sys
+import time
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
+
+# Start-up is paid for every run, so typing, pathlib, shutil and tempfile are left unimported.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+NLE_VERSION = "1.3.0"
+SCREEN_SHAPE = (24, 80)
+DESCRIPTIONS_SHAPE = (21, 79, 80)
+# Where the core generator's isaac64_ctx lies within `rnglist` (rnd.c: struct rnglist_t).
+CORE_RNG = slice(16, 16 + 4128)
+KEEPER_SIGNALS = {signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGINT}
+PARENT_POLL_SECONDS = 0.2
+
+
+def main(parent: int, scratch_root: str) -> None:
+    # The game prints, so the report needs a descriptor of its own.
+    channel = os.dup(1)
+    os.dup2(2, 1)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_BLOCK, KEEPER_SIGNALS)
+    scratch = os.path.join(scratch_root, f"savescum-{os.urandom(8).hex()}")
+    try:
+        os.mkdir(scratch, 0o700)
+    except OSError as error:
+        send(channel, {"error": f"no scratch folder in {scratch_root}: {error.strerror}"})
+        return
+    try:
+        os.chdir(scratch)
+        player = os.fork()
+        if player == 0:
+            try:
+                send(channel, play())
+                os._exit(0)
+            finally:
+                os._exit(1)
+        if status := outlive(player, parent):
+            send(channel, {"status": status, "paniclog": read_log("paniclog")})
+    finally:
+        remove_folder(scratch)
+
+
+def outlive(player: int, parent: int) -> int | None:
+    """The player's exit code, or None if it had to be ended because nobody wants its report."""
+    while os.getppid() == parent:
+        received = signal.sigtimedwait(KEEPER_SIGNALS, PARENT_POLL_SECONDS)
+        if received and received.si_signo != signal.SIGCHLD:
+            break
+        ended, status = os.waitpid(player, os.WNOHANG)
+        if ended:
+            return os.waitstatus_to_exitcode(status)
+    os.kill(player, signal.SIGKILL)
+    os.waitpid(player, 0)
+    return None
+
+
+def play() -> dict[str, Any]:
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        nle_folder, pynethack = load_nle()
+        furnish_playground(nle_folder)
+        request = marshal.load(sys.stdin.buffer)
+        # Before its windows are up, the game waits for Return on standard input.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        signal.setitimer(signal.ITIMER_REAL, request["time_limit"])
+        report = replay(request, pynethack, os.path.join(nle_folder, "libnethack.so"))
+    except Exception as error:  # Whatever went wrong, the parent is owed a report.
+        report = {"error": str(error) or type(error).__name__}
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return report | {"paniclog": read_log("paniclog")}
+
+
+def load_nle() -> tuple[str, Any]:
+    """nle's folder and its extension module, without the package, which imports Gymnasium."""
+    package = PathFinder.find_spec("nle")
+    if package is None or not package.submodule_search_locations:
+        raise RuntimeError(f"needs nle {NLE_VERSION}, which is not installed")
+    folder = package.submodule_search_locations[0]
+    version = load_module("nle.version", folder).__version__
+    if version != NLE_VERSION:
+        raise RuntimeError(f"needs nle {NLE_VERSION}, found {version}")
+    return folder, load_module("nle._pynethack", folder)
+
+
+def load_module(name: str, folder: str) -> Any:
+    spec = PathFinder.find_spec(name, [folder])
+    if spec is None or spec.loader is None:
+        raise RuntimeError(f"{name} is missing from {folder}")
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def furnish_playground(nle_folder: str) -> None:
+    """The game opens these files but never creates them (files.c: lock_file)."""
+    os.symlink(os.path.join(nle_folder, "nethackdir", "nhdat"), "nhdat")
+    os.mkdir("save")
+    for name in ("perm", "record", "logfile", "xlogfile"):
+        open(name, "x").close()
+
+
+def replay(request: dict[str, Any], pynethack: Any, library_path: str) -> dict[str, Any]:
+    buffers = observation_buffers(request)
+    started = time.perf_counter()
+    # PyDLL, because releasing the GIL would cost more than these calls do.
+    outside = ctypes.PyDLL(None)
+    outside.outside_begin(ctypes.c_uint64(request["seed"]), ctypes.c_long(request["clock"]))
+
+    spawn_monsters, fix_moon_phase = True, False
+    game = pynethack.Nethack(library_path, ".", request["options"], spawn_monsters, fix_moon_phase)
+    # Unloading the game takes time and can crash, so it is never freed.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(game))
+    game.set_buffers(**buffers)
+    if request["rng"] == "sealed":
+        game.set_initial_seeds(request["seed"], request["seed"], False, None)
+    game.reset()
+    library = ctypes.CDLL(library_path)
+    # The birthday is set only once a hero exists (u_init.c: u_init).
+    if ctypes.c_long.in_dll(library, "ubirthday").value != request["clock"]:
+        raise RuntimeError(
+            "NetHack did not start the game: impossible character or bad option value"
+        )
+    outside.outside_attach(library.set_random, library.rn2)
+
+    core_rng = memoryview((ctypes.c_char * CORE_RNG.stop).in_dll(library, "rnglist"))[CORE_RNG]
+    digest = hashlib.sha256(core_rng)
+    pressed = press_keys(request, game, outside, digest.update, core_rng)
+    screen = buffers.get("tty_chars")
+    return {
+        "pressed": pressed,
+        "over": game.done(),
+        "turns": ctypes.c_long.in_dll(library, "moves").value,
+        "rng_digest": digest.hexdigest()[:16],
+        "xlogfile": read_log("xlogfile"),
+        "screen": None if screen is None else [bytes(row).decode("latin-1") for row in screen],
+        "seconds": time.perf_counter() - started,
+    }
+
+
+def observation_buffers(request: dict[str, Any]) -> dict[str, Any]:
+    """Only those asked for, since numpy takes longer to import than a win takes to replay."""
+    shapes = {"tty_chars": SCREEN_SHAPE} if request["screen"] else {}
+    descriptions = {"screen_descriptions": DESCRIPTIONS_SHAPE} if request["describe"] else {}
+    if not shapes and not descriptions:
+        return {}
+    import numpy as np
+
+    return {name: np.zeros(shape, np.uint8) for name, shape in (shapes | descriptions).items()}
+
+
+def press_keys(
+    request: dict[str, Any],
+    game: Any,
+    outside: ctypes.PyDLL,
+    record: Callable[[memoryview], None],
+    core_rng: memoryview,
+) -> int:
+    """Type keys until they or the game end, and return how many were typed."""
+    tempered = request["rng"] == "tempered"
+    announce = outside.outside_tempered_key if tempered else outside.outside_stock_key
+    reseeds, step, is_over = dict(request["reseed"]), game.step, game.done
+    for index, key in enumerate(request["keys"]):
+        if index in reseeds:
+            outside.outside_mix(ctypes.c_uint64(reseeds[index]))
+            outside.outside_tempered_key(key)
+        else:
+            announce(key)
+        step(key)
+        record(core_rng)
+        if is_over():
+            return index + 1
+    return len(request["keys"])
+
+
+def read_log(name: str) -> str:
+    try:
+        with open(name, encoding="latin-1", newline="") as log:
+            return log.read()
+    except FileNotFoundError:
+        return ""
+
+
+def send(channel: int, report: dict[str, Any]) -> None:
+    with open(channel, "wb") as stream:
+        marshal.dump(report, stream)
+
+
+def remove_folder(top: str) -> None:
+    for folder, _, files in os.walk(top, topdown=False):
+        for name in files:
+            os.unlink(os.path.join(folder, name))
+        os.rmdir(folder)
+
+
+if __name__ == "__main__":
+    sys.path += sys.argv[3:]
+    main(parent=int(sys.argv[1]), scratch_root=sys.argv[2])
+    os._exit(0)

@@ -1,0 +1,99 @@
+"""What a replay came to, judged from the logs that NetHack itself wrote."""
+
+import dataclasses
+import re
+from typing import Any
+
+from savescum.engine.options import DEBUG_MODE
+from savescum.engine.run import Run
+
+# From the lowest bit up (topten.c: encodeconduct).
+_CONDUCTS = (
+    "foodless", "vegan", "vegetarian", "atheist", "weaponless", "pacifist", "illiterate",
+    "polypileless", "polyselfless", "wishless", "artiwishless", "genocideless",
+)  # fmt: skip
+# topten.c: encodeachieve
+_ASCENDED = 1 << 8
+_ROLEPLAY = {"blind": 1 << 12, "nudist": 1 << 13}
+# topten.c: encodexlogflags
+_DEBUG, _EXPLORE = 1 << 0, 1 << 1
+# Version, date, time and user, then the play mode and the kind of entry (files.c: paniclog).
+_PANIC_ENTRY = re.compile(r" \d{8} \d{6} -?\d+ [DX-]: panic (.*)")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The outcome of one replay. With an `error`, only `panic` may say more."""
+
+    ascended: bool = False
+    """A win: ascended in normal play, as the character named, on the last key."""
+    keys: int = 0
+    pressed: int = 0
+    over: bool = False
+    turns: int = 0
+    rng_digest: str = ""
+    death: str | None = None
+    """How the game ended, in NetHack's words; None until it has logged an ending."""
+    character: str | None = None
+    normal_play: bool | None = None
+    conducts: tuple[str, ...] = ()
+    panic: str | None = None
+    error: str | None = None
+    """Why the replay did not finish."""
+    screen: tuple[str, ...] | None = dataclasses.field(default=None, repr=False)
+    """The 24 rows of 80 columns after the last key pressed, if they were asked for."""
+    seconds: float = dataclasses.field(default=0.0, compare=False)
+    """The time from starting the game to its last key."""
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that apply to this outcome, ready for `json.dumps`."""
+        if self.error is not None:
+            names = ["ascended", "error"]
+        else:
+            names = ["keys", "pressed", "over", "turns", "rng_digest", "ascended", "death"]
+        fields = {name: getattr(self, name) for name in names}
+        if self.death is not None:
+            fields["character"] = self.character
+            fields["normal_play"] = self.normal_play
+            fields["conducts"] = list(self.conducts)
+        if self.panic is not None:
+            fields["panic"] = self.panic
+        return fields
+
+
+def judge(run: Run, replayed: Verdict, xlogfile: str) -> Verdict:
+    """Complete the verdict of a replay with the game's own record (topten.c: writexlentry)."""
+    if not xlogfile:
+        return replayed
+    entry = dict(re.findall(r"(\w+)=([^\t\n]*)", xlogfile))
+    conduct, achieved = int(entry["conduct"], 16), int(entry["achieve"], 16)
+    character = "{role}-{race}-{align0}-{gender0}".format_map(entry).lower()
+    normal_play = (
+        not int(entry["flags"], 16) & (_DEBUG | _EXPLORE)
+        and DEBUG_MODE not in run.options
+        and not run.reseed
+    )
+    return dataclasses.replace(
+        replayed,
+        ascended=(
+            entry["death"] == "ascended"
+            and achieved & _ASCENDED != 0
+            and normal_play
+            and character == run.character
+            and replayed.over
+            and replayed.pressed == replayed.keys
+        ),
+        death=entry["death"],
+        character=character,
+        normal_play=normal_play,
+        conducts=(
+            *(name for bit, name in enumerate(_CONDUCTS) if conduct & 1 << bit),
+            *(name for name, mask in _ROLEPLAY.items() if achieved & mask),
+        ),
+    )
+
+
+def panic_message(paniclog: str) -> str | None:
+    """The message of the first panic logged. The same log also holds harmless complaints."""
+    entry = _PANIC_ENTRY.search(paniclog)
+    return entry[1] if entry else None
