@@ -1,0 +1,69 @@
+# Sourced by the scripts beside it, with $root set to the checkout: keeps .venv installed.
+
+venv=$root/.venv
+
+die() {
+    echo "savescum: $1" >&2
+    exit 1
+}
+
+# is_current STAMP: nothing that is built or installed has changed since STAMP was written.
+# Shell built-ins only, because this runs before every command.
+is_current() {
+    [ -e "$1" ] && [ -x "$venv/bin/python" ] || return 1
+    # A virtual environment holds its own path, so it does not survive a move.
+    read -r installed_at <"$1" && [ "$installed_at" -ef "$root" ] || return 1
+    for built in engine/_native verify/_outside; do
+        [ -e "$root/src/savescum/$built.abi3.so" ] || return 1
+    done
+    for source in "$root/pyproject.toml" "$root/setup.py" "$root"/native/* "$root"/native/*/*; do
+        if [ "$source" -nt "$1" ]; then return 1; fi
+    done
+}
+
+find_python() {
+    for python in python3 python3.13 python3.12 python3.11; do
+        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+    done
+    die "needs Python 3.11 or later, as python3"
+}
+
+check_machine() {
+    [ "$(uname -sm)" = "Linux x86_64" ] ||
+        die "needs x86-64 Linux, not $(uname -sm): other builds of nle play different games"
+    find_python
+    compiler=${CC:-cc}
+    command -v "${compiler%% *}" >/dev/null || die "needs a C compiler, as $compiler"
+}
+
+# Debian's Python cannot put pip in a new environment without one more package, so the
+# system's pip is used from outside where there is one.
+pip_install() {
+    if "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
+        "$venv/bin/python" -m pip install "$@"
+    else
+        "$python" -m pip --python "$venv/bin/python" install "$@"
+    fi
+}
+
+create_venv() {
+    "$python" -m venv --clear "$venv" >/dev/null 2>&1 && return
+    "$python" -m pip --version >/dev/null 2>&1 || die "needs pip, for $python"
+    "$python" -m venv --clear --without-pip "$venv" || die "could not create $venv"
+}
+
+# ensure_installed [EXTRA]: install the checkout, editable, unless that is already done.
+ensure_installed() {
+    stamp=$venv/installed${1:+-$1}
+    is_current "$stamp" && return
+    check_machine
+    echo "savescum: installing into $venv" >&2
+    if [ ! -x "$venv/bin/python" ] || ! grep -qsF "$venv" "$venv/bin/activate"; then
+        create_venv
+    fi
+    # An nle built from source would play other games.
+    pip_install --quiet --disable-pip-version-check --only-binary nle \
+        --editable "$root${1:+[$1]}" </dev/null >&2 || die "the install failed: see above"
+    echo "$root" >"$venv/installed"
+    echo "$root" >"$stamp"
+}
