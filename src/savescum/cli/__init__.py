@@ -9,6 +9,7 @@ import click
 
 from savescum.cli.text import printable
 from savescum.errors import InputError, SavescumError
+from savescum.version import VERSION
 
 _COMMANDS = ("ascend", "verify", "replay", "bench")
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
@@ -28,7 +29,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="savescum", message="savescum %(version)s")
+@click.version_option(VERSION, message="savescum %(version)s")
 def _savescum() -> None:
     """Beat NetHack 3.6.7 by a search that reads hidden state and rewinds."""
 
