@@ -23,7 +23,11 @@ def extension(name: str, folder: str) -> Extension:
         name,
         sources=sorted(map(str, Path(folder).glob("*.c"))),
         depends=sorted(map(str, Path(folder).glob("*.h"))),
-        define_macros=[("_GNU_SOURCE", "1"), ("Py_LIMITED_API", "0x030B0000")],
+        define_macros=[
+            ("_GNU_SOURCE", "1"),
+            ("Py_LIMITED_API", "0x030B0000"),
+            ("PY_SSIZE_T_CLEAN", "1"),
+        ],
         extra_compile_args=FLAGS,
         libraries=["dl", "rt", "pthread"],
         py_limited_api=True,

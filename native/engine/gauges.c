@@ -1,0 +1,227 @@
+#include "gauges.h"
+
+#include <stdlib.h>
+
+#define FAR_AWAY 999
+
+static long bit_set(const bool *bits, size_t count)
+{
+    long set = 0;
+    for (size_t i = 0; i < count; i++)
+        set |= (long)bits[i] << i;
+    return set;
+}
+
+static const char *property_record(long property)
+{
+    return (char *)you_uprops(nh.u) + property * PROP_SIZE;
+}
+
+bool hero_has_property(long property)
+{
+    const char *record = property_record(property);
+    return prop_intrinsic(record) || prop_extrinsic(record);
+}
+
+static bool timed(long property)
+{
+    return prop_intrinsic(property_record(property)) & NH_TIMEOUT;
+}
+
+static bool polymorphed(void)
+{
+    return you_umonnum(nh.u) != you_umonster(nh.u);
+}
+
+long hero_troubles(void)
+{
+    const bool troubles[] = {
+        timed(NH_STONED), timed(NH_SLIMED), timed(NH_SICK), timed(NH_STRANGLED),
+        timed(NH_VOMITING), timed(NH_CONFUSION), timed(NH_STUNNED), timed(NH_BLINDED),
+        timed(NH_HALLUC), timed(NH_GLIB), hero_has_property(NH_FUMBLING), timed(NH_WOUNDED_LEGS),
+        polymorphed(), you_ulycn(nh.u) >= 0, you_uswallow(nh.u), you_ustuck(nh.u),
+        you_utrap(nh.u), *nh.uball, you_uinwater(nh.u),
+    };
+    return bit_set(troubles, COUNT(troubles));
+}
+
+long hero_deeds(void)
+{
+    const bool deeds[] = {
+        quest_got_quest(nh.quest_status),
+        you_uhave_bell(nh.u),
+        you_uhave_menorah(nh.u),
+        you_uhave_book(nh.u),
+        you_uevent_invoked(nh.u),
+        you_uhave_amulet(nh.u),
+        you_uachieve_ascended(nh.u),
+        quest_pissed_off(nh.quest_status) || quest_leader_is_dead(nh.quest_status) ||
+            you_uevent_qexpelled(nh.u),
+        you_ualign_type(nh.u) != you_ualignbase_1(nh.u),
+    };
+    return bit_set(deeds, COUNT(deeds));
+}
+
+static bool any_genocide(void)
+{
+    long flags = 0;
+    for (int species = 0; species < NH_NUMMONS; species++)
+        flags |= mvitals_mvflags(nh.mvitals + species * MVITALS_SIZE);
+    return flags & NH_G_GENOD;
+}
+
+/* topten.c: encodeconduct, encodeachieve */
+long hero_broken_conducts(void)
+{
+    const char *u = nh.u;
+    const bool broken[] = {
+        you_uconduct_food(u), you_uconduct_unvegan(u), you_uconduct_unvegetarian(u),
+        you_uconduct_gnostic(u), you_uconduct_weaphit(u), you_uconduct_killer(u),
+        you_uconduct_literate(u), you_uconduct_polypiles(u), you_uconduct_polyselfs(u),
+        you_uconduct_wishes(u), you_uconduct_wisharti(u), any_genocide(),
+        !you_uroleplay_blind(u), !you_uroleplay_nudist(u),
+    };
+    return bit_set(broken, COUNT(broken));
+}
+
+long hero_hit_points(void)
+{
+    return polymorphed() ? you_mh(nh.u) : you_uhp(nh.u);
+}
+
+long hero_most_hit_points(void)
+{
+    return polymorphed() ? you_mhmax(nh.u) : you_uhpmax(nh.u);
+}
+
+long hero_luck(void)
+{
+    return you_uluck(nh.u) + you_moreluck(nh.u);
+}
+
+int terrain_on(int square)
+{
+    const char *tile = tile_on(square);
+    if (rm_typ(tile) != NH_DOOR)
+        return rm_typ(tile);
+    return rm_flags(tile) & NH_D_LOCKED   ? TILE_LOCKED_DOOR
+           : rm_flags(tile) & NH_D_CLOSED ? TILE_CLOSED_DOOR
+           : rm_flags(tile) & NH_D_ISOPEN ? TILE_OPEN_DOOR
+                                          : NH_DOOR;
+}
+
+/* A boulder is kept on top of its pile (mkobj.c: place_object). */
+bool boulder_on(int square)
+{
+    return pile_on(square) && obj_otyp(pile_on(square)) == NH_BOULDER;
+}
+
+bool shop_on(int square)
+{
+    long room = rm_roomno(tile_on(square)) - NH_ROOMOFFSET;
+    return room >= 0 && room_rtype(nh.rooms + room * ROOM_SIZE) >= NH_SHOPBASE;
+}
+
+/* hack.c: may_dig */
+bool undiggable_on(int square)
+{
+    return rm_typ(tile_on(square)) <= NH_TREE && rm_flags(tile_on(square)) & NH_W_NONDIGGABLE;
+}
+
+static long distance_to(long x, long y)
+{
+    long across = labs(x - you_ux(nh.u)), down = labs(y - you_uy(nh.u));
+    return across > down ? across : down;
+}
+
+static const char *living_monster(long id)
+{
+    EACH_MONSTER(monster)
+        if (monst_m_id(monster) == id)
+            return monster;
+    return NULL;
+}
+
+static const char *carried_item(long id)
+{
+    EACH_ITEM(item, *nh.invent)
+        if (obj_o_id(item) == id)
+            return item;
+    return NULL;
+}
+
+/* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed.
+ * Wands count by their charges. */
+static long carried_of_kind(long kind)
+{
+    long count = 0;
+    EACH_ITEM(item, *nh.invent)
+        if (obj_otyp(item) == kind >> 3 && kind & (obj_cursed(item) ? 1 : obj_blessed(item) ? 4 : 2))
+            count += obj_oclass(item) == NH_WAND_CLASS ? obj_spe(item) : obj_quan(item);
+    return count;
+}
+
+/* Gold, which has the letter '$', comes and goes without mattering. */
+static long count_items(bool cursed_only)
+{
+    long count = 0;
+    EACH_ITEM(item, *nh.invent)
+        if (obj_invlet(item) != '$' && (!cursed_only || obj_cursed(item)))
+            count += obj_quan(item);
+    return count;
+}
+
+static long portal_distance(void)
+{
+    EACH_TRAP(trap)
+        if (trap_ttyp(trap) == NH_MAGIC_PORTAL)
+            return distance_to(trap_tx(trap), trap_ty(trap));
+    return FAR_AWAY;
+}
+
+static bool is_square(long square)
+{
+    return square >= 0 && square < SQUARES;
+}
+
+#define ALL_GAUGES(X)                                                                            \
+    X(SQUARE, square_at(you_ux(nh.u), you_uy(nh.u)))                                             \
+    X(LEVEL, you_uz_dnum(nh.u) << 8 | you_uz_dlevel(nh.u))                                       \
+    X(TURN, *nh.moves)                                                                           \
+    X(HIT_POINTS, hero_hit_points())                                                             \
+    X(MOST_HIT_POINTS, hero_most_hit_points())                                                   \
+    X(EXPERIENCE_LEVEL, you_ulevel(nh.u))                                                        \
+    X(RECORD, you_ualign_record(nh.u))                                                           \
+    X(LUCK, hero_luck())                                                                         \
+    X(TROUBLES, hero_troubles() & of)                                                            \
+    X(DEEDS, hero_deeds() & of)                                                                  \
+    X(BROKEN_CONDUCTS, hero_broken_conducts() & of)                                              \
+    X(PROPERTY, of > 0 && of <= NH_LAST_PROP && hero_has_property(of))                           \
+    X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                 \
+    X(IDENTIFIED, of >= 0 && of < NH_NUM_OBJECTS &&                                              \
+                      objclass_oc_name_known(nh.objects + of * OBJCLASS_SIZE))                   \
+    X(ITEMS, count_items(false))                                                                 \
+    X(CURSED_ITEMS, count_items(true))                                                           \
+    X(CARRIED, carried_of_kind(of))                                                              \
+    X(HOLDS, carried_item(of) != NULL)                                                           \
+    X(WORN, carried_item(of) ? obj_owornmask(carried_item(of)) : 0)                              \
+    X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                \
+    X(MONSTER_DISTANCE, living_monster(of) ? distance_to(monst_mx(living_monster(of)),           \
+                                                         monst_my(living_monster(of)))           \
+                                           : FAR_AWAY)                                           \
+    X(OCCUPIED, is_square(of) && (monster_on(of) || boulder_on(of)))                             \
+    X(TERRAIN, is_square(of) ? terrain_on(of) : NH_STONE)                                        \
+    X(DISTANCE, distance_to(of / NH_ROWNO, of % NH_ROWNO))                                       \
+    X(PORTAL_DISTANCE, portal_distance())
+
+#define DEFINE(name, expression)                                                                 \
+    static long read_##name(long of)                                                             \
+    {                                                                                            \
+        (void)of;                                                                                \
+        return expression;                                                                       \
+    }
+#define LIST(name, expression) {#name, read_##name},
+
+ALL_GAUGES(DEFINE)
+const struct gauge GAUGES[] = {ALL_GAUGES(LIST)};
+const size_t GAUGE_COUNT = COUNT(GAUGES);

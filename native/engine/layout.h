@@ -1,0 +1,219 @@
+/* Written by scripts/generate_layout.py. The macros are defined in game.h. */
+#define NH_COLNO 80
+#define NH_ROWNO 21
+#define NH_NUMMONS 381
+#define NH_NUM_OBJECTS 453
+#define NH_LAST_PROP 67
+#define NH_MAX_TYPE 36
+#define NH_TRAPNUM 24
+#define NH_SHOPBASE 14
+#define NH_ROOMOFFSET 3
+#define NH_STONE 0
+#define NH_TREE 13
+#define NH_POOL 16
+#define NH_DOOR 22
+#define NH_D_CLOSED 4
+#define NH_D_LOCKED 8
+#define NH_D_ISOPEN 2
+#define NH_W_NONDIGGABLE 8
+#define NH_BOULDER 447
+#define NH_MAGIC_PORTAL 17
+#define NH_PM_DJINNI 311
+#define NH_G_GENOD 2
+#define NH_STRAT_WAITFORU 536870912
+#define NH_A_CON 4
+#define NH_TIMEOUT 16777215
+#define NH_STONED 18
+#define NH_SLIMED 22
+#define NH_SICK 17
+#define NH_STRANGLED 19
+#define NH_VOMITING 20
+#define NH_CONFUSION 14
+#define NH_STUNNED 13
+#define NH_BLINDED 15
+#define NH_HALLUC 23
+#define NH_GLIB 21
+#define NH_FUMBLING 25
+#define NH_WOUNDED_LEGS 26
+#define NH_NROFARTIFACTS 33
+#define NH_WAND_CLASS 11
+#define YOU_SIZE 2392
+NUMBER(you_ux, 0, int8_t)
+NUMBER(you_uy, 1, int8_t)
+NUMBER(you_uz_dnum, 10, int8_t)
+NUMBER(you_uz_dlevel, 11, int8_t)
+NUMBER(you_ulevel, 24, int32_t)
+NUMBER(you_uexp, 2088, int64_t)
+NUMBER(you_uhp, 1976, int32_t)
+NUMBER(you_uhpmax, 1980, int32_t)
+NUMBER(you_mh, 1760, int32_t)
+NUMBER(you_mhmax, 1764, int32_t)
+NUMBER(you_uen, 1984, int32_t)
+NUMBER(you_uenmax, 1988, int32_t)
+NUMBER(you_uac, 1970, int8_t)
+NUMBER(you_uhunger, 76, int32_t)
+NUMBER(you_uluck, 1966, int8_t)
+NUMBER(you_moreluck, 1967, int8_t)
+NUMBER(you_umonnum, 1756, int32_t)
+NUMBER(you_umonster, 1752, int32_t)
+NUMBER(you_ulycn, 1784, int32_t)
+NUMBER(you_utrap, 32, uint32_t)
+BITS(you_uswallow, 1796, 0, 1)
+BITS(you_uinwater, 1796, 1, 1)
+NUMBER(you_ualign_type, 1956, int8_t)
+NUMBER(you_ualign_record, 1960, int32_t)
+NUMBER(you_ualignbase_1, 1965, int8_t)
+BITS(you_uachieve_ascended, 1804, 5, 1)
+BITS(you_uevent_invoked, 1809, 1, 1)
+BITS(you_uevent_qexpelled, 1808, 4, 1)
+BITS(you_uhave_amulet, 1812, 0, 1)
+BITS(you_uhave_bell, 1812, 1, 1)
+BITS(you_uhave_book, 1812, 2, 1)
+BITS(you_uhave_menorah, 1812, 3, 1)
+NUMBER(you_uroleplay_blind, 1904, int8_t)
+NUMBER(you_uroleplay_nudist, 1905, int8_t)
+NUMBER(you_uconduct_unvegetarian, 1816, int64_t)
+NUMBER(you_uconduct_unvegan, 1824, int64_t)
+NUMBER(you_uconduct_food, 1832, int64_t)
+NUMBER(you_uconduct_gnostic, 1840, int64_t)
+NUMBER(you_uconduct_weaphit, 1848, int64_t)
+NUMBER(you_uconduct_killer, 1856, int64_t)
+NUMBER(you_uconduct_literate, 1864, int64_t)
+NUMBER(you_uconduct_polypiles, 1872, int64_t)
+NUMBER(you_uconduct_polyselfs, 1880, int64_t)
+NUMBER(you_uconduct_wishes, 1888, int64_t)
+NUMBER(you_uconduct_wisharti, 1896, int64_t)
+POINTER(you_ustuck, 2128)
+PART(you_uprops, 88)
+#define PROP_SIZE 24
+NUMBER(prop_extrinsic, 0, int64_t)
+NUMBER(prop_blocked, 8, int64_t)
+NUMBER(prop_intrinsic, 16, int64_t)
+#define MONST_SIZE 144
+NUMBER(monst_m_id, 16, uint32_t)
+NUMBER(monst_m_lev, 26, uint8_t)
+NUMBER(monst_malign, 27, int8_t)
+NUMBER(monst_mx, 28, int8_t)
+NUMBER(monst_my, 29, int8_t)
+NUMBER(monst_mhp, 40, int32_t)
+NUMBER(monst_mhpmax, 44, int32_t)
+NUMBER(monst_mtame, 53, int8_t)
+BITS(monst_mpeaceful, 65, 1, 1)
+BITS(monst_msleeping, 62, 7, 1)
+BITS(monst_mcanmove, 64, 7, 1)
+NUMBER(monst_mstrategy, 72, uint64_t)
+POINTER(monst_nmon, 0)
+POINTER(monst_data, 8)
+POINTER(monst_minvent, 104)
+#define PERMONST_SIZE 72
+POINTER(permonst_mname, 0)
+#define MVITALS_SIZE 3
+NUMBER(mvitals_born, 0, uint8_t)
+NUMBER(mvitals_mvflags, 2, uint8_t)
+#define OBJ_SIZE 96
+NUMBER(obj_o_id, 24, uint32_t)
+NUMBER(obj_ox, 28, int8_t)
+NUMBER(obj_oy, 29, int8_t)
+NUMBER(obj_otyp, 30, int16_t)
+NUMBER(obj_owt, 32, uint32_t)
+NUMBER(obj_quan, 40, int64_t)
+NUMBER(obj_spe, 48, int8_t)
+NUMBER(obj_oclass, 49, int8_t)
+NUMBER(obj_invlet, 50, int8_t)
+NUMBER(obj_oartifact, 51, int8_t)
+BITS(obj_cursed, 54, 0, 1)
+BITS(obj_blessed, 54, 1, 1)
+BITS(obj_lamplit, 56, 3, 1)
+BITS(obj_unpaid, 54, 2, 1)
+NUMBER(obj_owornmask, 80, int64_t)
+POINTER(obj_nobj, 0)
+POINTER(obj_nexthere, 8)
+#define OBJCLASS_SIZE 40
+NUMBER(objclass_oc_descr_idx, 2, int16_t)
+BITS(objclass_oc_name_known, 16, 0, 1)
+NUMBER(objclass_oc_class, 21, int8_t)
+#define OBJDESCR_SIZE 16
+POINTER(objdescr_oc_name, 0)
+POINTER(objdescr_oc_descr, 8)
+#define TRAP_SIZE 24
+NUMBER(trap_tx, 8, int8_t)
+NUMBER(trap_ty, 9, int8_t)
+BITS(trap_ttyp, 14, 0, 5)
+BITS(trap_tseen, 14, 5, 1)
+POINTER(trap_ntrap, 0)
+#define RM_SIZE 8
+NUMBER(rm_typ, 4, int8_t)
+BITS(rm_flags, 6, 0, 5)
+BITS(rm_horizontal, 6, 5, 1)
+BITS(rm_roomno, 7, 0, 6)
+#define ROOM_SIZE 216
+NUMBER(room_rtype, 4, int8_t)
+#define LEVEL_SIZE 40368
+BITS(level_flags_noteleport, 40363, 1, 1)
+BITS(level_flags_hardfloor, 40363, 2, 1)
+BITS(level_flags_is_maze_lev, 40364, 0, 1)
+POINTER(level_objlist, 40320)
+POINTER(level_monlist, 40336)
+PART(level_locations, 0)
+PART(level_objects, 13440)
+PART(level_monsters, 26880)
+#define STAIRWAY_SIZE 5
+NUMBER(stairway_sx, 0, int8_t)
+NUMBER(stairway_sy, 1, int8_t)
+NUMBER(stairway_up, 4, int8_t)
+#define COORD_SIZE 2
+NUMBER(coord_x, 0, int8_t)
+NUMBER(coord_y, 1, int8_t)
+#define DUNGEON_SIZE 56
+NUMBER(dungeon_num_dunlevs, 45, int8_t)
+NUMBER(dungeon_depth_start, 52, int32_t)
+PART(dungeon_dname, 0)
+#define BRANCH_SIZE 24
+NUMBER(branch_end1_dnum, 16, int8_t)
+NUMBER(branch_end1_dlevel, 17, int8_t)
+NUMBER(branch_end2_dlevel, 19, int8_t)
+#define SPECIAL_SIZE 32
+NUMBER(special_dlevel_dnum, 8, int8_t)
+NUMBER(special_dlevel_dlevel, 9, int8_t)
+POINTER(special_next, 0)
+PART(special_proto, 10)
+#define QUEST_SIZE 8
+BITS(quest_got_quest, 0, 6, 1)
+BITS(quest_pissed_off, 0, 5, 1)
+BITS(quest_leader_is_dead, 3, 2, 1)
+#define ROLE_SIZE 288
+NUMBER(role_ldrnum, 214, int16_t)
+NUMBER(role_neminum, 218, int16_t)
+#define PROGRAM_SIZE 44
+NUMBER(program_gameover, 0, int32_t)
+NUMBER(program_panicking, 20, int32_t)
+#define IFLAGS_SIZE 392
+NUMBER(iflags_in_parse, 62, int8_t)
+NUMBER(iflags_num_pad, 111, int8_t)
+#define WINDOWS_SIZE 408
+PART(windows_win_print_glyph, 224)
+PART(windows_win_curs, 128)
+PART(windows_win_putstr, 136)
+#define SETTINGS_SIZE 49224
+PART(settings_hackdir, 0)
+PART(settings_options, 8192)
+PART(settings_spawn_monsters, 45056)
+PART(settings_initial_seeds_seeds, 49160)
+PART(settings_initial_seeds_use_init_seeds, 49177)
+PART(settings_initial_seeds_use_lgen_seed, 49192)
+#define OBS_SIZE 152
+PART(obs_action, 0)
+PART(obs_done, 4)
+PART(obs_screen_descriptions, 112)
+PART(obs_tty_cursor, 136)
+#define NLE_SIZE 8272
+POINTER(nle_generatorcontext, 24)
+POINTER(nle_vterminal, 40)
+#define TMT_SCREEN_SIZE 24
+POINTER(tmt_screen_lines, 16)
+#define TMT_LINE_SIZE 4
+PART(tmt_line_chars, 4)
+#define TMT_CHAR_SIZE 24
+NUMBER(tmt_char_c, 0, int32_t)
+#define SPARE_GENERATORS_AFTER_SETTINGS 53664
+#define SPARE_GENERATORS_SIZE 36632

@@ -1,0 +1,82 @@
+#include "play.h"
+
+#include <stdio.h>
+
+#include "guard.h"
+#include "random.h"
+#include "snapshot.h"
+
+static _Alignas(8) char settings[SETTINGS_SIZE];
+static char descriptions[(NH_COLNO - 1) * NH_ROWNO * 80];
+
+static void note_ending(void)
+{
+    if (*(int *)obs_done(world.observation))
+        world.outcome = program_panicking(nh.program_state) ? PANICKED : ENDED;
+}
+
+static void start(void)
+{
+    nh.nle_start(world.observation, NULL, settings);
+    note_ending();
+}
+
+static void step(void)
+{
+    nh.nle_step(*nh.current_nle_ctx, world.observation);
+    note_ending();
+}
+
+static void draw_nothing(void)
+{
+}
+
+static void fill_settings(const struct setup *setup)
+{
+    memset(settings, 0, sizeof settings);
+    strcpy(settings_hackdir(settings), "/");
+    snprintf(settings_options(settings), 32768, "%s", setup->options);
+    *(int *)settings_spawn_monsters(settings) = 1;
+    if (setup->mode == SEALED) {
+        uint64_t *seeds = settings_initial_seeds_seeds(settings);
+        seeds[0] = seeds[1] = setup->seed;
+        *(bool *)settings_initial_seeds_use_init_seeds(settings) = true;
+    }
+}
+
+bool play_start(const struct setup *setup)
+{
+    snapshot_restore_blank();
+    snapshot_touch();
+    fill_settings(setup);
+    world.mode = setup->mode;
+    world.clock = setup->clock;
+    world.drawn = setup->drawn;
+    random_mix(setup->seed);
+    /* nle feeds its terminal only if some tty observation is wanted (nle.c: nle_fflush). */
+    if (setup->drawn)
+        *(void **)obs_tty_cursor(world.observation) = world.cursor;
+    if (setup->described)
+        *(void **)obs_screen_descriptions(world.observation) = descriptions;
+    guard_install();
+    guard_run(start);
+    snapshot_note_new_game();
+    /* Describing a glyph can draw random numbers; showing one cannot. */
+    if (!setup->drawn && !setup->described)
+        *(void **)windows_win_print_glyph(nh.windowprocs) = draw_nothing;
+    return world.outcome == PLAYING && *nh.ubirthday == setup->clock;
+}
+
+size_t play_keys(const char *keys, size_t count)
+{
+    size_t pressed = 0;
+    for (; pressed < count && world.outcome == PLAYING; pressed++) {
+        unsigned char key = keys[pressed];
+        snapshot_touch();
+        random_before_key(key);
+        *(int *)obs_action(world.observation) = key;
+        world.pressed++;
+        guard_run(step);
+    }
+    return pressed;
+}

@@ -1,0 +1,18 @@
+/* Start the live game and press its keys. */
+#pragma once
+
+#include "world.h"
+
+struct setup {
+    const char *options;
+    uint64_t seed;
+    long clock;
+    enum rng_mode mode;
+    bool drawn, described;
+};
+
+/* Returns false if the game refused the character or an option. */
+bool play_start(const struct setup *setup);
+
+/* Press keys until they run out or the game stops. Returns how many were pressed. */
+size_t play_keys(const char *keys, size_t count);

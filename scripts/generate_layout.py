@@ -1,0 +1,184 @@
+"""Write native/engine/layout.h: where the fields of the game's structs lie.
+
+    pip download --no-deps --no-binary nle nle==1.3.0 && tar xf nle-1.3.0.tar.gz
+    python scripts/generate_layout.py nle-1.3.0 > native/engine/layout.h
+
+The wheel has no headers, so the offsets are measured by compiling against the source
+distribution. The nle wheel must be installed: its `makedefs` writes the generated headers.
+"""
+
+import ctypes
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+NLE = Path(str(distribution("nle").locate_file("nle")))
+
+# prefix: (C type, integer members, pointer members, embedded structs and arrays)
+STRUCTS = {
+    "you": (
+        "struct you",
+        "ux uy uz.dnum uz.dlevel ulevel uexp uhp uhpmax mh mhmax uen uenmax uac uhunger uluck "
+        "moreluck umonnum umonster ulycn utrap uswallow uinwater ualign.type ualign.record "
+        "ualignbase[1] uachieve.ascended uevent.invoked uevent.qexpelled uhave.amulet "
+        "uhave.bell uhave.book uhave.menorah uroleplay.blind uroleplay.nudist "
+        "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic uconduct.weaphit "
+        "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs uconduct.wishes "
+        "uconduct.wisharti",
+        "ustuck",
+        "uprops",
+    ),
+    "prop": ("struct prop", "extrinsic blocked intrinsic", "", ""),
+    "monst": (
+        "struct monst",
+        "m_id m_lev malign mx my mhp mhpmax mtame mpeaceful msleeping mcanmove mstrategy",
+        "nmon data minvent",
+        "",
+    ),
+    "permonst": ("struct permonst", "", "mname", ""),
+    "mvitals": ("struct mvitals", "born mvflags", "", ""),
+    "obj": (
+        "struct obj",
+        "o_id ox oy otyp owt quan spe oclass invlet oartifact cursed blessed lamplit unpaid "
+        "owornmask",
+        "nobj nexthere",
+        "",
+    ),
+    "objclass": ("struct objclass", "oc_descr_idx oc_name_known oc_class", "", ""),
+    "objdescr": ("struct objdescr", "", "oc_name oc_descr", ""),
+    "trap": ("struct trap", "tx ty ttyp tseen", "ntrap", ""),
+    "rm": ("struct rm", "typ flags horizontal roomno", "", ""),
+    "room": ("struct mkroom", "rtype", "", ""),
+    "level": (
+        "dlevel_t",
+        "flags.noteleport flags.hardfloor flags.is_maze_lev",
+        "objlist monlist",
+        "locations objects monsters",
+    ),
+    "stairway": ("stairway", "sx sy up", "", ""),
+    "coord": ("coord", "x y", "", ""),
+    "dungeon": ("dungeon", "num_dunlevs depth_start", "", "dname"),
+    "branch": ("branch", "end1.dnum end1.dlevel end2.dlevel", "", ""),
+    "special": ("s_level", "dlevel.dnum dlevel.dlevel", "next", "proto"),
+    "quest": ("struct q_score", "got_quest pissed_off leader_is_dead", "", ""),
+    "role": ("struct Role", "ldrnum neminum", "", ""),
+    "program": ("struct sinfo", "gameover panicking", "", ""),
+    "iflags": ("struct instance_flags", "in_parse num_pad", "", ""),
+    "windows": ("struct window_procs", "", "", "win_print_glyph win_curs win_putstr"),
+    "settings": (
+        "nle_settings",
+        "",
+        "",
+        "hackdir options spawn_monsters initial_seeds.seeds initial_seeds.use_init_seeds "
+        "initial_seeds.use_lgen_seed",
+    ),
+    "obs": ("nle_obs", "", "", "action done screen_descriptions tty_cursor"),
+    "nle": ("nle_ctx_t", "", "generatorcontext vterminal", ""),
+    "tmt_screen": ("TMTSCREEN", "", "lines", ""),
+    "tmt_line": ("TMTLINE", "", "", "chars"),
+    "tmt_char": ("TMTCHAR", "c", "", ""),
+}
+CONSTANTS = (
+    "COLNO ROWNO NUMMONS NUM_OBJECTS LAST_PROP MAX_TYPE TRAPNUM SHOPBASE ROOMOFFSET "
+    "STONE TREE POOL DOOR D_CLOSED D_LOCKED D_ISOPEN W_NONDIGGABLE "
+    "BOULDER MAGIC_PORTAL PM_DJINNI G_GENOD STRAT_WAITFORU A_CON "
+    "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
+    "FUMBLING WOUNDED_LEGS NROFARTIFACTS WAND_CLASS"
+)
+
+PROGRAM = r"""
+#include "hack.h"
+#include "nletypes.h"
+#include "tmt.h"
+#undef printf
+/* Bit-fields have no offsetof, so every integer is found by setting all of its bits. */
+static void report(const char *name, const unsigned char *bytes, int size, int is_signed) {
+    int first = -1, count = 0;
+    for (int bit = 0; bit < 8 * size; bit++)
+        if (bytes[bit / 8] >> bit % 8 & 1 && !count++)
+            first = bit;
+    if (first % 8 || count % 8)
+        printf("BITS(%s, %d, %d, %d)\n", name, first / 8, first % 8, count);
+    else
+        printf("NUMBER(%s, %d, %sint%d_t)\n", name, first / 8, is_signed ? "" : "u", count);
+}
+#define NUMBER(name, type, member) { static type it; it.member = -1; \
+    report(name, (void *) &it, sizeof it, it.member < 0); }
+#define PLACE(kind, name, type, member) printf(kind "(%s, %zu)\n", name, offsetof(type, member));
+#define CONSTANT(name, value) printf("#define %s %ld\n", name, (long) (value));
+int main(void) {
+"""
+
+
+def statements() -> list[str]:
+    lines = [f'CONSTANT("NH_{name}", {name})' for name in CONSTANTS.split()]
+    for prefix, (kind, numbers, pointers, parts) in STRUCTS.items():
+        lines.append(f'CONSTANT("{prefix.upper()}_SIZE", sizeof({kind}))')
+        for macro, members in (
+            ("NUMBER(", numbers),
+            ('PLACE("POINTER", ', pointers),
+            ('PLACE("PART", ', parts),
+        ):
+            for member in members.split():
+                name = member.replace(".", "_").replace("[", "_").rstrip("]")
+                lines.append(f'{macro}"{prefix}_{name}", {kind}, {member})')
+    return lines
+
+
+def measure_structs(source: Path, scratch: Path) -> str:
+    (scratch / "include/fcontext").mkdir(parents=True)
+    (scratch / "util").mkdir()
+    (scratch / "include/fcontext/fcontext.h").write_text(
+        "#include <stddef.h>\ntypedef void *fcontext_t;\n"
+        "typedef struct { void *top; size_t size; } fcontext_stack_t;\n"
+    )
+    makedefs = shutil.copy(NLE / "nethackdir/makedefs", scratch / "util")
+    for header in ("-o", "-p"):
+        subprocess.run([makedefs, header], cwd=scratch / "util", check=True)
+    (scratch / "measure.c").write_text(PROGRAM + "\n".join(statements()) + "\n}\n")
+    folders = (scratch / "include", source / "include", source / "third_party/libtmt")
+    defines = ("NOCLIPPING", "NOMAIL", "NOTPARMDECL", "DLB", "NOCWD_ASSUMPTIONS")  # CMakeLists.txt
+    flags = [f"-I{folder}" for folder in folders] + [f"-D{name}" for name in defines]
+    subprocess.run(["cc", "-w", *flags, "measure.c", "-o", "measure"], cwd=scratch, check=True)
+    return subprocess.check_output([scratch / "measure"], text=True)
+
+
+def measure_level_generators(table: str) -> str:
+    """Find nle's spare generators, which have no symbol, by seeding them."""
+    library = ctypes.CDLL(str(NLE / "libnethack.so"))
+    settings = ctypes.addressof(ctypes.c_char.in_dll(library, "settings"))
+    switch = table.partition("settings_initial_seeds_use_lgen_seed, ")[2].partition(")")[0]
+    ctypes.c_bool.from_address(settings + int(switch)).value = True
+    start, end = (
+        ctypes.addressof(ctypes.c_char.in_dll(library, name)) for name in ("level", "windowprocs")
+    )
+    before = ctypes.string_at(start, end - start)
+    library.nle_init_lgen_rng()
+    after = ctypes.string_at(start, end - start)
+    words = [at for at in range(0, end - start, 8) if before[at : at + 8] != after[at : at + 8]]
+    runs = [[words[0], words[0]]]
+    for at in words:
+        if at - runs[-1][1] > 64:
+            runs.append([at, at])
+        runs[-1][1] = at
+    # The ends of the run may border on live data.
+    first, last = max(runs, key=lambda run: run[1] - run[0])
+    first, last = first + 256, last - 256
+    return (
+        f"#define SPARE_GENERATORS_AFTER_SETTINGS {start + first - settings}\n"
+        f"#define SPARE_GENERATORS_SIZE {last - first}\n"
+    )
+
+
+def main(source: str) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        table = measure_structs(Path(source).resolve(), Path(scratch))
+    print("/* Written by scripts/generate_layout.py. The macros are defined in game.h. */")
+    print(table + measure_level_generators(table), end="")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,33 @@
+"""NetHack 3.6.7 with save and restore. See docs/python-api.md."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from savescum.engine._native import Snapshot
+    from savescum.engine.run import Run
+    from savescum.errors import InputError, SavescumError
+    from savescum.game import Game
+    from savescum.state import Outcome
+
+__all__ = ["Game", "InputError", "Outcome", "Run", "SavescumError", "Snapshot"]
+
+# Imported on first use, so that `verify` never loads the engine that it checks.
+_HOMES = {
+    "Game": "game",
+    "InputError": "errors",
+    "Outcome": "state",
+    "Run": "engine.run",
+    "SavescumError": "errors",
+    "Snapshot": "engine._native",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'savescum' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"savescum.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The real game with snapshots, and the run files that describe it."""

@@ -1,0 +1,39 @@
+"""Find the installed nle's game library, check that it is the build we know, and load it."""
+
+import functools
+import hashlib
+import importlib.util
+import os
+from pathlib import Path
+
+from savescum.engine import _native
+from savescum.errors import SavescumError
+
+# The .text section of libnethack.so, which all x86-64 wheels of nle 1.3.0 share.
+_CODE = slice(0x58C70, 0x58C70 + 0x2220DA)
+_CODE_SHA256 = "e7140e34b3ec2ddfc1e485ca3084941a4a1b96b8f5d54186e3c12fa65cf45096"
+
+# Processor seconds for one key. The slowest honest one, a search of 32,767 turns, takes a few.
+HANG_SECONDS = 10.0
+
+
+def check_build(library: Path) -> None:
+    """Refuse a library whose structs may not lie where layout.h says."""
+    if hashlib.sha256(memoryview(library.read_bytes())[_CODE]).hexdigest() != _CODE_SHA256:
+        raise SavescumError(
+            f"{library} is not the game from the x86-64 Linux wheel of nle 1.3.0: "
+            "run `pip install --force-reinstall --only-binary nle nle==1.3.0`"
+        )
+
+
+@functools.cache
+def load() -> None:
+    # Not `import nle`, which takes longer than most searches.
+    package = importlib.util.find_spec("nle")
+    if package is None or package.origin is None:
+        raise SavescumError("nle is not installed: run `pip install nle==1.3.0`")
+    folder = Path(package.origin).parent
+    library = folder / "libnethack.so"
+    check_build(library)
+    _native.set_hang_seconds(HANG_SECONDS)
+    _native.load(os.fsencode(library), (folder / "nethackdir/nhdat").read_bytes())

@@ -1,0 +1,75 @@
+"""Between run files and snapshots: replay a run, or tell the run that led to a snapshot."""
+
+import hashlib
+from collections.abc import Callable
+
+from savescum.engine import _native, library
+from savescum.engine._native import Machine, Snapshot
+from savescum.engine.run import RNG_MODES, Run
+from savescum.errors import InputError
+
+# Python can act on Ctrl-C only between calls.
+_KEYS_PER_CALL = 4096
+
+
+def begin(run: Run, *, drawn: bool) -> Snapshot:
+    """The first moment of a run's game. Undrawn, it plays faster and has no screen."""
+    library.load()
+    options = ",".join([*run.nethack_options(), "name:Agent"]).encode()
+    root = run.replace(keys="", reseed=())
+    mode = RNG_MODES.index(run.rng)
+    start = _native.start(root, options, run.seed, run.clock, mode, drawn, run.describe)
+    if start is None:
+        raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
+    return start
+
+
+def replay(
+    run: Run, *, drawn: bool, after_each_key: Callable[[Machine], None] | None = None
+) -> Snapshot:
+    """The last moment of a run. `after_each_key` is also called once before the first."""
+    machine = Machine(begin(run, drawn=drawn))
+    keys = run.keys.encode("latin-1")
+    stride = 1 if after_each_key else _KEYS_PER_CALL
+    if after_each_key:
+        after_each_key(machine)
+    done = 0
+    for index, luck in (*run.reseed, (len(keys), None)):
+        for at in range(done, index, stride):
+            if not machine.press(keys[at : min(at + stride, index)]):
+                return machine.snapshot()
+            if after_each_key:
+                after_each_key(machine)
+        done = index
+        if luck is not None:
+            machine.reseed(luck)
+    return machine.snapshot()
+
+
+def run_to(snapshot: Snapshot) -> Run:
+    """The run that ends at this moment."""
+    events: list[bytes | int] = []
+    trail = _native.trail(snapshot)
+    while not isinstance(trail, Run):
+        trail, event = trail
+        events.append(event)
+    keys = bytearray()
+    reseed = []
+    for event in reversed(events):
+        if isinstance(event, bytes):
+            keys += event
+        else:
+            reseed.append((len(keys), event))
+    # Keys offered after the game had ended were never pressed.
+    pressed = _native.status(snapshot)[5]
+    return trail.replace(
+        keys=keys[:pressed].decode("latin-1"),
+        reseed=[entry for entry in reseed if entry[0] <= pressed],
+    )
+
+
+def rng_digest(run: Run) -> str:
+    """The run format's fingerprint of every number drawn."""
+    digest = hashlib.sha256()
+    replay(run, drawn=False, after_each_key=lambda machine: digest.update(machine.generator()))
+    return digest.hexdigest()[:16]

@@ -1,0 +1,44 @@
+"""The numbers that the C core can read and test by itself (native/engine/gauges.c)."""
+
+import enum
+
+
+class Gauge(enum.IntEnum):
+    """Where a gauge takes an argument, the comment says what."""
+
+    SQUARE = 0
+    LEVEL = enum.auto()
+    TURN = enum.auto()
+    HIT_POINTS = enum.auto()
+    MOST_HIT_POINTS = enum.auto()
+    EXPERIENCE_LEVEL = enum.auto()
+    RECORD = enum.auto()
+    LUCK = enum.auto()
+    TROUBLES = enum.auto()  # a mask
+    DEEDS = enum.auto()  # a mask
+    BROKEN_CONDUCTS = enum.auto()  # a mask
+    PROPERTY = enum.auto()  # a Property
+    TIMED_PROPERTY = enum.auto()  # a Property
+    IDENTIFIED = enum.auto()  # an object type
+    ITEMS = enum.auto()
+    CURSED_ITEMS = enum.auto()
+    CARRIED = enum.auto()  # an object type times 8, plus 1 (cursed), 2 (uncursed), 4 (blessed)
+    HOLDS = enum.auto()  # an item's id
+    WORN = enum.auto()  # an item's id
+    MONSTER_HIT_POINTS = enum.auto()  # a monster's id
+    MONSTER_DISTANCE = enum.auto()  # a monster's id
+    OCCUPIED = enum.auto()  # a square
+    TERRAIN = enum.auto()  # a square
+    DISTANCE = enum.auto()  # a square
+    PORTAL_DISTANCE = enum.auto()
+
+
+class Property(enum.IntEnum):
+    """prop.h: prop_types"""
+
+    INVISIBLE = 39
+    TELEPORT_CONTROL = 46
+    LEVITATION = 47
+    MAGICAL_BREATHING = 51
+    SLOW_DIGESTION = 53
+    FAST = 63
