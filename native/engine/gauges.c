@@ -150,13 +150,27 @@ static const char *carried_item(long id)
     return NULL;
 }
 
-/* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed.
- * Wands count by their charges. */
+/* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed. */
+static bool is_of_kind(const char *item, long kind)
+{
+    return obj_otyp(item) == kind >> 3 && kind & (obj_cursed(item) ? 1 : obj_blessed(item) ? 4 : 2);
+}
+
+static long best_enchantment(long kind)
+{
+    long best = 0;
+    EACH_ITEM(item, *nh.invent)
+        if (is_of_kind(item, kind) && obj_spe(item) > best)
+            best = obj_spe(item);
+    return best;
+}
+
+/* Wands count by their charges. */
 static long carried_of_kind(long kind)
 {
     long count = 0;
     EACH_ITEM(item, *nh.invent)
-        if (obj_otyp(item) == kind >> 3 && kind & (obj_cursed(item) ? 1 : obj_blessed(item) ? 4 : 2))
+        if (is_of_kind(item, kind))
             count += obj_oclass(item) == NH_WAND_CLASS ? obj_spe(item) : obj_quan(item);
     return count;
 }
@@ -179,6 +193,14 @@ static long portal_distance(void)
     return FAR_AWAY;
 }
 
+static long count_monsters(void)
+{
+    long count = 0;
+    EACH_MONSTER(monster)
+        count++;
+    return count;
+}
+
 static bool is_square(long square)
 {
     return square >= 0 && square < SQUARES;
@@ -193,6 +215,7 @@ static bool is_square(long square)
     X(EXPERIENCE_LEVEL, you_ulevel(nh.u))                                                        \
     X(RECORD, you_ualign_record(nh.u))                                                           \
     X(LUCK, hero_luck())                                                                         \
+    X(DJINN, mvitals_born(nh.mvitals + NH_PM_DJINNI * MVITALS_SIZE))                             \
     X(TROUBLES, hero_troubles() & of)                                                            \
     X(DEEDS, hero_deeds() & of)                                                                  \
     X(BROKEN_CONDUCTS, hero_broken_conducts() & of)                                              \
@@ -203,8 +226,10 @@ static bool is_square(long square)
     X(ITEMS, count_items(false))                                                                 \
     X(CURSED_ITEMS, count_items(true))                                                           \
     X(CARRIED, carried_of_kind(of))                                                              \
+    X(ENCHANTMENT, best_enchantment(of))                                                         \
     X(HOLDS, carried_item(of) != NULL)                                                           \
     X(WORN, carried_item(of) ? obj_owornmask(carried_item(of)) : 0)                              \
+    X(MONSTERS, count_monsters())                                                                \
     X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                \
     X(MONSTER_DISTANCE, living_monster(of) ? distance_to(monst_mx(living_monster(of)),           \
                                                          monst_my(living_monster(of)))           \

@@ -174,9 +174,9 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
     static struct result result;
     struct attempt it;
     Snapshot *from;
-    if (!PyArg_ParseTuple(arguments, "O!O&O&O&O&(y#p)lll(lld)", SnapshotType, &from, parse_steps,
+    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&(y#p)lll(lld)", SnapshotType, &from, parse_steps,
                           &it.script, parse_steps, &it.asides, parse_clauses, &it.early,
-                          parse_clauses, &it.accept, &it.reroll.bytes, &it.reroll.size,
+                          &it.watching, parse_clauses, &it.accept, &it.reroll.bytes, &it.reroll.size,
                           &it.numbered, &it.first_roll, &it.tries, &it.lucky_draw, &it.hit_points,
                           &it.floor, &it.slack))
         return NULL;
@@ -189,8 +189,8 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
         result.accepted
             ? capture(Py_BuildValue("Oy#", from->trail, result.keys, (Py_ssize_t)result.key_count))
             : Py_NewRef(Py_None);
-    PyObject *report =
-        Py_BuildValue("Nlll", reached, result.next_roll, result.tries, result.keys_tried);
+    PyObject *report = Py_BuildValue("Nllli", reached, result.next_roll, result.tries,
+                                     result.keys_tried, result.objection);
     if (collecting)
         PyGC_Enable();
     return report;

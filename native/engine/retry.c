@@ -1,5 +1,6 @@
 #include "retry.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "gauges.h"
@@ -11,6 +12,8 @@
 /* More interruptions than this in one try means that the game is going round in circles. */
 #define MOST_INTERRUPTIONS 200
 #define MOST_ROLLS_SKIPPED 4000
+/* If this many tries hurt too much, the hero is in the wrong place and luck will not help. */
+#define MOST_PAINFUL_TRIES 14
 /* Typing this many re-rolls again costs about as much as a snapshot. */
 #define ROLLS_PER_SNAPSHOT 4
 
@@ -18,16 +21,19 @@
 static struct {
     const struct attempt *attempt;
     struct result *result;
-    long hit_points;
-    bool must_survive, early_pending;
+    long hit_points, too_painful;
+    int objection;
+    bool must_survive, early_pending, monsters_moved, any_went_far;
 } now;
 
 static bool all_hold(const struct clauses *clauses)
 {
     for (const struct clause *clause = clauses->at; clause < clauses->at + clauses->count; clause++) {
         long value = GAUGES[clause->gauge].read(clause->argument);
-        if (value < clause->least || value > clause->most)
+        if (value < clause->least || value > clause->most) {
+            now.objection = clause->gauge;
             return false;
+        }
     }
     return true;
 }
@@ -36,23 +42,32 @@ static bool all_hold(const struct clauses *clauses)
 static int before_monsters_move(void)
 {
     if (now.early_pending) {
-        now.early_pending = false;
+        now.early_pending = now.attempt->watching;
         if (!all_hold(&now.attempt->early))
             guard_escape(ABANDONED, "");
     }
+    now.monsters_moved = true;
     return nh.movemon();
+}
+
+static bool too_painful(long damage)
+{
+    bool painful = now.must_survive && hero_hit_points() - damage < now.hit_points;
+    if (painful)
+        now.too_painful++, now.objection = TOO_PAINFUL;
+    return painful;
 }
 
 static void before_damage(void *monster, int damage)
 {
-    if (now.must_survive && hero_hit_points() - damage < now.hit_points)
+    if (too_painful(damage))
         guard_escape(ABANDONED, "");
     nh.mdamageu(monster, damage);
 }
 
 static void before_ending(int how)
 {
-    if (now.must_survive)
+    if (too_painful(LONG_MAX / 2))
         guard_escape(ABANDONED, "");
     nh.done(how);
 }
@@ -118,8 +133,8 @@ static bool play_script(void)
 
 static bool accepted(void)
 {
-    return (!now.must_survive || hero_hit_points() >= now.hit_points) &&
-           (!now.early_pending || all_hold(&now.attempt->early)) && all_hold(&now.attempt->accept);
+    return (!now.early_pending || all_hold(&now.attempt->early)) &&
+           all_hold(&now.attempt->accept) && !too_painful(0);
 }
 
 static bool draw_is_lucky(struct text in_front)
@@ -141,9 +156,14 @@ static bool draw_is_lucky(struct text in_front)
 static bool try_once(void)
 {
     const struct attempt *attempt = now.attempt;
-    long wanted = attempt->hit_points - (long)(attempt->slack * now.result->tries++);
+    long wanted = attempt->hit_points - (long)(attempt->slack * now.too_painful);
+    now.result->tries++;
     now.hit_points = wanted > attempt->floor ? wanted : attempt->floor;
+    now.objection = OFF_SCRIPT, now.monsters_moved = false;
     bool success = play_script() && accepted();
+    if (now.monsters_moved || !now.any_went_far)
+        now.result->objection = now.objection;
+    now.any_went_far |= now.monsters_moved;
     now.early_pending = false;
     now.hit_points = attempt->floor;
     return success;
@@ -154,6 +174,7 @@ static bool more_tries(long roll)
     const struct attempt *attempt = now.attempt;
     long most_rolls = attempt->lucky_draw ? MOST_ROLLS_SKIPPED : attempt->tries;
     return !now.result->accepted && now.result->tries < attempt->tries &&
+           now.too_painful < MOST_PAINFUL_TRIES &&
            roll - attempt->first_roll < most_rolls;
 }
 
@@ -210,6 +231,8 @@ void retry(struct snapshot *start, const struct attempt *attempt, struct result 
 {
     now.attempt = attempt;
     now.result = result;
+    now.too_painful = 0, now.any_went_far = false;
+    result->objection = OFF_SCRIPT;
     now.hit_points = attempt->floor;
     now.must_survive = attempt->script.at[attempt->script.count - 1].prompt != AT_END;
     result->accepted = false;

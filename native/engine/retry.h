@@ -40,6 +40,7 @@ struct attempt {
     struct steps script;     /* the last step is the prompt to end at; its keys are not typed */
     struct steps asides;     /* prompts that may come at any time */
     struct clauses early;    /* tested after the hero's action, before monsters move */
+    int watching;            /* whether `early` is tested again on every later turn */
     struct clauses accept;   /* tested at the end */
     /* Roll n types `reroll` n times in front of the script or, if `numbered`, n and `reroll`. */
     struct text reroll;
@@ -47,13 +48,17 @@ struct attempt {
     long first_roll, tries;
     /* If not 0, skip rolls whose first draw would not be a multiple of this. */
     long lucky_draw;
-    /* The first try must keep `hit_points`; each later one may keep `slack` fewer, to `floor`. */
+    /* A try must keep `hit_points`, less `slack` for each that failed to, but at least `floor`. */
     long hit_points, floor;
     double slack;
 };
 
+/* Why a try was rejected: one of these, or the number of the gauge whose clause did not hold. */
+enum { OFF_SCRIPT = -1, TOO_PAINFUL = -2 };
+
 struct result {
     bool accepted; /* if so, the live game is where the accepted try left it */
+    int objection; /* to the last try that got as far as the monsters' turn, if any did */
     long next_roll, tries, keys_tried;
     size_t key_count;
     char keys[MOST_KEYS_TYPED];

@@ -50,19 +50,23 @@ def monster_on(snapshot: Snapshot, square: int, /) -> _Numbers | None: ...
 def monster_of_species(snapshot: Snapshot, species: int, /) -> _Numbers | None: ...
 def pile_on(snapshot: Snapshot, square: int, /) -> list[_Numbers]: ...
 def floor_items_of_type(snapshot: Snapshot, object_type: int, /) -> list[_Numbers]: ...
-def carrier_of_type(snapshot: Snapshot, object_type: int, /) -> tuple[_Numbers, _Numbers] | None: ...
+def carrier_of_type(
+    snapshot: Snapshot, object_type: int, /
+) -> tuple[_Numbers, _Numbers] | None: ...
 
 # The total cost and the squares after the hero's own. See paths.h.
 def path(
     snapshot: Snapshot, costs: bytes, goals: tuple[int, ...], /
 ) -> tuple[int, tuple[int, ...]] | None: ...
 
-# The accepted moment, the next roll (-1 if there is none), tries and keys tried. See retry.h.
+# The accepted moment, the next roll (-1 if there is none), tries, keys tried and the
+# objection. See retry.h.
 def retry(
     snapshot: Snapshot,
     script: _Steps,
     asides: _Steps,
     early: _Clauses,
+    watching: bool,
     accept: _Clauses,
     reroll: tuple[bytes, bool],
     first_roll: int,
@@ -70,4 +74,4 @@ def retry(
     lucky_draw: int,
     health: tuple[int, int, float],
     /,
-) -> tuple[Snapshot | None, int, int, int]: ...
+) -> tuple[Snapshot | None, int, int, int, int]: ...

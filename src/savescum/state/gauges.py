@@ -14,6 +14,7 @@ class Gauge(enum.IntEnum):
     EXPERIENCE_LEVEL = enum.auto()
     RECORD = enum.auto()
     LUCK = enum.auto()
+    DJINN = enum.auto()
     TROUBLES = enum.auto()  # a mask
     DEEDS = enum.auto()  # a mask
     BROKEN_CONDUCTS = enum.auto()  # a mask
@@ -23,8 +24,10 @@ class Gauge(enum.IntEnum):
     ITEMS = enum.auto()
     CURSED_ITEMS = enum.auto()
     CARRIED = enum.auto()  # an object type times 8, plus 1 (cursed), 2 (uncursed), 4 (blessed)
+    ENCHANTMENT = enum.auto()  # the same
     HOLDS = enum.auto()  # an item's id
     WORN = enum.auto()  # an item's id
+    MONSTERS = enum.auto()
     MONSTER_HIT_POINTS = enum.auto()  # a monster's id
     MONSTER_DISTANCE = enum.auto()  # a monster's id
     OCCUPIED = enum.auto()  # a square

@@ -8,11 +8,10 @@ from savescum.state.squares import position_of
 CURSED, UNCURSED, BLESSED = -1, 0, 1
 
 # prop.h: the bits of owornmask
-WORN_ARMOR = 0x7F
+WORN_SUIT, WORN_CLOAK, WORN_HELMET, WORN_SHIELD, WORN_GLOVES, WORN_BOOTS = 1, 2, 4, 8, 16, 32
 WIELDED = 0x100
 WORN_AMULET = 0x10000
 WORN_RING = 0x60000
-WORN_ON_FACE = 0x80000
 
 
 class Item(NamedTuple):

@@ -1,0 +1,263 @@
+"""`savescum ascend`: search for a win, check it in plain nle, and save it."""
+
+import contextlib
+import gc
+import itertools
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from savescum.cli.progress import Progress
+from savescum.cli.text import printable
+from savescum.engine.character import matching_characters, parse_character
+from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
+from savescum.errors import InputError
+from savescum.route import ascent, start
+from savescum.route.ascent import Report, Task
+from savescum.route.conducts import KEEPABLE, parse_conducts
+from savescum.route.plan import MILESTONES
+from savescum.search.timelines import PART_NAMES, Parts
+from savescum.verify import Verdict, Verifier
+
+_DEFAULT_CHARACTER = "val-dwa-law-fem"
+_MOST_WORKERS = 64
+_WIN = MILESTONES[-1]
+
+
+@click.command("ascend")
+@click.option(
+    "--character",
+    metavar="C",
+    help=f"Whole or in part: Valkyrie, 'elf wizard', random.  [default: {_DEFAULT_CHARACTER}]",
+)
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]")
+@click.option("--rng", type=click.Choice(RNG_MODES, case_sensitive=False), help="[default: stock]")
+@click.option(
+    "--clock",
+    type=click.IntRange(1, MAX_CLOCK),
+    metavar="UNIX_TIME",
+    help=f"The game's frozen time, in UTC.  [default: {DEFAULT_CLOCK}]",
+)
+@click.option(
+    "--conduct",
+    multiple=True,
+    metavar="NAME[,NAME...]",
+    help=f"Conducts to keep: {', '.join(KEEPABLE)}.",
+)
+@click.option(
+    "--until",
+    type=click.Choice(MILESTONES, case_sensitive=False),
+    default=_WIN,
+    metavar="MILESTONE",
+    help=f"Stop at one of: {', '.join(MILESTONES)}.",
+)
+@click.option("--from", "source", metavar="RUN", help="Carry on from the end of a run file.")
+@click.option("--out", metavar="FILE", help="Where to save the run.  [default: a new file here]")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, _MOST_WORKERS),
+    default=1,
+    metavar="N",
+    help="Processes that race each other. With 1, a seed always gives the same run.  [default: 1]",
+)
+@click.option(
+    "--time-limit",
+    type=float,
+    default=60,
+    metavar="SECONDS",
+    help="Then save the furthest run and give up.  [default: 60]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@click.option("--without", multiple=True, type=click.Choice(PART_NAMES), hidden=True)
+def command(
+    *,
+    character: str | None,
+    seed: int | None,
+    rng: RngMode | None,
+    clock: int | None,
+    conduct: tuple[str, ...],
+    until: str,
+    source: str | None,
+    out: str | None,
+    workers: int,
+    time_limit: float,
+    as_json: bool,
+    without: tuple[str, ...],
+) -> None:
+    """Search for a win, check it in plain nle, and save it as a run file.
+
+    Exits 0 if the goal was reached, 1 if not, and 2 for bad input.
+    """
+    started = time.perf_counter()
+    if not time_limit > 0:
+        raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
+    conducts = parse_conducts(conduct)
+    if source is None:
+        seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+        named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
+        run = start.new_run(named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts)
+    else:
+        run = _load_source(source, until, character, {"seed": seed, "rng": rng, "clock": clock})
+    _check_destination(out)
+    task = Task(start.situation_after(run, conducts), until, Parts(**dict.fromkeys(without, False)))
+
+    progress = Progress(until, None if as_json else sys.stdout)
+    progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
+    stop = _Stop(started + time_limit)
+    # Nothing that the search makes is in a cycle.
+    gc.disable()
+    with Verifier() as verifier:
+        for attempt in itertools.count():
+            report = _search(task, attempt * workers, workers, stop, progress)
+            verdict = None if report.stalled_at else verifier.verify(report.run)
+            if verdict and (fault := _disagreement(report, verdict, until, conducts)):
+                report = report._replace(stalled_at="the replay in plain nle", stall=fault)
+                if not stop():
+                    progress.say(f"plain nle disagrees ({printable(fault)}); searching again")
+                    continue
+            break
+        path = _save(report.run, out)
+    result = _result(report, verdict, until, path, time.perf_counter() - started, stop.cause)
+    if as_json:
+        click.echo(json.dumps(result))
+    else:
+        progress.say(_summary(result))
+    sys.exit(0 if result["reached"] else 1)
+
+
+class _Stop:
+    """Says when to give up: at the deadline, or on a signal. Either leaves time to save."""
+
+    def __init__(self, deadline: float) -> None:
+        self._deadline = deadline
+        self.cause: str | None = None
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        self.cause = "interrupted"
+
+    def __call__(self) -> bool:
+        if self.cause is None and time.perf_counter() > self._deadline:
+            self.cause = "out of time"
+        return self.cause is not None
+
+
+def _load_source(path: str, until: str, character: str | None, fixed: dict[str, object]) -> Run:
+    run = Run.load(path)
+    if character is not None and run.character not in matching_characters(character):
+        raise InputError(f"--character contradicts {path}, which has {run.character}")
+    for name, value in fixed.items():
+        if value not in (None, getattr(run, name)):
+            raise InputError(f"--{name} contradicts {path}, which has {getattr(run, name)}")
+    if run.reseed and until == _WIN:
+        raise InputError(f"{path} has reseed entries, so it can never count as a win")
+    return run
+
+
+def _check_destination(out: str | None) -> None:
+    """Before the search, so that its result cannot be lost."""
+    folder = Path(os.path.realpath(out)).parent if out else Path.cwd()
+    if out is not None and (Path(out).is_dir() or out.endswith("/")):
+        raise InputError(f"--out needs the name of a file, and {out!r} is a folder")
+    if not folder.is_dir():
+        raise InputError(f"cannot save the run: there is no folder {folder}")
+    if not os.access(folder, os.W_OK) and not (out and Path(out).is_char_device()):
+        raise InputError(f"cannot save the run: {folder} is not writable")
+
+
+def _search(task: Task, first_luck: int, workers: int, stop: _Stop, progress: Progress) -> Report:
+    def job(worker: int, should_stop: Callable[[], bool]) -> Report:
+        show = progress.passed if worker == 0 else lambda _: None
+        return ascent.ascend(task, first_luck + worker, should_stop, show)
+
+    if workers == 1:
+        return job(0, stop)
+    from savescum.search.race import race  # multiprocessing is slow to import
+
+    reports = race(job, workers, lambda report: not report.stalled_at, stop)
+    best = max(reports, key=lambda report: report.value)
+    for milestone in best.milestones:
+        progress.passed(milestone)
+    return best
+
+
+def _disagreement(
+    report: Report, verdict: Verdict, until: str, conducts: frozenset[str]
+) -> str | None:
+    if verdict.error:
+        return verdict.error
+    if until != _WIN:
+        return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
+    if not verdict.ascended:
+        return f"no win: {verdict.death or 'the game does not end'}"
+    lost = sorted(conducts.difference(verdict.conducts))
+    return f"not {', '.join(lost)}" if lost else None
+
+
+def _save(run: Run, out: str | None) -> str:
+    if out is None:
+        stem = f"{run.character}-{run.seed}-{run.rng}"
+        for copy in itertools.count(1):
+            out = f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json"
+            # Creating the file claims the name, even against another savescum.
+            with contextlib.suppress(FileExistsError):
+                Path(out).touch(exist_ok=False)
+                break
+    assert out is not None
+    run.save(out)
+    return out
+
+
+def _result(
+    report: Report, verdict: Verdict | None, until: str, path: str, seconds: float, stop: str | None
+) -> dict[str, Any]:
+    run, reached = report.run, report.stalled_at is None
+    return {
+        "reached": reached,
+        "ascended": reached and verdict is not None and verdict.ascended,
+        "until": until,
+        "file": path,
+        "character": run.character,
+        "seed": run.seed,
+        "rng": run.rng,
+        "turns": report.turn,
+        "depth": report.depth,
+        "keys": len(run.keys),
+        "keys_tried": report.keys_tried,
+        "conducts": list(verdict.conducts) if verdict else [],
+        "rng_digest": (verdict and verdict.rng_digest) or None,
+        "seconds": round(seconds, 4),
+        "search_seconds": round(report.seconds, 4),
+        "replay_seconds": verdict and round(verdict.seconds, 4),
+        "milestones": [
+            passed._asdict() | {"seconds": round(passed.seconds, 4)} for passed in report.milestones
+        ],
+        "stopped": None if reached else stop,
+        "stalled_at": report.stalled_at,
+        "stall": report.stall,
+    }
+
+
+def _summary(result: dict[str, Any]) -> str:
+    saved = printable(result["file"])
+    if not result["reached"]:
+        return (
+            f"{click.style(result['stopped'].capitalize(), fg='red')}: stalled before "
+            f"{result['stalled_at']}, on turn {result['turns']} at depth {result['depth']}; "
+            f"{printable(result['stall'])}.\nThe furthest run is in {saved}"
+        )
+    deed = "Ascended" if result["ascended"] else f"Reached {result['until']}"
+    return (
+        f"{click.style(deed, fg='green', bold=True)} in {result['seconds']:.2f} s: "
+        f"{result['turns']} turns, {result['keys']:,} keys kept of {result['keys_tried']:,} tried, "
+        f"checked in plain nle.\nThe run is in {saved}"
+    )

@@ -1,0 +1,185 @@
+"""The words that the route is written in. A goal knows when it is met and whom to ask for moves."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from savescum.state import Deed
+from savescum.state.gauges import Property
+from savescum.state.items import WIELDED
+from savescum.tactics import fountains, gear, invocation, planes, quest, supplies, travel, treasures
+from savescum.tactics.moves import Check, Moves, Tactic
+from savescum.tactics.situation import Situation
+from savescum.tactics.supplies import Supply
+from savescum.tactics.wishing import using, wish_for
+
+Effort = Callable[[Situation], int]
+
+
+class Goal(NamedTuple):
+    met: Check
+    tactic: Tactic
+    effort: Effort = lambda _view: 0  # how much is left to do; only its order matters
+
+
+class Milestone(NamedTuple):
+    """Until it is `done`, the first of its goals that is not met is pursued."""
+
+    name: str
+    done: Check
+    goals: tuple[Goal, ...]
+
+
+def did(deeds: int) -> Check:
+    """Any of these deeds."""
+    return lambda view: bool(view.hero.deeds & deeds)
+
+
+def either(first: Check, second: Check) -> Check:
+    return lambda view: first(view) or second(view)
+
+
+def level_named(view: Situation, place: str) -> int:
+    """`home` and `lair` are the ends of the role's Quest; the rest are in dat/dungeon.def."""
+    levels = view.rules.dungeon.special_levels
+    if place == "vibrating square":
+        return levels["sanctum"] - 1
+    if place in ("home", "lair"):
+        suffix = "-strt" if place == "home" else "-goal"
+        return next(level for name, level in levels.items() if name.endswith(suffix))
+    return levels[place]
+
+
+def on_or_past(plane: str) -> Check:
+    """The Planes are the last branch, and are crossed from its bottom floor to its top."""
+
+    def check(view: Situation) -> bool:
+        levels = view.rules.dungeon.special_levels
+        return levels["astral"] <= view.hero.level <= levels[plane]
+
+    return check
+
+
+def _arrivals(effort: Effort, standards: dict[int, int]) -> travel.Arrivals:
+    def within(most: int) -> Check:
+        return lambda view: effort(view) <= most
+
+    return *((within(most), tries) for most, tries in standards.items()), *travel.ANY_ARRIVAL
+
+
+def reach(place: str, then: Goal | None = None, within: dict[int, int] | None = None) -> Goal:
+    """`within` maps the most effort that `then` may take on arrival to the tries that is worth."""
+    arrivals = _arrivals(then.effort, within) if then and within else travel.ANY_ARRIVAL
+    return Goal(
+        lambda view: view.hero.level == level_named(view, place),
+        lambda view: travel.travel(view, level_named(view, place), arrivals),
+        lambda view: travel.effort_to(view, level_named(view, place)),
+    )
+
+
+def climb_out(within: dict[int, int]) -> Goal:
+    arrivals = _arrivals(planes.effort_to_portal, within)
+
+    def tactic(view: Situation) -> Moves:
+        if view.hero.level != 1:
+            return travel.travel(view, 1)
+        earth = level_named(view, "earth")
+        if view.can_wish:
+            return travel.take(view, travel.Leg("potion", earth), arrivals)
+        return travel.take(view, travel.Leg("stairs", earth, (view.level.branch_stairs,)), arrivals)
+
+    return Goal(
+        on_or_past("earth"),
+        tactic,
+        lambda view: travel.effort_to(view, 1) if view.hero.level != 1 else 0,
+    )
+
+
+def portal_to(plane: str, within: dict[int, int]) -> Goal:
+    onward = planes.effort_to_altar if plane == "astral" else planes.effort_to_portal
+    arrivals = _arrivals(onward, within)
+    return Goal(
+        on_or_past(plane), lambda view: planes.cross(view, arrivals), planes.effort_to_portal
+    )
+
+
+def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
+    """A help, not a need: a game that can no longer wish for it goes on without."""
+    return Goal(lambda view: met(view) or not (view.can_wish or view.count(supply)), tactic)
+
+
+def carry(supply: Supply) -> Goal:
+    return _if_possible(
+        supply, lambda view: view.count(supply) > 0, lambda view: wish_for(view, supply)
+    )
+
+
+def wear(jewel: Supply, power: Property) -> Goal:
+    return _if_possible(jewel, lambda view: view.has(power), lambda view: gear.wear(view, jewel))
+
+
+def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
+    if not view.can_wish or view.rules.keeps("nudist"):
+        return []
+    stuck = sum(item.worn for item in view.inventory if item.blessing < 0)
+    return [
+        armor
+        for armor in outfits.get(view.rules.role, outfits["any"])
+        if not armor.displaces & stuck and not ((item := view.carried(armor)) and item.worn)
+    ]
+
+
+def dress(outfits: Mapping[str, tuple[Supply, ...]]) -> Goal:
+    """Wear the outfit listed for the hero's role, or else for `any`."""
+    return Goal(
+        lambda view: not _next_armor(view, outfits),
+        lambda view: gear.don(view, _next_armor(view, outfits)[0]),
+        lambda view: len(_next_armor(view, outfits)),
+    )
+
+
+def _armed(view: Situation) -> bool:
+    blade = view.carried(supplies.VORPAL_BLADE)
+    return view.rules.keeps("weaponless") or (blade is not None and bool(blade.worn & WIELDED))
+
+
+def _arm(view: Situation) -> Moves:
+    return using(view, supplies.VORPAL_BLADE, gear.wield)
+
+
+def seize(treasure: Supply) -> Goal:
+    return Goal(
+        lambda view: view.count(treasure) > 0,
+        lambda view: treasures.seize(view, treasure),
+        lambda view: treasures.effort_to_seize(view, treasure),
+    )
+
+
+def wait_until(turn: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.turn >= turn,
+        lambda view: quest.pass_time(view, turn),
+        lambda view: -view.hero.turn,
+    )
+
+
+def experience_level(level: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.experience_level >= level,
+        quest.gain_level,
+        lambda view: -view.hero.experience_level,
+    )
+
+
+def alignment_record(record: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.alignment_record >= record,
+        quest.earn_favour,
+        lambda view: -view.hero.alignment_record,
+    )
+
+
+ARM = _if_possible(supplies.VORPAL_BLADE, _armed, _arm)
+FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
+MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
+INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)
+OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, planes.effort_to_altar)

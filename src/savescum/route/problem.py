@@ -1,0 +1,70 @@
+"""NetHack along a route, as a Problem for the search."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from savescum.route.goals import Goal, Milestone
+from savescum.route.plan import FIRST_AID, LAST_RESORTS
+from savescum.search.problem import Value
+from savescum.state import Deed
+from savescum.state.hero import CONDUCTS
+from savescum.tactics import supplies, treasures
+from savescum.tactics.moves import Move, Moves
+from savescum.tactics.player import Player
+from savescum.tactics.situation import Situation
+
+_STARVING = 0
+
+
+class Position(NamedTuple):
+    """A situation, and what the route makes of it. With no goal left, the search is over."""
+
+    view: Situation
+    goal: Goal | None
+    value: Value
+
+
+class Expedition:
+    def __init__(self, route: Sequence[Milestone], player: Player) -> None:
+        self._route = route
+        self._player = player
+
+    def locate(self, view: Situation) -> Position:
+        """Work out what is left to do from the game's state alone."""
+        for passed, milestone in enumerate(self._route):
+            if not milestone.done(view):
+                for met, goal in enumerate(milestone.goals):
+                    if not goal.met(view):
+                        return Position(view, goal, (passed, met, -goal.effort(view)))
+        return Position(view, None, (len(self._route), 0, 0))
+
+    def moves(self, state: Position) -> Moves:
+        assert state.goal is not None
+        for tactic in (*FIRST_AID, state.goal.tactic, *LAST_RESORTS):
+            yield from tactic(state.view)
+
+    def play(self, state: Position, move: Move) -> Position | None:
+        after = self._player.play(state.view, move)
+        return after and self.locate(after)
+
+    def value(self, state: Position) -> Value:
+        return state.value
+
+    def solved(self, state: Position) -> bool:
+        return state.goal is None
+
+    def doomed(self, state: Position) -> str | None:
+        view, hero = state.view, state.view.hero
+        if broken := hero.broken_conducts & view.rules.conducts:
+            return f"broke the conduct {CONDUCTS[broken.bit_length() - 1]}"
+        if hero.deeds & Deed.CHANGED_ALIGNMENT:
+            return "changed alignment"
+        if hero.deeds & (Deed.INVOKED | Deed.HAS_AMULET):
+            return None
+        if hero.deeds & Deed.LOST_QUEST and not hero.deeds & Deed.HAS_BELL:
+            return "lost the Quest"
+        if hero.nutrition < _STARVING and not view.can_wish:
+            return "fainting from hunger"
+        # The Book is made cursed once in 34 (mkobj.c: mksobj).
+        book = treasures.locate(view, supplies.BOOK) if view.is_on("wizard1") else None
+        return "the Book is cursed" if book and book.blessing < 0 else None

@@ -1,0 +1,1 @@
+"""A search through timelines that knows nothing of NetHack."""

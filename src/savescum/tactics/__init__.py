@@ -1,0 +1,1 @@
+"""Tactics turn one intention into keys. Each is a function from a Situation to Moves."""

@@ -1,0 +1,66 @@
+"""Kill monsters, or get them out of the way."""
+
+from savescum.state import Monster
+from savescum.state.gauges import Gauge
+from savescum.state.items import WIELDED
+from savescum.state.squares import around
+from savescum.tactics import gear, supplies
+from savescum.tactics.moves import (
+    Clause,
+    Move,
+    Moves,
+    aim,
+    at_most,
+    choose,
+    command,
+    direction,
+    exactly,
+)
+from savescum.tactics.situation import Situation
+from savescum.tactics.wishing import wish_for
+
+
+def enemies_beside(view: Situation) -> list[Monster]:
+    """The strongest first."""
+    neighbours = filter(None, map(view.monster_on, around(view.hero.square)))
+    enemies = [monster for monster in neighbours if not monster.peaceful]
+    return sorted(enemies, key=lambda monster: (-monster.experience_level, monster.square))
+
+
+def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves:
+    """Kill with one blow of whatever is in hand or, failing that, wound."""
+    weapon = next((item for item in view.inventory if item.worn & WIELDED), None)
+    if weapon and view.rules.keeps("weaponless"):
+        yield gear.unwield(weapon)
+        return
+    blow = (command(b"F" + direction(view.hero.square, square)),)
+    armed = weapon is not None and weapon.artifact == supplies.VORPAL_BLADE.artifact
+    # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
+    tries = 120 if armed else 12
+    yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
+    wounded = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - 1, of=foe.id)
+    yield Move(f"wound {foe.id}", blow, early=(wounded,))
+
+
+def behead(view: Situation, foe: Monster) -> Moves:
+    blade = view.carried(supplies.VORPAL_BLADE)
+    if blade is None:
+        yield from wish_for(view, supplies.VORPAL_BLADE)
+    elif view.rules.keeps("weaponless"):
+        # A thrown weapon beheads too, and is not a wielded hit (uhitm.c: hmon_hitmon).
+        throw = command(b"t"), choose(blade), aim(direction(view.hero.square, foe.square))
+        yield Move(f"behead {foe.id}", throw, early=(_dead(foe),), tries=200, spends=1)
+    elif not blade.worn & WIELDED:
+        yield gear.wield(blade)
+    else:
+        yield from strike(view, foe.square, foe)
+
+
+def banish(view: Situation, square: int) -> Moves:
+    """Teleport away whatever is in that direction, which works on any level (zap.c: bhitm)."""
+    keys = direction(view.hero.square, square)
+    return gear.zap(view, supplies.TELEPORTATION, keys, exactly(Gauge.OCCUPIED, 0, of=square))
+
+
+def _dead(foe: Monster) -> Clause:
+    return exactly(Gauge.MONSTER_HIT_POINTS, 0, of=foe.id)

@@ -1,0 +1,154 @@
+"""Drink, zap, wear, wield, pick up and drop."""
+
+from savescum.state import Item, TrapKind, Trouble
+from savescum.state.gauges import Gauge, Property
+from savescum.state.items import WIELDED, WORN_AMULET, WORN_RING
+from savescum.state.prompt import PromptKind
+from savescum.tactics import supplies
+from savescum.tactics.moves import (
+    Clause,
+    Move,
+    Moves,
+    Step,
+    aim,
+    answer,
+    at_least,
+    choose,
+    command,
+    exactly,
+    line,
+)
+from savescum.tactics.situation import Situation
+from savescum.tactics.supplies import Supply
+from savescum.tactics.wishing import drinking, using, wish_for
+
+# A word that is in the item's line of a menu, whether or not it is known or seen.
+_MENU_WORDS = {
+    supplies.BELL: b"bell",
+    supplies.CANDELABRUM: b"candelabrum",
+    supplies.BOOK: b"book",
+    supplies.AMULET: b"amulet",
+    supplies.VORPAL_BLADE: b"long sword",
+}
+
+
+def quaff(view: Situation, potion: Supply, *early: Clause) -> Moves:
+    return using(
+        view,
+        potion,
+        lambda item: Move(f"drink {potion.name}", drinking(view, item), early=early, spends=1),
+    )
+
+
+def applying(tool: Item) -> tuple[Step, ...]:
+    return command(b"a"), choose(tool)
+
+
+def zapping(wand: Item, keys: bytes) -> tuple[Step, ...]:
+    return command(b"z"), choose(wand), aim(keys)
+
+
+def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
+    return using(
+        view, wand, lambda item: Move(f"zap {wand.name} {keys!r}", zapping(item, keys), early=early)
+    )
+
+
+def wear(view: Situation, jewel: Supply) -> Moves:
+    """Put on a ring or an amulet, making room for it if need be."""
+    item = view.carried(jewel)
+    if item is None:
+        yield from wish_for(view, jewel)
+        return
+    slots, room = (WORN_RING, 2) if item.object_class == "ring" else (WORN_AMULET, 1)
+    worn = [other for other in view.inventory if other.worn & slots]
+    if len(worn) < room:
+        yield Move(
+            f"put on {jewel.name}",
+            (command(b"P"), choose(item), answer(b"Which ring", b"l", if_asked=True)),
+            accept=(at_least(Gauge.WORN, WORN_AMULET, of=item.id),),
+        )
+    else:
+        worn.sort(key=lambda other: (other.name == supplies.SLOW_DIGESTION.name, other.name))
+        yield from map(take_off, worn)
+
+
+def don(view: Situation, armor: Supply) -> Moves:
+    # A cloak goes over a suit, and its slot is the higher bit.
+    in_the_way = [item for item in view.inventory if item.worn & armor.displaces]
+    if in_the_way and view.carried(armor):
+        yield take_off(max(in_the_way, key=lambda item: item.worn))
+    else:
+        yield from using(view, armor, _put_on_armor)
+
+
+def _put_on_armor(item: Item) -> Move:
+    worn = at_least(Gauge.WORN, 1, of=item.id)
+    return Move(f"wear {item.name}", (command(b"W"), choose(item)), (worn,))
+
+
+def take_off(item: Item) -> Move:
+    return Move(
+        f"remove {item.name}",
+        (command(b"T" if item.object_class == "armor" else b"R"), choose(item, if_asked=True)),
+        accept=(exactly(Gauge.WORN, 0, of=item.id),),
+    )
+
+
+def is_floating(view: Situation) -> bool:
+    return view.has(Property.LEVITATION)
+
+
+def land(view: Situation) -> Moves:
+    yield from (
+        take_off(item) for item in view.inventory if item.worn and "levitation" in item.name
+    )
+
+
+def wield(item: Item) -> Move:
+    return Move(
+        f"wield {item.name}",
+        (command(b"w"), choose(item)),
+        accept=(exactly(Gauge.WORN, WIELDED, of=item.id),),
+    )
+
+
+def unwield(item: Item) -> Move:
+    return Move(
+        "empty the hands",
+        (command(b"w"), answer(b"What do you want to", b"-")),
+        accept=(exactly(Gauge.WORN, 0, of=item.id),),
+    )
+
+
+def drop(item: Item) -> Move:
+    return Move(
+        f"drop {item.name}",
+        (command(b"d"), choose(item)),
+        accept=(exactly(Gauge.HOLDS, 0, of=item.id),),
+        spends=item.quantity,
+    )
+
+
+def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
+    if is_floating(view):
+        yield from land(view)
+        return
+    in_pit = item.square in view.traps(TrapKind.PIT, TrapKind.SPIKED_PIT)
+    if in_pit and not view.hero.troubles & Trouble.TRAPPED:
+        # The bottom is out of reach from the edge (pickup.c: pickup_checks).
+        down = at_least(Gauge.TROUBLES, 1, of=Trouble.TRAPPED)
+        yield Move("climb into the pit", (command(b">"),), (down,), allows=Trouble.TRAPPED)
+        return
+    yield Move(
+        f"pick up {supply.name}",
+        (
+            command(b","),
+            (PromptKind.MENU, b"", b":", True),
+            line(b"Search for", _MENU_WORDS[supply], if_asked=True),
+            (PromptKind.MENU, b"", b"\n", True),
+        ),
+        accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
+        spends=-1,
+        curses=sum(other.quantity for other in view.pile(item.square) if other.blessing < 0),
+    )

@@ -1,0 +1,95 @@
+"""Play a move until it comes off and leaves the hero safe. The loop itself is in C."""
+
+from savescum.engine import _native
+from savescum.state import Deed, Trouble
+from savescum.state.gauges import Gauge
+from savescum.state.prompt import PromptKind
+from savescum.tactics import luck, supplies
+from savescum.tactics.moves import Clause, Move, Step, answer, at_least, at_most, exactly
+from savescum.tactics.situation import Situation
+
+# Questions that luck can bring at any time.
+_ASIDES: tuple[Step, ...] = (
+    (PromptKind.LINE, b"Call ", b"\x1b", False),
+    (PromptKind.MENU, b"", b"\x1b", False),
+    answer(b"You have a little trouble", b"y"),
+    answer(b"Do you want", b"n"),
+)
+
+# Shares of the hero's full health: the damage that a first try may take, how much more is
+# allowed after each that took too much, and what must be left whatever happens.
+_FREE_DAMAGE, _SLACK, _RESERVE = 0.08, 0.06, 0.2
+
+
+class Player:
+    """Counts its effort. Players with different `luck` take different timelines."""
+
+    def __init__(self, luck: int = 0) -> None:
+        self._first_roll = luck
+        self.tries = 0
+        self.keys_tried = 0
+        self._objection = -1
+
+    @property
+    def objection(self) -> str:
+        """What was wrong with the last move that failed."""
+        if self._objection < 0:
+            return ("too much damage", "an unexpected prompt")[self._objection]
+        return Gauge(self._objection).name.lower().replace("_", " ")
+
+    def play(self, view: Situation, move: Move) -> Situation | None:
+        return self._play(view, move, view, self._first_roll)
+
+    def _play(
+        self, view: Situation, move: Move, before: Situation, first_roll: int
+    ) -> Situation | None:
+        reroll, most_tries = luck.reroll_for(view, move)
+        script = (*move.script, move.ends_at)
+        accept = move.accept
+        if move.ends_at[0] == PromptKind.COMMAND:
+            accept += _safety(before, move)
+        roll = view.rolls_used.get(move.why, first_roll)
+        last_try = self.tries + most_tries  # the second half of a move counts too
+        while self.tries < last_try and roll >= 0:
+            snapshot, roll, tries, keys, self._objection = _native.retry(
+                view.snapshot, script, _ASIDES, move.early, move.watching, accept, reroll,
+                roll, last_try - self.tries, move.lucky_draw, _health(before),
+            )  # fmt: skip
+            view.rolls_used[move.why] = roll
+            self.tries += tries
+            self.keys_tried += keys
+            if snapshot is None:
+                return None
+            after: Situation | None = Situation(snapshot, view.rules)
+            if after and move.then:
+                after = self._play(after, move.then, before, 0)
+            if after and (move.check is None or move.check(after)):
+                return after
+        return None
+
+
+def _health(view: Situation) -> tuple[int, int, float]:
+    now, full = view.hero.hit_points, view.hero.max_hit_points
+    return now - int(full * _FREE_DAMAGE), min(now, 1 + int(full * _RESERVE)), full * _SLACK
+
+
+def harmless_troubles(view: Situation) -> int:
+    """The search does not play by the screen, so eyes are needed only for scrolls."""
+    done_reading = view.hero.deeds & Deed.INVOKED
+    return Trouble.HALLUCINATING | Trouble.WOUNDED_LEGS | (Trouble.BLINDED if done_reading else 0)
+
+
+def _safety(before: Situation, move: Move) -> tuple[Clause, ...]:
+    """Bad luck is cheaper to reject than to handle."""
+    hero, gauge = before.hero, before.gauge
+    bottles = before.kind(supplies.BOTTLES)
+    return (
+        exactly(Gauge.TROUBLES, 0, of=~(hero.troubles | move.allows | harmless_troubles(before))),
+        at_least(Gauge.ITEMS, gauge(Gauge.ITEMS) - move.spends),
+        at_most(Gauge.CURSED_ITEMS, gauge(Gauge.CURSED_ITEMS) + move.curses),
+        at_least(Gauge.CARRIED, min(1, gauge(Gauge.CARRIED, bottles)), of=bottles),
+        at_least(Gauge.EXPERIENCE_LEVEL, hero.experience_level),
+        at_least(Gauge.MOST_HIT_POINTS, hero.max_hit_points * 9 // 10),
+        at_least(Gauge.LUCK, min(0, hero.luck)),
+        *(() if move.changes_level else (exactly(Gauge.LEVEL, hero.level),)),
+    )

@@ -1,0 +1,149 @@
+"""What a tactic is shown: one moment of the game, and the rules it is played under."""
+
+from typing import NamedTuple
+
+from savescum.engine import _native
+from savescum.engine._native import Snapshot
+from savescum.engine.run import RngMode, Run
+from savescum.state import Dungeon, Hero, Item, Level, Monster, State, TrapKind
+from savescum.state.gauges import Gauge, Property
+from savescum.state.hero import CONDUCTS
+from savescum.state.names import names
+from savescum.tactics import supplies
+from savescum.tactics.supplies import Supply
+
+
+class Rules(NamedTuple):
+    """What stays the same through one search."""
+
+    rng: RngMode
+    role: str
+    conducts: int  # bits, as in Hero.broken_conducts
+    dungeon: Dungeon
+    types: dict[str, int]  # object types by name
+
+    def keeps(self, conduct: str) -> bool:
+        return bool(self.conducts >> CONDUCTS.index(conduct) & 1)
+
+
+def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
+    smoky = _native.appearances(snapshot).index("smoky")
+    return Rules(
+        run.rng,
+        run.character.partition("-")[0],
+        sum(1 << CONDUCTS.index(name) for name in conducts),
+        State(snapshot).dungeon,
+        names().object_types | {supplies.BOTTLES.name: smoky},
+    )
+
+
+class Tile(NamedTuple):
+    terrain: int
+    undiggable: int
+    shop: int
+    boulder: int
+    flags: int
+    horizontal: int
+
+
+class Way(NamedTuple):
+    cost: int
+    squares: tuple[int, ...]
+
+
+class Situation:
+    """Reads only what is asked for: a search makes thousands of these."""
+
+    __slots__ = ("_inventory", "_level", "_ways", "hero", "rolls_used", "rules", "snapshot")
+
+    def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
+        self.snapshot = snapshot
+        self.rules = rules
+        self.hero = Hero._make(_native.hero(snapshot))
+        self.rolls_used: dict[str, int] = {}
+        self._inventory: list[Item] | None = None
+        self._level: Level | None = None
+        self._ways: dict[tuple[bytes, tuple[int, ...]], Way | None] = {}
+
+    @property
+    def inventory(self) -> list[Item]:
+        if self._inventory is None:
+            self._inventory = list(map(Item._make, _native.inventory(self.snapshot)))
+        return self._inventory
+
+    @property
+    def level(self) -> Level:
+        if self._level is None:
+            self._level = Level._make(_native.level(self.snapshot))
+        return self._level
+
+    def gauge(self, gauge: Gauge, of: int = 0) -> int:
+        return _native.gauge(self.snapshot, gauge, of)
+
+    def has(self, power: Property) -> bool:
+        return bool(self.gauge(Gauge.PROPERTY, power))
+
+    def is_on(self, special_level: str) -> bool:
+        return self.hero.level == self.rules.dungeon.special_levels.get(special_level)
+
+    def kind(self, supply: Supply) -> int:
+        """The supply as an argument of Gauge.CARRIED."""
+        return self.rules.types[supply.name] << 3 | supply.blessings
+
+    def count(self, supply: Supply) -> int:
+        return self.gauge(Gauge.CARRIED, self.kind(supply))
+
+    @property
+    def can_wish(self) -> bool:
+        return self.count(supplies.BOTTLES) > 0
+
+    def carried(self, supply: Supply) -> Item | None:
+        if not self.count(supply):
+            return None
+        return next((item for item in self.inventory if self._serves_as(item, supply)), None)
+
+    def on_floor(self, supply: Supply) -> Item | None:
+        records = _native.floor_items_of_type(self.snapshot, self.rules.types[supply.name])
+        items = map(Item._make, records)
+        return next((item for item in items if self._serves_as(item, supply)), None)
+
+    def _serves_as(self, item: Item, supply: Supply) -> bool:
+        if (
+            item.type != self.rules.types[supply.name]
+            or not supply.blessings >> item.blessing + 1 & 1
+        ):
+            return False
+        if supply.artifact:
+            return item.artifact == supply.artifact
+        if supply.displaces and self.hero.luck >= 0:
+            return item.enchantment >= supply.enchantment
+        return item.enchantment > 0 or item.object_class != "wand"
+
+    def carrier(self, supply: Supply) -> tuple[Monster, Item] | None:
+        found = _native.carrier_of_type(self.snapshot, self.rules.types[supply.name])
+        return found and (Monster._make(found[0]), Item._make(found[1]))
+
+    def pile(self, square: int) -> list[Item]:
+        return list(map(Item._make, _native.pile_on(self.snapshot, square)))
+
+    def monster_on(self, square: int) -> Monster | None:
+        record = _native.monster_on(self.snapshot, square)
+        return Monster._make(record) if record else None
+
+    def monster_of(self, species: int) -> Monster | None:
+        record = _native.monster_of_species(self.snapshot, species)
+        return Monster._make(record) if record else None
+
+    def tile(self, square: int) -> Tile:
+        return Tile._make(_native.tile(self.snapshot, square))
+
+    def traps(self, *kinds: TrapKind) -> tuple[int, ...]:
+        """The squares of the traps of these kinds, or of all traps."""
+        records = _native.traps(self.snapshot)
+        return tuple(square for square, kind, _ in records if not kinds or kind in kinds)
+
+    def way(self, costs: bytes, goals: tuple[int, ...]) -> Way | None:
+        if (costs, goals) not in self._ways:
+            found = _native.path(self.snapshot, costs, goals)
+            self._ways[costs, goals] = found and Way._make(found)
+        return self._ways[costs, goals]

@@ -1,0 +1,94 @@
+"""Take a treasure from the monster that keeps it."""
+
+from savescum.state import Item, Monster
+from savescum.state.gauges import Gauge
+from savescum.state.squares import around, distance
+from savescum.tactics import combat, gear, supplies, walking
+from savescum.tactics.moves import Move, Moves, answer, at_most, command
+from savescum.tactics.situation import Situation
+from savescum.tactics.supplies import Supply
+from savescum.tactics.wishing import drinking, using
+
+_KEEPER_ALIVE, _KEEPER_ASLEEP = 10_000, 20_000
+
+
+def keeper_of(view: Situation, treasure: Supply) -> Monster | None:
+    """Whoever carries it or, like the Wizard at first, sits on it."""
+    if carried := view.carrier(treasure):
+        return carried[0]
+    item = view.on_floor(treasure)
+    sitter = item and view.monster_on(item.square)
+    return sitter if sitter and sitter.name == "Wizard of Yendor" else None
+
+
+def locate(view: Situation, treasure: Supply) -> Item | None:
+    """The treasure, wherever on this level it is."""
+    carried = view.carrier(treasure)
+    return carried[1] if carried else view.on_floor(treasure) or view.carried(treasure)
+
+
+def _warps(keeper: Monster) -> bool:
+    """The covetous come to the hero once awake; a priest stays put (wizard.c: strategy)."""
+    return not keeper.name.startswith("high priest")
+
+
+def _quake_reach(view: Situation) -> int:
+    """music.c: do_improvisation, do_earthquake"""
+    return 2 * ((view.hero.experience_level - 1) // 3 + 1)
+
+
+def _spots(view: Situation, treasure: Supply, keeper: Monster | None) -> tuple[int, ...]:
+    """Where the hero has to be; nowhere in particular if empty."""
+    if keeper is None:
+        item = view.on_floor(treasure)
+        return (item.square,) if item else ()
+    if not _warps(keeper):
+        return around(keeper.square)
+    # Aggravation stops at the wall of the Wizard's tower (wizard.c: aggravate).
+    in_tower = keeper.dormant and view.is_on("wizard1")
+    return around(keeper.square, _quake_reach(view)) if in_tower else ()
+
+
+def effort_to_seize(view: Situation, treasure: Supply) -> int:
+    keeper = keeper_of(view, treasure)
+    spots = _spots(view, treasure, keeper)
+    walk = walking.effort_to(view, spots) if spots else 0
+    if keeper is None:
+        return walk
+    return walk + (_KEEPER_ASLEEP if keeper.dormant else _KEEPER_ALIVE)
+
+
+def seize(view: Situation, treasure: Supply) -> Moves:
+    keeper = keeper_of(view, treasure)
+    spots = _spots(view, treasure, keeper)
+    if spots and view.hero.square not in spots:
+        yield from walking.go_to(view, spots)
+    elif keeper is None:
+        if item := view.on_floor(treasure):
+            yield from gear.pick_up(view, treasure, item)
+    elif distance(view.hero.square, keeper.square) == 1:
+        yield from combat.behead(view, keeper)
+    elif keeper.dormant:
+        yield from _wake(view, treasure, by_quake=bool(spots))
+    else:
+        beside = at_most(Gauge.MONSTER_DISTANCE, 1, of=keeper.id)
+        yield Move("await the keeper", (command(b"s"),), (beside,), tries=10)
+
+
+def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
+    def awake(after: Situation) -> bool:
+        keeper = keeper_of(after, treasure)
+        return keeper is not None and not keeper.dormant
+
+    def beat(drum: Item) -> Move:
+        script = *gear.applying(drum), answer(b"Improvise", b"y", if_asked=True)
+        return Move("beat the drum", script, check=awake)
+
+    def aggravate(potion: Item) -> Move:
+        return Move("wake the level", drinking(view, potion), spends=1, check=awake)
+
+    return (
+        using(view, supplies.DRUM, beat)
+        if by_quake
+        else using(view, supplies.AGGRAVATION, aggravate)
+    )

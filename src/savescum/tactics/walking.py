@@ -1,0 +1,162 @@
+"""Get to a square of this level: by teleport where that is allowed, or else step by step."""
+
+from savescum.state import Deed, Monster, Terrain, Trouble
+from savescum.state.gauges import Gauge, Property
+from savescum.state.prompt import PromptKind
+from savescum.state.squares import around, distance, offset
+from savescum.tactics import combat, costs, gear, supplies
+from savescum.tactics.moves import (
+    Move,
+    Moves,
+    aim,
+    at_least,
+    between,
+    command,
+    cursor_keys,
+    direction,
+    exactly,
+)
+from savescum.tactics.situation import Situation, Way
+from savescum.tactics.wishing import using
+
+# Troubles that only cost time, and so are accepted when no luck avoids them.
+HINDRANCES = Trouble.TRAPPED | Trouble.HELD | Trouble.ENGULFED
+
+_NO_WAY = 5000
+# A teleport takes as much effort as walking this far.
+_WORTH_TELEPORTING = 4
+# A beam reaches at most this far (zap.c: weffects).
+_BEAM_RANGE = 13
+
+
+def way_to(view: Situation, goals: tuple[int, ...]) -> Way | None:
+    return view.way(costs.costs_for(can_wish=view.can_wish, load=view.hero.load), goals)
+
+
+def effort_to(view: Situation, goals: tuple[int, ...]) -> int:
+    way = way_to(view, goals)
+    return way.cost if way else _NO_WAY
+
+
+def can_teleport(view: Situation) -> bool:
+    return view.level.allows_teleport and view.can_wish and not view.hero.deeds & Deed.HAS_AMULET
+
+
+def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
+    way = way_to(view, goals)
+    if can_teleport(view) and (way is None or way.cost > 2 * _WORTH_TELEPORTING):
+        yield from _teleport(view, way.squares[-1] if way else goals[0])
+    if way and way.squares:
+        yield from advance(view, way.squares[0], way.squares[-1])
+
+
+def with_control(view: Situation, moves: Moves) -> Moves:
+    if view.has(Property.TELEPORT_CONTROL):
+        return moves
+    return gear.wear(view, supplies.TELEPORT_CONTROL)
+
+
+def _teleport(view: Situation, goal: int) -> Moves:
+    traps = view.traps()
+    # One cannot land on a monster or a trap (teleport.c: teleok).
+    spots = [
+        square
+        for square in (goal, *around(goal))
+        if view.level.terrain[square] in costs.OPEN
+        and not view.gauge(Gauge.OCCUPIED, square)
+        and (square not in traps or square == view.level.vibrating_square)
+    ]
+    if not spots or view.hero.square in spots:
+        return
+    point = PromptKind.POSITION, b"", cursor_keys(view.hero.square, spots[0]) + b".", False
+    yield from with_control(
+        view,
+        using(
+            view,
+            supplies.TELEPORTATION,
+            lambda wand: Move(
+                "teleport",
+                (*gear.zapping(wand, b"."), point),
+                early=(exactly(Gauge.SQUARE, spots[0]),),
+                tries=8,
+            ),
+        ),
+    )
+
+
+def is_clear(view: Situation, square: int) -> bool:
+    return view.level.terrain[square] in costs.OPEN and not view.gauge(Gauge.OCCUPIED, square)
+
+
+def stepping(view: Situation, square: int) -> Move:
+    # With `m` the hero neither attacks thin air nor stops to look at the floor.
+    return Move("step", (command(b"m" + direction(view.hero.square, square)),))
+
+
+def advance(view: Situation, square: int, goal: int) -> Moves:
+    """Step onto a neighbouring square, or deal with what prevents that."""
+    terrain = view.level.terrain[square]
+    if monster := view.monster_on(square):
+        yield from _get_past(view, square, monster, goal)
+    elif terrain == Terrain.CLOSED_DOOR:
+        opening = command(b"o"), aim(direction(view.hero.square, square))
+        yield Move("open", opening, early=(_opened(square),))
+        yield from _break_through(view, square)
+    elif terrain in costs.ROCK or terrain in costs.SHUT:
+        yield from _break_through(view, square)
+    elif (terrain in costs.LIQUID or view.is_on("air")) and not gear.is_floating(view):
+        yield from gear.wear(view, supplies.LEVITATION)
+    elif view.tile(square).boulder and view.can_wish:
+        yield from combat.banish(view, square)
+    else:
+        step = stepping(view, square)
+        if not view.hero.troubles & Trouble.TRAPPED:
+            yield step._replace(early=(exactly(Gauge.SQUARE, square),))
+        yield step._replace(why="struggle", allows=HINDRANCES)
+
+
+def _opened(square: int) -> tuple[int, int, int, int]:
+    return between(Gauge.TERRAIN, Terrain.DOORWAY, Terrain.OPEN_DOOR, of=square)
+
+
+def _break_through(view: Situation, square: int) -> Moves:
+    keys = direction(view.hero.square, square)
+    if view.can_wish:
+        yield from gear.zap(view, supplies.DIGGING, keys, _opened(square))
+    elif view.level.terrain[square] in (Terrain.LOCKED_DOOR, Terrain.CLOSED_DOOR):
+        yield Move("kick", (command(b"\x04"), aim(keys)), early=(_opened(square),), tries=60)
+    else:
+        found = at_least(Gauge.TERRAIN, Terrain.DOORWAY, of=square)
+        yield Move("search", (command(b"s"),), early=(found,), tries=60)
+
+
+def _get_past(view: Situation, square: int, monster: Monster, goal: int) -> Moves:
+    if monster.tame:
+        swap = command(direction(view.hero.square, square))
+        yield Move("swap places", (swap,), early=(exactly(Gauge.SQUARE, square),))
+    if monster.peaceful:
+        gone = exactly(Gauge.OCCUPIED, 0, of=square)
+        yield Move("give way", (command(b"s"),), accept=(gone,), tries=8)
+        # Angering the leader's guards is not worth it while there is a quest to lose.
+        if view.can_wish and not view.hero.deeds & Deed.HAS_BELL:
+            return
+    if view.can_wish and not _in_line(view.hero.square, square, goal):
+        yield from combat.banish(view, square)
+    yield from combat.strike(view, square, monster)
+
+
+def _in_line(origin: int, neighbour: int, goal: int) -> bool:
+    """Whether a beam would also carry off whatever lies on the goal."""
+    reach = distance(origin, goal)
+    across, down = offset(origin, neighbour)
+    return reach <= _BEAM_RANGE and offset(origin, goal) == (across * reach, down * reach)
+
+
+def step_aside(view: Situation) -> Moves:
+    traps = view.traps()
+    for square in around(view.hero.square):
+        if is_clear(view, square) and square not in traps:
+            arrived = exactly(Gauge.SQUARE, square)
+            yield stepping(view, square)._replace(
+                why=f"step to {square}", early=(arrived,), tries=4
+            )

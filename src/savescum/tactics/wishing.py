@@ -1,0 +1,95 @@
+"""Get anything by wishing: each blessed smoky potion holds a djinni, given enough luck."""
+
+from collections.abc import Callable
+
+from savescum.state import Item, Terrain, Trouble
+from savescum.state.gauges import Gauge, Property
+from savescum.state.prompt import PromptKind
+from savescum.tactics import luck, supplies
+from savescum.tactics.moves import Move, Moves, Step, answer, at_least, choose, command, line
+from savescum.tactics.situation import Situation
+from savescum.tactics.supplies import Supply
+
+_QUESTION = b"For what do you wish"
+AT_WISH: Step = (PromptKind.LINE, _QUESTION, b"", False)
+
+_BLESSING_WORDS = {
+    supplies.CURSED: "cursed",
+    supplies.UNCURSED: "uncursed",
+    supplies.BLESSED: "blessed",
+    supplies.NOT_CURSED: "blessed",
+}
+
+
+def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
+    """Every key is spelled out, because reading the luck ahead depends on them all."""
+    on_tap = view.tile(view.hero.square).terrain in (Terrain.FOUNTAIN, Terrain.SINK)
+    if (on_tap and not view.has(Property.LEVITATION)) or view.hero.troubles & Trouble.UNDERWATER:
+        return command(b"q"), answer(b"Drink", b"n"), choose(potion)
+    return command(b"q"), choose(potion)
+
+
+def _is_wand(supply: Supply) -> bool:
+    return supply.name.startswith("wand")
+
+
+def wording(view: Situation, supply: Supply) -> bytes:
+    words = [supply.artifact or supply.name]
+    # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
+    lucky = view.hero.luck >= 0
+    if supply.enchantment and lucky:
+        words.insert(0, f"{supply.enchantment:+}")
+    if supply.blessings in _BLESSING_WORDS and (lucky or supply.blessings == supplies.CURSED):
+        words.insert(0, _BLESSING_WORDS[supply.blessings])
+    if supply.count > 1 and not _is_wand(supply):
+        words.insert(0, str(supply.count))
+    return " ".join(words).encode()
+
+
+def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
+    """The second half of a move: what to say at the wish prompt."""
+    wanted = view.count(supply) + supply.count
+    if supply.name == supplies.BOTTLES.name:
+        wanted -= bottles_used
+    granted = [at_least(Gauge.CARRIED, wanted, of=view.kind(supply))]
+    if view.hero.luck >= 0:
+        granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.kind(supply)))
+    return Move(
+        f"wish for {supply.artifact or supply.name}",
+        (line(_QUESTION, wording(view, supply)),),
+        early=tuple(granted),
+        tries=200 if view.hero.luck < 0 else 40,
+        spends=bottles_used - (1 if _is_wand(supply) else supply.count),
+        curses=supply.count if supply.blessings & supplies.CURSED else 0,
+    )
+
+
+def wish_for(view: Situation, supply: Supply) -> Moves:
+    """Wish for the supply, or first for whatever keeps the wishes coming."""
+    bottle = view.carried(supplies.BOTTLES)
+    if bottle is None:
+        return
+    if view.count(supplies.BOTTLES) == 1:
+        supply = supplies.BOTTLES if view.hero.luck >= 0 else supplies.FIRST_BOTTLES
+    elif view.hero.luck < 0 and not view.count(supplies.LUCKSTONE):
+        supply = supplies.LUCKSTONE  # worth 3 (attrib.c: set_moreluck)
+    elif luck.needs_tool(view):
+        supply = supplies.WHISTLE
+    request = wish(view, supply, bottles_used=1)
+    yield Move(
+        request.why,
+        drinking(view, bottle),
+        tries=request.tries,
+        # Whether there is a djinni is the first draw (potion.c: dodrink).
+        lucky_draw=13 + 2 * view.gauge(Gauge.DJINN),
+        ends_at=AT_WISH,
+        then=request,
+    )
+
+
+def using(view: Situation, supply: Supply, use: Callable[[Item], Move]) -> Moves:
+    """Offer a use of the supply if it is in the pack, and a wish for it if not."""
+    if item := view.carried(supply):
+        yield use(item)
+    else:
+        yield from wish_for(view, supply)
