@@ -1,0 +1,35 @@
+"""`savescum replay`: watch a run in the terminal."""
+
+import click
+
+from savescum.engine.run import Run
+from savescum.errors import InputError
+from savescum.player import display
+from savescum.player.controls import FASTEST, HELP, SLOWEST, Controls, go_to
+from savescum.player.tape import Tape
+
+
+@click.command("replay", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP))
+@click.argument("path", metavar="RUN")
+@click.option("--speed", default=50.0, metavar="N", help="Keys a second.  [default: 50]")
+@click.option(
+    "--start", metavar="PLACE", help="Begin at a key (1200), a turn (t300), a share (75%) or end."
+)
+@click.option("--paused", is_flag=True, help="Begin paused.")
+def command(path: str, speed: float, start: str | None, paused: bool) -> None:
+    """Play a run in the terminal, with pause, step and seek.
+
+    Without a terminal, prints the last screen as plain text, or the one at --start.
+    """
+    # Not click.FloatRange, which lets NaN through.
+    if not SLOWEST <= speed <= FASTEST:
+        raise InputError(f"--speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
+    tape = Tape(Run.load(path))
+    interactive = display.is_available()
+    if start is None:
+        start = "0" if interactive else "end"
+    go_to(tape, start)
+    if interactive:
+        display.play(Controls(tape, speed, paused=paused))
+    else:
+        click.echo("\n".join(row.rstrip() for row in tape.frame().rows))
