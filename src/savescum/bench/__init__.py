@@ -1,0 +1,1 @@
+"""Time whole `ascend` commands over many seeds, and report on them."""

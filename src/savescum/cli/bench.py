@@ -1,0 +1,216 @@
+"""`savescum bench`: time `ascend` over many seeds."""
+
+import contextlib
+import dataclasses
+import json
+import math
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from savescum.bench import plot, runner, tables, yardstick
+from savescum.bench.journal import Journal, open_journal
+from savescum.bench.report import Report, summarize
+from savescum.bench.settings import Settings, standard_spelling
+from savescum.cli.text import printable
+from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
+from savescum.errors import InputError
+from savescum.files import write_atomically
+from savescum.route.conducts import parse_conducts
+from savescum.search.timelines import PART_NAMES
+from savescum.version import VERSION
+
+_CHARACTERS, _MODES, _SEEDS = ("val-dwa-law-fem",), ("stock", "tempered"), 10
+_TABLE_CHARACTERS, _TABLE_SEEDS = ("val", "mon", "tou", "wiz"), 120
+_TABLE_JOURNAL = "bench-table.jsonl"
+_MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
+_INTERRUPTED = 130
+_CLEAR_LINE = "\r\x1b[K"
+
+
+@click.command("bench")
+@click.option(
+    "--character",
+    multiple=True,
+    metavar="C",
+    help=f"Repeatable. The seed settles what is left open.  [default: {_CHARACTERS[0]}]",
+)
+@click.option(
+    "--rng",
+    multiple=True,
+    metavar="MODE[,MODE...]",
+    help=f"Any of {', '.join(RNG_MODES)}.  [default: {','.join(_MODES)}]",
+)
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, _MOST_SEEDS),
+    metavar="N",
+    help=f"How many, for each character and mode.  [default: {_SEEDS}]",
+)
+@click.option(
+    "--first-seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]"
+)
+@click.option("--time-limit", default=60.0, metavar="SECONDS", help="For each seed.  [default: 60]")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, _MOST_PROCESSES),
+    default=1,
+    metavar="N",
+    help="As for ascend.  [default: 1]",
+)
+@click.option("--conduct", multiple=True, metavar="NAME[,NAME...]", help="As for ascend.")
+@click.option(
+    "--clock",
+    type=click.IntRange(1, MAX_CLOCK),
+    default=DEFAULT_CLOCK,
+    metavar="UNIX_TIME",
+    help="As for ascend.",
+)
+@click.option(
+    "--without",
+    multiple=True,
+    type=click.Choice(PART_NAMES, case_sensitive=False),
+    help="Switch off a part of the search.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, _MOST_PROCESSES),
+    default=1,
+    metavar="N",
+    help="Commands to run side by side.  [default: 1]",
+)
+@click.option("--runs", metavar="DIR", help="Keep the run files in this folder.")
+@click.option("--resume", metavar="FILE", help="Keep a journal here, and carry on from it.")
+@click.option(
+    "--table",
+    is_flag=True,
+    help=f"Valkyrie, Monk, Tourist and Wizard in every mode, {_TABLE_SEEDS} seeds each, "
+    f"with a Markdown table. Resumes from {_TABLE_JOURNAL}.",
+)
+@click.option("--plot", "picture", metavar="FILE.svg", help="Draw the share won against time.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
+@click.option("--yardstick-steps", type=click.IntRange(min=1), default=yardstick.STEPS, hidden=True)
+def command(
+    *,
+    character: tuple[str, ...],
+    rng: tuple[str, ...],
+    seeds: int | None,
+    first_seed: int | None,
+    time_limit: float,
+    workers: int,
+    conduct: tuple[str, ...],
+    clock: int,
+    without: tuple[str, ...],
+    jobs: int,
+    runs: str | None,
+    resume: str | None,
+    table: bool,
+    picture: str | None,
+    as_json: bool,
+    yardstick_steps: int,
+) -> None:
+    """Time the whole ascend command over many seeds.
+
+    Exits 0 once every seed has been tried, won or not; 2 for bad input; 130 on Ctrl-C.
+    """
+    character = character or (_TABLE_CHARACTERS if table else _CHARACTERS)
+    settings = Settings(
+        characters=list(dict.fromkeys(map(standard_spelling, character))),
+        rng=_parse_modes(rng or (RNG_MODES if table else _MODES)),
+        seeds=seeds or (_TABLE_SEEDS if table else _SEEDS),
+        first_seed=int.from_bytes(os.urandom(4)) if first_seed is None else first_seed,
+        time_limit=time_limit,
+        workers=workers,
+        conducts=sorted(parse_conducts(conduct)),
+        clock=clock,
+        without=sorted(set(without)),
+        jobs=jobs,
+        yardstick_steps=yardstick_steps,
+        version=VERSION,
+    )
+    if not 0 < time_limit < math.inf:
+        raise InputError(f"--time-limit must be finite and above 0, not {time_limit:g}")
+    if settings.first_seed + settings.seeds - 1 > MAX_SEED:
+        raise InputError(f"--first-seed and --seeds go past the last seed, {MAX_SEED}")
+    if table and resume is None:
+        resume = _TABLE_JOURNAL
+    if picture is not None:
+        _check_picture(picture, resume)
+    folder = None if runs is None else _make_folder(runs)
+
+    with open_journal(resume, settings, any_seed=first_seed is None) as journal:
+        finished = _run(journal, resume, folder)
+    try:
+        _print(summarize(journal), table, as_json)
+    finally:
+        # A reader that has left must not cost the user the plot.
+        if picture is not None and journal.trials:
+            write_atomically(picture, plot.draw(journal.trials))
+    sys.exit(0 if finished else _INTERRUPTED)
+
+
+def _parse_modes(lists: tuple[str, ...]) -> list[str]:
+    words = " ".join(lists).replace(",", " ").lower().split()
+    for word in words or [""]:
+        if word not in RNG_MODES:
+            raise InputError(f"--rng must be one of {', '.join(RNG_MODES)}, not {word!r:.40}")
+    return [mode for mode in RNG_MODES if mode in words]
+
+
+def _check_picture(path: str, journal: str | None) -> None:
+    target = Path(os.path.realpath(path))
+    if not path.lower().endswith(".svg") or target.is_dir():
+        raise InputError(f"--plot needs the name of an .svg file, not {path!r}")
+    if journal is not None and target == Path(os.path.realpath(journal)):
+        raise InputError("--plot and --resume name the same file")
+    if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+        raise InputError(f"cannot save the plot: {target.parent} is not a writable folder")
+    plot.require_matplotlib()
+
+
+def _make_folder(path: str) -> Path:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot keep the runs in {path}: {error.strerror}") from None
+    if not os.access(path, os.W_OK):
+        raise InputError(f"cannot keep the runs in {path}: it is not writable")
+    return Path(path)
+
+
+def _run(journal: Journal, path: str | None, runs: Path | None) -> bool:
+    """False if interrupted."""
+    _say(f"Trials: {journal.planned}, from seed {journal.settings.first_seed}")
+    if path is not None:
+        _say(f"The journal is {path}, with {len(journal.trials)} done")
+    try:
+        runner.complete(journal, runs, _show_status)
+    except KeyboardInterrupt:
+        _say("Interrupted" + ("" if path is None else ": the same command carries on"))
+        return False
+    finally:
+        _show_status("")
+    return True
+
+
+def _say(line: str) -> None:
+    _show_status("")
+    with contextlib.suppress(BrokenPipeError):
+        click.echo(printable(line), err=True)
+
+
+def _show_status(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(_CLEAR_LINE + text, err=True, nl=False)
+
+
+def _print(report: Report, table: bool, as_json: bool) -> None:
+    markdown = tables.markdown_lines(report) if table else []
+    if as_json:
+        fields = dataclasses.asdict(report) | ({"table": "\n".join(markdown)} if table else {})
+        click.echo(json.dumps(fields, allow_nan=False))
+    else:
+        lines = tables.text_lines(report) + (["", *markdown] if table else [])
+        click.echo("\n".join(map(printable, lines)))
