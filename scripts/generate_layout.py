@@ -21,13 +21,15 @@ NLE = Path(str(distribution("nle").locate_file("nle")))
 STRUCTS = {
     "you": (
         "struct you",
-        "ux uy uz.dnum uz.dlevel ulevel uexp uhp uhpmax mh mhmax uen uenmax uac uhunger uluck "
-        "moreluck umonnum umonster ulycn utrap uswallow uinwater ualign.type ualign.record "
-        "ualignbase[1] uachieve.ascended uevent.invoked uevent.qexpelled uhave.amulet "
-        "uhave.bell uhave.book uhave.menorah uroleplay.blind uroleplay.nudist "
-        "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic uconduct.weaphit "
-        "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs uconduct.wishes "
-        "uconduct.wisharti",
+        (
+            "ux uy uz.dnum uz.dlevel ulevel uexp uhp uhpmax mh mhmax uen uenmax uac uhunger uluck "
+            "moreluck umonnum umonster ulycn utrap uswallow uinwater ualign.type ualign.record "
+            "ualignbase[1] uachieve.ascended uevent.invoked uevent.qexpelled uhave.amulet "
+            "uhave.bell uhave.book uhave.menorah uroleplay.blind uroleplay.nudist "
+            "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic uconduct.weaphit "
+            "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs uconduct.wishes "
+            "uconduct.wisharti"
+        ),
         "ustuck",
         "uprops",
     ),
@@ -38,12 +40,14 @@ STRUCTS = {
         "nmon data minvent",
         "",
     ),
-    "permonst": ("struct permonst", "", "mname", ""),
+    "permonst": ("struct permonst", "mflags1 mflags3", "mname", ""),
     "mvitals": ("struct mvitals", "born mvflags", "", ""),
     "obj": (
         "struct obj",
-        "o_id ox oy otyp owt quan spe oclass invlet oartifact cursed blessed lamplit unpaid "
-        "owornmask",
+        (
+            "o_id ox oy otyp owt quan spe oclass invlet oartifact cursed blessed lamplit unpaid "
+            "owornmask"
+        ),
         "nobj nexthere",
         "",
     ),
@@ -72,8 +76,10 @@ STRUCTS = {
         "nle_settings",
         "",
         "",
-        "hackdir options spawn_monsters initial_seeds.seeds initial_seeds.use_init_seeds "
-        "initial_seeds.use_lgen_seed",
+        (
+            "hackdir options spawn_monsters initial_seeds.seeds initial_seeds.use_init_seeds "
+            "initial_seeds.use_lgen_seed"
+        ),
     ),
     "obs": ("nle_obs", "", "", "action done screen_descriptions tty_cursor"),
     "nle": ("nle_ctx_t", "", "generatorcontext vterminal", ""),
@@ -86,7 +92,7 @@ CONSTANTS = (
     "STONE TREE POOL DOOR D_CLOSED D_LOCKED D_ISOPEN W_NONDIGGABLE "
     "BOULDER MAGIC_PORTAL PM_DJINNI G_GENOD STRAT_WAITFORU A_CON "
     "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
-    "FUMBLING WOUNDED_LEGS NROFARTIFACTS WAND_CLASS"
+    "FUMBLING WOUNDED_LEGS NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS POTION_CLASS SCROLL_CLASS COIN_CLASS"
 )
 
 PROGRAM = r"""

@@ -1,7 +1,5 @@
 """`savescum bench`: its statistics, its journal, and the real command."""
 
-# ruff: noqa: ANN001, ANN002, ANN003, ANN201, ANN202
-
 import dataclasses
 import json
 import math

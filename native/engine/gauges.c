@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "random.h"
+
 #define FAR_AWAY 999
 
 static long bit_set(const bool *bits, size_t count)
@@ -175,13 +177,28 @@ static long carried_of_kind(long kind)
     return count;
 }
 
-/* Gold, which has the letter '$', comes and goes without mattering. */
-static long count_items(bool cursed_only)
+/* What is not there to be used up. */
+static bool is_gear(const char *item)
+{
+    long class = obj_oclass(item);
+    return class != NH_POTION_CLASS && class != NH_SCROLL_CLASS && class != NH_WAND_CLASS &&
+           class != NH_COIN_CLASS;
+}
+
+static long count_gear(bool cursed_only)
 {
     long count = 0;
     EACH_ITEM(item, *nh.invent)
-        if (obj_invlet(item) != '$' && (!cursed_only || obj_cursed(item)))
+        if (is_gear(item) && (!cursed_only || obj_cursed(item)))
             count += obj_quan(item);
+    return count;
+}
+
+static long count_slots(void)
+{
+    long count = 0;
+    EACH_ITEM(item, *nh.invent)
+        count++;
     return count;
 }
 
@@ -193,12 +210,34 @@ static long portal_distance(void)
     return FAR_AWAY;
 }
 
+/* artifact.c: artifact_hit */
+static bool can_be_beheaded(const char *monster)
+{
+    long headless = NH_M1_NOHEAD | NH_M1_AMORPHOUS | NH_M1_UNSOLID;
+    return monster && !(permonst_mflags1(monst_data(monster)) & headless);
+}
+
+static bool is_covetous(const char *monster)
+{
+    return monster && permonst_mflags3(monst_data(monster)) & NH_M3_COVETOUS;
+}
+
 static long count_monsters(void)
 {
     long count = 0;
     EACH_MONSTER(monster)
         count++;
     return count;
+}
+
+/* How many draws come before one that is a multiple of `modulus`, if it is already made. */
+static long draws_before_multiple(long modulus)
+{
+    const struct generator *core = random_core();
+    for (uint32_t ahead = 0; modulus > 0 && ahead < core->unread; ahead++)
+        if (core->results[core->unread - 1 - ahead] % modulus == 0)
+            return ahead;
+    return FAR_AWAY;
 }
 
 static bool is_square(long square)
@@ -216,21 +255,26 @@ static bool is_square(long square)
     X(RECORD, you_ualign_record(nh.u))                                                           \
     X(LUCK, hero_luck())                                                                         \
     X(DJINN, mvitals_born(nh.mvitals + NH_PM_DJINNI * MVITALS_SIZE))                             \
+    X(DRAWS_BEFORE_MULTIPLE, draws_before_multiple(of))                                          \
     X(TROUBLES, hero_troubles() & of)                                                            \
+    X(TRAP_GRIP, you_utrap(nh.u))                                                                \
     X(DEEDS, hero_deeds() & of)                                                                  \
     X(BROKEN_CONDUCTS, hero_broken_conducts() & of)                                              \
     X(PROPERTY, of > 0 && of <= NH_LAST_PROP && hero_has_property(of))                           \
     X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                 \
     X(IDENTIFIED, of >= 0 && of < NH_NUM_OBJECTS &&                                              \
                       objclass_oc_name_known(nh.objects + of * OBJCLASS_SIZE))                   \
-    X(ITEMS, count_items(false))                                                                 \
-    X(CURSED_ITEMS, count_items(true))                                                           \
+    X(SLOTS, count_slots())                                                                      \
+    X(GEAR, count_gear(false))                                                                 \
+    X(CURSED_GEAR, count_gear(true))                                                           \
     X(CARRIED, carried_of_kind(of))                                                              \
     X(ENCHANTMENT, best_enchantment(of))                                                         \
     X(HOLDS, carried_item(of) != NULL)                                                           \
     X(WORN, carried_item(of) ? obj_owornmask(carried_item(of)) : 0)                              \
     X(MONSTERS, count_monsters())                                                                \
     X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                \
+    X(HAS_NECK, can_be_beheaded(living_monster(of)))                                             \
+    X(COVETOUS, is_covetous(living_monster(of)))                                                 \
     X(MONSTER_DISTANCE, living_monster(of) ? distance_to(monst_mx(living_monster(of)),           \
                                                          monst_my(living_monster(of)))           \
                                            : FAR_AWAY)                                           \

@@ -36,7 +36,14 @@
 #define NH_FUMBLING 25
 #define NH_WOUNDED_LEGS 26
 #define NH_NROFARTIFACTS 33
+#define NH_M3_COVETOUS 31
+#define NH_M1_NOHEAD 32768
+#define NH_M1_AMORPHOUS 4
+#define NH_M1_UNSOLID 1048576
 #define NH_WAND_CLASS 11
+#define NH_POTION_CLASS 8
+#define NH_SCROLL_CLASS 9
+#define NH_COIN_CLASS 12
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)
@@ -106,6 +113,8 @@ POINTER(monst_nmon, 0)
 POINTER(monst_data, 8)
 POINTER(monst_minvent, 104)
 #define PERMONST_SIZE 72
+NUMBER(permonst_mflags1, 48, uint64_t)
+NUMBER(permonst_mflags3, 64, uint16_t)
 POINTER(permonst_mname, 0)
 #define MVITALS_SIZE 3
 NUMBER(mvitals_born, 0, uint8_t)

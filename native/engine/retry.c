@@ -21,7 +21,7 @@
 static struct {
     const struct attempt *attempt;
     struct result *result;
-    long hit_points, too_painful;
+    long hit_points, too_painful, passed_over;
     int objection;
     bool must_survive, early_pending, monsters_moved, any_went_far;
 } now;
@@ -134,7 +134,8 @@ static bool play_script(void)
 static bool accepted(void)
 {
     return (!now.early_pending || all_hold(&now.attempt->early)) &&
-           all_hold(&now.attempt->accept) && !too_painful(0);
+           all_hold(&now.attempt->accept) && !too_painful(0) &&
+           (now.passed_over++ >= now.attempt->picky_tries || all_hold(&now.attempt->prefer));
 }
 
 static bool draw_is_lucky(struct text in_front)
@@ -231,7 +232,7 @@ void retry(struct snapshot *start, const struct attempt *attempt, struct result 
 {
     now.attempt = attempt;
     now.result = result;
-    now.too_painful = 0, now.any_went_far = false;
+    now.too_painful = now.passed_over = 0, now.any_went_far = false;
     result->objection = OFF_SCRIPT;
     now.hit_points = attempt->floor;
     now.must_survive = attempt->script.at[attempt->script.count - 1].prompt != AT_END;

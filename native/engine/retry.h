@@ -42,6 +42,8 @@ struct attempt {
     struct clauses early;    /* tested after the hero's action, before monsters move */
     int watching;            /* whether `early` is tested again on every later turn */
     struct clauses accept;   /* tested at the end */
+    struct clauses prefer;   /* likewise, but waived once `picky_tries` have got that far */
+    long picky_tries;
     /* Roll n types `reroll` n times in front of the script or, if `numbered`, n and `reroll`. */
     struct text reroll;
     int numbered;

@@ -33,8 +33,10 @@ class Game:
         options: Iterable[str] = (),
         clock: int = DEFAULT_CLOCK,
     ) -> None:
-        if isinstance(options, str):
-            raise InputError(f"options must be a list, such as [{options!r}]")
+        if not isinstance(character, str):
+            raise InputError(f"character must be a string, not {character!r:.40}")
+        if isinstance(options, str) or not isinstance(options, Iterable):
+            raise InputError(f"options must be a list, such as ['!legacy'], not {options!r:.40}")
         seed = secrets.randbits(32) if seed is None else seed
         # Run checks the seed before it is used to complete the character.
         run = Run(
@@ -46,6 +48,8 @@ class Game:
     @classmethod
     def from_run(cls, run: Run) -> Self:
         """Replay a run, and carry on from its last key."""
+        if not isinstance(run, Run):
+            raise InputError(f"from_run needs a Run, such as Run.load(path), not {run!r:.40}")
         return cls._at(timeline.replay(run, drawn=True))
 
     @classmethod

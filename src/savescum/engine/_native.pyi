@@ -68,6 +68,8 @@ def retry(
     early: _Clauses,
     watching: bool,
     accept: _Clauses,
+    prefer: _Clauses,
+    picky_tries: int,
     reroll: tuple[bytes, bool],
     first_roll: int,
     tries: int,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from savescum.state import Deed
-from savescum.state.gauges import Property
+from savescum.state.gauges import Gauge, Property
 from savescum.state.items import WIELDED
 from savescum.tactics import fountains, gear, invocation, planes, quest, supplies, travel, treasures
 from savescum.tactics.moves import Check, Moves, Tactic
@@ -19,6 +19,7 @@ class Goal(NamedTuple):
     met: Check
     tactic: Tactic
     effort: Effort = lambda _view: 0  # how much is left to do; only its order matters
+    hopeless: Callable[[Situation], str | None] = lambda _view: None
 
 
 class Milestone(NamedTuple):
@@ -27,6 +28,7 @@ class Milestone(NamedTuple):
     name: str
     done: Check
     goals: tuple[Goal, ...]
+    stock: Mapping[Supply, int] = {}  # worth having at least this much of, if it comes cheap
 
 
 def did(deeds: int) -> Check:
@@ -117,6 +119,14 @@ def wear(jewel: Supply, power: Property) -> Goal:
     return _if_possible(jewel, lambda view: view.has(power), lambda view: gear.wear(view, jewel))
 
 
+def drink(potion: Supply, power: Property) -> Goal:
+    return _if_possible(potion, lambda view: view.has(power), lambda view: gear.quaff(view, potion))
+
+
+def _hasted(view: Situation) -> bool:
+    return bool(view.count(supplies.SPEED_BOOTS) or view.gauge(Gauge.TIMED_PROPERTY, Property.FAST))
+
+
 def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
     if not view.can_wish or view.rules.keeps("nudist"):
         return []
@@ -151,6 +161,7 @@ def seize(treasure: Supply) -> Goal:
         lambda view: view.count(treasure) > 0,
         lambda view: treasures.seize(view, treasure),
         lambda view: treasures.effort_to_seize(view, treasure),
+        lambda view: treasures.out_of_reach(view, treasure),
     )
 
 
@@ -170,6 +181,15 @@ def experience_level(level: int) -> Goal:
     )
 
 
+def max_hit_points(points: int) -> Goal:
+    """A potion of full healing drunk at full health raises the maximum (potion.c: healup)."""
+    return Goal(
+        lambda view: view.hero.max_hit_points >= points or not view.can_wish,
+        lambda view: gear.quaff(view, supplies.HEALING),
+        lambda view: -view.hero.max_hit_points,
+    )
+
+
 def alignment_record(record: int) -> Goal:
     return Goal(
         lambda view: view.hero.alignment_record >= record,
@@ -179,6 +199,7 @@ def alignment_record(record: int) -> Goal:
 
 
 ARM = _if_possible(supplies.VORPAL_BLADE, _armed, _arm)
+HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
 FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
 INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)

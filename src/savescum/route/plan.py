@@ -7,6 +7,7 @@ Blade kills each keeper in one blow, and cursed potions of gain level go up.
 from savescum.route.goals import (
     ARM,
     FIRST_WISH,
+    HASTE,
     INVOKE,
     MEET_LEADER,
     OFFER,
@@ -15,8 +16,10 @@ from savescum.route.goals import (
     climb_out,
     did,
     dress,
+    drink,
     either,
     experience_level,
+    max_hit_points,
     on_or_past,
     portal_to,
     reach,
@@ -49,50 +52,67 @@ _DRESS = dress(
     {
         "any": (*_ARMOR, supplies.DRAGON_MAIL, supplies.PROTECTION),
         # A suit costs a Monk 20 to hit (uhitm.c: find_roll_to_hit).
-        "mon": (*_ARMOR, supplies.MAGIC_RESISTANCE),
+        "mon": (*_ARMOR, supplies.SHIRT, supplies.MAGIC_RESISTANCE),
     }
 )
-_BOOK = seize(supplies.BOOK)
+_FAST = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
+_BREATHE = wear(supplies.BREATHING, Property.MAGICAL_BREATHING)
+_VANISH = drink(supplies.INVISIBILITY, Property.INVISIBLE)
+_HARDY = max_hit_points(250)
+_CANDELABRUM, _BOOK = seize(supplies.CANDELABRUM), seize(supplies.BOOK)
 
 _HAS_AMULET = did(Deed.HAS_AMULET | Deed.ASCENDED)
 _INVOKED = Deed.INVOKED | Deed.HAS_AMULET | Deed.ASCENDED
 _GOT_QUEST = did(Deed.GOT_QUEST | Deed.HAS_BELL | _INVOKED)
 _GOT_BELL = did(Deed.HAS_BELL | _INVOKED)
+_GOT_CANDELABRUM = did(Deed.HAS_CANDELABRUM | _INVOKED)
+_GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
+
+_SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
+_DESCENT = _SPARES
+_SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 15}
+_CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 15}
+_PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TELEPORTATION: 6}
 
 ROUTE = (
-    Milestone("wishes", either(FIRST_WISH.met, _HAS_AMULET), (FIRST_WISH,)),
-    Milestone(
-        "wait",
-        either(_TURN_2000.met, _GOT_QUEST),
-        (wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION), _TURN_2000),
-    ),
+    Milestone("wishes", either(_HAS_AMULET, FIRST_WISH.met), (FIRST_WISH,)),
+    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FAST, _TURN_2000), _SPARES),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
-    Milestone("level-14", either(_LEVEL_14.met, _GOT_QUEST), (_LEVEL_14,)),
+    Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
     # The record is tested again on the way down from the leader (do.c: goto_level).
-    Milestone("alignment", either(_RECORD_20.met, _GOT_BELL), (ARM, _RECORD_20)),
-    Milestone("quest", _GOT_QUEST, (ARM, reach("home"), MEET_LEADER)),
-    Milestone("bell", _GOT_BELL, (ARM, reach("lair"), seize(supplies.BELL))),
+    Milestone("alignment", either(_GOT_BELL, _RECORD_20.met), (ARM, _RECORD_20)),
+    Milestone("quest", _GOT_QUEST, (ARM, _HARDY, reach("home"), MEET_LEADER), _DESCENT),
+    Milestone("bell", _GOT_BELL, (ARM, reach("lair"), seize(supplies.BELL)), _DESCENT),
+    Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _DESCENT),
+    Milestone("book", _GOT_BOOK, (ARM, reach("wizard1", _BOOK, {20_016: 12}), _BOOK), _DESCENT),
+    Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _DESCENT),
     Milestone(
-        "candelabrum",
-        did(Deed.HAS_CANDELABRUM | _INVOKED),
-        (ARM, reach("tower1"), seize(supplies.CANDELABRUM)),
+        "amulet",
+        _HAS_AMULET,
+        (ARM, HASTE, _VANISH, reach("sanctum"), seize(supplies.AMULET)),
+        _SIEGE,
     ),
+    Milestone("earth", on_or_past("earth"), (climb_out({50: 6}),), _CLIMB),
     Milestone(
-        "book",
-        did(Deed.HAS_BOOK | _INVOKED),
-        (ARM, reach("wizard1", then=_BOOK, within={20_016: 12}), _BOOK),
+        "air",
+        on_or_past("air"),
+        (
+            HASTE,
+            portal_to("air", {}),
+        ),
+        _PLANES,
     ),
-    Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE)),
-    Milestone("amulet", _HAS_AMULET, (ARM, reach("sanctum"), seize(supplies.AMULET))),
-    Milestone("earth", on_or_past("earth"), (climb_out(within={50: 6}),)),
-    Milestone("air", on_or_past("air"), (portal_to("air", within={90: 4}),)),
-    Milestone("fire", on_or_past("fire"), (portal_to("fire", within={30: 6}),)),
+    Milestone("fire", on_or_past("fire"), (portal_to("fire", {30: 6}),), _PLANES),
+    Milestone("water", on_or_past("water"), (_BREATHE, portal_to("water", {64: 6})), _PLANES),
     Milestone(
-        "water",
-        on_or_past("water"),
-        (wear(supplies.BREATHING, Property.MAGICAL_BREATHING), portal_to("water", within={64: 4})),
+        "astral",
+        on_or_past("astral"),
+        (
+            HASTE,
+            portal_to("astral", {60: 8}),
+        ),
+        _SPARES,
     ),
-    Milestone("astral", on_or_past("astral"), (portal_to("astral", within={60: 8}),)),
-    Milestone("ascension", OFFER.met, (OFFER,)),
+    Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
 )
 MILESTONES = tuple(milestone.name for milestone in ROUTE)

@@ -12,8 +12,10 @@ from savescum.tactics import supplies, treasures
 from savescum.tactics.moves import Move, Moves
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
+from savescum.tactics.wishing import djinn_are_extinct, stock_up
 
 _STARVING = 0
+_PAST_THE_QUEST = Deed.HAS_BELL | Deed.INVOKED
 
 
 class Position(NamedTuple):
@@ -40,12 +42,16 @@ class Expedition:
 
     def moves(self, state: Position) -> Moves:
         assert state.goal is not None
-        for tactic in (*FIRST_AID, state.goal.tactic, *LAST_RESORTS):
-            yield from tactic(state.view)
+        view = state.view
+        for tactic in FIRST_AID:
+            yield from tactic(view)
+        yield from stock_up(view, self._route[state.value[0]].stock)
+        for tactic in (state.goal.tactic, *LAST_RESORTS):
+            yield from tactic(view)
 
     def play(self, state: Position, move: Move) -> Position | None:
         after = self._player.play(state.view, move)
-        return after and self.locate(after)
+        return self.locate(after) if after else None
 
     def value(self, state: Position) -> Value:
         return state.value
@@ -59,12 +65,13 @@ class Expedition:
             return f"broke the conduct {CONDUCTS[broken.bit_length() - 1]}"
         if hero.deeds & Deed.CHANGED_ALIGNMENT:
             return "changed alignment"
-        if hero.deeds & (Deed.INVOKED | Deed.HAS_AMULET):
-            return None
-        if hero.deeds & Deed.LOST_QUEST and not hero.deeds & Deed.HAS_BELL:
+        if hero.deeds & Deed.LOST_QUEST and not hero.deeds & _PAST_THE_QUEST:
             return "lost the Quest"
         if hero.nutrition < _STARVING and not view.can_wish:
             return "fainting from hunger"
-        # The Book is made cursed once in 34 (mkobj.c: mksobj).
-        book = treasures.locate(view, supplies.BOOK) if view.is_on("wizard1") else None
-        return "the Book is cursed" if book and book.blessing < 0 else None
+        if djinn_are_extinct(view) and not view.is_on("astral"):
+            return "no djinn are left"
+        # This level can be made, and its Book with it, long before the route comes for it.
+        if view.is_on("wizard1") and not hero.deeds & (Deed.HAS_BOOK | Deed.INVOKED):
+            return treasures.out_of_reach(view, supplies.BOOK)
+        return state.goal.hopeless(view) if state.goal else None

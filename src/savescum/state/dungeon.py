@@ -16,7 +16,7 @@ class Branch(NamedTuple):
     name: str
     floors: int
     top_depth: int
-    reached_from: int  # the level outside that leads in; 0 for the main dungeon
+    reached_from: int  # the level outside that leads in; 0 if there is none
     entered_at: int
 
 

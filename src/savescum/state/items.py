@@ -9,7 +9,9 @@ CURSED, UNCURSED, BLESSED = -1, 0, 1
 
 # prop.h: the bits of owornmask
 WORN_SUIT, WORN_CLOAK, WORN_HELMET, WORN_SHIELD, WORN_GLOVES, WORN_BOOTS = 1, 2, 4, 8, 16, 32
+WORN_SHIRT = 64
 WIELDED = 0x100
+READY = 0x600  # in the quiver, or the second weapon
 WORN_AMULET = 0x10000
 WORN_RING = 0x60000
 

@@ -10,6 +10,7 @@ from savescum.tactics.moves import (
     Move,
     Moves,
     aim,
+    at_least,
     at_most,
     choose,
     command,
@@ -36,10 +37,13 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     blow = (command(b"F" + direction(view.hero.square, square)),)
     armed = weapon is not None and weapon.artifact == supplies.VORPAL_BLADE.artifact
     # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
-    tries = 120 if armed else 12
+    tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
     wounded = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - 1, of=foe.id)
     yield Move(f"wound {foe.id}", blow, early=(wounded,))
+    # A foe whose life is saved comes back healed, but only once (mon.c: lifesaved_monster).
+    revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
+    yield Move(f"spend the amulet of {foe.id}", blow, early=(revived,), tries=8)
 
 
 def behead(view: Situation, foe: Monster) -> Moves:

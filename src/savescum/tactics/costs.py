@@ -3,6 +3,8 @@
 from savescum.state import Terrain, TrapKind
 
 _NEVER = 255
+# Any more does not fit through a diagonal gap (hack.c: cant_squeeze_thru).
+WIDEST_LOAD = 600
 
 ROCK = frozenset(range(Terrain.STONE, Terrain.DRAWBRIDGE_WALL)) | {Terrain.TREE}
 LIQUID = frozenset(
@@ -58,5 +60,5 @@ _TABLES = {
 
 
 def costs_for(*, can_wish: bool, load: int) -> bytes:
-    """Wishes bring wands and levitation. A load over 600 is too wide (hack.c: test_move)."""
-    return _TABLES[can_wish, load <= 600]
+    """Wishes bring wands and levitation."""
+    return _TABLES[can_wish, load <= WIDEST_LOAD]

@@ -2,7 +2,7 @@
 
 from savescum.state import Item, TrapKind, Trouble
 from savescum.state.gauges import Gauge, Property
-from savescum.state.items import WIELDED, WORN_AMULET, WORN_RING
+from savescum.state.items import WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
 from savescum.state.prompt import PromptKind
 from savescum.tactics import supplies
 from savescum.tactics.moves import (
@@ -36,7 +36,7 @@ def quaff(view: Situation, potion: Supply, *early: Clause) -> Moves:
     return using(
         view,
         potion,
-        lambda item: Move(f"drink {potion.name}", drinking(view, item), early=early, spends=1),
+        lambda item: Move(f"drink {potion.name}", drinking(view, item), early=early),
     )
 
 
@@ -74,10 +74,9 @@ def wear(view: Situation, jewel: Supply) -> Moves:
 
 
 def don(view: Situation, armor: Supply) -> Moves:
-    # A cloak goes over a suit, and its slot is the higher bit.
     in_the_way = [item for item in view.inventory if item.worn & armor.displaces]
     if in_the_way and view.carried(armor):
-        yield take_off(max(in_the_way, key=lambda item: item.worn))
+        yield take_off(min(in_the_way, key=lambda item: (item.worn != WORN_CLOAK, item.worn)))
     else:
         yield from using(view, armor, _put_on_armor)
 
@@ -150,5 +149,5 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         ),
         accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
         spends=-1,
-        curses=sum(other.quantity for other in view.pile(item.square) if other.blessing < 0),
+        curses=int(item.blessing < 0),
     )

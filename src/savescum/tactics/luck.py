@@ -18,6 +18,8 @@ _MIME: Reroll = (b"a-", False)
 _WET: Reroll = (b"wet ", False)
 _SEARCH: Reroll = (b"s", False)
 
+# A lucky draw is a bargain when it is this many times nearer than the average.
+_BARGAIN = 5
 # A line holds 80 characters (getline.c: hooked_tty_getlin).
 _LINE_LENGTH = 79
 
@@ -42,6 +44,13 @@ def needs_tool(view: Situation) -> bool:
 
 def rolls_are_free(view: Situation) -> bool:
     return view.rules.rng == "tempered" or can_mime(view)
+
+
+def is_good_moment(view: Situation, lucky_draw: int) -> bool:
+    """Whether a lucky draw is much nearer than usual. Under tempered luck every moment is alike."""
+    if view.rules.rng == "tempered":
+        return False
+    return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) * _BARGAIN <= lucky_draw
 
 
 def reroll_for(view: Situation, move: Move) -> tuple[Reroll, int]:

@@ -84,9 +84,10 @@ class Move(NamedTuple):
     accept: tuple[Clause, ...] = ()
     early: tuple[Clause, ...] = ()  # tested before the monsters get their turn
     watching: bool = False  # whether `early` is tested on every turn
+    prefer: tuple[Clause, ...] = ()  # worth a few more tries
     tries: int = 24
-    spends: int = 0  # items that it uses up or puts down
-    curses: int = 0  # cursed items that it may gain
+    spends: int = 0  # pieces of gear that it uses up or puts down; negative for a gain
+    curses: int = 0  # cursed gear that it may gain
     allows: int = 0  # troubles that it may bring
     lucky_draw: int = 0  # it can work only if its first draw is a multiple of this
     changes_level: bool = False

@@ -41,20 +41,21 @@ def _swim(view: Situation, arrivals: travel.Arrivals) -> Moves:
     away = distance(view.hero.square, portal)
     ahead = sorted(around(view.hero.square), key=lambda square: _remoteness(square, portal))[:3]
     strokes = [
-        walking.stepping(view, square)._replace(why=f"swim to {square}", allows=Trouble.UNDERWATER)
+        Move(f"swim to {square}", walking.stepping(view, square), allows=Trouble.UNDERWATER)
         for square in ahead
         if not view.monster_on(square) and view.level.terrain[square] != Terrain.STONE
     ]
-    if away == 1 and not view.monster_on(portal):
+    if away == 1 and view.monster_on(portal):
+        yield from combat.banish(view, portal)
+    elif away == 1:
         through = strokes[0]._replace(
             accept=(exactly(Gauge.LEVEL, view.hero.level - 1),), changes_level=True
         )
         yield from (through._replace(check=check, tries=tries) for check, tries in arrivals)
     closer = at_most(Gauge.PORTAL_DISTANCE, max(1, away - 1))
-    yield from (stroke._replace(accept=(closer,), tries=10) for stroke in strokes)
+    yield from (stroke._replace(prefer=(closer,)) for stroke in strokes)
     if view.monster_on(ahead[0]):
         yield from combat.banish(view, ahead[0])
-    yield from (stroke._replace(tries=4) for stroke in strokes)
 
 
 def _remoteness(square: int, portal: int) -> tuple[int, int]:

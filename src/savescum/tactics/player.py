@@ -13,12 +13,18 @@ _ASIDES: tuple[Step, ...] = (
     (PromptKind.LINE, b"Call ", b"\x1b", False),
     (PromptKind.MENU, b"", b"\x1b", False),
     answer(b"You have a little trouble", b"y"),
+    answer(b"Are you sure you want to enter", b"y"),
     answer(b"Do you want", b"n"),
 )
 
 # Shares of the hero's full health: the damage that a first try may take, how much more is
 # allowed after each that took too much, and what must be left whatever happens.
 _FREE_DAMAGE, _SLACK, _RESERVE = 0.08, 0.06, 0.2
+# Summoned monsters block the way and slow every later turn.
+_CROWD, _PICKY_TRIES = 2, 6
+
+# retry.h
+_OFF_SCRIPT, _TOO_PAINFUL = -1, -2
 
 
 class Player:
@@ -28,7 +34,7 @@ class Player:
         self._first_roll = luck
         self.tries = 0
         self.keys_tried = 0
-        self._objection = -1
+        self._objection = _OFF_SCRIPT
 
     @property
     def objection(self) -> str:
@@ -45,14 +51,17 @@ class Player:
     ) -> Situation | None:
         reroll, most_tries = luck.reroll_for(view, move)
         script = (*move.script, move.ends_at)
-        accept = move.accept
+        accept, prefer = move.accept, move.prefer
         if move.ends_at[0] == PromptKind.COMMAND:
             accept += _safety(before, move)
+            prefer += (at_least(Gauge.LUCK, min(0, before.hero.luck)),)
+            if not move.changes_level:
+                prefer += (at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD),)
         roll = view.rolls_used.get(move.why, first_roll)
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = _native.retry(
-                view.snapshot, script, _ASIDES, move.early, move.watching, accept, reroll,
+                view.snapshot, script, _ASIDES, move.early, move.watching, accept, prefer, min(_PICKY_TRIES, most_tries // 3), reroll,
                 roll, last_try - self.tries, move.lucky_draw, _health(before),
             )  # fmt: skip
             view.rolls_used[move.why] = roll
@@ -63,6 +72,8 @@ class Player:
             after: Situation | None = Situation(snapshot, view.rules)
             if after and move.then:
                 after = self._play(after, move.then, before, 0)
+                if after is None and self._objection == _TOO_PAINFUL:
+                    return None
             if after and (move.check is None or move.check(after)):
                 return after
         return None
@@ -79,17 +90,22 @@ def harmless_troubles(view: Situation) -> int:
     return Trouble.HALLUCINATING | Trouble.WOUNDED_LEGS | (Trouble.BLINDED if done_reading else 0)
 
 
+def _least_luck(view: Situation) -> int:
+    """Wishes need luck of 0, and a luckstone adds 3. On the last level it no longer matters."""
+    return -20 if view.is_on("astral") else 0 if view.count(supplies.LUCKSTONE) else -2
+
+
 def _safety(before: Situation, move: Move) -> tuple[Clause, ...]:
     """Bad luck is cheaper to reject than to handle."""
     hero, gauge = before.hero, before.gauge
     bottles = before.kind(supplies.BOTTLES)
     return (
         exactly(Gauge.TROUBLES, 0, of=~(hero.troubles | move.allows | harmless_troubles(before))),
-        at_least(Gauge.ITEMS, gauge(Gauge.ITEMS) - move.spends),
-        at_most(Gauge.CURSED_ITEMS, gauge(Gauge.CURSED_ITEMS) + move.curses),
+        at_least(Gauge.GEAR, gauge(Gauge.GEAR) - move.spends),
+        at_most(Gauge.CURSED_GEAR, gauge(Gauge.CURSED_GEAR) + move.curses),
         at_least(Gauge.CARRIED, min(1, gauge(Gauge.CARRIED, bottles)), of=bottles),
         at_least(Gauge.EXPERIENCE_LEVEL, hero.experience_level),
         at_least(Gauge.MOST_HIT_POINTS, hero.max_hit_points * 9 // 10),
-        at_least(Gauge.LUCK, min(0, hero.luck)),
+        at_least(Gauge.LUCK, min(hero.luck, _least_luck(before))),
         *(() if move.changes_level else (exactly(Gauge.LEVEL, hero.level),)),
     )

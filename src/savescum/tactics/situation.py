@@ -88,7 +88,13 @@ class Situation:
 
     def kind(self, supply: Supply) -> int:
         """The supply as an argument of Gauge.CARRIED."""
-        return self.rules.types[supply.name] << 3 | supply.blessings
+        types = self.rules.types
+        kind = types[supply.name] << 3 | supply.blessings
+        # Blessed potions that look smoky are kept for their djinn.
+        is_smoky = types[supply.name] == types[supplies.BOTTLES.name]
+        return (
+            kind & ~supplies.BLESSED if is_smoky and supply.blessings != supplies.BLESSED else kind
+        )
 
     def count(self, supply: Supply) -> int:
         return self.gauge(Gauge.CARRIED, self.kind(supply))
@@ -108,10 +114,8 @@ class Situation:
         return next((item for item in items if self._serves_as(item, supply)), None)
 
     def _serves_as(self, item: Item, supply: Supply) -> bool:
-        if (
-            item.type != self.rules.types[supply.name]
-            or not supply.blessings >> item.blessing + 1 & 1
-        ):
+        kind = self.kind(supply)
+        if item.type != kind >> 3 or not kind & 1 << (item.blessing + 1):
             return False
         if supply.artifact:
             return item.artifact == supply.artifact

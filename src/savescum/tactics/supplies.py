@@ -8,6 +8,7 @@ from savescum.state.items import (
     WORN_GLOVES,
     WORN_HELMET,
     WORN_SHIELD,
+    WORN_SHIRT,
     WORN_SUIT,
 )
 
@@ -19,30 +20,32 @@ NOT_CURSED, ANY = UNCURSED | BLESSED, CURSED | UNCURSED | BLESSED
 class Supply(NamedTuple):
     name: str
     blessings: int = NOT_CURSED
-    count: int = 1  # to get from one wish; a stack of n is granted (6 - n)/6 (objnam.c: readobjnam)
+    amount: int = (
+        1  # to get from one wish; a stack of n is granted (6 - n)/6 (objnam.c: readobjnam)
+    )
     artifact: str | None = None
     enchantment: int = 0
     displaces: int = 0  # the slots of the armor that must come off first
 
 
-# Which potion looks smoky differs from game to game. Only these are ever blessed, so that
-# they stay apart from whatever they really are.
+# Which potion looks smoky differs from game to game.
 BOTTLES = Supply("smoky potion", BLESSED, 5)
-FIRST_BOTTLES = BOTTLES._replace(count=2)
+FIRST_BOTTLES = BOTTLES._replace(amount=2)
 WHISTLE = Supply("tin whistle", ANY)
 LUCKSTONE = Supply("luckstone")
 
 GAIN_LEVEL = Supply("potion of gain level", UNCURSED, 5)
 RISING = Supply("potion of gain level", CURSED, 5)
-HEALING = Supply("potion of full healing", UNCURSED, 4)
-SPEED = Supply("potion of speed", UNCURSED, 3)
+HEALING = Supply("potion of full healing", NOT_CURSED, 5)
+SPEED = Supply("potion of speed", NOT_CURSED, 3)
+INVISIBILITY = Supply("potion of invisibility")
 AGGRAVATION = Supply("potion of invisibility", CURSED, 2)
 NOURISHMENT = Supply("potion of fruit juice", UNCURSED, 5)
 
 LEVEL_TELEPORT = Supply("scroll of teleportation", CURSED, 5)
 SCARE_MONSTER = Supply("scroll of scare monster", ANY)
 
-# A wand's count is its charges.
+# A wand's amount is its charges.
 TELEPORTATION = Supply("wand of teleportation", ANY, 7)
 DIGGING = Supply("wand of digging", ANY, 7)
 CREATE_MONSTER = Supply("wand of create monster", ANY, 11)
@@ -51,11 +54,12 @@ SLOW_DIGESTION = Supply("ring of slow digestion")
 TELEPORT_CONTROL = Supply("ring of teleport control")
 LEVITATION = Supply("ring of levitation")
 BREATHING = Supply("amulet of magical breathing")
+LIFE_SAVING = Supply("amulet of life saving", ANY)
 
 # No wish gives more than +5 (objnam.c: readobjnam).
 DRAGON_MAIL = Supply("gray dragon scale mail", enchantment=5, displaces=WORN_SUIT | WORN_CLOAK)
 PROTECTION = Supply("cloak of protection", enchantment=5, displaces=WORN_CLOAK)
-DISPLACEMENT = Supply("cloak of displacement", enchantment=5, displaces=WORN_CLOAK)
+SHIRT = Supply("T-shirt", enchantment=5, displaces=WORN_SHIRT | WORN_SUIT | WORN_CLOAK)
 MAGIC_RESISTANCE = Supply("cloak of magic resistance", enchantment=5, displaces=WORN_CLOAK)
 HELMET = Supply("elven leather helm", enchantment=5, displaces=WORN_HELMET)
 GAUNTLETS = Supply("gauntlets of power", enchantment=5, displaces=WORN_GLOVES)
@@ -72,3 +76,4 @@ BOOK = Supply("Book of the Dead", ANY)
 AMULET = Supply("Amulet of Yendor", ANY)
 
 NAMES = frozenset(supply.name for supply in list(globals().values()) if isinstance(supply, Supply))
+PRIZES = frozenset(supply.name for supply in (BELL, CANDELABRUM, BOOK, AMULET, VORPAL_BLADE))

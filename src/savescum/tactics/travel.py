@@ -146,9 +146,9 @@ def take(view: Situation, leg: Leg, arrivals: Arrivals) -> Moves:
             yield move
 
 
-def _changing_level(leg: Leg, *script: Step, spends: int = 0) -> Move:
+def _changing_level(leg: Leg, *script: Step) -> Move:
     arrived = exactly(Gauge.LEVEL, leg.to)
-    return Move(f"leave by {leg.means}", script, (arrived,), spends=spends, changes_level=True)
+    return Move(f"leave by {leg.means}", script, (arrived,), changes_level=True)
 
 
 def _read_scroll(view: Situation, leg: Leg) -> Moves:
@@ -159,7 +159,7 @@ def _read_scroll(view: Situation, leg: Leg) -> Moves:
 
     def read(scroll: Item) -> Move:
         destination = line(b"To what level", b"%d" % number)
-        return _changing_level(leg, command(b"r"), choose(scroll), destination, spends=1)
+        return _changing_level(leg, command(b"r"), choose(scroll), destination)
 
     return walking.with_control(view, using(view, supplies.LEVEL_TELEPORT, read))
 
@@ -168,7 +168,7 @@ def _rise(view: Situation, leg: Leg) -> Moves:
     return using(
         view,
         supplies.RISING,
-        lambda potion: _changing_level(leg, *drinking(view, potion), spends=1),
+        lambda potion: _changing_level(leg, *drinking(view, potion)),
     )
 
 
@@ -204,7 +204,7 @@ def _enter_trap(view: Situation, leg: Leg) -> Moves:
     elif leg.means == "fall" and gear.is_floating(view):
         yield from gear.land(view)
     else:
-        yield _changing_level(leg, *walking.stepping(view, way.squares[0]).script)
+        yield _changing_level(leg, *walking.stepping(view, way.squares[0]))
 
 
 _MEANS = {

@@ -1,14 +1,15 @@
 """Take a treasure from the monster that keeps it."""
 
-from savescum.state import Item, Monster
+from savescum.state import Item, Monster, Terrain
 from savescum.state.gauges import Gauge
 from savescum.state.squares import around, distance
-from savescum.tactics import combat, gear, supplies, walking
+from savescum.tactics import combat, costs, gear, supplies, walking
 from savescum.tactics.moves import Move, Moves, answer, at_most, command
 from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
 from savescum.tactics.wishing import drinking, using
 
+_TEMPLE_FLOOR = (Terrain.FLOOR, Terrain.ALTAR)
 _KEEPER_ALIVE, _KEEPER_ASLEEP = 10_000, 20_000
 
 
@@ -27,9 +28,22 @@ def locate(view: Situation, treasure: Supply) -> Item | None:
     return carried[1] if carried else view.on_floor(treasure) or view.carried(treasure)
 
 
-def _warps(keeper: Monster) -> bool:
-    """The covetous come to the hero once awake; a priest stays put (wizard.c: strategy)."""
-    return not keeper.name.startswith("high priest")
+def out_of_reach(view: Situation, treasure: Supply) -> str | None:
+    item = locate(view, treasure)
+    if item is None:
+        return f"the {treasure.name} is lost"
+    saved = view.carrier(supplies.LIFE_SAVING) if view.rules.keeps("weaponless") else None
+    if saved and saved[0] == keeper_of(view, treasure):
+        return "a keeper would survive the thrown blade"
+    # The Book is made cursed once in 34 (mkobj.c: mksobj), and then opens nothing.
+    useless = item.blessing < 0 and treasure != supplies.AMULET
+    return f"the {treasure.name} is cursed" if useless else None
+
+
+def _comes_to_hero(view: Situation, keeper: Monster) -> bool:
+    """The covetous do, once awake, unless they are off healing (wizard.c: strategy, tactics)."""
+    unhurt = keeper.hit_points == keeper.max_hit_points or view.is_on("wizard1")
+    return unhurt and bool(view.gauge(Gauge.COVETOUS, keeper.id))
 
 
 def _quake_reach(view: Situation) -> int:
@@ -42,8 +56,11 @@ def _spots(view: Situation, treasure: Supply, keeper: Monster | None) -> tuple[i
     if keeper is None:
         item = view.on_floor(treasure)
         return (item.square,) if item else ()
-    if not _warps(keeper):
-        return around(keeper.square)
+    if not _comes_to_hero(view, keeper):
+        # Until the hero is in his temple, killing him is murder (priest.c: intemple).
+        beside = around(keeper.square)
+        inside = tuple(spot for spot in beside if view.level.terrain[spot] in _TEMPLE_FLOOR)
+        return inside if keeper.peaceful and inside else beside
     # Aggravation stops at the wall of the Wizard's tower (wizard.c: aggravate).
     in_tower = keeper.dormant and view.is_on("wizard1")
     return around(keeper.square, _quake_reach(view)) if in_tower else ()
@@ -67,7 +84,11 @@ def seize(view: Situation, treasure: Supply) -> Moves:
         if item := view.on_floor(treasure):
             yield from gear.pick_up(view, treasure, item)
     elif distance(view.hero.square, keeper.square) == 1:
-        yield from combat.behead(view, keeper)
+        # The treasure falls where its keeper does, and would sink.
+        if view.level.terrain[keeper.square] in costs.LIQUID:
+            yield from walking.step_aside(view)
+        else:
+            yield from combat.behead(view, keeper)
     elif keeper.dormant:
         yield from _wake(view, treasure, by_quake=bool(spots))
     else:
@@ -85,7 +106,7 @@ def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
         return Move("beat the drum", script, check=awake)
 
     def aggravate(potion: Item) -> Move:
-        return Move("wake the level", drinking(view, potion), spends=1, check=awake)
+        return Move("wake the level", drinking(view, potion), check=awake)
 
     return (
         using(view, supplies.DRUM, beat)

@@ -1,23 +1,31 @@
 """Look after the hero, whatever the goal."""
 
-from savescum.state import Trouble
+from savescum.state import Item, Trouble
 from savescum.state.gauges import Gauge
+from savescum.state.items import READY
 from savescum.state.names import names
 from savescum.state.squares import distance
-from savescum.tactics import combat, gear, supplies, walking
+from savescum.tactics import combat, costs, gear, supplies, walking
 from savescum.tactics.moves import Move, Moves, at_least, command, exactly
 from savescum.tactics.player import harmless_troubles
 from savescum.tactics.situation import Situation
+from savescum.tactics.wishing import wish_for
 
 _HUNGRY = 60
 # Room for the next stack of potions.
 _SPARE_CAPACITY = 60
+_WORTH_DROPPING = 15
+# A pack has 52, and a wish that does not fit falls to the floor.
+_MOST_SLOTS = 48
 # These wear off.
 _PASSING = Trouble.CONFUSED | Trouble.STUNNED | Trouble.BLINDED
 
 
 def heal(view: Situation) -> Moves:
     hero = view.hero
+    # By the time it is needed, there may be no safe turn to wish for it.
+    if 4 * hero.hit_points < 3 * hero.max_hit_points and not view.count(supplies.HEALING):
+        yield from wish_for(view, supplies.HEALING) if hero.experience_level > 1 else ()
     if 2 * hero.hit_points < hero.max_hit_points:
         yield from gear.quaff(
             view, supplies.HEALING, at_least(Gauge.HIT_POINTS, hero.hit_points + 1)
@@ -31,18 +39,23 @@ def nourish(view: Situation) -> Moves:
 
 
 def shed_load(view: Situation) -> Moves:
-    if view.hero.load + _SPARE_CAPACITY <= view.hero.capacity or not view.can_wish:
-        return
-    smoky = view.rules.types[supplies.BOTTLES.name]
-    spare = [
-        item
-        for item in view.inventory
-        if not item.worn and item.name not in supplies.NAMES and item.type != smoky
-        if item.object_class != "tool" or item.weight > 10
-    ]
-    heaviest = max(spare, key=lambda item: item.weight, default=None)
-    if heaviest and heaviest.weight >= 10:
-        yield gear.drop(heaviest)
+    hero = view.hero
+    heavy = hero.load > min(costs.WIDEST_LOAD, hero.capacity - _SPARE_CAPACITY)
+    crammed = view.gauge(Gauge.SLOTS) > _MOST_SLOTS
+    if (heavy or crammed) and view.can_wish:
+        junk = [item for item in view.inventory if _is_junk(view, item)]
+        heaviest = max(junk, key=lambda item: item.weight, default=None)
+        if heaviest and (crammed or heaviest.weight >= _WORTH_DROPPING):
+            yield gear.drop(heaviest)
+
+
+def _is_junk(view: Situation, item: Item) -> bool:
+    """Small tools are kept, because re-rolls need something to apply."""
+    if item.worn & ~READY or item.type == view.rules.types[supplies.BOTTLES.name]:
+        return False
+    if item.object_class == "wand":
+        return item.enchantment <= 0 or item.name not in supplies.NAMES
+    return item.name not in supplies.NAMES and (item.object_class != "tool" or item.weight > 10)
 
 
 def recover_blade(view: Situation) -> Moves:

@@ -1,6 +1,6 @@
 """Get to a square of this level: by teleport where that is allowed, or else step by step."""
 
-from savescum.state import Deed, Monster, Terrain, Trouble
+from savescum.state import Deed, Monster, Terrain, TrapKind, Trouble
 from savescum.state.gauges import Gauge, Property
 from savescum.state.prompt import PromptKind
 from savescum.state.squares import around, distance, offset
@@ -8,8 +8,10 @@ from savescum.tactics import combat, costs, gear, supplies
 from savescum.tactics.moves import (
     Move,
     Moves,
+    Step,
     aim,
     at_least,
+    at_most,
     between,
     command,
     cursor_keys,
@@ -22,6 +24,9 @@ from savescum.tactics.wishing import using
 # Troubles that only cost time, and so are accepted when no luck avoids them.
 HINDRANCES = Trouble.TRAPPED | Trouble.HELD | Trouble.ENGULFED
 
+_FLOOR_TRAPS = (
+    TrapKind.BEAR, TrapKind.PIT, TrapKind.SPIKED_PIT, TrapKind.HOLE, TrapKind.TRAP_DOOR,
+)  # fmt: skip
 _NO_WAY = 5000
 # A teleport takes as much effort as walking this far.
 _WORTH_TELEPORTING = 4
@@ -88,9 +93,9 @@ def is_clear(view: Situation, square: int) -> bool:
     return view.level.terrain[square] in costs.OPEN and not view.gauge(Gauge.OCCUPIED, square)
 
 
-def stepping(view: Situation, square: int) -> Move:
+def stepping(view: Situation, square: int) -> tuple[Step, ...]:
     # With `m` the hero neither attacks thin air nor stops to look at the floor.
-    return Move("step", (command(b"m" + direction(view.hero.square, square)),))
+    return (command(b"m" + direction(view.hero.square, square)),)
 
 
 def advance(view: Situation, square: int, goal: int) -> Moves:
@@ -98,21 +103,33 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
     terrain = view.level.terrain[square]
     if monster := view.monster_on(square):
         yield from _get_past(view, square, monster, goal)
+    elif view.hero.troubles & Trouble.TRAPPED:
+        looser = at_most(Gauge.TRAP_GRIP, view.gauge(Gauge.TRAP_GRIP) - 1)
+        yield Move("pull free", stepping(view, square), early=(looser,), allows=HINDRANCES)
     elif terrain == Terrain.CLOSED_DOOR:
         opening = command(b"o"), aim(direction(view.hero.square, square))
         yield Move("open", opening, early=(_opened(square),))
         yield from _break_through(view, square)
     elif terrain in costs.ROCK or terrain in costs.SHUT:
         yield from _break_through(view, square)
-    elif (terrain in costs.LIQUID or view.is_on("air")) and not gear.is_floating(view):
+    elif _needs_levitation(view, square) and not gear.is_floating(view):
         yield from gear.wear(view, supplies.LEVITATION)
     elif view.tile(square).boulder and view.can_wish:
         yield from combat.banish(view, square)
     else:
-        step = stepping(view, square)
-        if not view.hero.troubles & Trouble.TRAPPED:
-            yield step._replace(early=(exactly(Gauge.SQUARE, square),))
-        yield step._replace(why="struggle", allows=HINDRANCES)
+        yield Move("step", stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16)
+        yield _struggle(view, square)
+
+
+def _needs_levitation(view: Situation, square: int) -> bool:
+    if view.level.terrain[square] in costs.LIQUID or view.is_on("air"):
+        return True
+    return view.can_wish and square in view.traps(*_FLOOR_TRAPS) and not _holds_prize(view, square)
+
+
+def _struggle(view: Situation, square: int) -> Move:
+    free = exactly(Gauge.TROUBLES, 0, of=HINDRANCES)
+    return Move("struggle", stepping(view, square), prefer=(free,), allows=HINDRANCES)
 
 
 def _opened(square: int) -> tuple[int, int, int, int]:
@@ -137,12 +154,17 @@ def _get_past(view: Situation, square: int, monster: Monster, goal: int) -> Move
     if monster.peaceful:
         gone = exactly(Gauge.OCCUPIED, 0, of=square)
         yield Move("give way", (command(b"s"),), accept=(gone,), tries=8)
-        # Angering the leader's guards is not worth it while there is a quest to lose.
-        if view.can_wish and not view.hero.deeds & Deed.HAS_BELL:
+        if monster.species == view.rules.dungeon.leader_species:
             return
-    if view.can_wish and not _in_line(view.hero.square, square, goal):
+    if view.can_wish and not (
+        _in_line(view.hero.square, square, goal) and _holds_prize(view, goal)
+    ):
         yield from combat.banish(view, square)
     yield from combat.strike(view, square, monster)
+
+
+def _holds_prize(view: Situation, square: int) -> bool:
+    return any(item.name in supplies.PRIZES for item in view.pile(square))
 
 
 def _in_line(origin: int, neighbour: int, goal: int) -> bool:
@@ -157,6 +179,4 @@ def step_aside(view: Situation) -> Moves:
     for square in around(view.hero.square):
         if is_clear(view, square) and square not in traps:
             arrived = exactly(Gauge.SQUARE, square)
-            yield stepping(view, square)._replace(
-                why=f"step to {square}", early=(arrived,), tries=4
-            )
+            yield Move(f"step to {square}", stepping(view, square), early=(arrived,), tries=4)

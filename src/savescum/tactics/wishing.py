@@ -1,6 +1,6 @@
 """Get anything by wishing: each blessed smoky potion holds a djinni, given enough luck."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from savescum.state import Item, Terrain, Trouble
 from savescum.state.gauges import Gauge, Property
@@ -13,6 +13,9 @@ from savescum.tactics.supplies import Supply
 _QUESTION = b"For what do you wish"
 AT_WISH: Step = (PromptKind.LINE, _QUESTION, b"", False)
 
+# Five potions, and room for the next five.
+_HEAVIEST_WISH = 200
+_USED_UP = ("potion", "scroll", "wand")
 _BLESSING_WORDS = {
     supplies.CURSED: "cursed",
     supplies.UNCURSED: "uncursed",
@@ -39,35 +42,59 @@ def wording(view: Situation, supply: Supply) -> bytes:
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
         words.insert(0, f"{supply.enchantment:+}")
-    if supply.blessings in _BLESSING_WORDS and (lucky or supply.blessings == supplies.CURSED):
-        words.insert(0, _BLESSING_WORDS[supply.blessings])
-    if supply.count > 1 and not _is_wand(supply):
-        words.insert(0, str(supply.count))
+    blessings = view.kind(supply) & supplies.ANY
+    if blessings in _BLESSING_WORDS and (lucky or blessings == supplies.CURSED):
+        words.insert(0, _BLESSING_WORDS[blessings])
+    if supply.amount > 1 and not _is_wand(supply):
+        words.insert(0, str(supply.amount))
     return " ".join(words).encode()
 
 
 def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     """The second half of a move: what to say at the wish prompt."""
-    wanted = view.count(supply) + supply.count
-    if supply.name == supplies.BOTTLES.name:
+    wanted = view.count(supply) + supply.amount
+    is_bottles = supply.name == supplies.BOTTLES.name
+    if is_bottles:
         wanted -= bottles_used
     granted = [at_least(Gauge.CARRIED, wanted, of=view.kind(supply))]
     if view.hero.luck >= 0:
         granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.kind(supply)))
+    gear_gained = 0 if is_bottles or supply.name.split()[0] in _USED_UP else supply.amount
     return Move(
         f"wish for {supply.artifact or supply.name}",
         (line(_QUESTION, wording(view, supply)),),
         early=tuple(granted),
-        tries=200 if view.hero.luck < 0 else 40,
-        spends=bottles_used - (1 if _is_wand(supply) else supply.count),
-        curses=supply.count if supply.blessings & supplies.CURSED else 0,
+        tries=200 if view.hero.luck < 0 else 80,
+        spends=-gear_gained,
+        curses=gear_gained if supply.blessings & supplies.CURSED else 0,
     )
+
+
+def djinn_are_extinct(view: Situation) -> bool:
+    return view.gauge(Gauge.DJINN) >= 120  # makemon.c: mbirth_limit
+
+
+def _djinni_odds(view: Situation) -> int:
+    """One drink in this many has a djinni, by its first draw (potion.c: dodrink)."""
+    return 13 + 2 * view.gauge(Gauge.DJINN)
+
+
+def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
+    """Wish ahead of need when luck is at hand, since each re-roll is two more keys in the run."""
+    if not stock or not luck.is_good_moment(view, _djinni_odds(view)):
+        return
+    hero = view.hero
+    for supply, least in stock.items():
+        wanted = min(least, hero.depth) if supply is supplies.RISING else least
+        if view.count(supply) < wanted and hero.load + _HEAVIEST_WISH <= hero.capacity:
+            yield from (move._replace(tries=1) for move in wish_for(view, supply))
+            return
 
 
 def wish_for(view: Situation, supply: Supply) -> Moves:
     """Wish for the supply, or first for whatever keeps the wishes coming."""
     bottle = view.carried(supplies.BOTTLES)
-    if bottle is None:
+    if bottle is None or djinn_are_extinct(view):
         return
     if view.count(supplies.BOTTLES) == 1:
         supply = supplies.BOTTLES if view.hero.luck >= 0 else supplies.FIRST_BOTTLES
@@ -80,8 +107,7 @@ def wish_for(view: Situation, supply: Supply) -> Moves:
         request.why,
         drinking(view, bottle),
         tries=request.tries,
-        # Whether there is a djinni is the first draw (potion.c: dodrink).
-        lucky_draw=13 + 2 * view.gauge(Gauge.DJINN),
+        lucky_draw=_djinni_odds(view),
         ends_at=AT_WISH,
         then=request,
     )
