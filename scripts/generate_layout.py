@@ -26,8 +26,9 @@ STRUCTS = {
             "moreluck umonnum umonster ulycn utrap uswallow uinwater ualign.type ualign.record "
             "ualignbase[1] uachieve.ascended uevent.invoked uevent.qexpelled uhave.amulet "
             "uhave.bell uhave.book uhave.menorah uroleplay.blind uroleplay.nudist "
-            "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic uconduct.weaphit "
-            "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs uconduct.wishes "
+            "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic "
+            "uconduct.weaphit uconduct.wishes "
+            "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs "
             "uconduct.wisharti"
         ),
         "ustuck",
@@ -92,7 +93,9 @@ CONSTANTS = (
     "STONE TREE POOL DOOR D_CLOSED D_LOCKED D_ISOPEN W_NONDIGGABLE "
     "BOULDER MAGIC_PORTAL PM_DJINNI G_GENOD STRAT_WAITFORU A_CON "
     "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
-    "FUMBLING WOUNDED_LEGS NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS POTION_CLASS SCROLL_CLASS COIN_CLASS"
+    "FUMBLING WOUNDED_LEGS "
+    "NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS "
+    "POTION_CLASS SCROLL_CLASS COIN_CLASS"
 )
 
 PROGRAM = r"""

@@ -11,6 +11,7 @@
 #include "arena.h"
 #include "cxx.h"
 #include "files.h"
+#include "play.h"
 #include "prompts.h"
 #include "random.h"
 #include "retry.h"
@@ -21,7 +22,7 @@
 struct game nh;
 
 static const struct hook *const HOOK_TABLES[] = {
-    arena_hooks, cxx_hooks,   file_hooks,   prompt_hooks,
+    arena_hooks, cxx_hooks,   file_hooks,   play_hooks,   prompt_hooks,
     random_hooks, retry_hooks, stream_hooks, system_hooks,
 };
 

@@ -69,6 +69,8 @@ struct generator_slot {
     X(int, tty_get_ext_cmd, (void))                                                              \
     X(int, tty_select_menu, (int, int, void *))                                                  \
     X(void, paniclog, (const char *, const char *))                                              \
+    X(void, bot, (void))                                                                         \
+    X(void, recalc_mapseen, (void))                                                              \
     X(int, movemon, (void))                                                                      \
     X(void, mdamageu, (void *, int))                                                             \
     X(void, done, (int))                                                                         \

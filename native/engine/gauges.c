@@ -152,8 +152,7 @@ static const char *carried_item(long id)
     return NULL;
 }
 
-/* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed. */
-static bool is_of_kind(const char *item, long kind)
+bool is_of_kind(const char *item, long kind)
 {
     return obj_otyp(item) == kind >> 3 && kind & (obj_cursed(item) ? 1 : obj_blessed(item) ? 4 : 2);
 }
@@ -200,6 +199,17 @@ static long count_slots(void)
     EACH_ITEM(item, *nh.invent)
         count++;
     return count;
+}
+
+static long enemy_distance(void)
+{
+    long nearest = FAR_AWAY;
+    EACH_MONSTER(monster) {
+        long distance = distance_to(monst_mx(monster), monst_my(monster));
+        if (distance < nearest && !monst_mpeaceful(monster) && !monst_msleeping(monster))
+            nearest = distance;
+    }
+    return nearest;
 }
 
 static long portal_distance(void)
@@ -281,6 +291,7 @@ static bool is_square(long square)
     X(OCCUPIED, is_square(of) && (monster_on(of) || boulder_on(of)))                             \
     X(TERRAIN, is_square(of) ? terrain_on(of) : NH_STONE)                                        \
     X(DISTANCE, distance_to(of / NH_ROWNO, of % NH_ROWNO))                                       \
+    X(ENEMY_DISTANCE, enemy_distance())                                                          \
     X(PORTAL_DISTANCE, portal_distance())
 
 #define DEFINE(name, expression)                                                                 \

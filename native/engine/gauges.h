@@ -14,6 +14,9 @@ extern const size_t GAUGE_COUNT;
 /* Terrain is the game's own type (rm.h), except that doors are told apart. */
 enum { TILE_OPEN_DOOR = NH_MAX_TYPE, TILE_CLOSED_DOOR, TILE_LOCKED_DOOR, TILE_KINDS };
 
+/* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed. */
+bool is_of_kind(const char *item, long kind);
+
 int terrain_on(int square);
 bool boulder_on(int square);
 bool shop_on(int square);

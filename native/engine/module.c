@@ -86,8 +86,8 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
     X(status) X(screen) X(hero) X(inventory) X(floor) X(monsters) X(traps) X(level) X(dungeon)   \
     X(appearances)
 #define NARROW_VIEWS(X)                                                                          \
-    X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(floor_items_of_type)                \
-    X(carrier_of_type)
+    X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(inventory_of_kind)                  \
+    X(floor_of_kind) X(carrier_of_type)
 
 #define DEFINE_WHOLE(name)                                                                       \
     static PyObject *read_##name(PyObject *module, PyObject *snapshot)                           \

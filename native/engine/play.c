@@ -31,6 +31,14 @@ static void draw_nothing(void)
 {
 }
 
+static void on_status_line(void)
+{
+    if (world.drawn)
+        nh.bot();
+}
+
+const struct hook play_hooks[] = {{"bot", on_status_line}, {0}};
+
 static void fill_settings(const struct setup *setup)
 {
     memset(settings, 0, sizeof settings);

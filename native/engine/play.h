@@ -11,6 +11,8 @@ struct setup {
     bool drawn, described;
 };
 
+extern const struct hook play_hooks[];
+
 /* Returns false if the game refused the character or an option. */
 bool play_start(const struct setup *setup);
 

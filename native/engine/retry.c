@@ -72,7 +72,15 @@ static void before_ending(int how)
     nh.done(how);
 }
 
+/* The notes behind #overview, which no script asks for, are remade on every turn. */
+static void before_overview(void)
+{
+    if (!now.must_survive || world.drawn)
+        nh.recalc_mapseen();
+}
+
 const struct hook retry_hooks[] = {
+    {"recalc_mapseen", before_overview},
     {"movemon", before_monsters_move},
     {"mdamageu", before_damage},
     {"done", before_ending},

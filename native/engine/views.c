@@ -88,11 +88,11 @@ static PyObject *item_record(const char *item)
                    square_at(obj_ox(item), obj_oy(item)));
 }
 
-static PyObject *items_from(const char *first, long type)
+static PyObject *items_from(const char *first, long kind)
 {
     PyObject *items = PyList_New(0);
     EACH_ITEM(item, lists_are_sound() ? first : NULL)
-        if (type < 0 || obj_otyp(item) == type)
+        if (kind < 0 || is_of_kind(item, kind))
             append(&items, item_record(item));
     return items;
 }
@@ -102,14 +102,19 @@ PyObject *view_inventory(void)
     return items_from(*nh.invent, -1);
 }
 
-PyObject *view_floor_items_of_type(long type)
+PyObject *view_inventory_of_kind(long kind)
 {
-    return items_from(level_objlist(nh.level), type);
+    return items_from(*nh.invent, kind);
+}
+
+PyObject *view_floor_of_kind(long kind)
+{
+    return items_from(level_objlist(nh.level), kind);
 }
 
 PyObject *view_floor(void)
 {
-    return view_floor_items_of_type(-1);
+    return view_floor_of_kind(-1);
 }
 
 /* While a level is being left its lists are empty, but its map still points at freed memory. */

@@ -21,7 +21,8 @@ PyObject *view_names(void);
 PyObject *view_monster_on(long square);
 PyObject *view_monster_of_species(long species);
 PyObject *view_pile_on(long square);
-PyObject *view_floor_items_of_type(long type);
+PyObject *view_inventory_of_kind(long kind);
+PyObject *view_floor_of_kind(long kind);
 PyObject *view_carrier_of_type(long type);
 
 PyObject *view_tile(long square);

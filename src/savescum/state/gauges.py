@@ -38,6 +38,7 @@ class Gauge(enum.IntEnum):
     OCCUPIED = enum.auto()  # a square
     TERRAIN = enum.auto()  # a square
     DISTANCE = enum.auto()  # a square
+    ENEMY_DISTANCE = enum.auto()  # to the nearest that is awake
     PORTAL_DISTANCE = enum.auto()
 
 

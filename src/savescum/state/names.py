@@ -19,6 +19,7 @@ class Names(NamedTuple):
     object_classes: list[str]
     artifacts: list[str]
     object_types: dict[str, int]
+    species_numbers: dict[str, int]
 
 
 def _full_name(name: str, object_class: str) -> str:
@@ -33,4 +34,8 @@ def names() -> Names:
     species, types, artifacts = _native.names()
     classes = [_CLASSES[number] for _, number in types]
     objects = [_full_name(name, _CLASSES[number]) for name, number in types]
-    return Names(species, objects, classes, artifacts, {name: n for n, name in enumerate(objects)})
+    return Names(species, objects, classes, artifacts, _numbers(objects), _numbers(species))
+
+
+def _numbers(listed: list[str]) -> dict[str, int]:
+    return {name: number for number, name in enumerate(listed)}

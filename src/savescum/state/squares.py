@@ -1,5 +1,7 @@
 """A square is one number, `x * 21 + y`: the index that the game's own arrays use."""
 
+import functools
+
 COLUMNS, ROWS = 80, 21
 
 
@@ -21,6 +23,7 @@ def distance(origin: int, target: int) -> int:
     return max(abs(across), abs(down))
 
 
+@functools.lru_cache(maxsize=4096)
 def around(square: int, radius: int = 1) -> tuple[int, ...]:
     """The other squares of the map within `radius` moves."""
     x, y = position_of(square)

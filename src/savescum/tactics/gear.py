@@ -2,7 +2,7 @@
 
 from savescum.state import Item, TrapKind, Trouble
 from savescum.state.gauges import Gauge, Property
-from savescum.state.items import WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
+from savescum.state.items import READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
 from savescum.state.prompt import PromptKind
 from savescum.tactics import supplies
 from savescum.tactics.moves import (
@@ -127,6 +127,22 @@ def drop(item: Item) -> Move:
         accept=(exactly(Gauge.HOLDS, 0, of=item.id),),
         spends=item.quantity,
     )
+
+
+def drop_junk(view: Situation, lightest: int = 15) -> Moves:
+    """Drop the heaviest thing that no tactic needs. Before there are wishes, all may be needed."""
+    junk = [item for item in view.inventory if item.weight >= lightest and _is_junk(view, item)]
+    if junk and view.can_wish:
+        yield drop(max(junk, key=lambda item: item.weight))
+
+
+def _is_junk(view: Situation, item: Item) -> bool:
+    """Small tools are kept, because re-rolls need something to apply."""
+    if item.worn & ~READY or item.type == view.rules.type_of(supplies.BOTTLES):
+        return False
+    if item.object_class == "wand":
+        return item.enchantment <= 0 or item.name not in supplies.NAMES
+    return item.name not in supplies.NAMES and (item.object_class != "tool" or item.weight > 10)
 
 
 def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:

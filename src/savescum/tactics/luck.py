@@ -26,7 +26,7 @@ _LINE_LENGTH = 79
 
 def can_mime(view: Situation) -> bool:
     """The game asks what to apply only if there is something (apply.c: setapplyclasses)."""
-    smoky = view.rules.types[supplies.BOTTLES.name]
+    smoky = view.rules.type_of(supplies.BOTTLES)
     if view.can_wish and not view.gauge(Gauge.IDENTIFIED, smoky):
         return True
     return has_tool(view)

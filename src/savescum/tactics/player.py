@@ -61,8 +61,9 @@ class Player:
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = _native.retry(
-                view.snapshot, script, _ASIDES, move.early, move.watching, accept, prefer, min(_PICKY_TRIES, most_tries // 3), reroll,
-                roll, last_try - self.tries, move.lucky_draw, _health(before),
+                view.snapshot, script, _ASIDES, move.early, move.watching, accept, prefer,
+                min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
+                move.lucky_draw, _health(before),
             )  # fmt: skip
             view.rolls_used[move.why] = roll
             self.tries += tries
@@ -98,7 +99,7 @@ def _least_luck(view: Situation) -> int:
 def _safety(before: Situation, move: Move) -> tuple[Clause, ...]:
     """Bad luck is cheaper to reject than to handle."""
     hero, gauge = before.hero, before.gauge
-    bottles = before.kind(supplies.BOTTLES)
+    bottles = before.rules.kinds[supplies.BOTTLES]
     return (
         exactly(Gauge.TROUBLES, 0, of=~(hero.troubles | move.allows | harmless_troubles(before))),
         at_least(Gauge.GEAR, gauge(Gauge.GEAR) - move.spends),

@@ -24,7 +24,7 @@ _TURNS_AT_A_TIME = 50
 
 def pass_time(view: Situation, until_turn: int) -> Moves:
     """Search on a scroll of scare monster: the scared do not interrupt (hack.c: monster_nearby)."""
-    scare_monster = view.rules.types[supplies.SCARE_MONSTER.name]
+    scare_monster = view.rules.type_of(supplies.SCARE_MONSTER)
     if all(item.type != scare_monster for item in view.pile(view.hero.square)):
         yield from using(view, supplies.SCARE_MONSTER, gear.drop)
         return

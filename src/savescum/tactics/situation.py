@@ -20,7 +20,10 @@ class Rules(NamedTuple):
     role: str
     conducts: int  # bits, as in Hero.broken_conducts
     dungeon: Dungeon
-    types: dict[str, int]  # object types by name
+    kinds: dict[Supply, int]  # as Gauge.CARRIED takes them
+
+    def type_of(self, supply: Supply) -> int:
+        return self.kinds[supply] >> 3
 
     def keeps(self, conduct: str) -> bool:
         return bool(self.conducts >> CONDUCTS.index(conduct) & 1)
@@ -28,12 +31,21 @@ class Rules(NamedTuple):
 
 def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
     smoky = _native.appearances(snapshot).index("smoky")
+
+    def kind(supply: Supply) -> int:
+        if supply.name == supplies.BOTTLES.name:
+            return smoky << 3 | supply.blessings
+        object_type = names().object_types[supply.name]
+        # Blessed potions that look smoky are kept for their djinn.
+        reserved = supplies.BLESSED if object_type == smoky else 0
+        return object_type << 3 | supply.blessings & ~reserved
+
     return Rules(
         run.rng,
         run.character.partition("-")[0],
         sum(1 << CONDUCTS.index(name) for name in conducts),
         State(snapshot).dungeon,
-        names().object_types | {supplies.BOTTLES.name: smoky},
+        {supply: kind(supply) for supply in supplies.ALL},
     )
 
 
@@ -54,12 +66,15 @@ class Way(NamedTuple):
 class Situation:
     """Reads only what is asked for: a search makes thousands of these."""
 
-    __slots__ = ("_inventory", "_level", "_ways", "hero", "rolls_used", "rules", "snapshot")
+    __slots__ = (
+        "_inventory", "_level", "_ways", "can_wish", "hero", "rolls_used", "rules", "snapshot",
+    )  # fmt: skip
 
     def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
         self.snapshot = snapshot
         self.rules = rules
         self.hero = Hero._make(_native.hero(snapshot))
+        self.can_wish = self.count(supplies.BOTTLES) > 0
         self.rolls_used: dict[str, int] = {}
         self._inventory: list[Item] | None = None
         self._level: Level | None = None
@@ -86,45 +101,31 @@ class Situation:
     def is_on(self, special_level: str) -> bool:
         return self.hero.level == self.rules.dungeon.special_levels.get(special_level)
 
-    def kind(self, supply: Supply) -> int:
-        """The supply as an argument of Gauge.CARRIED."""
-        types = self.rules.types
-        kind = types[supply.name] << 3 | supply.blessings
-        # Blessed potions that look smoky are kept for their djinn.
-        is_smoky = types[supply.name] == types[supplies.BOTTLES.name]
-        return (
-            kind & ~supplies.BLESSED if is_smoky and supply.blessings != supplies.BLESSED else kind
-        )
-
     def count(self, supply: Supply) -> int:
-        return self.gauge(Gauge.CARRIED, self.kind(supply))
-
-    @property
-    def can_wish(self) -> bool:
-        return self.count(supplies.BOTTLES) > 0
+        return _native.gauge(self.snapshot, Gauge.CARRIED, self.rules.kinds[supply])
 
     def carried(self, supply: Supply) -> Item | None:
-        if not self.count(supply):
-            return None
-        return next((item for item in self.inventory if self._serves_as(item, supply)), None)
+        records = _native.inventory_of_kind(self.snapshot, self.rules.kinds[supply])
+        return self._first_serving(records, supply)
 
     def on_floor(self, supply: Supply) -> Item | None:
-        records = _native.floor_items_of_type(self.snapshot, self.rules.types[supply.name])
-        items = map(Item._make, records)
-        return next((item for item in items if self._serves_as(item, supply)), None)
+        records = _native.floor_of_kind(self.snapshot, self.rules.kinds[supply])
+        return self._first_serving(records, supply)
 
-    def _serves_as(self, item: Item, supply: Supply) -> bool:
-        kind = self.kind(supply)
-        if item.type != kind >> 3 or not kind & 1 << (item.blessing + 1):
-            return False
-        if supply.artifact:
-            return item.artifact == supply.artifact
-        if supply.displaces and self.hero.luck >= 0:
-            return item.enchantment >= supply.enchantment
-        return item.enchantment > 0 or item.object_class != "wand"
+    def _first_serving(self, records: list[tuple[int, ...]], supply: Supply) -> Item | None:
+        for item in map(Item._make, records):
+            if supply.artifact:
+                serves = item.artifact == supply.artifact
+            elif supply.displaces and self.hero.luck >= 0:
+                serves = item.enchantment >= supply.enchantment
+            else:
+                serves = item.enchantment > 0 or not supply.is_wand
+            if serves:
+                return item
+        return None
 
     def carrier(self, supply: Supply) -> tuple[Monster, Item] | None:
-        found = _native.carrier_of_type(self.snapshot, self.rules.types[supply.name])
+        found = _native.carrier_of_type(self.snapshot, self.rules.type_of(supply))
         return found and (Monster._make(found[0]), Item._make(found[1]))
 
     def pile(self, square: int) -> list[Item]:

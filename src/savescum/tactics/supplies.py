@@ -27,6 +27,10 @@ class Supply(NamedTuple):
     enchantment: int = 0
     displaces: int = 0  # the slots of the armor that must come off first
 
+    @property
+    def is_wand(self) -> bool:
+        return self.name.startswith("wand")
+
 
 # Which potion looks smoky differs from game to game.
 BOTTLES = Supply("smoky potion", BLESSED, 5)
@@ -75,5 +79,6 @@ CANDELABRUM = Supply("Candelabrum of Invocation", ANY)
 BOOK = Supply("Book of the Dead", ANY)
 AMULET = Supply("Amulet of Yendor", ANY)
 
-NAMES = frozenset(supply.name for supply in list(globals().values()) if isinstance(supply, Supply))
+ALL = tuple(supply for supply in list(globals().values()) if isinstance(supply, Supply))
+NAMES = frozenset(supply.name for supply in ALL)
 PRIZES = frozenset(supply.name for supply in (BELL, CANDELABRUM, BOOK, AMULET, VORPAL_BLADE))

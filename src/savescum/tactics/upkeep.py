@@ -1,11 +1,10 @@
 """Look after the hero, whatever the goal."""
 
-from savescum.state import Item, Trouble
+from savescum.state import Trouble
 from savescum.state.gauges import Gauge
-from savescum.state.items import READY
 from savescum.state.names import names
 from savescum.state.squares import distance
-from savescum.tactics import combat, costs, gear, supplies, walking
+from savescum.tactics import combat, gear, supplies, walking
 from savescum.tactics.moves import Move, Moves, at_least, command, exactly
 from savescum.tactics.player import harmless_troubles
 from savescum.tactics.situation import Situation
@@ -14,7 +13,6 @@ from savescum.tactics.wishing import wish_for
 _HUNGRY = 60
 # Room for the next stack of potions.
 _SPARE_CAPACITY = 60
-_WORTH_DROPPING = 15
 # A pack has 52, and a wish that does not fit falls to the floor.
 _MOST_SLOTS = 48
 # These wear off.
@@ -39,23 +37,10 @@ def nourish(view: Situation) -> Moves:
 
 
 def shed_load(view: Situation) -> Moves:
-    hero = view.hero
-    heavy = hero.load > min(costs.WIDEST_LOAD, hero.capacity - _SPARE_CAPACITY)
-    crammed = view.gauge(Gauge.SLOTS) > _MOST_SLOTS
-    if (heavy or crammed) and view.can_wish:
-        junk = [item for item in view.inventory if _is_junk(view, item)]
-        heaviest = max(junk, key=lambda item: item.weight, default=None)
-        if heaviest and (crammed or heaviest.weight >= _WORTH_DROPPING):
-            yield gear.drop(heaviest)
-
-
-def _is_junk(view: Situation, item: Item) -> bool:
-    """Small tools are kept, because re-rolls need something to apply."""
-    if item.worn & ~READY or item.type == view.rules.types[supplies.BOTTLES.name]:
-        return False
-    if item.object_class == "wand":
-        return item.enchantment <= 0 or item.name not in supplies.NAMES
-    return item.name not in supplies.NAMES and (item.object_class != "tool" or item.weight > 10)
+    if view.hero.load + _SPARE_CAPACITY > view.hero.capacity:
+        yield from gear.drop_junk(view)
+    elif view.gauge(Gauge.SLOTS) > _MOST_SLOTS:
+        yield from gear.drop_junk(view, lightest=0)
 
 
 def recover_blade(view: Situation) -> Moves:
@@ -68,7 +53,7 @@ def recover_blade(view: Situation) -> Moves:
 
 def behead_wizard(view: Situation) -> Moves:
     """He follows the hero everywhere, steals, and summons."""
-    wizard = view.monster_of(names().species.index("Wizard of Yendor"))
+    wizard = view.monster_of(names().species_numbers["Wizard of Yendor"])
     if wizard and distance(view.hero.square, wizard.square) == 1:
         yield from combat.behead(view, wizard)
 

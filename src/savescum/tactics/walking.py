@@ -1,5 +1,7 @@
 """Get to a square of this level: by teleport where that is allowed, or else step by step."""
 
+from itertools import takewhile
+
 from savescum.state import Deed, Monster, Terrain, TrapKind, Trouble
 from savescum.state.gauges import Gauge, Property
 from savescum.state.prompt import PromptKind
@@ -27,6 +29,7 @@ HINDRANCES = Trouble.TRAPPED | Trouble.HELD | Trouble.ENGULFED
 _FLOOR_TRAPS = (
     TrapKind.BEAR, TrapKind.PIT, TrapKind.SPIKED_PIT, TrapKind.HOLE, TrapKind.TRAP_DOOR,
 )  # fmt: skip
+_LONGEST_STRIDE = 10
 _NO_WAY = 5000
 # A teleport takes as much effort as walking this far.
 _WORTH_TELEPORTING = 4
@@ -51,8 +54,23 @@ def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
     way = way_to(view, goals)
     if can_teleport(view) and (way is None or way.cost > 2 * _WORTH_TELEPORTING):
         yield from _teleport(view, way.squares[-1] if way else goals[0])
-    if way and way.squares:
+    if way is None and view.hero.load > costs.WIDEST_LOAD:
+        yield from gear.drop_junk(view)
+    elif way and way.squares:
+        yield from _stride(view, way.squares[:-1])
         yield from advance(view, way.squares[0], way.squares[-1])
+
+
+def _stride(view: Situation, path: tuple[int, ...]) -> Moves:
+    """Take several steps in one move, as far as no enemy is likely to interfere."""
+    length = min(view.gauge(Gauge.ENEMY_DISTANCE) // 2 + 1, _LONGEST_STRIDE)
+    if length < 2 or view.hero.troubles & HINDRANCES or view.is_on("air"):
+        return
+    traps = view.traps()
+    ahead = list(takewhile(lambda at: is_clear(view, at) and at not in traps, path[:length]))
+    if len(ahead) > 1:
+        script = tuple(map(_step, (view.hero.square, *ahead), ahead))
+        yield Move("stride", script, (exactly(Gauge.SQUARE, ahead[-1]),), tries=2)
 
 
 def with_control(view: Situation, moves: Moves) -> Moves:
@@ -93,9 +111,13 @@ def is_clear(view: Situation, square: int) -> bool:
     return view.level.terrain[square] in costs.OPEN and not view.gauge(Gauge.OCCUPIED, square)
 
 
-def stepping(view: Situation, square: int) -> tuple[Step, ...]:
+def _step(origin: int, square: int) -> Step:
     # With `m` the hero neither attacks thin air nor stops to look at the floor.
-    return (command(b"m" + direction(view.hero.square, square)),)
+    return command(b"m" + direction(origin, square))
+
+
+def stepping(view: Situation, square: int) -> tuple[Step, ...]:
+    return (_step(view.hero.square, square),)
 
 
 def advance(view: Situation, square: int, goal: int) -> Moves:

@@ -32,20 +32,16 @@ def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
     return command(b"q"), choose(potion)
 
 
-def _is_wand(supply: Supply) -> bool:
-    return supply.name.startswith("wand")
-
-
 def wording(view: Situation, supply: Supply) -> bytes:
     words = [supply.artifact or supply.name]
     # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
         words.insert(0, f"{supply.enchantment:+}")
-    blessings = view.kind(supply) & supplies.ANY
+    blessings = view.rules.kinds[supply] & supplies.ANY
     if blessings in _BLESSING_WORDS and (lucky or blessings == supplies.CURSED):
         words.insert(0, _BLESSING_WORDS[blessings])
-    if supply.amount > 1 and not _is_wand(supply):
+    if supply.amount > 1 and not supply.is_wand:
         words.insert(0, str(supply.amount))
     return " ".join(words).encode()
 
@@ -56,9 +52,9 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     is_bottles = supply.name == supplies.BOTTLES.name
     if is_bottles:
         wanted -= bottles_used
-    granted = [at_least(Gauge.CARRIED, wanted, of=view.kind(supply))]
+    granted = [at_least(Gauge.CARRIED, wanted, of=view.rules.kinds[supply])]
     if view.hero.luck >= 0:
-        granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.kind(supply)))
+        granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
     gear_gained = 0 if is_bottles or supply.name.split()[0] in _USED_UP else supply.amount
     return Move(
         f"wish for {supply.artifact or supply.name}",
