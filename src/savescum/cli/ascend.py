@@ -19,15 +19,18 @@ from savescum.cli.text import printable
 from savescum.engine.character import matching_characters, parse_character
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
 from savescum.errors import InputError
-from savescum.route import ascent, start
-from savescum.route.ascent import Report, Task
+from savescum.route import start
+from savescum.route.ascent import Listener, Report, Task, ascend
 from savescum.route.conducts import KEEPABLE, parse_conducts
 from savescum.route.plan import MILESTONES
+from savescum.search.race import race
 from savescum.search.timelines import PART_NAMES, Parts
 from savescum.verify import Verdict, Verifier
 
 _DEFAULT_CHARACTER = "val-dwa-law-fem"
 _MOST_WORKERS = 64
+# Most searches are over by then, and rivals would only have taken the check's processor.
+_HEAD_START = 1.0
 _WIN = MILESTONES[-1]
 
 
@@ -65,7 +68,8 @@ _WIN = MILESTONES[-1]
     type=click.IntRange(1, _MOST_WORKERS),
     default=1,
     metavar="N",
-    help="Processes that race each other. With 1, a seed always gives the same run.  [default: 1]",
+    help="Processes that race each other when a search is slow. "
+    "With 1, a seed always gives the same run.  [default: 1]",
 )
 @click.option(
     "--time-limit",
@@ -114,8 +118,9 @@ def command(
     # Nothing that the search makes is in a cycle.
     gc.disable()
     with Verifier() as verifier:
+        listener = Listener(progress.passed, verifier.warm_up)
         for attempt in itertools.count():
-            report = _search(task, attempt * workers, workers, stop, progress)
+            report = _search(task, attempt * workers, workers, stop, listener)
             verdict = None if report.stalled_at else verifier.verify(report.run)
             if verdict and (fault := _disagreement(report, verdict, until, conducts)):
                 report = report._replace(stalled_at="the replay in plain nle", stall=fault)
@@ -174,19 +179,14 @@ def _check_destination(out: str | None) -> None:
         raise InputError(f"cannot save the run: {folder} is not writable")
 
 
-def _search(task: Task, first_luck: int, workers: int, stop: _Stop, progress: Progress) -> Report:
+def _search(task: Task, first_luck: int, workers: int, stop: _Stop, listener: Listener) -> Report:
     def job(worker: int, should_stop: Callable[[], bool]) -> Report:
-        show = progress.passed if worker == 0 else lambda _: None
-        return ascent.ascend(task, first_luck + worker, should_stop, show)
+        return ascend(task, first_luck + worker, should_stop, Listener() if worker else listener)
 
-    if workers == 1:
-        return job(0, stop)
-    from savescum.search.race import race  # multiprocessing is slow to import
-
-    reports = race(job, workers, lambda report: not report.stalled_at, stop)
+    reports = race(job, workers, lambda report: not report.stalled_at, stop, _HEAD_START)
     best = max(reports, key=lambda report: report.value)
     for milestone in best.milestones:
-        progress.passed(milestone)
+        listener.on_milestone(milestone)
     return best
 
 

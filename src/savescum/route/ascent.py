@@ -13,6 +13,9 @@ from savescum.search.timelines import Parts, Search
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
 
+# Few rewinds go further back than this.
+_UNSETTLED_MOVES = 28
+
 
 class Passed(NamedTuple):
     """The first time that a milestone was passed. Seconds and keys count from the start."""
@@ -42,9 +45,13 @@ class Task(NamedTuple):
     parts: Parts
 
 
-def ascend(
-    task: Task, luck: int, should_stop: Callable[[], bool], on_milestone: Callable[[Passed], None]
-) -> Report:
+class Listener(NamedTuple):
+    on_milestone: Callable[[Passed], None] = lambda _passed: None
+    # Given, now and then, a start that the final run will very likely have.
+    on_settled: Callable[[Run], None] | None = None
+
+
+def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:
     """The same task and luck always give the same run, unless `should_stop` cuts it short."""
     started = time.perf_counter()
     player = Player(luck)
@@ -52,12 +59,17 @@ def ascend(
     search = Search(expedition, expedition.locate(task.start), task.parts)
     milestones: list[Passed] = []
     passed = search.furthest.value[0]
+    settled = 0
     for node in search.steps():
         for name in MILESTONES[passed : node.value[0]]:
             hero, seconds = node.state.view.hero, time.perf_counter() - started
             milestones.append(Passed(name, seconds, player.keys_tried, hero.turn, hero.depth))
-            on_milestone(milestones[-1])
+            listener.on_milestone(milestones[-1])
         passed = max(passed, node.value[0])
+        if listener.on_settled and node.moves_made >= settled + 2 * _UNSETTLED_MOVES:
+            ancestor = search.ancestor(_UNSETTLED_MOVES)
+            settled = ancestor.moves_made
+            listener.on_settled(timeline.run_to(ancestor.state.view.snapshot))
         if should_stop():
             break
     furthest = search.furthest

@@ -62,6 +62,11 @@ class Search(Generic[State, Move]):
                 self._retreat("no move worked")
             yield self._line[-1]
 
+    def ancestor(self, moves_back: int) -> Node[State]:
+        """The latest node kept that is at least this far behind the present."""
+        latest = self._line[-1].moves_made - moves_back
+        return next((n for n in reversed(self._line) if n.moves_made <= latest), self._line[0])
+
     def _first_child(self, node: Node[State]) -> Node[State] | None:
         problem = self._problem
         for move in problem.moves(node.state):

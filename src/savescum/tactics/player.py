@@ -44,7 +44,9 @@ class Player:
         return Gauge(self._objection).name.lower().replace("_", " ")
 
     def play(self, view: Situation, move: Move) -> Situation | None:
-        return self._play(view, move, view, self._first_roll)
+        # One different roll is enough to part two timelines for good.
+        first_roll, self._first_roll = self._first_roll, 0
+        return self._play(view, move, view, first_roll)
 
     def _play(
         self, view: Situation, move: Move, before: Situation, first_roll: int

@@ -1,7 +1,8 @@
 """The script that replays one run in plain nle: `child.py PARENT_PID SCRATCH_ROOT SYS_PATH...`.
 
-It reads one marshalled request from standard input and writes one marshalled report to standard
-output. It imports nothing of savescum, and expects native/plain/outside.c to be preloaded.
+It reads a marshalled request from standard input, then batches of keys, and writes one marshalled
+report to standard output.
+It imports nothing of savescum, and expects native/plain/outside.c to be preloaded.
 
 It runs as two processes. The player holds the game, so it may crash or hang. The keeper
 outlives it, to report such an end and to remove the scratch folder even if the parent is killed.
@@ -23,8 +24,8 @@ from importlib.util import module_from_spec
 # Start-up is paid for every run, so typing, pathlib, shutil and tempfile are left unimported.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+    from collections.abc import Callable, Iterator
+    from typing import Any, BinaryIO
 
 NLE_VERSION = "1.3.0"
 SCREEN_SHAPE = (24, 80)
@@ -83,15 +84,38 @@ def play() -> dict[str, Any]:
     try:
         nle_folder, pynethack = load_nle()
         furnish_playground(nle_folder)
-        request = marshal.load(sys.stdin.buffer)
-        # Before its windows are up, the game waits for Return on standard input.
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        signal.setitimer(signal.ITIMER_REAL, request["time_limit"])
-        report = replay(request, pynethack, os.path.join(nle_folder, "libnethack.so"))
+        with open(os.dup(0), "rb") as inbox:
+            # Before its windows are up, the game waits for Return on standard input.
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            library_path = os.path.join(nle_folder, "libnethack.so")
+            report = replay(marshal.load(inbox), Keyboard(inbox), pynethack, library_path)
     except Exception as error:  # Whatever went wrong, the parent is owed a report.
         report = {"error": str(error) or type(error).__name__}
     signal.setitimer(signal.ITIMER_REAL, 0)
     return report | {"paniclog": read_log("paniclog")}
+
+
+class Keyboard:
+    """The run's keys, as they arrive. Time spent waiting for more is not the replay's."""
+
+    def __init__(self, inbox: BinaryIO) -> None:
+        self._inbox = inbox
+        self.seconds_idle = 0.0
+        self._batch = self._receive()
+
+    def _receive(self) -> dict[str, Any]:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        batch: dict[str, Any] = marshal.load(self._inbox)
+        signal.setitimer(signal.ITIMER_REAL, batch["time_limit"])
+        return batch
+
+    def __iter__(self) -> Iterator[int]:
+        yield from self._batch["keys"]
+        while not self._batch["last"]:
+            asked = time.perf_counter()
+            self._batch = self._receive()
+            self.seconds_idle += time.perf_counter() - asked
+            yield from self._batch["keys"]
 
 
 def load_nle() -> tuple[str, Any]:
@@ -123,7 +147,9 @@ def furnish_playground(nle_folder: str) -> None:
         open(name, "x").close()
 
 
-def replay(request: dict[str, Any], pynethack: Any, library_path: str) -> dict[str, Any]:
+def replay(
+    request: dict[str, Any], keyboard: Keyboard, pynethack: Any, library_path: str
+) -> dict[str, Any]:
     buffers = observation_buffers(request)
     started = time.perf_counter()
     # PyDLL, because releasing the GIL would cost more than these calls do.
@@ -148,7 +174,7 @@ def replay(request: dict[str, Any], pynethack: Any, library_path: str) -> dict[s
 
     core_rng = memoryview((ctypes.c_char * CORE_RNG.stop).in_dll(library, "rnglist"))[CORE_RNG]
     digest = hashlib.sha256(core_rng)
-    pressed = press_keys(request, game, outside, digest.update, core_rng)
+    pressed = press_keys(request, keyboard, game, outside, digest.update, core_rng)
     screen = buffers.get("tty_chars")
     return {
         "pressed": pressed,
@@ -157,7 +183,7 @@ def replay(request: dict[str, Any], pynethack: Any, library_path: str) -> dict[s
         "rng_digest": digest.hexdigest()[:16],
         "xlogfile": read_log("xlogfile"),
         "screen": None if screen is None else [bytes(row).decode("latin-1") for row in screen],
-        "seconds": time.perf_counter() - started,
+        "seconds": time.perf_counter() - started - keyboard.seconds_idle,
     }
 
 
@@ -174,6 +200,7 @@ def observation_buffers(request: dict[str, Any]) -> dict[str, Any]:
 
 def press_keys(
     request: dict[str, Any],
+    keyboard: Keyboard,
     game: Any,
     outside: ctypes.PyDLL,
     record: Callable[[memoryview], None],
@@ -183,7 +210,8 @@ def press_keys(
     tempered = request["rng"] == "tempered"
     announce = outside.outside_tempered_key if tempered else outside.outside_stock_key
     reseeds, step, is_over = dict(request["reseed"]), game.step, game.done
-    for index, key in enumerate(request["keys"]):
+    index = -1
+    for index, key in enumerate(keyboard):
         if index in reseeds:
             outside.outside_mix(ctypes.c_uint64(reseeds[index]))
             outside.outside_tempered_key(key)
@@ -192,8 +220,8 @@ def press_keys(
         step(key)
         record(core_rng)
         if is_over():
-            return index + 1
-    return len(request["keys"])
+            break
+    return index + 1
 
 
 def read_log(name: str) -> str:

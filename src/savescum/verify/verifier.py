@@ -34,6 +34,7 @@ class Verifier:
     def __init__(self) -> None:
         self._child = _start_child()
         self._spent = False
+        self._fed: Run | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -48,25 +49,30 @@ class Verifier:
         a key. A crash or a timeout is not raised, but returned as the verdict's `error`.
         """
         if time_limit is None:
-            time_limit = round(_BASE_SECONDS + _SECONDS_PER_KEY * len(run.keys))
+            time_limit = _default_time_limit(run)
         elif not time_limit > 0:
             raise InputError(f"the time limit must be above 0 seconds, not {time_limit}")
-        if self._spent:
-            self.close()
-            self._child = _start_child()
+        self._feed(run, screen=screen, time_limit=time_limit, last=True)
         self._spent = True
-        request = {
-            "seed": run.seed,
-            "clock": run.clock,
-            "options": ",".join([*run.nethack_options(), "name:Agent"]),
-            "rng": run.rng,
-            "keys": run.keys.encode("latin-1"),
-            "describe": run.describe,
-            "reseed": run.reseed,
-            "screen": screen,
-            "time_limit": time_limit,
-        }
-        return _verdict(run, _ask(self._child, request), time_limit)
+        return _verdict(run, _report(self._child), time_limit)
+
+    def warm_up(self, run: Run) -> None:
+        """Start replaying, in the background, keys that the run to verify will begin with.
+
+        A wrong guess costs only time: the replay then starts again.
+        """
+        self._feed(run, screen=False, time_limit=_default_time_limit(run), last=False)
+
+    def _feed(self, run: Run, *, screen: bool, time_limit: float, last: bool) -> None:
+        fed = self._fed
+        if self._spent or (fed and (screen or not _extends(run, fed))):
+            self.close()
+            self._child, self._spent, fed = _start_child(), False, None
+        if fed is None:
+            _send(self._child, _opening(run, screen))
+        keys = run.keys[len(fed.keys) if fed else 0 :].encode("latin-1")
+        _send(self._child, {"keys": keys, "time_limit": time_limit, "last": last})
+        self._fed = run
 
     def close(self) -> None:
         """End the process, and wait until it has removed its scratch folder."""
@@ -108,13 +114,38 @@ def _scratch_root() -> str:
     return "/tmp"
 
 
-def _ask(child: subprocess.Popen[bytes], request: dict[str, Any]) -> dict[str, Any]:
+def _default_time_limit(run: Run) -> float:
+    return round(_BASE_SECONDS + _SECONDS_PER_KEY * len(run.keys))
+
+
+def _extends(run: Run, start: Run) -> bool:
+    return run.keys.startswith(start.keys) and (
+        _opening(run, screen=False) == _opening(start, screen=False)
+    )
+
+
+def _opening(run: Run, screen: bool) -> dict[str, Any]:
+    return {
+        "seed": run.seed,
+        "clock": run.clock,
+        "options": ",".join([*run.nethack_options(), "name:Agent"]),
+        "rng": run.rng,
+        "describe": run.describe,
+        "reseed": run.reseed,
+        "screen": screen,
+    }
+
+
+def _send(child: subprocess.Popen[bytes], message: dict[str, Any]) -> None:
     assert child.stdin is not None
-    assert child.stdout is not None
     # A child that gave up early has still left its reason to be read.
     with contextlib.suppress(BrokenPipeError):
-        marshal.dump(request, child.stdin)
+        marshal.dump(message, child.stdin)
         child.stdin.flush()
+
+
+def _report(child: subprocess.Popen[bytes]) -> dict[str, Any]:
+    assert child.stdout is not None
     try:
         report: dict[str, Any] = marshal.load(child.stdout)
     except EOFError:
