@@ -181,7 +181,7 @@ static bool is_gear(const char *item)
 {
     long class = obj_oclass(item);
     return class != NH_POTION_CLASS && class != NH_SCROLL_CLASS && class != NH_WAND_CLASS &&
-           class != NH_COIN_CLASS;
+           class != NH_FOOD_CLASS && class != NH_COIN_CLASS;
 }
 
 static long count_gear(bool cursed_only)
@@ -263,6 +263,7 @@ static bool is_square(long square)
     X(MOST_HIT_POINTS, hero_most_hit_points())                                                   \
     X(EXPERIENCE_LEVEL, you_ulevel(nh.u))                                                        \
     X(RECORD, you_ualign_record(nh.u))                                                           \
+    X(NUTRITION, you_uhunger(nh.u))                                                              \
     X(LUCK, hero_luck())                                                                         \
     X(DJINN, mvitals_born(nh.mvitals + NH_PM_DJINNI * MVITALS_SIZE))                             \
     X(DRAWS_BEFORE_MULTIPLE, draws_before_multiple(of))                                          \

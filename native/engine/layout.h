@@ -44,6 +44,7 @@
 #define NH_POTION_CLASS 8
 #define NH_SCROLL_CLASS 9
 #define NH_COIN_CLASS 12
+#define NH_FOOD_CLASS 7
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)

@@ -13,6 +13,7 @@ class Gauge(enum.IntEnum):
     MOST_HIT_POINTS = enum.auto()
     EXPERIENCE_LEVEL = enum.auto()
     RECORD = enum.auto()
+    NUTRITION = enum.auto()
     LUCK = enum.auto()
     DJINN = enum.auto()
     DRAWS_BEFORE_MULTIPLE = enum.auto()  # of this number

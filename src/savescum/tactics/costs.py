@@ -51,7 +51,7 @@ _TABLES = {
         rock=5 if can_wish else _NEVER,
         liquid=3 if can_wish else _NEVER,
         shut=5,
-        stuck_boulder=6 if can_wish else _NEVER,
+        stuck_boulder=6 if can_wish else 120,
         squeeze=0 if slim else _NEVER,
     )
     for can_wish in (False, True)

@@ -76,9 +76,13 @@ def wear(view: Situation, jewel: Supply) -> Moves:
 def don(view: Situation, armor: Supply) -> Moves:
     in_the_way = [item for item in view.inventory if item.worn & armor.displaces]
     if in_the_way and view.carried(armor):
-        yield take_off(min(in_the_way, key=lambda item: (item.worn != WORN_CLOAK, item.worn)))
+        yield take_off(_outermost(in_the_way))
     else:
         yield from using(view, armor, _put_on_armor)
+
+
+def _outermost(worn: list[Item]) -> Item:
+    return min(worn, key=lambda item: (item.worn != WORN_CLOAK, item.worn))
 
 
 def _put_on_armor(item: Item) -> Move:
@@ -127,6 +131,15 @@ def drop(item: Item) -> Move:
         accept=(exactly(Gauge.HOLDS, 0, of=item.id),),
         spends=item.quantity,
     )
+
+
+def strip(view: Situation) -> Moves:
+    """Get one step nearer to carrying nothing."""
+    worn = [item for item in view.inventory if item.worn & ~(WIELDED | READY)]
+    if worn:
+        yield take_off(_outermost(worn))
+    else:
+        yield from map(drop, view.inventory[:1])
 
 
 def drop_junk(view: Situation, lightest: int = 15) -> Moves:

@@ -53,6 +53,10 @@ def is_good_moment(view: Situation, lucky_draw: int) -> bool:
     return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) * _BARGAIN <= lucky_draw
 
 
+def costs_turns(reroll: Reroll) -> bool:
+    return reroll is _SEARCH
+
+
 def reroll_for(view: Situation, move: Move) -> tuple[Reroll, int]:
     """The re-roll to put in front of a move, and how many tries it leaves room for."""
     prompt, _, keys, _ = move.script[0]

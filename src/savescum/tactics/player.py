@@ -1,5 +1,7 @@
 """Play a move until it comes off and leaves the hero safe. The loop itself is in C."""
 
+import random
+
 from savescum.engine import _native
 from savescum.state import Deed, Trouble
 from savescum.state.gauges import Gauge
@@ -23,6 +25,10 @@ _FREE_DAMAGE, _SLACK, _RESERVE = 0.08, 0.06, 0.2
 # Summoned monsters block the way and slow every later turn.
 _CROWD, _PICKY_TRIES = 2, 6
 
+# Where each re-roll takes a turn, counting ever upward would only get the hero killed. Timelines
+# differ instead by pauses: at each return to a position, and now and then besides.
+_DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
+
 # retry.h
 _OFF_SCRIPT, _TOO_PAINFUL = -1, -2
 
@@ -32,6 +38,7 @@ class Player:
 
     def __init__(self, luck: int = 0) -> None:
         self._first_roll = luck
+        self._dice = random.Random(luck)
         self.tries = 0
         self.keys_tried = 0
         self._objection = _OFF_SCRIPT
@@ -60,12 +67,14 @@ class Player:
             if not move.changes_level:
                 prefer += (at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD),)
         roll = view.rolls_used.get(move.why, first_roll)
+        if roll < 0 or (luck.costs_turns(reroll) and (roll or self._dice.random() < _DAWDLING)):
+            roll = self._dice.choice(_PAUSES)
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = _native.retry(
                 view.snapshot, script, _ASIDES, move.early, move.watching, accept, prefer,
                 min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
-                move.lucky_draw, _health(before),
+                move.lucky_draw, _health(before, choosy=not luck.costs_turns(reroll)),
             )  # fmt: skip
             view.rolls_used[move.why] = roll
             self.tries += tries
@@ -82,9 +91,10 @@ class Player:
         return None
 
 
-def _health(view: Situation) -> tuple[int, int, float]:
+def _health(view: Situation, *, choosy: bool) -> tuple[int, int, float]:
     now, full = view.hero.hit_points, view.hero.max_hit_points
-    return now - int(full * _FREE_DAMAGE), min(now, 1 + int(full * _RESERVE)), full * _SLACK
+    floor = min(now, 1 + int(full * _RESERVE))
+    return now - int(full * _FREE_DAMAGE) if choosy else floor, floor, full * _SLACK
 
 
 def harmless_troubles(view: Situation) -> int:

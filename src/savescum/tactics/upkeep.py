@@ -5,12 +5,13 @@ from savescum.state.gauges import Gauge
 from savescum.state.names import names
 from savescum.state.squares import distance
 from savescum.tactics import combat, gear, supplies, walking
-from savescum.tactics.moves import Move, Moves, at_least, command, exactly
+from savescum.tactics.moves import Move, Moves, answer, at_least, choose, command, exactly
 from savescum.tactics.player import harmless_troubles
 from savescum.tactics.situation import Situation
 from savescum.tactics.wishing import wish_for
 
-_HUNGRY = 60
+_HUNGRY, _WEAK = 60, 50  # eat.c: newuhs
+_VEGAN_FOOD = ("food ration", "cram ration", "lembas wafer", "apple", "orange", "carrot")
 # Room for the next stack of potions.
 _SPARE_CAPACITY = 60
 # A pack has 52, and a wish that does not fit falls to the floor.
@@ -31,9 +32,20 @@ def heal(view: Situation) -> Moves:
 
 
 def nourish(view: Situation) -> Moves:
-    """Juice is not food, as far as conducts go (potion.c: peffects)."""
-    if view.hero.nutrition < _HUNGRY:
-        yield from gear.quaff(view, supplies.NOURISHMENT)
+    nutrition, keeps = view.hero.nutrition, view.rules.keeps
+    if nutrition >= _HUNGRY:
+        return
+    # Juice is not food, as far as conducts go (potion.c: peffects).
+    yield from gear.quaff(view, supplies.NOURISHMENT)
+    fed = (at_least(Gauge.NUTRITION, _HUNGRY + 1),)
+    if not keeps("foodless"):
+        not_off_the_floor = answer(b"There ", b"n", if_asked=True)
+        for food in (item for item in view.inventory if item.name in _VEGAN_FOOD):
+            script = command(b"e"), *[not_off_the_floor] * 4, choose(food)
+            yield Move(f"eat {food.name}", script, fed, tries=6)
+    if not keeps("atheist") and nutrition < _WEAK:
+        script = command(b"\xf0"), answer(b"Are you sure", b"y", if_asked=True)
+        yield Move("pray", script, fed, tries=3)
 
 
 def shed_load(view: Situation) -> Moves:

@@ -140,6 +140,9 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from combat.banish(view, square)
     else:
         yield Move("step", stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16)
+        if view.tile(square).boulder:
+            # With nothing at all, the hero can squeeze past (hack.c: moverock).
+            yield from gear.strip(view)
         yield _struggle(view, square)
 
 
@@ -151,7 +154,11 @@ def _needs_levitation(view: Situation, square: int) -> bool:
 
 def _struggle(view: Situation, square: int) -> Move:
     free = exactly(Gauge.TROUBLES, 0, of=HINDRANCES)
-    return Move("struggle", stepping(view, square), prefer=(free,), allows=HINDRANCES)
+    # Before the first wish, one level is as good as another.
+    falls = not view.can_wish and square in view.traps(TrapKind.HOLE, TrapKind.TRAP_DOOR)
+    return Move(
+        "struggle", stepping(view, square), prefer=(free,), allows=HINDRANCES, changes_level=falls
+    )
 
 
 def _opened(square: int) -> tuple[int, int, int, int]:
