@@ -80,6 +80,7 @@ struct generator_slot {
     X(signed char, vt_char_color_extract, (void *))                                              \
     X(signed char, acurr, (int))                                                                 \
     X(signed char, acurrstr, (void))                                                             \
+    X(signed char, exist_artifact, (int, const char *))                                          \
     X(char *, artiname, (int))                                                                   \
     X(char *, dungeon_branch, (const char *))
 

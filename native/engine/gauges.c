@@ -275,6 +275,8 @@ static bool is_square(long square)
     X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                 \
     X(IDENTIFIED, of >= 0 && of < NH_NUM_OBJECTS &&                                              \
                       objclass_oc_name_known(nh.objects + of * OBJCLASS_SIZE))                   \
+    X(ARTIFACT_EXISTS, (of & 255) <= NH_NROFARTIFACTS &&                                         \
+                           nh.exist_artifact(of >> 8, nh.artiname(of & 255)))                    \
     X(SLOTS, count_slots())                                                                      \
     X(GEAR, count_gear(false))                                                                 \
     X(CURSED_GEAR, count_gear(true))                                                           \

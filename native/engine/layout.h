@@ -200,6 +200,7 @@ NUMBER(program_panicking, 20, int32_t)
 #define IFLAGS_SIZE 392
 NUMBER(iflags_in_parse, 62, int8_t)
 NUMBER(iflags_num_pad, 111, int8_t)
+PART(iflags_status_updates, 115)
 #define WINDOWS_SIZE 408
 PART(windows_win_print_glyph, 224)
 PART(windows_win_curs, 128)

@@ -31,10 +31,13 @@ static void draw_nothing(void)
 {
 }
 
+/* The call cannot be skipped: it clears a flag that play depends on (attrib.c: restore_attrib). */
 static void on_status_line(void)
 {
-    if (world.drawn)
-        nh.bot();
+    char *wanted = iflags_status_updates(nh.iflags), chosen = *wanted;
+    *wanted = chosen && world.drawn;
+    nh.bot();
+    *wanted = chosen;
 }
 
 const struct hook play_hooks[] = {{"bot", on_status_line}, {0}};

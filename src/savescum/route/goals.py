@@ -10,7 +10,7 @@ from savescum.tactics import fountains, gear, invocation, planes, quest, supplie
 from savescum.tactics.moves import Check, Moves, Tactic
 from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
-from savescum.tactics.wishing import using, wish_for
+from savescum.tactics.wishing import can_get, using
 
 Effort = Callable[[Situation], int]
 
@@ -106,12 +106,8 @@ def portal_to(plane: str, within: dict[int, int]) -> Goal:
 
 def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
     """A help, not a need: a game that can no longer wish for it goes on without."""
-    return Goal(lambda view: met(view) or not (view.can_wish or view.count(supply)), tactic)
-
-
-def carry(supply: Supply) -> Goal:
-    return _if_possible(
-        supply, lambda view: view.count(supply) > 0, lambda view: wish_for(view, supply)
+    return Goal(
+        lambda view: met(view) or not (view.carried(supply) or can_get(view, supply)), tactic
     )
 
 

@@ -12,7 +12,7 @@ from savescum.tactics import supplies, treasures
 from savescum.tactics.moves import Move, Moves
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
-from savescum.tactics.wishing import djinn_are_extinct, stock_up
+from savescum.tactics.wishing import stock_up, wishes_left
 
 _STARVING = 0
 _PAST_THE_QUEST = Deed.HAS_BELL | Deed.INVOKED
@@ -69,7 +69,7 @@ class Expedition:
             return "lost the Quest"
         if hero.nutrition < _STARVING and not view.can_wish:
             return "fainting from hunger"
-        if djinn_are_extinct(view) and not view.is_on("astral"):
+        if view.can_wish and not wishes_left(view) and hero.depth > 0:
             return "no djinn are left"
         # This level can be made, and its Book with it, long before the route comes for it.
         if view.is_on("wizard1") and not hero.deeds & (Deed.HAS_BOOK | Deed.INVOKED):

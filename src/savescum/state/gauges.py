@@ -24,6 +24,7 @@ class Gauge(enum.IntEnum):
     PROPERTY = enum.auto()  # a Property
     TIMED_PROPERTY = enum.auto()  # a Property
     IDENTIFIED = enum.auto()  # an object type
+    ARTIFACT_EXISTS = enum.auto()  # its object type times 256, plus its number
     SLOTS = enum.auto()
     GEAR = enum.auto()
     CURSED_GEAR = enum.auto()

@@ -18,7 +18,7 @@ from savescum.tactics.moves import (
     exactly,
 )
 from savescum.tactics.situation import Situation
-from savescum.tactics.wishing import wish_for
+from savescum.tactics.wishing import can_splurge, wish_for
 
 
 def enemies_beside(view: Situation) -> list[Monster]:
@@ -64,6 +64,16 @@ def banish(view: Situation, square: int) -> Moves:
     """Teleport away whatever is in that direction, which works on any level (zap.c: bhitm)."""
     keys = direction(view.hero.square, square)
     return gear.zap(view, supplies.TELEPORTATION, keys, exactly(Gauge.OCCUPIED, 0, of=square))
+
+
+def remove(view: Situation, square: int, foe: Monster) -> Moves:
+    """A beam is quicker, and clears the whole line, but each wand costs a wish."""
+    if view.count(supplies.TELEPORTATION) or can_splurge(view):
+        yield from banish(view, square)
+        yield from strike(view, square, foe)
+    else:
+        yield from strike(view, square, foe)
+        yield from banish(view, square)
 
 
 def _dead(foe: Monster) -> Clause:

@@ -86,9 +86,7 @@ def break_free(view: Situation) -> Moves:
 
 def fight_back(view: Situation) -> Moves:
     for enemy in combat.enemies_beside(view)[:2]:
-        if view.can_wish:
-            yield from combat.banish(view, enemy.square)
-        yield from combat.strike(view, enemy.square, enemy)
+        yield from combat.remove(view, enemy.square, enemy)
 
 
 def wait(_view: Situation) -> Moves:

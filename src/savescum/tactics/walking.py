@@ -185,11 +185,10 @@ def _get_past(view: Situation, square: int, monster: Monster, goal: int) -> Move
         yield Move("give way", (command(b"s"),), accept=(gone,), tries=8)
         if monster.species == view.rules.dungeon.leader_species:
             return
-    if view.can_wish and not (
-        _in_line(view.hero.square, square, goal) and _holds_prize(view, goal)
-    ):
-        yield from combat.banish(view, square)
-    yield from combat.strike(view, square, monster)
+    if _in_line(view.hero.square, square, goal) and _holds_prize(view, goal):
+        yield from combat.strike(view, square, monster)
+    else:
+        yield from combat.remove(view, square, monster)
 
 
 def _holds_prize(view: Situation, square: int) -> bool:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from savescum.state import Item, Terrain, Trouble
+from savescum.state import Deed, Item, Terrain, Trouble
 from savescum.state.gauges import Gauge, Property
+from savescum.state.names import names
 from savescum.state.prompt import PromptKind
 from savescum.tactics import luck, supplies
 from savescum.tactics.moves import Move, Moves, Step, answer, at_least, choose, command, line
@@ -13,6 +14,10 @@ from savescum.tactics.supplies import Supply
 _QUESTION = b"For what do you wish"
 AT_WISH: Step = (PromptKind.LINE, _QUESTION, b"", False)
 
+# Then they are extinct (makemon.c: mbirth_limit).
+_MOST_DJINN = 120
+# What the climb and the Planes need, and the Planes alone.
+_RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
 _USED_UP = ("potion", "scroll", "wand")
@@ -66,8 +71,23 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     )
 
 
-def djinn_are_extinct(view: Situation) -> bool:
-    return view.gauge(Gauge.DJINN) >= 120  # makemon.c: mbirth_limit
+def wishes_left(view: Situation) -> int:
+    return _MOST_DJINN - view.gauge(Gauge.DJINN) if view.can_wish else 0
+
+
+def can_splurge(view: Situation) -> bool:
+    """Whether there are wishes to spare for what would only save time."""
+    return wishes_left(view) > (
+        _RESERVE_GOING_UP if view.hero.deeds & Deed.HAS_AMULET else _RESERVE
+    )
+
+
+def can_get(view: Situation, supply: Supply) -> bool:
+    if supply.artifact:
+        which = view.rules.type_of(supply) << 8 | names().artifacts.index(supply.artifact)
+        if view.gauge(Gauge.ARTIFACT_EXISTS, which):
+            return False
+    return wishes_left(view) > 0
 
 
 def _djinni_odds(view: Situation) -> int:
@@ -77,7 +97,7 @@ def _djinni_odds(view: Situation) -> int:
 
 def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
     """Wish ahead of need when luck is at hand, since each re-roll is two more keys in the run."""
-    if not stock or not luck.is_good_moment(view, _djinni_odds(view)):
+    if not stock or not luck.is_good_moment(view, _djinni_odds(view)) or not can_splurge(view):
         return
     hero = view.hero
     for supply, least in stock.items():
@@ -90,7 +110,7 @@ def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
 def wish_for(view: Situation, supply: Supply) -> Moves:
     """Wish for the supply, or first for whatever keeps the wishes coming."""
     bottle = view.carried(supplies.BOTTLES)
-    if bottle is None or djinn_are_extinct(view):
+    if bottle is None or not can_get(view, supply):
         return
     if view.count(supplies.BOTTLES) == 1:
         supply = supplies.BOTTLES if view.hero.luck >= 0 else supplies.FIRST_BOTTLES
