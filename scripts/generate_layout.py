@@ -37,7 +37,7 @@ STRUCTS = {
     "prop": ("struct prop", "extrinsic blocked intrinsic", "", ""),
     "monst": (
         "struct monst",
-        "m_id m_lev malign mx my mhp mhpmax mtame mpeaceful msleeping mcanmove mstrategy",
+        ("m_id m_lev malign mx my mhp mhpmax mtame mpeaceful msleeping mcanmove mfrozen mstrategy"),
         "nmon data minvent",
         "",
     ),

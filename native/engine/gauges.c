@@ -287,6 +287,7 @@ static bool is_square(long square)
     X(MONSTERS, count_monsters())                                                                \
     X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                \
     X(HAS_NECK, can_be_beheaded(living_monster(of)))                                             \
+    X(PARALYSIS, living_monster(of) ? monst_mfrozen(living_monster(of)) : 0)                     \
     X(COVETOUS, is_covetous(living_monster(of)))                                                 \
     X(MONSTER_DISTANCE, living_monster(of) ? distance_to(monst_mx(living_monster(of)),           \
                                                          monst_my(living_monster(of)))           \

@@ -11,7 +11,6 @@ _ALIASES = {"zen": "blind"}
 FROM_BIRTH = ("blind", "nudist")
 _NO_ROUTE = {
     "pacifist": "the route kills for alignment and for each treasure",
-    "artiwishless": "the route wishes for Vorpal Blade",
     "wishless": "the route is made of wishes",
 }
 KEEPABLE = tuple("zen" if name == "blind" else name for name in CONDUCTS if name not in _NO_ROUTE)

@@ -6,7 +6,17 @@ from typing import NamedTuple
 from savescum.state import Deed
 from savescum.state.gauges import Gauge, Property
 from savescum.state.items import WIELDED
-from savescum.tactics import fountains, gear, invocation, planes, quest, supplies, travel, treasures
+from savescum.tactics import (
+    combat,
+    fountains,
+    gear,
+    invocation,
+    planes,
+    quest,
+    supplies,
+    travel,
+    treasures,
+)
 from savescum.tactics.moves import Check, Moves, Tactic
 from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
@@ -144,12 +154,15 @@ def dress(outfits: Mapping[str, tuple[Supply, ...]]) -> Goal:
 
 
 def _armed(view: Situation) -> bool:
-    blade = view.carried(supplies.VORPAL_BLADE)
-    return view.rules.keeps("weaponless") or (blade is not None and bool(blade.worn & WIELDED))
+    weapon = combat.best_weapon(view)
+    if view.rules.keeps("weaponless"):
+        return True
+    item = view.carried(weapon)
+    return bool(item.worn & WIELDED) if item else not can_get(view, weapon)
 
 
 def _arm(view: Situation) -> Moves:
-    return using(view, supplies.VORPAL_BLADE, gear.wield)
+    return using(view, combat.best_weapon(view), gear.wield)
 
 
 def seize(treasure: Supply) -> Goal:
@@ -194,7 +207,7 @@ def alignment_record(record: int) -> Goal:
     )
 
 
-ARM = _if_possible(supplies.VORPAL_BLADE, _armed, _arm)
+ARM = Goal(_armed, _arm)
 HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
 FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)

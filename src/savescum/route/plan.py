@@ -37,7 +37,7 @@ FIRST_AID: tuple[Tactic, ...] = (
     upkeep.heal,
     upkeep.break_free,
     upkeep.wait_out_troubles,
-    upkeep.behead_wizard,
+    upkeep.slay_wizard,
     upkeep.recover_blade,
     upkeep.nourish,
     upkeep.shed_load,

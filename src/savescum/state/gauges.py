@@ -35,6 +35,7 @@ class Gauge(enum.IntEnum):
     MONSTERS = enum.auto()
     MONSTER_HIT_POINTS = enum.auto()  # a monster's id
     HAS_NECK = enum.auto()  # a monster's id
+    PARALYSIS = enum.auto()  # a monster's id
     COVETOUS = enum.auto()  # a monster's id
     MONSTER_DISTANCE = enum.auto()  # a monster's id
     OCCUPIED = enum.auto()  # a square

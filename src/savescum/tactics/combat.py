@@ -1,6 +1,6 @@
 """Kill monsters, or get them out of the way."""
 
-from savescum.state import Monster
+from savescum.state import Item, Monster
 from savescum.state.gauges import Gauge
 from savescum.state.items import WIELDED
 from savescum.state.squares import around
@@ -18,7 +18,10 @@ from savescum.tactics.moves import (
     exactly,
 )
 from savescum.tactics.situation import Situation
-from savescum.tactics.wishing import can_splurge, wish_for
+from savescum.tactics.supplies import Supply
+from savescum.tactics.wishing import can_get, can_splurge, using
+
+_LONG_PARALYSIS, _HEAVY_BLOW = 20, 15
 
 
 def enemies_beside(view: Situation) -> list[Monster]:
@@ -40,24 +43,39 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
     wounded = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - 1, of=foe.id)
-    yield Move(f"wound {foe.id}", blow, early=(wounded,))
+    badly = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - _HEAVY_BLOW, of=foe.id)
+    yield Move(f"wound {foe.id}", blow, early=(wounded,), prefer=(badly,))
     # A foe whose life is saved comes back healed, but only once (mon.c: lifesaved_monster).
     revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
     yield Move(f"spend the amulet of {foe.id}", blow, early=(revived,), tries=8)
 
 
-def behead(view: Situation, foe: Monster) -> Moves:
-    blade = view.carried(supplies.VORPAL_BLADE)
-    if blade is None:
-        yield from wish_for(view, supplies.VORPAL_BLADE)
-    elif view.rules.keeps("weaponless"):
+def best_weapon(view: Situation) -> Supply:
+    blade = supplies.VORPAL_BLADE
+    return blade if view.carried(blade) or can_get(view, blade) else supplies.SABER
+
+
+def slay(view: Situation, foe: Monster) -> Moves:
+    """Kill a strong neighbour before it can slip away and heal."""
+    weapon = best_weapon(view)
+    item = view.carried(weapon)
+    keys = direction(view.hero.square, foe.square)
+    if not view.rules.keeps("weaponless") and not (item and item.worn & WIELDED):
+        yield from using(view, weapon, gear.wield)
+    if weapon is not supplies.VORPAL_BLADE and not foe.paralysed:
+        # Nothing resists the splash, which lasts up to 25 turns (potion.c: potionhit).
+        frozen = at_least(Gauge.PARALYSIS, _LONG_PARALYSIS, of=foe.id)
+        yield from using(view, supplies.PARALYSIS, lambda potion: _throw(potion, keys, frozen))
+    if weapon is supplies.VORPAL_BLADE and view.rules.keeps("weaponless"):
         # A thrown weapon beheads too, and is not a wielded hit (uhitm.c: hmon_hitmon).
-        throw = command(b"t"), choose(blade), aim(direction(view.hero.square, foe.square))
-        yield Move(f"behead {foe.id}", throw, early=(_dead(foe),), tries=200, spends=1)
-    elif not blade.worn & WIELDED:
-        yield gear.wield(blade)
+        yield from using(view, weapon, lambda blade: _throw(blade, keys, _dead(foe)))
     else:
         yield from strike(view, foe.square, foe)
+
+
+def _throw(item: Item, keys: bytes, effect: Clause) -> Move:
+    script = command(b"t"), choose(item), aim(keys)
+    return Move(f"throw {item.name}", script, early=(effect,), tries=200, spends=1)
 
 
 def banish(view: Situation, square: int) -> Moves:

@@ -71,6 +71,8 @@ SPEED_BOOTS = Supply("speed boots", enchantment=5, displaces=WORN_BOOTS)
 REFLECTION = Supply("shield of reflection", enchantment=5, displaces=WORN_SHIELD)
 
 VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
+SABER = Supply("silver saber", enchantment=5)
+PARALYSIS = Supply("potion of paralysis", UNCURSED, 3)
 DRUM = Supply("drum of earthquake", ANY)
 CANDLES = Supply("wax candle", ANY, 7)
 

@@ -72,7 +72,8 @@ def effort_to_seize(view: Situation, treasure: Supply) -> int:
     walk = walking.effort_to(view, spots) if spots else 0
     if keeper is None:
         return walk
-    return walk + (_KEEPER_ASLEEP if keeper.dormant else _KEEPER_ALIVE)
+    wounds = keeper.max_hit_points - keeper.hit_points
+    return walk - wounds + (_KEEPER_ASLEEP if keeper.dormant else _KEEPER_ALIVE)
 
 
 def seize(view: Situation, treasure: Supply) -> Moves:
@@ -88,7 +89,7 @@ def seize(view: Situation, treasure: Supply) -> Moves:
         if view.level.terrain[keeper.square] in costs.LIQUID:
             yield from walking.step_aside(view)
         else:
-            yield from combat.behead(view, keeper)
+            yield from combat.slay(view, keeper)
     elif keeper.dormant:
         yield from _wake(view, treasure, by_quake=bool(spots))
     else:

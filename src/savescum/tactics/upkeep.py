@@ -63,11 +63,11 @@ def recover_blade(view: Situation) -> Moves:
             yield from walking.go_to(view, (blade.square,))
 
 
-def behead_wizard(view: Situation) -> Moves:
+def slay_wizard(view: Situation) -> Moves:
     """He follows the hero everywhere, steals, and summons."""
     wizard = view.monster_of(names().species_numbers["Wizard of Yendor"])
     if wizard and distance(view.hero.square, wizard.square) == 1:
-        yield from combat.behead(view, wizard)
+        yield from combat.slay(view, wizard)
 
 
 def wait_out_troubles(view: Situation) -> Moves:

@@ -85,7 +85,7 @@ def can_splurge(view: Situation) -> bool:
 def can_get(view: Situation, supply: Supply) -> bool:
     if supply.artifact:
         which = view.rules.type_of(supply) << 8 | names().artifacts.index(supply.artifact)
-        if view.gauge(Gauge.ARTIFACT_EXISTS, which):
+        if view.rules.keeps("artiwishless") or view.gauge(Gauge.ARTIFACT_EXISTS, which):
             return False
     return wishes_left(view) > 0
 
