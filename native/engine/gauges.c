@@ -270,7 +270,7 @@ static bool is_square(long square)
     X(TROUBLES, hero_troubles() & of)                                                            \
     X(TRAP_GRIP, you_utrap(nh.u))                                                                \
     X(DEEDS, hero_deeds() & of)                                                                  \
-    X(BROKEN_CONDUCTS, hero_broken_conducts() & of)                                              \
+    X(BROKEN_CONDUCTS, of ? hero_broken_conducts() & of : 0)                                             \
     X(PROPERTY, of > 0 && of <= NH_LAST_PROP && hero_has_property(of))                           \
     X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                 \
     X(IDENTIFIED, of >= 0 && of < NH_NUM_OBJECTS &&                                              \

@@ -10,7 +10,6 @@ _ALIASES = {"zen": "blind"}
 # These hold from birth or not at all, and are the names of the options that ask for them.
 FROM_BIRTH = ("blind", "nudist")
 _NO_ROUTE = {
-    "pacifist": "the route kills for alignment and for each treasure",
     "wishless": "the route is made of wishes",
 }
 KEEPABLE = tuple("zen" if name == "blind" else name for name in CONDUCTS if name not in _NO_ROUTE)

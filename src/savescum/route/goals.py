@@ -7,6 +7,7 @@ from savescum.state import Deed
 from savescum.state.gauges import Gauge, Property
 from savescum.state.items import WIELDED
 from savescum.tactics import (
+    altars,
     combat,
     fountains,
     gear,
@@ -107,7 +108,7 @@ def climb_out(within: dict[int, int]) -> Goal:
 
 
 def portal_to(plane: str, within: dict[int, int]) -> Goal:
-    onward = planes.effort_to_altar if plane == "astral" else planes.effort_to_portal
+    onward = altars.effort_to_altar if plane == "astral" else planes.effort_to_portal
     arrivals = _arrivals(onward, within)
     return Goal(
         on_or_past(plane), lambda view: planes.cross(view, arrivals), planes.effort_to_portal
@@ -199,10 +200,14 @@ def max_hit_points(points: int) -> Goal:
     )
 
 
+def _earn_favour(view: Situation) -> Moves:
+    return altars.offer_unicorns(view) if view.rules.keeps("pacifist") else quest.earn_favour(view)
+
+
 def alignment_record(record: int) -> Goal:
     return Goal(
         lambda view: view.hero.alignment_record >= record,
-        quest.earn_favour,
+        _earn_favour,
         lambda view: -view.hero.alignment_record,
     )
 
@@ -212,4 +217,4 @@ HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supp
 FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
 INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)
-OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, planes.effort_to_altar)
+OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, altars.effort_to_altar)

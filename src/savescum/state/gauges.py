@@ -49,6 +49,7 @@ class Property(enum.IntEnum):
     """prop.h: prop_types"""
 
     INVISIBLE = 39
+    CONFLICT = 43
     TELEPORT_CONTROL = 46
     LEVITATION = 47
     MAGICAL_BREATHING = 51

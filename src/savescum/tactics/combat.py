@@ -1,7 +1,7 @@
 """Kill monsters, or get them out of the way."""
 
 from savescum.state import Item, Monster
-from savescum.state.gauges import Gauge
+from savescum.state.gauges import Gauge, Property
 from savescum.state.items import WIELDED
 from savescum.state.squares import around
 from savescum.tactics import gear, supplies
@@ -12,6 +12,7 @@ from savescum.tactics.moves import (
     aim,
     at_least,
     at_most,
+    between,
     choose,
     command,
     direction,
@@ -41,17 +42,22 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     armed = weapon is not None and weapon.artifact == supplies.VORPAL_BLADE.artifact
     # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
-    yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
-    wounded = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - 1, of=foe.id)
+    merciful = view.rules.keeps("pacifist")
+    if not merciful:
+        yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
+    wounded = between(Gauge.MONSTER_HIT_POINTS, merciful, foe.hit_points - 1, of=foe.id)
     badly = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - _HEAVY_BLOW, of=foe.id)
     yield Move(f"wound {foe.id}", blow, early=(wounded,), prefer=(badly,))
     # A foe whose life is saved comes back healed, but only once (mon.c: lifesaved_monster).
-    revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
-    yield Move(f"spend the amulet of {foe.id}", blow, early=(revived,), tries=8)
+    if view.carrier(supplies.LIFE_SAVING):
+        revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
+        yield Move(f"spend the amulet of {foe.id}", blow, early=(revived,), tries=8)
 
 
 def best_weapon(view: Situation) -> Supply:
     blade = supplies.VORPAL_BLADE
+    if view.rules.keeps("pacifist"):
+        return supplies.SABER
     return blade if view.carried(blade) or can_get(view, blade) else supplies.SABER
 
 
@@ -71,6 +77,23 @@ def slay(view: Situation, foe: Monster) -> Moves:
         yield from using(view, weapon, lambda blade: _throw(blade, keys, _dead(foe)))
     else:
         yield from strike(view, foe.square, foe)
+    if view.rules.keeps("pacifist"):
+        yield from _leave_to_others(view, foe)
+
+
+def _leave_to_others(view: Situation, foe: Monster) -> Moves:
+    """Under conflict any neighbour may strike the last blow (mon.c: movemon)."""
+    if not view.has(Property.CONFLICT):
+        yield from gear.wear(view, supplies.CONFLICT)
+        return
+    if any(map(view.monster_on, around(foe.square))):
+        yield Move("look on", (command(b"s"),), (_dead(foe),), tries=40)
+        yield Move("look on longer", (command(b"2s"),), (_dead(foe),), tries=20)
+    yield from using(
+        view,
+        supplies.CREATE_MONSTER,
+        lambda wand: Move("make a bystander", (command(b"z"), choose(wand))),
+    )
 
 
 def _throw(item: Item, keys: bytes, effect: Clause) -> Move:
@@ -86,7 +109,7 @@ def banish(view: Situation, square: int) -> Moves:
 
 def remove(view: Situation, square: int, foe: Monster) -> Moves:
     """A beam is quicker, and clears the whole line, but each wand costs a wish."""
-    if view.count(supplies.TELEPORTATION) or can_splurge(view):
+    if view.count(supplies.TELEPORTATION) or can_splurge(view) or view.rules.keeps("pacifist"):
         yield from banish(view, square)
         yield from strike(view, square, foe)
     else:

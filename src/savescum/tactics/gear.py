@@ -178,5 +178,5 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         ),
         accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
         spends=-1,
-        curses=int(item.blessing < 0),
+        curses=sum(other.blessing < 0 for other in view.pile(item.square)),
     )

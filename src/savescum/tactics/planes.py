@@ -4,7 +4,7 @@ from savescum.state import Deed, Terrain, TrapKind, Trouble
 from savescum.state.gauges import Gauge
 from savescum.state.prompt import PromptKind
 from savescum.state.squares import around, distance, offset
-from savescum.tactics import combat, supplies, travel, walking
+from savescum.tactics import altars, combat, supplies, travel, walking
 from savescum.tactics.moves import (
     Move,
     Moves,
@@ -12,13 +12,9 @@ from savescum.tactics.moves import (
     at_least,
     at_most,
     choose,
-    command,
     exactly,
 )
 from savescum.tactics.situation import Situation
-
-# align.h: Align2amask, by alignment
-_ALTAR_MASKS = {-1: 1, 0: 2, 1: 4}
 
 
 def effort_to_portal(view: Situation) -> int:
@@ -63,25 +59,15 @@ def _remoteness(square: int, portal: int) -> tuple[int, int]:
     return max(abs(across), abs(down)), across * across + down * down
 
 
-def _own_altars(view: Situation) -> tuple[int, ...]:
-    mask = _ALTAR_MASKS[view.hero.alignment]
-    altars = view.level.squares_of(Terrain.ALTAR)
-    return tuple(square for square in altars if view.tile(square).flags & mask)
-
-
-def effort_to_altar(view: Situation) -> int:
-    return walking.effort_to(view, _own_altars(view))
-
-
 def offer_amulet(view: Situation) -> Moves:
     """pray.c: dosacrifice"""
-    if view.hero.square not in _own_altars(view):
-        yield from walking.go_to(view, _own_altars(view))
+    if view.hero.square not in altars.own_altars(view):
+        yield from walking.go_to(view, altars.own_altars(view))
     elif amulet := view.carried(supplies.AMULET):
         not_a_corpse = answer(b"There ", b"n", if_asked=True)
         yield Move(
             "offer the Amulet",
-            (command(b"\xef"), *[not_a_corpse] * 8, choose(amulet)),
+            (altars.OFFER, *[not_a_corpse] * 8, choose(amulet)),
             (at_least(Gauge.DEEDS, 1, of=Deed.ASCENDED),),
             tries=2,
             ends_at=(PromptKind.NONE, b"", b"", False),

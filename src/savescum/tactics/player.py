@@ -108,6 +108,11 @@ def _least_luck(view: Situation) -> int:
     return -20 if view.is_on("astral") else 0 if view.count(supplies.LUCKSTONE) else -2
 
 
+def _record_is_dear(view: Situation) -> bool:
+    """A pacifist cannot make up for a sin once the altar is left behind."""
+    return view.rules.keeps("pacifist") and not view.hero.deeds & Deed.HAS_BELL
+
+
 def _safety(before: Situation, move: Move) -> tuple[Clause, ...]:
     """Bad luck is cheaper to reject than to handle."""
     hero, gauge = before.hero, before.gauge
@@ -119,6 +124,8 @@ def _safety(before: Situation, move: Move) -> tuple[Clause, ...]:
         at_least(Gauge.CARRIED, min(1, gauge(Gauge.CARRIED, bottles)), of=bottles),
         at_least(Gauge.EXPERIENCE_LEVEL, hero.experience_level),
         at_least(Gauge.MOST_HIT_POINTS, hero.max_hit_points * 9 // 10),
+        exactly(Gauge.BROKEN_CONDUCTS, 0, of=before.rules.conducts),
+        at_least(Gauge.RECORD, hero.alignment_record if _record_is_dear(before) else -(2**31)),
         at_least(Gauge.LUCK, min(hero.luck, _least_luck(before))),
         *(() if move.changes_level else (exactly(Gauge.LEVEL, hero.level),)),
     )

@@ -24,6 +24,7 @@ class Supply(NamedTuple):
         1  # to get from one wish; a stack of n is granted (6 - n)/6 (objnam.c: readobjnam)
     )
     artifact: str | None = None
+    species: str | None = None  # of a corpse, which may be too heavy to hold
     enchantment: int = 0
     displaces: int = 0  # the slots of the armor that must come off first
 
@@ -57,6 +58,7 @@ CREATE_MONSTER = Supply("wand of create monster", ANY, 11)
 SLOW_DIGESTION = Supply("ring of slow digestion")
 TELEPORT_CONTROL = Supply("ring of teleport control")
 LEVITATION = Supply("ring of levitation")
+CONFLICT = Supply("ring of conflict")
 BREATHING = Supply("amulet of magical breathing")
 LIFE_SAVING = Supply("amulet of life saving", ANY)
 
@@ -74,6 +76,8 @@ VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
 SABER = Supply("silver saber", enchantment=5)
 PARALYSIS = Supply("potion of paralysis", UNCURSED, 3)
 DRUM = Supply("drum of earthquake", ANY)
+WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
+BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")
 CANDLES = Supply("wax candle", ANY, 7)
 
 BELL = Supply("Bell of Opening", ANY)

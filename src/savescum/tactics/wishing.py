@@ -39,6 +39,8 @@ def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
 
 def wording(view: Situation, supply: Supply) -> bytes:
     words = [supply.artifact or supply.name]
+    if supply.species:
+        words.insert(0, supply.species)
     # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
@@ -53,6 +55,8 @@ def wording(view: Situation, supply: Supply) -> bytes:
 
 def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     """The second half of a move: what to say at the wish prompt."""
+    if supply.species:
+        return Move(f"wish for a {supply.species}", (line(_QUESTION, wording(view, supply)),))
     wanted = view.count(supply) + supply.amount
     is_bottles = supply.name == supplies.BOTTLES.name
     if is_bottles:
