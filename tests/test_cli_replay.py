@@ -1,18 +1,15 @@
 """`savescum replay`, in a real pseudo-terminal."""
 
 import contextlib
-import fcntl
 import os
-import select
 import signal
 import subprocess
 import sys
 import termios
-import time
 
-import pyte
 import pytest
 from games import ESC, SAMPLES, debug_game, environment, sample
+from terminals import Viewer
 
 from savescum import Game
 
@@ -28,7 +25,6 @@ LEFT, RIGHT, UP, HOME, END, PAGE_DOWN = (
     "\x1b[6~",
 )
 LEAVE_FULL_SCREEN = b"\x1b[?1049l"
-PATIENCE_SECONDS = 30
 
 
 def game_at(position):
@@ -36,68 +32,11 @@ def game_at(position):
     return Game.from_run(run.replace(keys=run.keys[:position]))
 
 
-def take_terminal():
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
-class Viewer:
-    def __init__(self, *arguments, size=(25, 80), term="screen"):
-        self.keyboard, self.device = os.openpty()
-        termios.tcsetwinsize(self.device, size)
-        self.modes = termios.tcgetattr(self.device)
-        self.screen = pyte.Screen(*reversed(size))
-        self.stream = pyte.ByteStream(self.screen)
-        self.output = b""
-        variables = environment(TERM=term)
-        self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)],
-            stdin=self.device,
-            stdout=self.device,
-            stderr=self.device,
-            env={name: variables[name] for name in variables.keys() - {"LINES", "COLUMNS"}},
-            start_new_session=True,
-            preexec_fn=take_terminal,  # noqa: PLW1509 (no threads run here)
-        )
-
-    def read(self):
-        if ready := select.select([self.keyboard], [], [], 0.02)[0]:
-            data = os.read(self.keyboard, 65536)
-            self.output += data
-            self.stream.feed(data)
-        return ready
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
-            assert time.monotonic() < deadline, "\n".join(self.screen.display)
-            self.read()
-
-    def expect(self, keys, text):
-        os.write(self.keyboard, keys.encode())
-        self.wait_until(lambda: any(text in row for row in self.screen.display))
-
-    def resize(self, rows, columns):
-        self.screen.resize(rows, columns)
-        self.screen.reset()
-        termios.tcsetwinsize(self.device, (rows, columns))
-
-    def exit_code(self):
-        self.wait_until(lambda: self.process.poll() is not None and not self.read())
-        return self.process.returncode
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.keyboard)
-        os.close(self.device)
-
-
 @pytest.fixture
 def watch():
     with contextlib.ExitStack() as stack:
         yield lambda *arguments, **terminal: stack.enter_context(
-            contextlib.closing(Viewer(*arguments, **terminal))
+            contextlib.closing(Viewer(*COMMAND, *arguments, **terminal))
         )
 
 
@@ -141,7 +80,9 @@ def test_it_plays_pauses_and_stays_at_the_end(watch):
     viewer.expect("", "playing  0.25/s")
     viewer.expect(" " + UP * 16, "paused  16384/s")
     viewer.expect(" ", "key 3446/3446  turn 2888  died")
-    viewer.expect("0,", "key 0/3446")
+    # Pause before seeking: a playing tape moves on between any two keys, however close.
+    viewer.expect(",", "key 3445/3446")
+    viewer.expect("0", "key 0/3446  turn 1  paused")
 
 
 @pytest.mark.parametrize(
