@@ -202,3 +202,20 @@ def test_an_install_path_may_hold_spaces_and_colons(
     monkeypatch.setattr(verifier, "_FOLDER", moved)
     assert expected.error is None
     assert verify(RUN) == expected
+
+
+@pytest.mark.parametrize(
+    "guesses",
+    [
+        pytest.param(lambda run: [run.replace(keys=run.keys[:n]) for n in (9, 700)], id="right"),
+        pytest.param(lambda run: [run], id="whole"),
+        pytest.param(lambda run: [run.replace(keys=run.keys[:700] + "\x1b20s")], id="wrong keys"),
+        pytest.param(lambda run: [run.replace(seed=run.seed + 1, keys="")], id="wrong seed"),
+    ],
+)
+def test_warming_up_never_changes_the_verdict(guesses) -> None:
+    run = Run.load(SAMPLES / "stock-val.json")
+    with Verifier() as warmed:
+        for guess in guesses(run):
+            warmed.warm_up(guess)
+        assert warmed.verify(run) == verify(run)
