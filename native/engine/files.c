@@ -131,7 +131,8 @@ struct descriptor *file_open(const char *path, int flags)
         return NULL;
     if ((!exists || flags & O_TRUNC) && !create_empty(name))
         return NULL;
-    for (struct descriptor *file = world.descriptors; file < world.descriptors + DESCRIPTORS; file++)
+    for (struct descriptor *file = world.descriptors; file < world.descriptors + DESCRIPTORS;
+         file++)
         if (!file->open) {
             *file = (struct descriptor){.open = true, .append = flags & O_APPEND};
             strcpy(file->name, name);

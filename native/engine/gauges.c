@@ -255,47 +255,46 @@ static bool is_square(long square)
     return square >= 0 && square < SQUARES;
 }
 
-#define ALL_GAUGES(X)                                                                            \
-    X(SQUARE, square_at(you_ux(nh.u), you_uy(nh.u)))                                             \
-    X(LEVEL, you_uz_dnum(nh.u) << 8 | you_uz_dlevel(nh.u))                                       \
-    X(TURN, *nh.moves)                                                                           \
-    X(HIT_POINTS, hero_hit_points())                                                             \
-    X(MOST_HIT_POINTS, hero_most_hit_points())                                                   \
-    X(EXPERIENCE_LEVEL, you_ulevel(nh.u))                                                        \
-    X(RECORD, you_ualign_record(nh.u))                                                           \
-    X(NUTRITION, you_uhunger(nh.u))                                                              \
-    X(LUCK, hero_luck())                                                                         \
-    X(DJINN, mvitals_born(nh.mvitals + NH_PM_DJINNI * MVITALS_SIZE))                             \
-    X(DRAWS_BEFORE_MULTIPLE, draws_before_multiple(of))                                          \
-    X(TROUBLES, hero_troubles() & of)                                                            \
-    X(TRAP_GRIP, you_utrap(nh.u))                                                                \
-    X(DEEDS, hero_deeds() & of)                                                                  \
-    X(BROKEN_CONDUCTS, of ? hero_broken_conducts() & of : 0)                                             \
-    X(PROPERTY, of > 0 && of <= NH_LAST_PROP && hero_has_property(of))                           \
-    X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                 \
-    X(IDENTIFIED, of >= 0 && of < NH_NUM_OBJECTS &&                                              \
-                      objclass_oc_name_known(nh.objects + of * OBJCLASS_SIZE))                   \
-    X(ARTIFACT_EXISTS, (of & 255) <= NH_NROFARTIFACTS &&                                         \
-                           nh.exist_artifact(of >> 8, nh.artiname(of & 255)))                    \
-    X(SLOTS, count_slots())                                                                      \
-    X(GEAR, count_gear(false))                                                                 \
-    X(CURSED_GEAR, count_gear(true))                                                           \
-    X(CARRIED, carried_of_kind(of))                                                              \
-    X(ENCHANTMENT, best_enchantment(of))                                                         \
-    X(HOLDS, carried_item(of) != NULL)                                                           \
-    X(WORN, carried_item(of) ? obj_owornmask(carried_item(of)) : 0)                              \
-    X(MONSTERS, count_monsters())                                                                \
-    X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                \
-    X(HAS_NECK, can_be_beheaded(living_monster(of)))                                             \
-    X(PARALYSIS, living_monster(of) ? monst_mfrozen(living_monster(of)) : 0)                     \
-    X(COVETOUS, is_covetous(living_monster(of)))                                                 \
-    X(MONSTER_DISTANCE, living_monster(of) ? distance_to(monst_mx(living_monster(of)),           \
-                                                         monst_my(living_monster(of)))           \
-                                           : FAR_AWAY)                                           \
-    X(OCCUPIED, is_square(of) && (monster_on(of) || boulder_on(of)))                             \
-    X(TERRAIN, is_square(of) ? terrain_on(of) : NH_STONE)                                        \
-    X(DISTANCE, distance_to(of / NH_ROWNO, of % NH_ROWNO))                                       \
-    X(ENEMY_DISTANCE, enemy_distance())                                                          \
+#define ALL_GAUGES(X)                                                                              \
+    X(SQUARE, square_at(you_ux(nh.u), you_uy(nh.u)))                                               \
+    X(LEVEL, you_uz_dnum(nh.u) << 8 | you_uz_dlevel(nh.u))                                         \
+    X(TURN, *nh.moves)                                                                             \
+    X(HIT_POINTS, hero_hit_points())                                                               \
+    X(MOST_HIT_POINTS, hero_most_hit_points())                                                     \
+    X(EXPERIENCE_LEVEL, you_ulevel(nh.u))                                                          \
+    X(RECORD, you_ualign_record(nh.u))                                                             \
+    X(NUTRITION, you_uhunger(nh.u))                                                                \
+    X(LUCK, hero_luck())                                                                           \
+    X(DJINN, mvitals_born(nh.mvitals + NH_PM_DJINNI * MVITALS_SIZE))                               \
+    X(DRAWS_BEFORE_MULTIPLE, draws_before_multiple(of))                                            \
+    X(TROUBLES, hero_troubles() & of)                                                              \
+    X(TRAP_GRIP, you_utrap(nh.u))                                                                  \
+    X(DEEDS, hero_deeds() & of)                                                                    \
+    X(BROKEN_CONDUCTS, of ? hero_broken_conducts() & of : 0)                                       \
+    X(PROPERTY, of > 0 && of <= NH_LAST_PROP && hero_has_property(of))                             \
+    X(TIMED_PROPERTY, of > 0 && of <= NH_LAST_PROP && timed(of))                                   \
+    X(IDENTIFIED,                                                                                  \
+      of >= 0 && of < NH_NUM_OBJECTS && objclass_oc_name_known(nh.objects + of * OBJCLASS_SIZE))   \
+    X(ARTIFACT_EXISTS,                                                                             \
+      (of & 255) <= NH_NROFARTIFACTS && nh.exist_artifact(of >> 8, nh.artiname(of & 255)))         \
+    X(SLOTS, count_slots())                                                                        \
+    X(GEAR, count_gear(false))                                                                     \
+    X(CURSED_GEAR, count_gear(true))                                                               \
+    X(CARRIED, carried_of_kind(of))                                                                \
+    X(ENCHANTMENT, best_enchantment(of))                                                           \
+    X(HOLDS, carried_item(of) != NULL)                                                             \
+    X(WORN, carried_item(of) ? obj_owornmask(carried_item(of)) : 0)                                \
+    X(MONSTERS, count_monsters())                                                                  \
+    X(MONSTER_HIT_POINTS, living_monster(of) ? monst_mhp(living_monster(of)) : 0)                  \
+    X(HAS_NECK, can_be_beheaded(living_monster(of)))                                               \
+    X(PARALYSIS, living_monster(of) ? monst_mfrozen(living_monster(of)) : 0)                       \
+    X(COVETOUS, is_covetous(living_monster(of)))                                                   \
+    X(MONSTER_DISTANCE,                                                                            \
+      living_monster(of) ? distance_to(monst_mx(living_monster(of)), monst_my(living_monster(of))) \
+                         : FAR_AWAY)                                                               \
+    X(OCCUPIED, is_square(of) && (monster_on(of) || boulder_on(of)))                               \
+    X(TERRAIN, is_square(of) ? terrain_on(of) : NH_STONE)                                          \
+    X(ENEMY_DISTANCE, enemy_distance())                                                            \
     X(PORTAL_DISTANCE, portal_distance())
 
 #define DEFINE(name, expression)                                                                 \

@@ -174,15 +174,16 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
     static struct result result;
     struct attempt it;
     Snapshot *from;
-    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lll(lld)", SnapshotType, &from, parse_steps,
-                          &it.script, parse_steps, &it.asides, parse_clauses, &it.early,
-                          &it.watching, parse_clauses, &it.accept, parse_clauses, &it.prefer,
-                          &it.picky_tries, &it.reroll.bytes, &it.reroll.size,
+    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lll(lld)", SnapshotType, &from,
+                          parse_steps, &it.script, parse_steps, &it.asides, parse_clauses,
+                          &it.early, &it.watching, parse_clauses, &it.accept, parse_clauses,
+                          &it.prefer, &it.picky_tries, &it.reroll.bytes, &it.reroll.size,
                           &it.numbered, &it.first_roll, &it.tries, &it.lucky_draw, &it.hit_points,
                           &it.floor, &it.slack))
         return NULL;
     if (!it.script.count || it.reroll.size > 8)
-        return PyErr_Format(PyExc_ValueError, "a script needs an end, and a re-roll at most 8 keys");
+        return PyErr_Format(PyExc_ValueError,
+                            "a script needs an end, and a re-roll at most 8 keys");
     vacate();
     retry(from->state, &it, &result);
     int collecting = PyGC_Disable();

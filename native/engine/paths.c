@@ -6,7 +6,8 @@
 #define BUCKETS 2048
 #define MOST_VISITS (8 * SQUARES + 1)
 
-static const int STEPS[8][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
+static const int STEPS[8][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
+                                {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
 
 static bool is_rock(int square)
 {

@@ -28,7 +28,8 @@ static struct {
 
 static bool all_hold(const struct clauses *clauses)
 {
-    for (const struct clause *clause = clauses->at; clause < clauses->at + clauses->count; clause++) {
+    for (const struct clause *clause = clauses->at; clause < clauses->at + clauses->count;
+         clause++) {
         long value = GAUGES[clause->gauge].read(clause->argument);
         if (value < clause->least || value > clause->most) {
             now.objection = clause->gauge;

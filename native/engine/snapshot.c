@@ -130,7 +130,8 @@ struct snapshot *snapshot_take(void)
         return snapshot_retain(base);
     size_t page_count = fixed_page_count + (world.arena_used + PAGE_SIZE - 1) / PAGE_SIZE;
     size_t stack_size = stack_in_use();
-    struct snapshot *snapshot = allocate(sizeof *snapshot + page_count * sizeof(void *) + stack_size);
+    struct snapshot *snapshot =
+        allocate(sizeof *snapshot + page_count * sizeof(void *) + stack_size);
     *snapshot = (struct snapshot){
         .owners = 1,
         .page_count = page_count,

@@ -14,7 +14,9 @@ static bool ours(struct descriptor *file)
 
 static struct descriptor *on_fopen(const char *path, const char *mode)
 {
-    return file_open(path, *mode == 'w' ? O_CREAT | O_TRUNC : *mode == 'a' ? O_CREAT | O_APPEND : 0);
+    return file_open(path, *mode == 'w'   ? O_CREAT | O_TRUNC
+                           : *mode == 'a' ? O_CREAT | O_APPEND
+                                          : 0);
 }
 
 static int on_fclose(struct descriptor *file)

@@ -238,15 +238,17 @@ PyObject *view_dungeon(void)
         const char *way_in = number ? nh.dungeon_branch(dungeon_dname(dungeon)) : NULL;
         /* Fort Ludios hangs from nowhere until its portal is made (mklev.c: mk_knox_portal). */
         bool attached = way_in && branch_end1_dnum(way_in) < *nh.n_dgns;
-        append(&branches,
-               Py_BuildValue("Nllll", text(dungeon_dname(dungeon)), dungeon_num_dunlevs(dungeon),
-                             dungeon_depth_start(dungeon),
-                             attached ? branch_end1_dnum(way_in) << 8 | branch_end1_dlevel(way_in) : 0,
-                             number << 8 | (way_in ? branch_end2_dlevel(way_in) : 1)));
+        append(
+            &branches,
+            Py_BuildValue("Nllll", text(dungeon_dname(dungeon)), dungeon_num_dunlevs(dungeon),
+                          dungeon_depth_start(dungeon),
+                          attached ? branch_end1_dnum(way_in) << 8 | branch_end1_dlevel(way_in) : 0,
+                          number << 8 | (way_in ? branch_end2_dlevel(way_in) : 1)));
     }
     for (char *level = lists_are_sound() ? *nh.sp_levchn : NULL; level; level = special_next(level))
-        append(&specials, Py_BuildValue("Nl", text(special_proto(level)),
-                                        special_dlevel_dnum(level) << 8 | special_dlevel_dlevel(level)));
+        append(&specials,
+               Py_BuildValue("Nl", text(special_proto(level)),
+                             special_dlevel_dnum(level) << 8 | special_dlevel_dlevel(level)));
     return Py_BuildValue("NNll", branches, specials, role_ldrnum(nh.urole), role_neminum(nh.urole));
 }
 

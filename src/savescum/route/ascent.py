@@ -7,9 +7,10 @@ from typing import NamedTuple
 from savescum.engine import timeline
 from savescum.engine.run import Run
 from savescum.route.plan import MILESTONES, ROUTE
-from savescum.route.problem import Expedition
+from savescum.route.problem import Expedition, Position
 from savescum.search.problem import Value
 from savescum.search.timelines import Parts, Search
+from savescum.tactics.moves import Move
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
 
@@ -74,7 +75,6 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
             break
     furthest = search.furthest
     solved = expedition.solved(furthest.state)
-    dead_ends = [f"{cause} ({count})" for cause, count in search.dead_ends.most_common(3)]
     return Report(
         run=timeline.run_to(furthest.state.view.snapshot),
         value=furthest.value,
@@ -84,5 +84,15 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         seconds=time.perf_counter() - started,
         keys_tried=player.keys_tried,
         stalled_at=None if solved else MILESTONES[furthest.value[0]],
-        stall=None if solved else ", ".join(dead_ends) or "no dead end yet",
+        stall=None if solved else _stall(search, expedition),
     )
+
+
+def _stall(search: Search[Position, Move], expedition: Expedition) -> str:
+    causes = [f"{cause} ({count})" for cause, count in search.dead_ends.most_common(3)]
+    if not causes:
+        return "no dead end yet"
+    for (milestone, move, objection), _ in expedition.failures.most_common():
+        if milestone == search.furthest.value[0]:
+            return f"{', '.join(causes)}; most often failed to {move} ({objection})"
+    return ", ".join(causes)

@@ -9,6 +9,7 @@ from savescum.state.items import WIELDED
 from savescum.tactics import (
     altars,
     combat,
+    costs,
     fountains,
     gear,
     invocation,
@@ -72,16 +73,23 @@ def on_or_past(plane: str) -> Check:
     return check
 
 
-def _arrivals(effort: Effort, standards: dict[int, int]) -> travel.Arrivals:
-    def within(most: int) -> Check:
-        return lambda view: effort(view) <= most
+class Near(NamedTuple):
+    """Arriving within so many steps of what comes next is worth so many tries."""
 
-    return *((within(most), tries) for most, tries in standards.items()), *travel.ANY_ARRIVAL
+    steps: int
+    tries: int
+
+    def arrivals(self, effort: Effort) -> travel.Arrivals:
+        choosy = (lambda view: effort(view) <= self.steps * costs.STEP), self.tries
+        return (choosy, *travel.ANY_ARRIVAL) if self.tries else travel.ANY_ARRIVAL
 
 
-def reach(place: str, then: Goal | None = None, within: dict[int, int] | None = None) -> Goal:
-    """`within` maps the most effort that `then` may take on arrival to the tries that is worth."""
-    arrivals = _arrivals(then.effort, within) if then and within else travel.ANY_ARRIVAL
+ANYWHERE = Near(steps=0, tries=0)
+
+
+def reach(place: str, near: Near = ANYWHERE, to: Supply = supplies.AMULET) -> Goal:
+    """`to` is the treasure that it is good to arrive near."""
+    arrivals = near.arrivals(lambda view: treasures.walk_to_seize(view, to))
     return Goal(
         lambda view: view.hero.level == level_named(view, place),
         lambda view: travel.travel(view, level_named(view, place), arrivals),
@@ -89,8 +97,8 @@ def reach(place: str, then: Goal | None = None, within: dict[int, int] | None = 
     )
 
 
-def climb_out(within: dict[int, int]) -> Goal:
-    arrivals = _arrivals(planes.effort_to_portal, within)
+def climb_out(near: Near = ANYWHERE) -> Goal:
+    arrivals = near.arrivals(planes.effort_to_portal)
 
     def tactic(view: Situation) -> Moves:
         if view.hero.level != 1:
@@ -107,9 +115,9 @@ def climb_out(within: dict[int, int]) -> Goal:
     )
 
 
-def portal_to(plane: str, within: dict[int, int]) -> Goal:
+def portal_to(plane: str, near: Near = ANYWHERE) -> Goal:
     onward = altars.effort_to_altar if plane == "astral" else planes.effort_to_portal
-    arrivals = _arrivals(onward, within)
+    arrivals = near.arrivals(onward)
     return Goal(
         on_or_past(plane), lambda view: planes.cross(view, arrivals), planes.effort_to_portal
     )
@@ -155,9 +163,9 @@ def dress(outfits: Mapping[str, tuple[Supply, ...]]) -> Goal:
 
 
 def _armed(view: Situation) -> bool:
-    weapon = combat.best_weapon(view)
     if view.rules.keeps("weaponless"):
         return True
+    weapon = combat.best_weapon(view)
     item = view.carried(weapon)
     return bool(item.worn & WIELDED) if item else not can_get(view, weapon)
 

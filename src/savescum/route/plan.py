@@ -12,6 +12,7 @@ from savescum.route.goals import (
     MEET_LEADER,
     OFFER,
     Milestone,
+    Near,
     alignment_record,
     climb_out,
     did,
@@ -55,11 +56,13 @@ _DRESS = dress(
         "mon": (*_ARMOR, supplies.SHIRT, supplies.MAGIC_RESISTANCE),
     }
 )
-_FAST = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
+_FASTING = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
 _BREATHE = wear(supplies.BREATHING, Property.MAGICAL_BREATHING)
 _VANISH = drink(supplies.INVISIBILITY, Property.INVISIBLE)
 _HARDY = max_hit_points(250)
-_CANDELABRUM, _BOOK = seize(supplies.CANDELABRUM), seize(supplies.BOOK)
+_BELL, _CANDELABRUM = seize(supplies.BELL), seize(supplies.CANDELABRUM)
+_BOOK, _AMULET = seize(supplies.BOOK), seize(supplies.AMULET)
+_BY_THE_TOWER = reach("wizard1", Near(steps=8, tries=12), to=supplies.BOOK)
 
 _HAS_AMULET = did(Deed.HAS_AMULET | Deed.ASCENDED)
 _INVOKED = Deed.INVOKED | Deed.HAS_AMULET | Deed.ASCENDED
@@ -68,51 +71,30 @@ _GOT_BELL = did(Deed.HAS_BELL | _INVOKED)
 _GOT_CANDELABRUM = did(Deed.HAS_CANDELABRUM | _INVOKED)
 _GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
 
+# What to wish for ahead of need, and how much of it.
 _SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
-_DESCENT = _SPARES
 _SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 15}
 _CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 15}
 _PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TELEPORTATION: 6}
 
 ROUTE = (
     Milestone("wishes", either(_HAS_AMULET, FIRST_WISH.met), (FIRST_WISH,)),
-    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FAST, _TURN_2000), _SPARES),
+    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FASTING, _TURN_2000), _SPARES),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
     # The record is tested again on the way down from the leader (do.c: goto_level).
     Milestone("alignment", either(_GOT_BELL, _RECORD_20.met), (ARM, _RECORD_20)),
-    Milestone("quest", _GOT_QUEST, (ARM, _HARDY, reach("home"), MEET_LEADER), _DESCENT),
-    Milestone("bell", _GOT_BELL, (ARM, reach("lair"), seize(supplies.BELL)), _DESCENT),
-    Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _DESCENT),
-    Milestone("book", _GOT_BOOK, (ARM, reach("wizard1", _BOOK, {20_016: 12}), _BOOK), _DESCENT),
-    Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _DESCENT),
-    Milestone(
-        "amulet",
-        _HAS_AMULET,
-        (ARM, HASTE, _VANISH, reach("sanctum"), seize(supplies.AMULET)),
-        _SIEGE,
-    ),
-    Milestone("earth", on_or_past("earth"), (climb_out({50: 6}),), _CLIMB),
-    Milestone(
-        "air",
-        on_or_past("air"),
-        (
-            HASTE,
-            portal_to("air", {}),
-        ),
-        _PLANES,
-    ),
-    Milestone("fire", on_or_past("fire"), (portal_to("fire", {30: 6}),), _PLANES),
-    Milestone("water", on_or_past("water"), (_BREATHE, portal_to("water", {64: 6})), _PLANES),
-    Milestone(
-        "astral",
-        on_or_past("astral"),
-        (
-            HASTE,
-            portal_to("astral", {60: 8}),
-        ),
-        _SPARES,
-    ),
+    Milestone("quest", _GOT_QUEST, (ARM, _HARDY, reach("home"), MEET_LEADER), _SPARES),
+    Milestone("bell", _GOT_BELL, (ARM, reach("lair"), _BELL), _SPARES),
+    Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _SPARES),
+    Milestone("book", _GOT_BOOK, (ARM, _BY_THE_TOWER, _BOOK), _SPARES),
+    Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _SPARES),
+    Milestone("amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum"), _AMULET), _SIEGE),
+    Milestone("earth", on_or_past("earth"), (climb_out(Near(25, 6)),), _CLIMB),
+    Milestone("air", on_or_past("air"), (HASTE, portal_to("air")), _PLANES),
+    Milestone("fire", on_or_past("fire"), (portal_to("fire", Near(15, 6)),), _PLANES),
+    Milestone("water", on_or_past("water"), (_BREATHE, portal_to("water", Near(32, 6))), _PLANES),
+    Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _SPARES),
     Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
 )
 MILESTONES = tuple(milestone.name for milestone in ROUTE)

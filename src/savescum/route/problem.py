@@ -1,5 +1,6 @@
 """NetHack along a route, as a Problem for the search."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ from savescum.route.goals import Goal, Milestone
 from savescum.route.plan import FIRST_AID, LAST_RESORTS
 from savescum.search.problem import Value
 from savescum.state import Deed
-from savescum.state.hero import CONDUCTS
 from savescum.tactics import supplies, treasures
 from savescum.tactics.moves import Move, Moves
 from savescum.tactics.player import Player
@@ -30,6 +30,8 @@ class Expedition:
     def __init__(self, route: Sequence[Milestone], player: Player) -> None:
         self._route = route
         self._player = player
+        # By milestone, move and what it was rejected for.
+        self.failures: Counter[tuple[int, str, str]] = Counter()
 
     def locate(self, view: Situation) -> Position:
         """Work out what is left to do from the game's state alone."""
@@ -51,7 +53,10 @@ class Expedition:
 
     def play(self, state: Position, move: Move) -> Position | None:
         after = self._player.play(state.view, move)
-        return self.locate(after) if after else None
+        if after is None:
+            self.failures[state.value[0], move.why, self._player.objection] += 1
+            return None
+        return self.locate(after)
 
     def value(self, state: Position) -> Value:
         return state.value
@@ -61,8 +66,6 @@ class Expedition:
 
     def doomed(self, state: Position) -> str | None:
         view, hero = state.view, state.view.hero
-        if broken := hero.broken_conducts & view.rules.conducts:
-            return f"broke the conduct {CONDUCTS[broken.bit_length() - 1]}"
         if hero.deeds & Deed.CHANGED_ALIGNMENT:
             return "changed alignment"
         if hero.deeds & Deed.LOST_QUEST and not hero.deeds & _PAST_THE_QUEST:

@@ -40,7 +40,6 @@ class Gauge(enum.IntEnum):
     MONSTER_DISTANCE = enum.auto()  # a monster's id
     OCCUPIED = enum.auto()  # a square
     TERRAIN = enum.auto()  # a square
-    DISTANCE = enum.auto()  # a square
     ENEMY_DISTANCE = enum.auto()  # to the nearest that is awake
     PORTAL_DISTANCE = enum.auto()
 

@@ -2,6 +2,7 @@
 
 from savescum.state import Terrain, TrapKind
 
+STEP = 2
 _NEVER = 255
 # Any more does not fit through a diagonal gap (hack.c: cant_squeeze_thru).
 WIDEST_LOAD = 600
@@ -33,7 +34,7 @@ _TRAPS = {
 
 
 def _table(*, rock: int, liquid: int, shut: int, stuck_boulder: int, squeeze: int) -> bytes:
-    terrain = dict.fromkeys(OPEN, 2) | dict.fromkeys(SHUT, shut) | {Terrain.CLOSED_DOOR: 4}
+    terrain = dict.fromkeys(OPEN, STEP) | dict.fromkeys(SHUT, shut) | {Terrain.CLOSED_DOOR: 4}
     terrain |= dict.fromkeys(ROCK, rock) | dict.fromkeys(LIQUID, liquid)
     loose_boulder, hostile, peaceful, shop = 6, 3, 6, 20
     return bytes(

@@ -77,7 +77,7 @@ Check = Callable[["Situation"], bool]
 
 
 class Move(NamedTuple):
-    """Besides its own clauses, every move must leave the hero safe (see player.py)."""
+    """Besides its own clauses, every move must leave the hero safe (see safety.py)."""
 
     why: str
     script: tuple[Step, ...]

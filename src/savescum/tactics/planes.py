@@ -4,7 +4,7 @@ from savescum.state import Deed, Terrain, TrapKind, Trouble
 from savescum.state.gauges import Gauge
 from savescum.state.prompt import PromptKind
 from savescum.state.squares import around, distance, offset
-from savescum.tactics import altars, combat, supplies, travel, walking
+from savescum.tactics import altars, combat, costs, supplies, travel, walking
 from savescum.tactics.moves import (
     Move,
     Moves,
@@ -19,7 +19,7 @@ from savescum.tactics.situation import Situation
 
 def effort_to_portal(view: Situation) -> int:
     if view.is_on("water"):
-        return 2 * view.gauge(Gauge.PORTAL_DISTANCE)
+        return costs.STEP * view.gauge(Gauge.PORTAL_DISTANCE)
     return walking.effort_to(view, view.traps(TrapKind.MAGIC_PORTAL))
 
 

@@ -66,10 +66,13 @@ def _spots(view: Situation, treasure: Supply, keeper: Monster | None) -> tuple[i
     return around(keeper.square, _quake_reach(view)) if in_tower else ()
 
 
+def walk_to_seize(view: Situation, treasure: Supply) -> int:
+    spots = _spots(view, treasure, keeper_of(view, treasure))
+    return walking.effort_to(view, spots) if spots else 0
+
+
 def effort_to_seize(view: Situation, treasure: Supply) -> int:
-    keeper = keeper_of(view, treasure)
-    spots = _spots(view, treasure, keeper)
-    walk = walking.effort_to(view, spots) if spots else 0
+    keeper, walk = keeper_of(view, treasure), walk_to_seize(view, treasure)
     if keeper is None:
         return walk
     wounds = keeper.max_hit_points - keeper.hit_points

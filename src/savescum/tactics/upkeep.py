@@ -6,7 +6,7 @@ from savescum.state.names import names
 from savescum.state.squares import distance
 from savescum.tactics import combat, gear, supplies, walking
 from savescum.tactics.moves import Move, Moves, answer, at_least, choose, command, exactly
-from savescum.tactics.player import harmless_troubles
+from savescum.tactics.safety import harmless_troubles
 from savescum.tactics.situation import Situation
 from savescum.tactics.wishing import wish_for
 
@@ -23,8 +23,9 @@ _PASSING = Trouble.CONFUSED | Trouble.STUNNED | Trouble.BLINDED
 def heal(view: Situation) -> Moves:
     hero = view.hero
     # By the time it is needed, there may be no safe turn to wish for it.
-    if 4 * hero.hit_points < 3 * hero.max_hit_points and not view.count(supplies.HEALING):
-        yield from wish_for(view, supplies.HEALING) if hero.experience_level > 1 else ()
+    hurt = hero.experience_level > 1 and 4 * hero.hit_points < 3 * hero.max_hit_points
+    if hurt and not view.count(supplies.HEALING):
+        yield from wish_for(view, supplies.HEALING)
     if 2 * hero.hit_points < hero.max_hit_points:
         yield from gear.quaff(
             view, supplies.HEALING, at_least(Gauge.HIT_POINTS, hero.hit_points + 1)
