@@ -9,10 +9,14 @@ from savescum.state.hero import CONDUCTS
 _ALIASES = {"zen": "blind"}
 # These hold from birth or not at all, and are the names of the options that ask for them.
 FROM_BIRTH = ("blind", "nudist")
+# Conducts that cannot be kept, alone or together, and why.
 _NO_ROUTE = {
-    "wishless": "the route is made of wishes",
+    ("wishless",): "the route is made of wishes",
+    ("pacifist", "atheist"): "a pacifist earns the Quest by offering corpses",
 }
-KEEPABLE = tuple("zen" if name == "blind" else name for name in CONDUCTS if name not in _NO_ROUTE)
+KEEPABLE = tuple(
+    "zen" if name == "blind" else name for name in CONDUCTS if (name,) not in _NO_ROUTE
+)
 
 
 def parse_conducts(lists: Iterable[str]) -> frozenset[str]:
@@ -20,9 +24,10 @@ def parse_conducts(lists: Iterable[str]) -> frozenset[str]:
     conducts = set()
     for word in " ".join(lists).replace(",", " ").lower().split():
         name = _ALIASES.get(word, word)
-        if name in _NO_ROUTE:
-            raise InputError(f"there is no route for the conduct {name}: {_NO_ROUTE[name]}")
         if name not in CONDUCTS:
             raise InputError(f"unknown conduct {word!r:.40}: choose from {', '.join(KEEPABLE)}")
         conducts.add(name)
+    for names, reason in _NO_ROUTE.items():
+        if conducts.issuperset(names):
+            raise InputError(f"there is no route for the conduct {' with '.join(names)}: {reason}")
     return frozenset(conducts)
