@@ -71,6 +71,7 @@ STRUCTS = {
     "quest": ("struct q_score", "got_quest pissed_off leader_is_dead", "", ""),
     "role": ("struct Role", "ldrnum neminum", "", ""),
     "program": ("struct sinfo", "gameover panicking", "", ""),
+    "flags": ("struct flag", "explore", "", ""),
     "iflags": ("struct instance_flags", "in_parse num_pad", "", "status_updates"),
     "windows": ("struct window_procs", "", "", "win_print_glyph win_curs win_putstr"),
     "settings": (

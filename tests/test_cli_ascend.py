@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from games import ESC, SAMPLES, WALK, environment
@@ -189,3 +190,35 @@ def test_it_refuses_number_pad_by_name():
 def test_bad_input_is_one_line_and_leaves_no_file(arguments, cause, tmp_path):
     assert cause in complaint(ascend("--time-limit", 1, *arguments))
     assert not list(tmp_path.iterdir())
+
+
+def test_explore_mode_is_refused_by_name():
+    game = Game(seed=7, options=["!legacy"])
+    game.press(ESC + "#exploremode\ryes\ry" + ESC * 2)
+    game.to_run().save("explorer.json")
+    assert "explore mode" in complaint(ascend("--from", "explorer.json"))
+
+
+def test_output_that_cannot_be_written_costs_neither_the_run_nor_the_exit_code():
+    command = [*COMMAND, "--seed", "7", "--until", "Level_14", "--out", "kept.json"]
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(command, env=environment(), stdout=full, check=False)
+    assert result.returncode == 0
+    assert Game.from_run(Run.load("kept.json")).state.hero.experience_level == 14
+
+
+def test_a_replaced_file_keeps_its_permissions():
+    Path("private.json").touch(mode=0o600)
+    reach("--seed", 7, "--until", "wishes", "--out", "private.json")
+    assert Path("private.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_name_too_long_is_bad_input():
+    assert "too long" in complaint(ascend("--out", "x" * 300))
+
+
+def test_dropped_bottles_are_picked_up_again():
+    _, run = reach("--seed", 7, "--until", "quest")
+    run.replace(keys=run.keys + "DA\r" + ESC * 30).save("dropped.json")
+    report, _ = reach("--from", "dropped.json", "--until", "bell")
+    assert "wishes" in [passed["name"] for passed in report["milestones"]]

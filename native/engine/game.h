@@ -49,7 +49,7 @@ struct generator_slot {
     X(char, u) X(char, level) X(char, mons) X(char, mvitals) X(char, objects) X(char, obj_descr) \
     X(char, rooms) X(char, dungeons) X(char, quest_status) X(char, urole) X(char, inv_pos)       \
     X(char, upstair) X(char, dnstair) X(char, upladder) X(char, dnladder) X(char, sstairs)       \
-    X(char, program_state) X(char, iflags) X(char, windowprocs) X(char, settings)                \
+    X(char, program_state) X(char, flags) X(char, iflags) X(char, windowprocs) X(char, settings) \
     X(char, toplines) X(char, xwaitingforspace) X(char *, invent) X(char *, ftrap)               \
     X(char *, sp_levchn) X(char *, uball) X(char *, current_nle_ctx) X(int, n_dgns)              \
     X(long, moves) X(long, ubirthday) X(char, has_strong_rngseed)                                \

@@ -258,6 +258,7 @@ static bool is_square(long square)
 #define ALL_GAUGES(X)                                                                              \
     X(SQUARE, square_at(you_ux(nh.u), you_uy(nh.u)))                                               \
     X(LEVEL, you_uz_dnum(nh.u) << 8 | you_uz_dlevel(nh.u))                                         \
+    X(EXPLORE_MODE, flags_explore(nh.flags))                                                       \
     X(TURN, *nh.moves)                                                                             \
     X(HIT_POINTS, hero_hit_points())                                                               \
     X(MOST_HIT_POINTS, hero_most_hit_points())                                                     \

@@ -198,6 +198,8 @@ NUMBER(role_neminum, 218, int16_t)
 #define PROGRAM_SIZE 44
 NUMBER(program_gameover, 0, int32_t)
 NUMBER(program_panicking, 20, int32_t)
+#define FLAGS_SIZE 160
+NUMBER(flags_explore, 11, int8_t)
 #define IFLAGS_SIZE 392
 NUMBER(iflags_in_parse, 62, int8_t)
 NUMBER(iflags_num_pad, 111, int8_t)

@@ -16,6 +16,8 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         try:
             with draft.open("xb") as stream:
                 stream.write(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -1,40 +1,39 @@
 """`savescum ascend`: search for a win, check it in plain nle, and save it."""
 
-import contextlib
 import gc
-import itertools
 import json
 import os
 import signal
 import sys
 import time
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
+from savescum.cli import destination
 from savescum.cli.progress import Progress
-from savescum.cli.text import printable
+from savescum.cli.text import printable, say
 from savescum.engine.character import matching_characters, parse_character
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
 from savescum.errors import InputError
 from savescum.route import start
-from savescum.route.ascent import Listener, Report, Task, ascend
+from savescum.route.ascent import Report, Task
+from savescum.route.checked import checked_ascent
 from savescum.route.conducts import KEEPABLE, parse_conducts
 from savescum.route.plan import MILESTONES
-from savescum.search.race import race
 from savescum.search.timelines import PART_NAMES, Parts
-from savescum.verify import Verdict, Verifier
+from savescum.verify import Verdict
 
 _DEFAULT_CHARACTER = "val-dwa-law-fem"
 _MOST_WORKERS = 64
-# Most searches are over by then, and rivals would only have taken the check's processor.
-_HEAD_START = 1.0
 _WIN = MILESTONES[-1]
 
 
-@click.command("ascend")
+def _with_hyphens(word: str) -> str:
+    return "-".join(word.replace("_", " ").split())
+
+
+@click.command("ascend", context_settings={"token_normalize_func": _with_hyphens})
 @click.option(
     "--character",
     metavar="C",
@@ -109,29 +108,19 @@ def command(
         run = start.new_run(named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts)
     else:
         run = _load_source(source, until, character, {"seed": seed, "rng": rng, "clock": clock})
-    _check_destination(out)
+    destination.check(out)
     task = Task(start.situation_after(run, conducts), until, Parts(**dict.fromkeys(without, False)))
 
-    progress = Progress(until, None if as_json else sys.stdout)
+    progress = Progress(until, quiet=as_json)
     progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
     stop = _Stop(started + time_limit)
     # Nothing that the search makes is in a cycle.
     gc.disable()
-    with Verifier() as verifier:
-        listener = Listener(progress.passed, verifier.warm_up)
-        for attempt in itertools.count():
-            report = _search(task, attempt * workers, workers, stop, listener)
-            verdict = None if report.stalled_at else verifier.verify(report.run)
-            if verdict and (fault := _disagreement(report, verdict, until, conducts)):
-                report = report._replace(stalled_at="the replay in plain nle", stall=fault)
-                if not stop():
-                    progress.say(f"plain nle disagrees ({printable(fault)}); searching again")
-                    continue
-            break
-        path = _save(report.run, out)
+    report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
+    path = destination.save(report.run, out)
     result = _result(report, verdict, until, path, time.perf_counter() - started, stop.cause)
     if as_json:
-        click.echo(json.dumps(result))
+        say(json.dumps(result))
     else:
         progress.say(_summary(result))
     sys.exit(0 if result["reached"] else 1)
@@ -166,55 +155,6 @@ def _load_source(path: str, until: str, character: str | None, fixed: dict[str, 
     if run.reseed and until == _WIN:
         raise InputError(f"{path} has reseed entries, so it can never count as a win")
     return run
-
-
-def _check_destination(out: str | None) -> None:
-    """Before the search, so that its result cannot be lost."""
-    folder = Path(os.path.realpath(out)).parent if out else Path.cwd()
-    if out is not None and (Path(out).is_dir() or out.endswith("/")):
-        raise InputError(f"--out needs the name of a file, and {out!r} is a folder")
-    if not folder.is_dir():
-        raise InputError(f"cannot save the run: there is no folder {folder}")
-    if not os.access(folder, os.W_OK) and not (out and Path(out).is_char_device()):
-        raise InputError(f"cannot save the run: {folder} is not writable")
-
-
-def _search(task: Task, first_luck: int, workers: int, stop: _Stop, listener: Listener) -> Report:
-    def job(worker: int, should_stop: Callable[[], bool]) -> Report:
-        return ascend(task, first_luck + worker, should_stop, Listener() if worker else listener)
-
-    reports = race(job, workers, lambda report: not report.stalled_at, stop, _HEAD_START)
-    best = max(reports, key=lambda report: report.value)
-    for milestone in best.milestones:
-        listener.on_milestone(milestone)
-    return best
-
-
-def _disagreement(
-    report: Report, verdict: Verdict, until: str, conducts: frozenset[str]
-) -> str | None:
-    if verdict.error:
-        return verdict.error
-    if until != _WIN:
-        return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
-    if not verdict.ascended:
-        return f"no win: {verdict.death or 'the game does not end'}"
-    lost = sorted(conducts.difference(verdict.conducts))
-    return f"not {', '.join(lost)}" if lost else None
-
-
-def _save(run: Run, out: str | None) -> str:
-    if out is None:
-        stem = f"{run.character}-{run.seed}-{run.rng}"
-        for copy in itertools.count(1):
-            out = f"{stem}.json" if copy == 1 else f"{stem}-{copy}.json"
-            # Creating the file claims the name, even against another savescum.
-            with contextlib.suppress(FileExistsError):
-                Path(out).touch(exist_ok=False)
-                break
-    assert out is not None
-    run.save(out)
-    return out
 
 
 def _result(

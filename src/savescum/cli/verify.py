@@ -4,11 +4,11 @@ import json
 
 import click
 
-from savescum.cli.text import printable
-from savescum.engine.options import DEBUG_MODE
+from savescum.cli.text import printable, say
 from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.verify import Verdict, verify
+from savescum.verify.verdict import shortfall
 
 _WIN, _NO_WIN, _BAD_INPUT = 0, 1, 2
 
@@ -35,9 +35,9 @@ def _report(path: str, as_json: bool) -> int:
         verdict = verify(run)
         summary, status = _summary(run, verdict), _WIN if verdict.ascended else _NO_WIN
     if as_json:
-        click.echo(json.dumps({"file": path} | verdict.as_json()))
+        say(json.dumps({"file": path} | verdict.as_json()))
     else:
-        click.echo(printable(f"{path}: {summary}"), err=status == _BAD_INPUT)
+        say(printable(f"{path}: {summary}"), err=status == _BAD_INPUT)
     return status
 
 
@@ -48,21 +48,5 @@ def _summary(run: Run, verdict: Verdict) -> str:
         return f"no win: {verdict.error}"
     facts = f"{run.character}, {run.rng}, turn {verdict.turns:,}, {verdict.pressed:,} keys"
     if not verdict.ascended:
-        return f"no win: {_shortfall(run, verdict)} ({facts})"
+        return f"no win: {shortfall(run, verdict)} ({facts})"
     return f"ascended ({facts}); conducts: {', '.join(verdict.conducts) or 'none'}"
-
-
-def _shortfall(run: Run, verdict: Verdict) -> str:
-    if verdict.death is None:
-        return "the game stopped without a result" if verdict.over else "the game is not over"
-    if verdict.death != "ascended":
-        return verdict.death
-    if run.reseed:
-        return "ascended, but with reseeds"
-    if not verdict.normal_play:
-        return f"ascended, but in {'debug' if DEBUG_MODE in run.options else 'explore'} mode"
-    if not verdict.over:
-        return "ascended, but the keys stop before the last prompt"
-    if verdict.pressed < verdict.keys:
-        return f"ascended, but with keys left over: {verdict.keys - verdict.pressed:,}"
-    return f"ascended, but as {verdict.character}"

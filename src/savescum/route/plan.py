@@ -39,7 +39,7 @@ FIRST_AID: tuple[Tactic, ...] = (
     upkeep.break_free,
     upkeep.wait_out_troubles,
     upkeep.slay_wizard,
-    upkeep.recover_blade,
+    upkeep.recover,
     upkeep.nourish,
     upkeep.shed_load,
 )

@@ -6,6 +6,7 @@ from savescum.engine.run import RngMode, Run
 from savescum.errors import InputError
 from savescum.route.conducts import FROM_BIRTH
 from savescum.state import Outcome, PromptKind, State
+from savescum.state.gauges import Gauge
 from savescum.tactics.situation import Situation, rules_for
 
 # No pet and few prompts. None changes the rules.
@@ -51,6 +52,8 @@ def situation_after(run: Run, conducts: frozenset[str]) -> Situation:
     state = State(machine.snapshot())
     if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):
         raise InputError(f"the game in that run is over: {state.cause}")
+    if _native.gauge(state.snapshot, Gauge.EXPLORE_MODE, 0):
+        raise InputError("cannot play on in explore mode: it asks other questions, and never wins")
     if broken := sorted(conducts.difference(state.hero.conducts)):
         raise InputError(f"that run has already broken the conduct {', '.join(broken)}")
     # A game that has ended no longer has its dungeon.

@@ -8,6 +8,7 @@ class Gauge(enum.IntEnum):
 
     SQUARE = 0
     LEVEL = enum.auto()
+    EXPLORE_MODE = enum.auto()
     TURN = enum.auto()
     HIT_POINTS = enum.auto()
     MOST_HIT_POINTS = enum.auto()

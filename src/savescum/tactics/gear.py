@@ -24,6 +24,7 @@ from savescum.tactics.wishing import drinking, using, wish_for
 
 # A word that is in the item's line of a menu, whether or not it is known or seen.
 _MENU_WORDS = {
+    supplies.BOTTLES: b"potion",
     supplies.BELL: b"bell",
     supplies.CANDELABRUM: b"candelabrum",
     supplies.BOOK: b"book",
@@ -177,6 +178,6 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
             (PromptKind.MENU, b"", b"\n", True),
         ),
         accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
-        spends=-1,
+        spends=0 if item.object_class == "potion" else -1,
         curses=sum(other.blessing < 0 for other in view.pile(item.square)),
     )

@@ -56,12 +56,20 @@ def shed_load(view: Situation) -> Moves:
         yield from gear.drop_junk(view, lightest=0)
 
 
-def recover_blade(view: Situation) -> Moves:
-    if view.rules.keeps("weaponless") and (blade := view.on_floor(supplies.VORPAL_BLADE)):
-        if blade.square == view.hero.square:
-            yield from gear.pick_up(view, supplies.VORPAL_BLADE, blade)
-        else:
-            yield from walking.go_to(view, (blade.square,))
+def recover(view: Situation) -> Moves:
+    """Fetch from the floor what cannot be wished for again."""
+    if not view.can_wish:
+        yield from _fetch(view, supplies.BOTTLES)
+    if view.rules.keeps("weaponless"):
+        yield from _fetch(view, supplies.VORPAL_BLADE)
+
+
+def _fetch(view: Situation, supply: supplies.Supply) -> Moves:
+    item = view.on_floor(supply)
+    if item and item.square == view.hero.square:
+        yield from gear.pick_up(view, supply, item)
+    elif item and not view.tile(item.square).shop:
+        yield from walking.go_to(view, (item.square,))
 
 
 def slay_wizard(view: Situation) -> Moves:

@@ -97,3 +97,20 @@ def panic_message(paniclog: str) -> str | None:
     """The message of the first panic logged. The same log also holds harmless complaints."""
     entry = _PANIC_ENTRY.search(paniclog)
     return entry[1] if entry else None
+
+
+def shortfall(run: Run, verdict: Verdict) -> str:
+    """Why a replay that finished is no win."""
+    if verdict.death is None:
+        return "the game stopped without a result" if verdict.over else "the game is not over"
+    if verdict.death != "ascended":
+        return verdict.death
+    if run.reseed:
+        return "ascended, but with reseeds"
+    if not verdict.normal_play:
+        return f"ascended, but in {'debug' if DEBUG_MODE in run.options else 'explore'} mode"
+    if not verdict.over:
+        return "ascended, but the keys stop before the last prompt"
+    if verdict.pressed < verdict.keys:
+        return f"ascended, but with keys left over: {verdict.keys - verdict.pressed:,}"
+    return f"ascended, but as {verdict.character}"

@@ -1,0 +1,50 @@
+"""Where a command saves a run. No file is replaced unless the user named it."""
+
+import contextlib
+import itertools
+import os
+from pathlib import Path
+
+from savescum.engine.run import Run
+from savescum.errors import InputError
+
+
+def check(out: str | None) -> None:
+    """Call before the work, so that its result cannot be lost."""
+    try:
+        _check(out)
+    except OSError as error:
+        raise InputError(f"cannot save to {out!r:.80}: {error.strerror}") from None
+
+
+def _check(out: str | None) -> None:
+    if out is not None and (Path(out).is_dir() or out.endswith("/")):
+        raise InputError(f"--out needs the name of a file, and {out!r} is a folder")
+    if out is not None and Path(out).exists():
+        if not os.access(out, os.W_OK):
+            raise InputError(f"cannot save to {out}: it is read-only")
+        if not Path(out).is_file():
+            return
+    folder = Path(os.path.realpath(out)).parent if out else Path.cwd()
+    if not folder.is_dir():
+        raise InputError(f"cannot save the run: there is no folder {folder}")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot save the run: {folder} is not writable")
+
+
+def save(run: Run, out: str | None) -> str:
+    """Returns the file's name."""
+    path = out or _claim(f"{run.character}-{run.seed}-{run.rng}")
+    run.save(path)
+    return path
+
+
+def _claim(stem: str) -> str:
+    """Creating the file takes the name, even against another savescum."""
+    copies = itertools.count(2)
+    path = f"{stem}.json"
+    while True:
+        with contextlib.suppress(FileExistsError):
+            Path(path).touch(exist_ok=False)
+            return path
+        path = f"{stem}-{next(copies)}.json"
