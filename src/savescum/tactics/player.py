@@ -43,7 +43,9 @@ class Player:
     @property
     def objection(self) -> str:
         """What was wrong with the last try that failed."""
-        return _OBJECTIONS.get(self._objection) or Gauge(self._objection).name.lower()
+        return _OBJECTIONS.get(self._objection) or Gauge(self._objection).name.lower().replace(
+            "_", " "
+        )
 
     def play(self, view: Situation, move: Move) -> Situation | None:
         # One different roll is enough to part two timelines for good.
