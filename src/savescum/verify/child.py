@@ -160,6 +160,8 @@ def replay(
     game = pynethack.Nethack(library_path, ".", request["options"], spawn_monsters, fix_moon_phase)
     # Unloading the game takes time and can crash, so it is never freed.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(game))
+    if recording := request.get("recording"):
+        game = load_module("recorder", os.path.dirname(__file__)).Recorder(game, **recording)
     game.set_buffers(**buffers)
     if request["rng"] == "sealed":
         game.set_initial_seeds(request["seed"], request["seed"], False, None)
@@ -176,7 +178,7 @@ def replay(
     digest = hashlib.sha256(core_rng)
     pressed = press_keys(request, keyboard, game, outside, digest.update, core_rng)
     screen = buffers.get("tty_chars")
-    return {
+    report = {
         "pressed": pressed,
         "over": game.done(),
         "turns": ctypes.c_long.in_dll(library, "moves").value,
@@ -185,6 +187,9 @@ def replay(
         "screen": None if screen is None else [bytes(row).decode("latin-1") for row in screen],
         "seconds": time.perf_counter() - started - keyboard.seconds_idle,
     }
+    if recording:
+        game.finish()
+    return report
 
 
 def observation_buffers(request: dict[str, Any]) -> dict[str, Any]:

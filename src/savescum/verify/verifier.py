@@ -77,10 +77,20 @@ class Verifier:
     def close(self) -> None:
         """End the process, and wait until it has removed its scratch folder."""
         self._spent = True
-        self._child.terminate()
-        # Leaving the block closes the pipes, which fails if the child left a request unread.
-        with contextlib.suppress(BrokenPipeError), self._child:
-            pass
+        _end(self._child)
+
+
+def record(run: Run, recording: dict[str, Any]) -> tuple[Verdict, str]:
+    """Replay a run under a `Recorder` with these arguments, for its verdict and its xlogfile."""
+    time_limit = _default_time_limit(run)
+    child = _start_child()
+    try:
+        _send(child, _opening(run, screen=False) | {"recording": recording})
+        _send(child, {"keys": run.keys.encode("latin-1"), "time_limit": time_limit, "last": True})
+        report = _report(child)
+    finally:
+        _end(child)
+    return _verdict(run, report, time_limit), report.get("xlogfile", "")
 
 
 def _start_child() -> subprocess.Popen[bytes]:
@@ -101,6 +111,13 @@ def _start_child() -> subprocess.Popen[bytes]:
         stderr=subprocess.DEVNULL,
         start_new_session=True,  # Out of reach of the terminal's Ctrl-C.
     )
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    child.terminate()
+    # Leaving the block closes the pipes, which fails if the child left a request unread.
+    with contextlib.suppress(BrokenPipeError), child:
+        pass
 
 
 def _scratch_root() -> str:
