@@ -222,3 +222,22 @@ def test_dropped_bottles_are_picked_up_again():
     run.replace(keys=run.keys + "DA\r" + ESC * 30).save("dropped.json")
     report, _ = reach("--from", "dropped.json", "--until", "bell")
     assert "wishes" in [passed["name"] for passed in report["milestones"]]
+
+
+def test_a_long_worm_met_by_its_tail_can_be_fought():
+    report, _ = reach("--character", "monk", "--seed", 7000047, "--rng", "sealed")
+    assert report["ascended"]
+
+
+def test_a_fault_in_a_tactic_still_saves_the_furthest_run():
+    broken = (
+        "import runpy; from savescum.tactics import quest; quest.gain_level = lambda view: 1 / 0;"
+        "runpy.run_module('savescum', run_name='__main__')"
+    )
+    result = ascend(
+        "--seed", 7, "--out", "x.json", command=[sys.executable, "-c", broken, "ascend"]
+    )
+    assert result.returncode == 1
+    assert "stalled before level-14" in result.stdout
+    assert "ZeroDivisionError" in result.stdout
+    assert Game.from_run(Run.load("x.json")).state.hero.turn >= 2000

@@ -10,6 +10,7 @@ from savescum.engine import _native, timeline
 from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES
 from savescum.route import start
 from savescum.route.ascent import Listener, Task, ascend
+from savescum.route.plan import ROUTE
 from savescum.search.timelines import Parts
 from savescum.state import PromptKind, State, Terrain
 from savescum.state.gauges import Gauge
@@ -33,7 +34,7 @@ def new_game(seed, rng="stock", clock=DEFAULT_CLOCK):
 
 @functools.cache
 def run_with_wishes(rng, clock):
-    task = Task(new_game(7, rng, clock), "wishes", Parts())
+    task = Task(new_game(7, rng, clock), ROUTE[:1], Parts())
     steps = itertools.count()
     report = ascend(task, 0, lambda: next(steps) > 5000, Listener())
     assert report.stalled_at is None

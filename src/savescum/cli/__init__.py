@@ -11,7 +11,7 @@ from savescum.cli.text import printable
 from savescum.errors import InputError, SavescumError
 from savescum.version import VERSION
 
-_COMMANDS = ("ascend", "verify", "replay", "bench")
+_COMMANDS = ("ascend", "verify", "replay", "play", "view", "export", "bench")
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
 

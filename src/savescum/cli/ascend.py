@@ -20,6 +20,8 @@ from savescum.route import start
 from savescum.route.ascent import Report, Task
 from savescum.route.checked import checked_ascent
 from savescum.route.conducts import KEEPABLE, parse_conducts
+from savescum.route.destinations import CHOICES, parse_destination, route_to
+from savescum.route.kit import kit_at
 from savescum.route.plan import MILESTONES
 from savescum.search.timelines import PART_NAMES, Parts
 from savescum.verify import Verdict
@@ -29,11 +31,7 @@ _MOST_WORKERS = 64
 _WIN = MILESTONES[-1]
 
 
-def _with_hyphens(word: str) -> str:
-    return "-".join(word.replace("_", " ").split())
-
-
-@click.command("ascend", context_settings={"token_normalize_func": _with_hyphens})
+@click.command("ascend")
 @click.option(
     "--character",
     metavar="C",
@@ -55,13 +53,19 @@ def _with_hyphens(word: str) -> str:
 )
 @click.option(
     "--until",
-    type=click.Choice(MILESTONES, case_sensitive=False),
     default=_WIN,
     metavar="MILESTONE",
-    help=f"Stop at one of: {', '.join(MILESTONES)}.",
+    help=f"Stop at one of: {', '.join(CHOICES)}.",
+)
+@click.option(
+    "--kit",
+    "kit_file",
+    metavar="FILE",
+    help="Items to wish for and wear on the way, one a line; or `classic`.",
 )
 @click.option("--from", "source", metavar="RUN", help="Carry on from the end of a run file.")
 @click.option("--out", metavar="FILE", help="Where to save the run.  [default: a new file here]")
+@click.option("--tree", metavar="FILE", help="Record the search here, for `savescum view`.")
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_WORKERS),
@@ -87,8 +91,10 @@ def command(
     clock: int | None,
     conduct: tuple[str, ...],
     until: str,
+    kit_file: str | None,
     source: str | None,
     out: str | None,
+    tree: str | None,
     workers: int,
     time_limit: float,
     as_json: bool,
@@ -101,7 +107,7 @@ def command(
     started = time.perf_counter()
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
-    conducts = parse_conducts(conduct)
+    conducts, until = parse_conducts(conduct), parse_destination(until)
     if source is None:
         seed = int.from_bytes(os.urandom(4)) if seed is None else seed
         named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
@@ -109,15 +115,23 @@ def command(
     else:
         run = _load_source(source, until, character, {"seed": seed, "rng": rng, "clock": clock})
     destination.check(out)
-    task = Task(start.situation_after(run, conducts), until, Parts(**dict.fromkeys(without, False)))
+    if tree is not None:
+        destination.check(tree)
+        if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
+            raise InputError("--tree needs a file of its own")
+    view, items = kit_at(start.situation_after(run, conducts), kit_file)
+    route = route_to(until, view.rules.dungeon, items)
+    task = Task(view, route, Parts(**dict.fromkeys(without, False)), recorded=tree is not None)
 
-    progress = Progress(until, quiet=as_json)
+    progress = Progress([milestone.name for milestone in route], quiet=as_json)
     progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
     stop = _Stop(started + time_limit)
     # Nothing that the search makes is in a cycle.
     gc.disable()
     report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
     path = destination.save(report.run, out)
+    if tree and report.tree:
+        report.tree.save(tree)
     result = _result(report, verdict, until, path, time.perf_counter() - started, stop.cause)
     if as_json:
         say(json.dumps(result))
@@ -181,7 +195,7 @@ def _result(
         "milestones": [
             passed._asdict() | {"seconds": round(passed.seconds, 4)} for passed in report.milestones
         ],
-        "stopped": None if reached else stop,
+        "stopped": None if reached else stop or "crashed",
         "stalled_at": report.stalled_at,
         "stall": report.stall,
     }

@@ -19,7 +19,7 @@ def check(out: str | None) -> None:
 
 def _check(out: str | None) -> None:
     if out is not None and (Path(out).is_dir() or out.endswith("/")):
-        raise InputError(f"--out needs the name of a file, and {out!r} is a folder")
+        raise InputError(f"cannot save to {out!r}: it is a folder")
     if out is not None and Path(out).exists():
         if not os.access(out, os.W_OK):
             raise InputError(f"cannot save to {out}: it is read-only")

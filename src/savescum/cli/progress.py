@@ -1,19 +1,20 @@
 """Show milestones as they are passed: live on a terminal, as plain lines in a pipe."""
 
+import itertools
 import os
+from collections.abc import Sequence
 
 import click
 
 from savescum.cli.text import printable, say
 from savescum.route.ascent import Passed
-from savescum.route.plan import MILESTONES
 
 _CLEAR_LINE = "\r\x1b[K"
 
 
 class Progress:
-    def __init__(self, until: str, *, quiet: bool) -> None:
-        self._until = until
+    def __init__(self, names: Sequence[str], *, quiet: bool) -> None:
+        self._next = dict(itertools.pairwise(names))
         self._quiet = quiet
         self._live = not quiet and os.isatty(1)
         self._shown: set[str] = set()
@@ -29,8 +30,7 @@ class Progress:
         where = f"depth {milestone.depth}" if milestone.depth > 0 else "the Planes"
         name = click.style(f"{milestone.name:<12}", fg="green")
         self.say(f"{milestone.seconds:7.2f} s  {name} turn {milestone.turn}, {where}")
-        if self._live and milestone.name != self._until:
-            following = MILESTONES[MILESTONES.index(milestone.name) + 1]
+        if self._live and (following := self._next.get(milestone.name)):
             say(click.style(f"{'...':>9}  {following}", dim=True), newline=False)
 
     def disagreed(self, fault: str) -> None:

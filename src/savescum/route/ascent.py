@@ -1,18 +1,20 @@
 """One search along the route, from a situation to a milestone."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from savescum.engine import timeline
 from savescum.engine.run import Run
-from savescum.route.plan import MILESTONES, ROUTE
+from savescum.route.goals import Milestone
 from savescum.route.problem import Expedition, Position
+from savescum.route.recorder import TreeRecorder
 from savescum.search.problem import Value
-from savescum.search.timelines import Parts, Search
+from savescum.search.timelines import Node, Parts, Search
 from savescum.tactics.moves import Move
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
+from savescum.tree import Tree
 
 # Few rewinds go further back than this.
 _UNSETTLED_MOVES = 28
@@ -38,12 +40,14 @@ class Report(NamedTuple):
     keys_tried: int
     stalled_at: str | None  # None if the goal was reached
     stall: str | None
+    tree: Tree | None
 
 
 class Task(NamedTuple):
     start: Situation
-    until: str
+    route: Sequence[Milestone]
     parts: Parts
+    recorded: bool = False
 
 
 class Listener(NamedTuple):
@@ -56,17 +60,21 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
     """The same task and luck always give the same run, unless `should_stop` cuts it short."""
     started = time.perf_counter()
     player = Player(luck)
-    expedition = Expedition(ROUTE[: MILESTONES.index(task.until) + 1], player)
-    search = Search(expedition, expedition.locate(task.start), task.parts)
+    names = [milestone.name for milestone in task.route]
+    expedition = Expedition(task.route, player)
+    start = expedition.locate(task.start)
+    recorder = TreeRecorder(start, task.route, player) if task.recorded else None
+    search = Search(expedition, start, task.parts, recorder)
     milestones: list[Passed] = []
-    passed = search.furthest.value[0]
+    passed = start.value[0]
     settled = 0
-    for node in search.steps():
-        for name in MILESTONES[passed : node.value[0]]:
+    faults: list[str] = []
+    for node in _surviving(search.steps(), faults):
+        for name in names[passed : node.state.value[0]]:
             hero, seconds = node.state.view.hero, time.perf_counter() - started
             milestones.append(Passed(name, seconds, player.keys_tried, hero.turn, hero.depth))
             listener.on_milestone(milestones[-1])
-        passed = max(passed, node.value[0])
+        passed = max(passed, node.state.value[0])
         if listener.on_settled and node.moves_made >= settled + 2 * _UNSETTLED_MOVES:
             ancestor = search.ancestor(_UNSETTLED_MOVES)
             settled = ancestor.moves_made
@@ -75,6 +83,8 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
             break
     furthest = search.furthest
     solved = expedition.solved(furthest.state)
+    if recorder:
+        recorder.tree.best = furthest.number
     return Report(
         run=timeline.run_to(furthest.state.view.snapshot),
         value=furthest.value,
@@ -83,9 +93,18 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         milestones=tuple(milestones),
         seconds=time.perf_counter() - started,
         keys_tried=player.keys_tried,
-        stalled_at=None if solved else MILESTONES[furthest.value[0]],
-        stall=None if solved else _stall(search, expedition),
+        stalled_at=None if solved else names[furthest.state.value[0]],
+        stall=None if solved else faults[0] if faults else _stall(search, expedition),
+        tree=recorder.tree if recorder else None,
     )
+
+
+def _surviving(steps: Iterator[Node[Position]], faults: list[str]) -> Iterator[Node[Position]]:
+    """A fault of ours ends the search, but must not take the furthest run with it."""
+    try:
+        yield from steps
+    except Exception as fault:
+        faults.append(f"a bug in savescum: {fault!r}")
 
 
 def _stall(search: Search[Position, Move], expedition: Expedition) -> str:

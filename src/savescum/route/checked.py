@@ -56,7 +56,7 @@ def _race(
 def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
     if verdict.error:
         return verdict.error
-    if task.until != MILESTONES[-1]:
+    if task.route[-1].name != MILESTONES[-1]:
         return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
     if not verdict.ascended:
         return shortfall(report.run, verdict)

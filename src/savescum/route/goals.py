@@ -97,6 +97,14 @@ def reach(place: str, near: Near = ANYWHERE, to: Supply = supplies.AMULET) -> Go
     )
 
 
+def reach_level(level: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.level == level,
+        lambda view: travel.travel(view, level),
+        lambda view: travel.effort_to(view, level),
+    )
+
+
 def climb_out(near: Near = ANYWHERE) -> Goal:
     arrivals = near.arrivals(planes.effort_to_portal)
 

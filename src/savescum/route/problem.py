@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from savescum.route.goals import Goal, Milestone
 from savescum.route.plan import FIRST_AID, LAST_RESORTS
-from savescum.search.problem import Value
 from savescum.state import Deed
 from savescum.tactics import supplies, treasures
 from savescum.tactics.moves import Move, Moves
@@ -23,7 +22,7 @@ class Position(NamedTuple):
 
     view: Situation
     goal: Goal | None
-    value: Value
+    value: tuple[int, int, int]  # milestones passed, goals met, and effort left, negated
 
 
 class Expedition:
@@ -58,7 +57,7 @@ class Expedition:
             return None
         return self.locate(after)
 
-    def value(self, state: Position) -> Value:
+    def value(self, state: Position) -> tuple[int, int, int]:
         return state.value
 
     def solved(self, state: Position) -> bool:

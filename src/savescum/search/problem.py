@@ -5,9 +5,11 @@ from typing import Protocol, TypeVar
 
 State = TypeVar("State")
 Move = TypeVar("Move")
+State_contra = TypeVar("State_contra", contravariant=True)
+Move_contra = TypeVar("Move_contra", contravariant=True)
 
 # Higher is better. The first number counts the milestones passed.
-Value = tuple[int, ...]
+Value = tuple[float, ...]
 
 
 class Problem(Protocol[State, Move]):
@@ -23,3 +25,12 @@ class Problem(Protocol[State, Move]):
         """Why the goal is out of reach from here, if it is."""
 
     def solved(self, state: State) -> bool: ...
+
+
+class Recorder(Protocol[State_contra, Move_contra]):
+    """Told of every state that a move leads to. The start is node 0."""
+
+    def add(self, parent: int, before: State_contra, move: Move_contra, after: State_contra) -> int:
+        """Returns the new node's number."""
+
+    def mark_dead_end(self, node: int, cause: str) -> None: ...

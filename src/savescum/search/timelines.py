@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Generic, NamedTuple
 
-from savescum.search.problem import Move, Problem, State, Value
+from savescum.search.problem import Move, Problem, Recorder, State, Value
 
 # Moves that a timeline may make without beating its own best value.
 _PATIENCE = 24
@@ -36,10 +36,18 @@ class Node(NamedTuple, Generic[State]):
     best_on_line: Value
     moves_since_best: int
     begins_milestone: bool
+    number: int = 0  # as the recorder knows it
 
 
 class Search(Generic[State, Move]):
-    def __init__(self, problem: Problem[State, Move], start: State, parts: Parts) -> None:
+    def __init__(
+        self,
+        problem: Problem[State, Move],
+        start: State,
+        parts: Parts,
+        recorder: Recorder[State, Move] | None = None,
+    ) -> None:
+        self._recorder = recorder
         self._problem = problem
         self._parts = parts
         value = problem.value(start)
@@ -73,8 +81,11 @@ class Search(Generic[State, Move]):
             state = problem.play(node.state, move)
             if state is None:
                 continue
+            number = (
+                self._recorder.add(node.number, node.state, move, state) if self._recorder else 0
+            )
             if self._parts.pruning and (cause := problem.doomed(state)):
-                self.dead_ends[cause] += 1
+                self._note_dead_end(number, cause)
                 continue
             value = problem.value(state)
             improved = value > node.best_on_line
@@ -85,6 +96,7 @@ class Search(Generic[State, Move]):
                 value if improved else node.best_on_line,
                 0 if improved else node.moves_since_best + 1,
                 begins_milestone=value[0] > node.best_on_line[0],
+                number=number,
             )
         return None
 
@@ -103,8 +115,13 @@ class Search(Generic[State, Move]):
                 self._forgettings = 0
             self.furthest = node
 
-    def _retreat(self, cause: str) -> None:
+    def _note_dead_end(self, number: int, cause: str) -> None:
         self.dead_ends[cause] += 1
+        if self._recorder:
+            self._recorder.mark_dead_end(number, cause)
+
+    def _retreat(self, cause: str) -> None:
+        self._note_dead_end(self._line[-1].number, cause)
         self._setbacks += 1
         if self._setbacks > _MOST_SETBACKS and self._parts.forgetting:
             self._forget()

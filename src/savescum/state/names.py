@@ -17,6 +17,7 @@ class Names(NamedTuple):
     species: list[str]
     objects: list[str]
     object_classes: list[str]
+    object_subtypes: list[int]
     artifacts: list[str]
     object_types: dict[str, int]
     species_numbers: dict[str, int]
@@ -32,9 +33,12 @@ def _full_name(name: str, object_class: str) -> str:
 def names() -> Names:
     library.load()
     species, types, artifacts = _native.names()
-    classes = [_CLASSES[number] for _, number in types]
-    objects = [_full_name(name, _CLASSES[number]) for name, number in types]
-    return Names(species, objects, classes, artifacts, _numbers(objects), _numbers(species))
+    classes = [_CLASSES[number] for _, number, _ in types]
+    objects = [_full_name(name, _CLASSES[number]) for name, number, _ in types]
+    subtypes = [subtype for _, _, subtype in types]
+    return Names(
+        species, objects, classes, subtypes, artifacts, _numbers(objects), _numbers(species)
+    )
 
 
 def _numbers(listed: list[str]) -> dict[str, int]:

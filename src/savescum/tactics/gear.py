@@ -22,6 +22,7 @@ from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
 from savescum.tactics.wishing import drinking, using, wish_for
 
+_LAST_OFF = frozenset((supplies.SLOW_DIGESTION.name,))
 # A word that is in the item's line of a menu, whether or not it is known or seen.
 _MENU_WORDS = {
     supplies.BOTTLES: b"potion",
@@ -55,8 +56,8 @@ def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
     )
 
 
-def wear(view: Situation, jewel: Supply) -> Moves:
-    """Put on a ring or an amulet, making room for it if need be."""
+def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Moves:
+    """Put on a ring or an amulet, making room for it if need be. Those to `keep` come off last."""
     item = view.carried(jewel)
     if item is None:
         yield from wish_for(view, jewel)
@@ -70,7 +71,7 @@ def wear(view: Situation, jewel: Supply) -> Moves:
             accept=(at_least(Gauge.WORN, WORN_AMULET, of=item.id),),
         )
     else:
-        worn.sort(key=lambda other: (other.name == supplies.SLOW_DIGESTION.name, other.name))
+        worn.sort(key=lambda other: (other.name in keep, other.name))
         yield from map(take_off, worn)
 
 
@@ -97,6 +98,10 @@ def take_off(item: Item) -> Move:
         (command(b"T" if item.object_class == "armor" else b"R"), choose(item, if_asked=True)),
         accept=(exactly(Gauge.WORN, 0, of=item.id),),
     )
+
+
+def is_in_use(item: Item) -> bool:
+    return bool(item.worn & ~READY)
 
 
 def is_floating(view: Situation) -> bool:
@@ -152,11 +157,13 @@ def drop_junk(view: Situation, lightest: int = 15) -> Moves:
 
 def _is_junk(view: Situation, item: Item) -> bool:
     """Small tools are kept, because re-rolls need something to apply."""
-    if item.worn & ~READY or item.type == view.rules.type_of(supplies.BOTTLES):
+    if is_in_use(item) or item.type == view.rules.type_of(supplies.BOTTLES):
         return False
     if item.object_class == "wand":
-        return item.enchantment <= 0 or item.name not in supplies.NAMES
-    return item.name not in supplies.NAMES and (item.object_class != "tool" or item.weight > 10)
+        return item.enchantment <= 0 or item.name not in view.rules.keepsakes
+    return item.name not in view.rules.keepsakes and (
+        item.object_class != "tool" or item.weight > 10
+    )
 
 
 def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:

@@ -31,6 +31,11 @@ def answer(question: bytes, keys: bytes, *, if_asked: bool = False) -> Step:
     return PromptKind.CHOICE, question, keys, if_asked
 
 
+def reply(question: bytes, keys: bytes) -> Step:
+    """To a question of any kind (retry.h: ANY_QUESTION)."""
+    return -1, question, keys, False
+
+
 def choose(item: Item, *, if_asked: bool = False) -> Step:
     return answer(b"What do you want to", bytes((item.letter_code,)), if_asked=if_asked)
 
@@ -91,6 +96,8 @@ class Move(NamedTuple):
     allows: int = 0  # troubles that it may bring
     lucky_draw: int = 0  # it can work only if its first draw is a multiple of this
     changes_level: bool = False
+    careless: bool = False  # whether it is enough that the hero lives
+    asides: tuple[Step, ...] = ()  # questions that may come at any point
     ends_at: Step = command(b"")
     then: "Move | None" = None  # carries on from `ends_at`, with re-rolls of its own
     check: Check | None = None  # for what clauses cannot say

@@ -58,18 +58,21 @@ class Player:
         reroll, most_tries = luck.reroll_for(view, move)
         script = (*move.script, move.ends_at)
         accept, prefer = move.accept, move.prefer
-        if move.ends_at[0] == PromptKind.COMMAND:
+        if move.ends_at[0] == PromptKind.COMMAND and not move.careless:
             accept += safety.clauses(before, move)
             prefer += safety.preferences(before, move)
         roll = view.rolls_used.get(move.why, first_roll)
         if roll < 0 or (luck.costs_turns(reroll) and (roll or self._dice.random() < _DAWDLING)):
             roll = self._dice.choice(_PAUSES)
+        choosy = not luck.costs_turns(reroll)
+        health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
+        asides = move.asides + _ASIDES
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = _native.retry(
-                view.snapshot, script, _ASIDES, move.early, move.watching, accept, prefer,
+                view.snapshot, script, asides, move.early, move.watching, accept, prefer,
                 min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
-                move.lucky_draw, safety.health(before, choosy=not luck.costs_turns(reroll)),
+                move.lucky_draw, health,
             )  # fmt: skip
             view.rolls_used[move.why] = roll
             self.tries += tries

@@ -13,6 +13,21 @@ from savescum.tactics import supplies
 from savescum.tactics.supplies import Supply
 
 
+class Kinds(dict[Supply, int]):
+    """Supplies as Gauge.CARRIED takes them, in one game."""
+
+    def __init__(self, smoky: int) -> None:
+        self._smoky = smoky
+
+    def __missing__(self, supply: Supply) -> int:
+        is_bottle = supply.name == supplies.BOTTLES.name
+        object_type = self._smoky if is_bottle else names().object_types[supply.name]
+        # The tactics keep blessed potions that look smoky for their djinn.
+        reserved = object_type == self._smoky and not is_bottle and not supply.text
+        blessings = supply.blessings & ~supplies.BLESSED if reserved else supply.blessings
+        return self.setdefault(supply, object_type << 3 | blessings)
+
+
 class Rules(NamedTuple):
     """What stays the same through one search."""
 
@@ -20,7 +35,8 @@ class Rules(NamedTuple):
     role: str
     conducts: int  # bits, as in Hero.broken_conducts
     dungeon: Dungeon
-    kinds: dict[Supply, int]  # as Gauge.CARRIED takes them
+    kinds: Kinds
+    keepsakes: frozenset[str] = supplies.NAMES  # what is never dropped as junk
 
     def type_of(self, supply: Supply) -> int:
         return self.kinds[supply] >> 3
@@ -30,22 +46,12 @@ class Rules(NamedTuple):
 
 
 def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
-    smoky = _native.appearances(snapshot).index("smoky")
-
-    def kind(supply: Supply) -> int:
-        if supply.name == supplies.BOTTLES.name:
-            return smoky << 3 | supply.blessings
-        object_type = names().object_types[supply.name]
-        # Blessed potions that look smoky are kept for their djinn.
-        reserved = supplies.BLESSED if object_type == smoky else 0
-        return object_type << 3 | supply.blessings & ~reserved
-
     return Rules(
         run.rng,
         run.character.partition("-")[0],
         sum(1 << CONDUCTS.index(name) for name in conducts),
         State(snapshot).dungeon,
-        {supply: kind(supply) for supply in supplies.ALL},
+        Kinds(smoky=_native.appearances(snapshot).index("smoky")),
     )
 
 
@@ -116,7 +122,7 @@ class Situation:
         for item in map(Item._make, records):
             if supply.artifact:
                 serves = item.artifact == supply.artifact
-            elif supply.displaces and self.hero.luck >= 0:
+            elif supply.enchantment and self.hero.luck >= 0:
                 serves = item.enchantment >= supply.enchantment
             else:
                 serves = item.enchantment > 0 or not supply.is_wand
@@ -132,8 +138,9 @@ class Situation:
         return list(map(Item._make, _native.pile_on(self.snapshot, square)))
 
     def monster_on(self, square: int) -> Monster | None:
+        """A long worm met by its tail is given as being there, since a blow there hits it."""
         record = _native.monster_on(self.snapshot, square)
-        return Monster._make(record) if record else None
+        return Monster._make(record)._replace(square=square) if record else None
 
     def monster_of(self, species: int) -> Monster | None:
         record = _native.monster_of_species(self.snapshot, species)

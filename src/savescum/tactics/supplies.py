@@ -27,6 +27,7 @@ class Supply(NamedTuple):
     species: str | None = None  # of a corpse, which may be too heavy to hold
     enchantment: int = 0
     displaces: int = 0  # the slots of the armor that must come off first
+    text: str | None = None  # the user's own words for it
 
     @property
     def is_wand(self) -> bool:
@@ -85,6 +86,5 @@ CANDELABRUM = Supply("Candelabrum of Invocation", ANY)
 BOOK = Supply("Book of the Dead", ANY)
 AMULET = Supply("Amulet of Yendor", ANY)
 
-ALL = tuple(supply for supply in list(globals().values()) if isinstance(supply, Supply))
-NAMES = frozenset(supply.name for supply in ALL)
+NAMES = frozenset(value.name for value in list(globals().values()) if isinstance(value, Supply))
 PRIZES = frozenset(supply.name for supply in (BELL, CANDELABRUM, BOOK, AMULET, VORPAL_BLADE))

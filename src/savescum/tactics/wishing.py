@@ -20,7 +20,7 @@ _MOST_DJINN = 120
 _RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
-_USED_UP = ("potion", "scroll", "wand")
+_USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
 _BLESSING_WORDS = {
     supplies.CURSED: "cursed",
     supplies.UNCURSED: "uncursed",
@@ -38,6 +38,8 @@ def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
 
 
 def wording(view: Situation, supply: Supply) -> bytes:
+    if supply.text:
+        return supply.text.encode()
     words = [supply.artifact or supply.name]
     if supply.species:
         words.insert(0, supply.species)
@@ -53,10 +55,14 @@ def wording(view: Situation, supply: Supply) -> bytes:
     return " ".join(words).encode()
 
 
+def saying(words: bytes) -> Step:
+    return line(_QUESTION, words)
+
+
 def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     """The second half of a move: what to say at the wish prompt."""
     if supply.species:
-        return Move(f"wish for a {supply.species}", (line(_QUESTION, wording(view, supply)),))
+        return Move(f"wish for a {supply.species}", (saying(wording(view, supply)),))
     wanted = view.count(supply) + supply.amount
     is_bottles = supply.name == supplies.BOTTLES.name
     if is_bottles:
@@ -64,10 +70,11 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     granted = [at_least(Gauge.CARRIED, wanted, of=view.rules.kinds[supply])]
     if view.hero.luck >= 0:
         granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
-    gear_gained = 0 if is_bottles or supply.name.split()[0] in _USED_UP else supply.amount
+    is_gear = names().object_classes[view.rules.type_of(supply)] not in _USED_UP
+    gear_gained = supply.amount if is_gear else 0
     return Move(
         f"wish for {supply.artifact or supply.name}",
-        (line(_QUESTION, wording(view, supply)),),
+        (saying(wording(view, supply)),),
         early=tuple(granted),
         tries=200 if view.hero.luck < 0 else 80,
         spends=-gear_gained,
@@ -99,6 +106,19 @@ def _djinni_odds(view: Situation) -> int:
     return 13 + 2 * view.gauge(Gauge.DJINN)
 
 
+def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> Move:
+    bottle = view.carried(supplies.BOTTLES)
+    assert bottle is not None
+    return Move(
+        request.why if request else "summon a djinni",
+        drinking(view, bottle),
+        tries=tries,
+        lucky_draw=_djinni_odds(view),
+        ends_at=AT_WISH,
+        then=request,
+    )
+
+
 def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
     """Wish ahead of need when luck is at hand, since each re-roll is two more keys in the run."""
     if not stock or not luck.is_good_moment(view, _djinni_odds(view)) or not can_splurge(view):
@@ -113,8 +133,7 @@ def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
 
 def wish_for(view: Situation, supply: Supply) -> Moves:
     """Wish for the supply, or first for whatever keeps the wishes coming."""
-    bottle = view.carried(supplies.BOTTLES)
-    if bottle is None or not can_get(view, supply):
+    if not can_get(view, supply):
         return
     if view.count(supplies.BOTTLES) == 1:
         supply = supplies.BOTTLES if view.hero.luck >= 0 else supplies.FIRST_BOTTLES
@@ -123,14 +142,7 @@ def wish_for(view: Situation, supply: Supply) -> Moves:
     elif luck.needs_tool(view):
         supply = supplies.WHISTLE
     request = wish(view, supply, bottles_used=1)
-    yield Move(
-        request.why,
-        drinking(view, bottle),
-        tries=request.tries,
-        lucky_draw=_djinni_odds(view),
-        ends_at=AT_WISH,
-        then=request,
-    )
+    yield summon_djinni(view, request.tries, request)
 
 
 def using(view: Situation, supply: Supply, use: Callable[[Item], Move]) -> Moves:
