@@ -1,0 +1,1 @@
+"""A run and its search as one web page. See docs/viewer.md."""

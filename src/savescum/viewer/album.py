@@ -1,0 +1,93 @@
+"""Moments of a game as the page shows them. Whatever repeats is stored once."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple, TypeVar
+
+from savescum.engine import _native
+from savescum.state import Dungeon, Outcome, State
+from savescum.viewer.wording import item_line, place_name
+
+_COLUMNS = 80
+_PRINTABLE = bytes(byte if 32 <= byte < 127 or byte > 160 else ord("?") for byte in range(256))
+# One character a cell: `0` plus its colour (nle.c: vt_char_color_extract).
+_COLOR_CODES = bytes(ord("0") + byte % 32 for byte in range(256))
+
+Entry = TypeVar("Entry", bound=Hashable)
+
+
+class Numbering(dict[Entry, int]):
+    """Numbers entries in the order of their first look-up."""
+
+    def __missing__(self, entry: Entry) -> int:
+        return self.setdefault(entry, len(self))
+
+
+class Moment(NamedTuple):
+    screen: int
+    cursor: int
+    inventory: int
+    place: int
+    turn: int
+    depth: int
+    hit_points: int
+    max_hit_points: int
+    experience_level: int
+    experience: int
+
+
+class Album:
+    def __init__(self, dungeon: Dungeon) -> None:
+        self._dungeon = dungeon
+        self._moments: list[Moment] = []
+        self._rows: Numbering[bytes] = Numbering()
+        self._screens: Numbering[tuple[int, ...]] = Numbering()
+        self._items: Numbering[tuple[str, str, str, str]] = Numbering()
+        self._inventories: Numbering[tuple[int, ...]] = Numbering()
+        self._levels: Numbering[int] = Numbering()
+        self._carried: list[tuple[int, ...]] = []
+        self._inventory = self._inventories[()]
+
+    def add(self, state: State) -> int:
+        """Returns the moment's number."""
+        screen = _native.screen(state.snapshot)
+        assert screen is not None
+        characters, colors, (row, column) = screen
+        rows = tuple(
+            self._rows[characters[at : at + _COLUMNS] + colors[at : at + _COLUMNS]]
+            for at in range(0, len(characters), _COLUMNS)
+        )
+        # A game that has stopped has freed its items, so the last that were seen stand in.
+        carried = _native.inventory(state.snapshot)
+        if carried != self._carried and (carried or state.outcome is Outcome.PLAYING):
+            lines = tuple(self._items[item_line(item)] for item in state.inventory)
+            self._carried, self._inventory = carried, self._inventories[lines]
+        hero = state.hero
+        self._moments.append(
+            Moment(
+                self._screens[rows],
+                row * _COLUMNS + column,
+                self._inventory,
+                self._levels[hero.level],
+                hero.turn,
+                hero.depth,
+                hero.hit_points,
+                hero.max_hit_points,
+                hero.experience_level,
+                hero.experience,
+            )
+        )
+        return len(self._moments) - 1
+
+    def data(self) -> dict[str, Any]:
+        rows = (
+            row[:_COLUMNS].translate(_PRINTABLE) + row[_COLUMNS:].translate(_COLOR_CODES)
+            for row in self._rows
+        )
+        return {
+            "moments": dict(zip(Moment._fields, zip(*self._moments, strict=True), strict=True)),
+            "rows": [row.decode("latin-1") for row in rows],
+            "screens": list(self._screens),
+            "items": list(self._items),
+            "inventories": list(self._inventories),
+            "places": [place_name(self._dungeon, level) for level in self._levels],
+        }

@@ -1,0 +1,47 @@
+// Fills in the heading and joins the parts together.
+
+function showHeading(timelines) {
+  const length = run.positions[lastFrame];
+  const notes = [
+    run.outcome !== "ascended" && run.cause && capitalised(run.cause),
+    `Seed ${run.seed}`,
+    `${run.rng} RNG`,
+    run.options.includes("playmode:debug") && "debug mode",
+    run.reseed.length && "with fresh luck from outside",
+    length < run.keys.length && `${figure(run.keys.length - length)} keys left unpressed`,
+    length > lastFrame && `one frame in ${figure(run.positions[1])} keys`,
+  ];
+  byId("subtitle").textContent = notes.filter(Boolean).join(" · ");
+  const totals = [["turns", moments.turn[lastFrame]], ["keys", length]];
+  if (timelines) totals.push(["keys tried", greatest(tree.effort)], ["timelines", timelines.leaves]);
+  else totals.push(["deepest level", greatest(moments.depth)]);
+  showFacts(byId("totals"), totals.map(([name, total]) => [name, figure(total)]));
+}
+
+function openMultiverse(timelines, player) {
+  byId("multiverse").hidden = false;
+  const map = new MultiverseMap(timelines);
+  const inspector = new Inspector(timelines, player);
+  map.onSelect = (node) => inspector.show(node);
+  player.onSeek = (keys) => map.followRun(keys);
+  showLegend(timelines, map);
+  // A win's last screen is only the list of scores.
+  map.select(timelines.deadEnds.at(-1) ?? Math.max(0, tree.parent[tree.best]));
+}
+
+function openPage() {
+  document.querySelector("main").hidden = false;
+  const timelines = tree && new Timelines();
+  const player = new Player();
+  showHeading(timelines);
+  if (timelines) openMultiverse(timelines, player);
+  const followAddress = () => {
+    const key = /^#key=(\d+)$/.exec(location.hash)?.[1];
+    if (key) player.seek(frameAt(Number(key)));
+  };
+  player.showPoster();
+  followAddress();
+  addEventListener("hashchange", followAddress);
+}
+
+openPage();

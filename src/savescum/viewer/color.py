@@ -1,0 +1,27 @@
+"""NetHack draws in grey unless it is given the option `color`, which most runs lack."""
+
+from savescum.engine import timeline
+from savescum.engine._native import Machine
+from savescum.engine.options import option_name
+from savescum.engine.run import Run
+from savescum.state import Outcome, State
+
+
+def in_color(run: Run) -> Run:
+    """The run with colour switched on, unless that makes it another game.
+
+    It can: colour changes how dark floor is remembered (display.c: newsym), and which monsters
+    mind turning into slime (muse.c: green_mon).
+    """
+    if "color" in run.options:
+        return run
+    others = (option for option in run.options if option_name(option) != "color")
+    colored = run.replace(options=(*others, "color"))
+    return colored if _ending(colored) == _ending(run) else run
+
+
+def _ending(run: Run) -> object:
+    end = State(timeline.replay(run, drawn=False))
+    if end.outcome is Outcome.HUNG:
+        return end.outcome  # Where a hang stops depends on the machine.
+    return end.hero, end.cause, end.inventory, end.monsters, Machine(end.snapshot).generator()

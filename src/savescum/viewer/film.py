@@ -1,0 +1,47 @@
+"""Replay a run into frames: one a key, or evenly spaced ones if the run is very long."""
+
+import itertools
+from typing import NamedTuple
+
+from savescum.engine import timeline
+from savescum.engine._native import Machine
+from savescum.engine.run import Run
+from savescum.state import State
+from savescum.viewer.album import Album
+from savescum.viewer.messages import MessageLog
+from savescum.viewer.milestones import Mark, MilestoneWatch
+
+MOST_FRAMES = 50_000
+
+
+class Film(NamedTuple):
+    """Frame N is the album's moment N."""
+
+    album: Album
+    positions: list[int]  # the keys pressed by each frame
+    messages: list[tuple[int, str]]
+    marks: list[Mark]
+    end: State
+
+
+def film_of(run: Run) -> Film:
+    start = State(timeline.begin(run, drawn=True))
+    album, log, watch = Album(start.dungeon), MessageLog(), MilestoneWatch(run, start)
+    stride = max(1, -(-len(run.keys) // MOST_FRAMES))
+    positions: list[int] = []
+    counter = itertools.count()
+
+    def shoot(pressed: int, state: State) -> None:
+        positions.append(pressed)
+        log.see(album.add(state), state)
+        watch.see(pressed, state)
+
+    def after_each_key(machine: Machine) -> None:
+        if (pressed := next(counter)) % stride == 0:
+            shoot(pressed, State(machine.snapshot()))
+
+    end = State(timeline.replay(run, drawn=True, after_each_key=after_each_key))
+    length = next(counter) - 1
+    if positions[-1] != length:
+        shoot(length, end)
+    return Film(album, positions, log.entries, watch.marks(length, end), end)

@@ -1,0 +1,72 @@
+"""The moments of a run that are worth jumping to, worked out from the game's state."""
+
+from typing import NamedTuple
+
+from savescum.engine.run import Run
+from savescum.route.goals import Milestone
+from savescum.route.plan import MILESTONES, ROUTE
+from savescum.state import Outcome, PromptKind, State
+from savescum.tactics.situation import Situation, rules_for
+from savescum.tree import Tree
+from savescum.viewer.wording import place_name
+
+# A run with fewer of the route's milestones went its own way, and is told by where it went.
+_ON_THE_ROUTE = 3
+
+
+class Mark(NamedTuple):
+    keys: int  # pressed by then
+    name: str
+
+
+class MilestoneWatch:
+    """Is shown the moments of a run in order."""
+
+    def __init__(self, run: Run, start: State) -> None:
+        self._rules = rules_for(start.snapshot, run, frozenset())
+        self._passed = 0
+        self._milestones: list[Mark] = []
+        self._arrivals: list[Mark] = []
+        self._places = {place_name(start.dungeon, start.hero.level)}
+        self._deepest = start.hero.depth
+
+    def see(self, keys: int, state: State) -> None:
+        # In the middle of a command a level may be half made, or not yet drawn.
+        if state.prompt.kind is not PromptKind.COMMAND:
+            return
+        view, before = Situation(state.snapshot, self._rules), self._passed
+        while self._passed < len(ROUTE) and _is_passed(ROUTE[self._passed], view):
+            self._passed += 1
+        # Those that pass along with a later one were skipped, not done.
+        if self._passed > before:
+            self._milestones.append(Mark(keys, MILESTONES[self._passed - 1]))
+        place = place_name(self._rules.dungeon, view.hero.level)
+        if place not in self._places:
+            self._places.add(place)
+            self._arrivals.append(Mark(keys, place))
+        elif view.hero.depth > self._deepest:
+            self._arrivals.append(Mark(keys, f"depth {view.hero.depth}"))
+        self._deepest = max(self._deepest, view.hero.depth)
+
+    def marks(self, keys: int, end: State) -> list[Mark]:
+        arrivals = self._arrivals if len(self._milestones) < _ON_THE_ROUTE else []
+        ending = {Outcome.PLAYING: "end", Outcome.ASCENDED: MILESTONES[-1]}
+        last = Mark(keys, ending.get(end.outcome, end.outcome.value))
+        return [Mark(0, "start"), *sorted(self._milestones + arrivals), last]
+
+
+def _is_passed(milestone: Milestone, view: Situation) -> bool:
+    return milestone.done(view) or all(goal.met(view) for goal in milestone.goals)
+
+
+def with_stops_of(tree: Tree, run: Run, marks: list[Mark]) -> list[Mark]:
+    """Add what only the search knows that it was after, such as a kit."""
+    stops = [
+        Mark(keys, name)
+        for node, keys in tree.nodes_along(run).items()
+        if node and keys <= marks[-1].keys
+        for name in tree.milestones[tree.passed[tree.parent[node]] : tree.passed[node]]
+        if name not in MILESTONES
+    ]
+    firsts = {mark.name: mark for mark in reversed(marks[1:-1] + stops)}
+    return [marks[0], *sorted(firsts.values()), marks[-1]]

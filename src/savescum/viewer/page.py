@@ -1,0 +1,96 @@
+"""Put a run's data, the style and the scripts together as one HTML file."""
+
+import base64
+import dataclasses
+import hashlib
+import html
+import json
+import string
+import zlib
+from importlib import resources
+from typing import Any
+
+from savescum.engine.run import FORMAT, Run
+from savescum.state import Outcome
+from savescum.tree import Tree
+from savescum.viewer.album import Album
+from savescum.viewer.color import in_color
+from savescum.viewer.film import Film, film_of
+from savescum.viewer.milestones import with_stops_of
+from savescum.viewer.multiverse import node_moments
+from savescum.viewer.wording import hero_name
+
+# Joined into one module, so each may use what those before it declare.
+_SCRIPTS = (
+    "common", "screen", "plots", "panels", "player", "timelines", "scene", "map", "inspector",
+    "main",
+)  # fmt: skip
+_VERBS = {
+    Outcome.PLAYING: "sets out",
+    Outcome.ASCENDED: "ascends",
+    Outcome.DIED: "dies",
+    Outcome.QUIT: "gives up",
+    Outcome.PANICKED: "makes NetHack panic",
+    Outcome.CRASHED: "crashes NetHack",
+    Outcome.HUNG: "hangs NetHack",
+}
+
+
+def page_of(run: Run, tree: Tree | None = None) -> bytes:
+    """The same run and tree always give the same page."""
+    shown = in_color(run)
+    film = film_of(shown)
+    data = {
+        "run": _run_data(run, film),
+        "marks": with_stops_of(tree, run, film.marks) if tree else film.marks,
+        "tree": _tree_data(tree, shown, film.album) if tree else None,
+    }
+    data["album"] = film.album.data()
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    style = _asset("page.css")
+    # No text of the game's or the user's is in the markup: base64 cannot close a tag.
+    packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode())
+    template = string.Template(_asset("page.html"))
+    return template.substitute(
+        hero=html.escape(hero_name(run.character)),
+        verb=_VERBS[film.end.outcome],
+        outcome=film.end.outcome.value,
+        data=base64.b64encode(packed).decode(),
+        script=script,
+        script_hash=_hash(script),
+        style=style,
+        style_hash=_hash(style),
+    ).encode()
+
+
+def _run_data(run: Run, film: Film) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        # As text, since JavaScript would round a 64-bit number.
+        "seed": str(run.seed),
+        "reseed": [(index, str(value)) for index, value in run.reseed],
+        **{name: getattr(run, name) for name in ("clock", "character", "options", "rng")},
+        "describe": run.describe,
+        "keys": run.keys,
+        "positions": film.positions,
+        "messages": film.messages,
+        "outcome": film.end.outcome,
+        "cause": film.end.cause,
+    }
+
+
+def _tree_data(tree: Tree, shown: Run, album: Album) -> dict[str, Any]:
+    drawn = dataclasses.replace(tree, start=tree.start.replace(options=shown.options))
+    return vars(tree) | {
+        "start": tree.start.keys,
+        "moment": node_moments(drawn, album),
+        "along": list(tree.nodes_along(shown).items()),
+    }
+
+
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -1,0 +1,271 @@
+"""The page, opened from a file in Chromium."""
+
+import re
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from games import ESC, environment, sample
+from playwright.sync_api import expect, sync_playwright
+
+from savescum import Game, Run
+from savescum.route.plan import MILESTONES
+from savescum.tree import Tree
+from savescum.verify import verify
+from savescum.viewer import multiverse
+from savescum.viewer.page import page_of
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
+
+GOLD, WHITE = (255, 200, 87), (255, 255, 255)
+# The canvas's pixels of one colour, as the count and the mean x and y.
+PIXELS = """(canvas, [red, green, blue]) => {
+    const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let [count, x, y] = [0, 0, 0];
+    for (let at = 0; at < data.length; at += 4) {
+        if (Math.hypot(data[at] - red, data[at + 1] - green, data[at + 2] - blue) > 12) continue;
+        count++;
+        x += (at / 4) % canvas.width;
+        y += Math.floor(at / 4 / canvas.width);
+    }
+    return [count, x / count, y / count];
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def win(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("win")
+    for arguments in (
+        "ascend --character monk --conduct weaponless,nudist --seed 1 --rng tempered --out run",
+        "view run --out page.html",
+    ):
+        command = [sys.executable, "-m", "savescum", *arguments.split(), "--tree", "tree"]
+        subprocess.run(command, cwd=folder, env=environment(), check=True, capture_output=True)
+    run = Run.load(folder / "run")
+    return SimpleNamespace(
+        run=run, tree=Tree.load(folder / "tree", run), html=(folder / "page.html").read_bytes()
+    )
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page. Whatever a test does with it must cause no error and no request."""
+    path = tmp_path / "page.html"
+    page = browser.new_page(viewport={"width": 1280, "height": 1500}, offline=True)
+    errors, requests = [], []
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def open_page(html, fragment=""):
+        path.write_bytes(html)
+        page.goto(path.as_uri() + fragment)
+        expect(page.locator("#position")).to_contain_text("Key")
+        return page
+
+    yield open_page
+    page.close()
+    assert errors == []
+    assert requests == [path.as_uri()]
+
+
+def colored_game(run):
+    return Game.from_run(run.replace(options=list(dict.fromkeys([*run.options, "color"]))))
+
+
+def game_at(run, keys):
+    reseed = [entry for entry in run.reseed if entry[0] <= keys]
+    return colored_game(run.replace(keys=run.keys[:keys], reseed=reseed))
+
+
+def screen(page, box="#screen"):
+    return page.locator(f"{box} > div").all_text_contents()
+
+
+def position(page):
+    return int(re.match(r"Key ([\d,]+)", page.inner_text("#position"))[1].replace(",", ""))
+
+
+def selected(page):
+    return int(re.sub(r"\D", "", page.inner_text("#node-title")))
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return Run.load(download.value.path())
+
+
+def pixels(page, canvas, color):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page.locator(canvas).evaluate(PIXELS, list(color))
+
+
+def test_it_shows_the_game_as_it_was(visit, win):
+    assert len(win.html) < 3_000_000
+    page, game = visit(win.html, "#key=2000"), game_at(win.run, 2000)
+    assert re.fullmatch(r"The \w+ human Monk ascends", page.inner_text("h1"))
+    assert screen(page) == game.screen
+    colors = page.eval_on_selector_all(
+        "#screen span",
+        "all => all.flatMap(span => [...span.textContent].map(_ => span.classList[0]))",
+    )
+    assert colors == [f"c{color % 16}" for color in game.terminal.colors]
+    inks = page.eval_on_selector_all(
+        "#screen span", "all => all.map(s => getComputedStyle(s).color)"
+    )
+    assert len(set(inks)) == len(set(colors)) > 2
+    lines = page.locator("#inventory li").all_text_contents()
+    for line, item in zip(lines, game.state.inventory, strict=True):
+        assert line.startswith(item.letter)
+        assert (item.artifact or item.name) in line
+    hero = game.state.hero
+    assert page.inner_text("#health") == f"{hero.hit_points} of {hero.max_hit_points}"
+    assert page.inner_text("#depth") == str(hero.depth)
+    for plotted in (92, 200, 255), (255, 113, 137), (111, 224, 168):
+        assert pixels(page, "#plots", plotted)[0] > 500
+
+
+def test_keys_buttons_and_the_scrubber_move_through_the_run(visit, win):
+    page, length = visit(win.html), len(win.run.keys)
+    for key, expected in ("End", length), ("ArrowLeft", length - 1), ("Home", 0), ("ArrowRight", 1):
+        page.keyboard.press(key)
+        assert position(page) == expected
+    page.click("#forward")
+    assert position(page) == 2
+    page.fill("#scrubber", "1234")
+    assert screen(page) == game_at(win.run, 1234).screen
+    page.click("#plots")
+    assert position(page) == pytest.approx(length / 2, rel=0.01)
+
+    page.click("#back")
+    page.keyboard.press("Space")
+    playing_from = page.inner_text("#position")
+    expect(page.locator("#position")).not_to_have_text(playing_from)
+    page.keyboard.press("Space")
+    assert page.inner_text("#play") == "Play"
+    page.fill("#scrubber", str(length - 3))
+    page.click("#play")
+    expect(page.locator("#play")).to_have_text("Play from start")
+    assert position(page) == length
+
+
+def test_milestones_need_no_tree(visit, win):
+    page = visit(page_of(win.run))
+    expect(page.locator("#multiverse")).to_be_hidden()
+    names = [name.lower() for name in page.locator("#marks button").all_text_contents()]
+    assert names[-9:] == list(MILESTONES[-9:])
+    page.get_by_role("button", name="Amulet", exact=True).click()
+    carried = [item.name for item in game_at(win.run, position(page)).state.inventory]
+    assert "Amulet of Yendor" in carried
+    expect(page.locator("#messages")).to_contain_text("Amulet of Yendor")
+    page.keyboard.press("]")
+    assert page.inner_text("#place") == "The Plane of Earth"
+    page.keyboard.press("[")
+    assert page.inner_text("#place") == "Moloch's Sanctum"
+
+
+def test_every_dead_end_has_its_cause_screen_and_run(visit, win):
+    page, tree = visit(win.html), win.tree
+    dead_ends = [node for node, cause in enumerate(tree.dead_end) if cause]
+    assert dead_ends
+    assert pixels(page, "#map", GOLD)[0] > 500
+    page.focus("#map")
+    page.keyboard.press("Home")
+    for node in dead_ends[:4]:
+        page.keyboard.press("ArrowUp")
+        assert selected(page) == node
+        assert page.text_content("#node-fate") == f"Dead end: {tree.dead_end[node]}"
+        assert tree.dead_end[node] in page.inner_text("#legend")
+        assert screen(page, "#node-screen") == colored_game(tree.run_to(node)).screen
+    assert downloaded(page, "#save-node") == tree.run_to(node)
+
+    page.press("#map", "End")
+    assert page.text_content("#node-fate") == "Winning line"
+    assert verify(downloaded(page, "#save-node")).ascended
+    page.click("#watch-node")
+    assert position(page) == len(win.run.keys)
+
+
+def test_a_click_picks_the_node_under_it_after_zooming_and_panning(visit):
+    start = Run(character="val-dwa-law-fem", seed=1)
+    columns = {"parent": [-1, 0, 1, 2, 1], "effort": [0, 4, 5, 6, 9], "dead_end": [None] * 5}
+    columns |= {name: [0] * 5 for name in ("passed", "turn", "depth")}
+    tree = Tree(start, ["castle"], 3, keys=["", *"ssss"], move=["wait"] * 5, **columns)
+    page = visit(page_of(start, tree))
+    # Only the ring around the selected node is white.
+    _, x, y = pixels(page, "#map", WHITE)
+    assert selected(page) == 2
+    box, golden = page.locator("#map").bounding_box(), pixels(page, "#map", GOLD)
+    page.click("#zoom-in")
+    assert pixels(page, "#map", GOLD) != golden
+    page.mouse.move(box["x"] + 400, box["y"] + 200)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 360, box["y"] + 230)
+    page.mouse.up()
+    assert pixels(page, "#map", WHITE)[1:] == pytest.approx([x - 40, y + 30], abs=4)
+    page.keyboard.press("ArrowLeft")
+    assert selected(page) == 1
+    _, x, y = pixels(page, "#map", WHITE)
+    page.keyboard.press("ArrowRight")
+    assert selected(page) == 2
+    page.mouse.click(box["x"] + x, box["y"] + y)
+    assert selected(page) == 1
+
+
+def test_a_node_without_a_screen_says_so_and_still_downloads(visit, win, monkeypatch):
+    monkeypatch.setattr(multiverse, "MOST_SCREENS", 6)
+    page = visit(page_of(win.tree.run_to(0), win.tree))
+    page.press("#map", "End")
+    expect(page.locator("#node-note")).to_be_hidden()
+    page.press("#map", "ArrowLeft")
+    expect(page.locator("#node-note")).to_contain_text("screens for only some nodes")
+    assert downloaded(page, "#save-node") == win.tree.run_to(win.tree.parent[win.tree.best])
+
+
+def test_a_saved_run_keeps_its_64_bit_numbers(visit):
+    run = sample("reseeded-val.json").replace(
+        seed=2**64 - 1, describe=True, keys="\x1b\xe9\x1bsss", reseed=[(2, 2**63 + 1), (5, 7)]
+    )
+    page = visit(page_of(run), "#key=4")
+    assert downloaded(page, "#save-run") == run.replace(keys=run.keys[:4], reseed=run.reseed[:1])
+
+
+def test_a_pet_named_as_a_tag_stays_text(visit):
+    name, markup = "</script>", "</script><img src=x><!--"
+    game = Game("Knight", seed=1, options=["!legacy"])
+    game.press(ESC * 2)
+    [pet] = [monster for monster in game.state.monsters if monster.tame]
+    (x, y), (pet_x, pet_y) = game.state.hero.position, pet.position
+    toward = "ykuh.lbjn"[(pet_y - y + 1) * 3 + pet_x - x + 1]
+    game.press("Cm")
+    while "--More--" in "".join(game.screen):
+        game.press(" ")
+    game.press(f"{toward}.{name}\n#chat\n{toward}")
+    assert name in game.screen[0]
+    run = game.to_run()
+    tree = Tree(run, [markup], 0, [-1], [""], [markup], [0], [0], [1], [1], [markup])
+    page = visit(page_of(run, tree), f"#key={len(run.keys)}")
+    for box in "#screen", "#messages", "#node-screen":
+        assert name in page.text_content(box)
+    for box in "#legend", "#node-facts", "#node-fate":
+        assert markup in page.text_content(box)
+    assert page.locator("script").count() == 2
+    assert page.locator("img").count() == 0
+
+
+def test_a_run_of_no_keys_fits_a_phone(visit):
+    page = visit(page_of(Run(character="pri-elf-cha-fem", seed=1)))
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.click("#play")
+    assert page.inner_text("h1") == "The chaotic elven Priestess sets out"
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
