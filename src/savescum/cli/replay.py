@@ -4,7 +4,7 @@ import click
 
 from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.player import display
+from savescum.player import canvas, display
 from savescum.player.controls import FASTEST, HELP, SLOWEST, Controls, go_to
 from savescum.player.tape import Tape
 
@@ -25,7 +25,7 @@ def command(path: str, speed: float, start: str | None, paused: bool) -> None:
     if not SLOWEST <= speed <= FASTEST:
         raise InputError(f"--speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
     tape = Tape(Run.load(path))
-    interactive = display.is_available()
+    interactive = canvas.is_available()
     if start is None:
         start = "0" if interactive else "end"
     go_to(tape, start)
