@@ -1,11 +1,12 @@
-"""A run that can be wound to any key, forward or back."""
+"""A run that can be wound to any key, forward or back, and recorded over from there."""
 
 import bisect
 from typing import NamedTuple
 
 from savescum.engine import _native, timeline
 from savescum.engine._native import Machine, Snapshot
-from savescum.engine.run import Run
+from savescum.engine.run import MAX_KEYS, Run
+from savescum.errors import InputError
 from savescum.state import State
 
 COLUMNS = 80
@@ -32,18 +33,41 @@ class Tape:
     """A position is the number of keys pressed, from 0 to `length`."""
 
     def __init__(self, run: Run) -> None:
-        self._keys = run.keys.encode("latin-1")
+        self._setting = run.replace(keys="", reseed=())
+        self._keys = bytearray(run.keys, "latin-1")
         self._luck = dict(run.reseed)
         self._reseed_positions = list(self._luck)
         self._machine = Machine(timeline.begin(run, drawn=True))
-        self.position = 0
+        self.position = self.length = 0
         self._checkpoints = {0: self._machine.snapshot()}
-        spacing = max(_CLOSEST_CHECKPOINTS, len(self._keys) // MOST_CHECKPOINTS + 1)
-        while self._play_to(min(self.position + spacing, len(self._keys))):
-            self._checkpoints[self.position] = self._machine.snapshot()
-        # Shorter than the run if the game stops before the keys do.
-        self.length = self.position
         self._nearby: dict[int, Snapshot] = {}
+        self._spacing = max(_CLOSEST_CHECKPOINTS, len(self._keys) // MOST_CHECKPOINTS + 1)
+        self._play_out()
+        self._checkpoints[self.position] = self._machine.snapshot()
+
+    def state(self) -> State:
+        return State(self._machine.snapshot())
+
+    def run(self) -> Run:
+        """The run that ends at the present position."""
+        return self._setting.replace(
+            keys=self._keys[: self.position].decode("latin-1"),
+            reseed=[entry for entry in self._luck.items() if entry[0] <= self.position],
+        )
+
+    def record(self, keys: bytes) -> None:
+        """Press keys at the present position, in place of all that came after it."""
+        if self.position + len(keys) > MAX_KEYS:
+            raise InputError(f"a run holds at most {MAX_KEYS:,} keys")
+        self._splice(keys, {at: luck for at, luck in self._luck.items() if at <= self.position})
+
+    def switch_to(self, run: Run) -> None:
+        """Go to the end of another run of the same game, replaying only where the two differ."""
+        keys = run.keys.encode("latin-1")
+        pairs = enumerate(zip(keys, self._keys, strict=False))
+        fork = next((at for at, (new, old) in pairs if new != old), min(len(keys), self.length))
+        self.seek(min([fork, *(at for at, _ in self._luck.items() ^ set(run.reseed))]))
+        self._splice(keys[self.position :], dict(run.reseed))
 
     def seek(self, position: int) -> None:
         """Go to a position, or to the end nearest to it."""
@@ -73,7 +97,32 @@ class Tape:
 
     def _turn_at(self, position: int) -> int:
         self.seek(position)
-        return State(self._machine.snapshot()).hero.turn
+        return self.state().hero.turn
+
+    def _splice(self, keys: bytes, luck: dict[int, int]) -> None:
+        if self.position < self.length:
+            for store in (self._checkpoints, self._nearby):
+                for stale in [at for at in store if at > self.position]:
+                    del store[stale]
+        self._keys[self.position :] = keys
+        self._luck, self._reseed_positions = luck, list(luck)
+        self._play_out()
+
+    def _play_out(self) -> None:
+        """Play the keys that have never been played, and leave checkpoints among them."""
+        while self._play_to(min(self._next_checkpoint(), len(self._keys))):
+            if self.position % self._spacing == 0:
+                self._checkpoints[self.position] = self._machine.snapshot()
+            if len(self._checkpoints) > MOST_CHECKPOINTS:
+                self._spacing *= 2
+                for crowded in [at for at in self._checkpoints if at % self._spacing]:
+                    del self._checkpoints[crowded]
+        # The game may stop before the keys do.
+        self.length = self.position
+        del self._keys[self.length :]
+
+    def _next_checkpoint(self) -> int:
+        return (self.position // self._spacing + 1) * self._spacing
 
     def _play_to(self, target: int) -> bool:
         """Whether the game took any key."""
@@ -84,7 +133,7 @@ class Tape:
             upcoming = bisect.bisect_right(self._reseed_positions, self.position)
             next_reseed = self._reseed_positions[upcoming : upcoming + 1]
             stop = min(target, self.position + _KEYS_PER_CALL, *next_reseed)
-            pressed = self._machine.press(self._keys[self.position : stop])
+            pressed = self._machine.press(bytes(self._keys[self.position : stop]))
             if not pressed:
                 break
             self.position += pressed
