@@ -52,7 +52,7 @@ STRUCTS = {
         "nobj nexthere",
         "",
     ),
-    "objclass": ("struct objclass", "oc_descr_idx oc_name_known oc_class", "", ""),
+    "objclass": ("struct objclass", "oc_descr_idx oc_name_known oc_class oc_subtyp", "", ""),
     "objdescr": ("struct objdescr", "", "oc_name oc_descr", ""),
     "trap": ("struct trap", "tx ty ttyp tseen", "ntrap", ""),
     "rm": ("struct rm", "typ flags horizontal roomno", "", ""),
@@ -80,10 +80,16 @@ STRUCTS = {
         "",
         (
             "hackdir options spawn_monsters initial_seeds.seeds initial_seeds.use_init_seeds "
-            "initial_seeds.use_lgen_seed"
+            "initial_seeds.use_lgen_seed initial_seeds.lgen_seed initial_seeds.reseed "
+            "fix_moon_phase time_seed time_seed_is_set"
         ),
     ),
-    "obs": ("nle_obs", "", "", "action done screen_descriptions tty_cursor"),
+    "obs": (
+        "nle_obs",
+        "in_normal_game how_done",
+        "",
+        "action done glyphs screen_descriptions tty_cursor",
+    ),
     "nle": ("nle_ctx_t", "", "generatorcontext vterminal", ""),
     "tmt_screen": ("TMTSCREEN", "", "lines", ""),
     "tmt_line": ("TMTLINE", "", "", "chars"),

@@ -68,7 +68,7 @@ void *arena_allocate(size_t size)
 
 void arena_free(void *pointer)
 {
-    if (!pointer || pointer == window_layer)
+    if (!pointer || pointer == world.window_layer)
         return;
     struct header *block = (struct header *)pointer - 1;
     size_t offset = (char *)block - arena;
@@ -98,7 +98,9 @@ static void *reallocate(void *old, size_t size)
 static void *allocate_object(size_t size)
 {
     bool is_window_layer = size > WINDOW_LAYER_TAIL_START && size <= sizeof window_layer;
-    return is_window_layer ? window_layer : arena_allocate(size);
+    if (!is_window_layer)
+        return arena_allocate(size);
+    return world.window_layer = world.keeps_descriptions ? arena_allocate(size) : window_layer;
 }
 
 struct stack {

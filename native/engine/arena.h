@@ -3,9 +3,11 @@
 
 #include "game.h"
 
-/* winrl.cc: NetHackRL. Its middle is 130 KB of descriptions that the game only writes. */
+/* winrl.cc: NetHackRL. Its middle is 130 KB of descriptions that the game only writes,
+ * and that snapshots leave out. A game that keeps its descriptions has it in the arena instead. */
+#define WINDOW_LAYER_DESCRIPTIONS 8319
 #define WINDOW_LAYER_HEAD 8320
-#define WINDOW_LAYER_TAIL_START (8319 + 79 * 21 * 80)
+#define WINDOW_LAYER_TAIL_START (WINDOW_LAYER_DESCRIPTIONS + 79 * 21 * 80)
 #define WINDOW_LAYER_TAIL 1024
 
 extern char *arena, *stack_top;

@@ -11,6 +11,7 @@
 #include "arena.h"
 #include "cxx.h"
 #include "files.h"
+#include "observations.h"
 #include "play.h"
 #include "prompts.h"
 #include "random.h"
@@ -18,12 +19,13 @@
 #include "snapshot.h"
 #include "streams.h"
 #include "system.h"
+#include "variants.h"
 
 struct game nh;
 
 static const struct hook *const HOOK_TABLES[] = {
-    arena_hooks, cxx_hooks,   file_hooks,   play_hooks,   prompt_hooks,
-    random_hooks, retry_hooks, stream_hooks, system_hooks,
+    arena_hooks,  cxx_hooks,   file_hooks,   observation_hooks, play_hooks,    prompt_hooks,
+    random_hooks, retry_hooks, stream_hooks, system_hooks,      variant_hooks,
 };
 
 static void *replacement_for(const char *name)
@@ -86,7 +88,7 @@ const char *game_load(const char *path)
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map))
         return dlerror();
 #define FIND(type, name, ...)                                                                    \
-    if (!(nh.name = dlsym(library, #name)))                                                      \
+    if (!(nh.name = dlsym(library, SYMBOL(name))))                                               \
         return "the game library has no symbol " #name;
     GAME_DATA(FIND)
     GAME_FUNCTIONS(FIND)

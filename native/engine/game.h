@@ -55,9 +55,20 @@ struct generator_slot {
     X(long, moves) X(long, ubirthday) X(char, has_strong_rngseed)                                \
     X(struct generator_slot, rnglist)
 
+/* winrl.cc: methods of NetHackRL */
+#define FILL_OBSERVATION _ZN10nethack_rl9NetHackRL8fill_obsEP15nle_observation
+#define STORE_DESCRIPTION _ZN10nethack_rl9NetHackRL24store_screen_descriptionEiii
+#define SPELLED(name) #name
+#define SYMBOL(name) SPELLED(name)
+
 #define GAME_FUNCTIONS(X)                                                                        \
     X(void *, nle_start, (void *, void *, void *))                                               \
     X(void *, nle_step, (void *, void *))                                                        \
+    X(void, nle_init_lgen_rng, (void))                                                           \
+    X(void, nle_swap_to_lgen, (int))                                                             \
+    X(void, nle_swap_to_core, (int))                                                             \
+    X(void, FILL_OBSERVATION, (void *, void *))                                                  \
+    X(void, STORE_DESCRIPTION, (void *, int, int, int))                                          \
     X(void, set_random, (unsigned long, int (*)(int)))                                           \
     X(void, isaac64_init, (struct generator *, const void *, int))                               \
     X(uint64_t, isaac64_next_uint64, (struct generator *))                                       \

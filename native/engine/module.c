@@ -33,19 +33,46 @@ static bool is_loaded(void)
     return nh.data_end;
 }
 
+static int parse_observing(PyObject *tuple, struct observing *observing)
+{
+    const char *offsets;
+    Py_ssize_t size, offsets_size;
+    int descriptions;
+    if (!PyArg_ParseTuple(tuple, "ny#p", &size, &offsets, &offsets_size, &descriptions))
+        return false;
+    if (offsets_size != sizeof observing->offsets || (size_t)size > 1 << 20) {
+        PyErr_SetString(PyExc_ValueError, "not a layout of observations");
+        return false;
+    }
+    observing->size = size, observing->descriptions = descriptions;
+    memcpy(observing->offsets, offsets, offsets_size);
+    return true;
+}
+
+static int parse_variant(PyObject *tuple, struct variant *it)
+{
+    return tuple == Py_None ||
+           PyArg_ParseTuple(tuple, "pKppKpy", &it->spawn_monsters, &it->display_seed,
+                            &it->reseeding, &it->has_level_seed, &it->level_seed,
+                            &it->fix_moon_phase, &it->wizkit);
+}
+
 static PyObject *start(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    struct setup setup;
+    struct setup setup = {0};
+    struct variant variant = {0};
     unsigned long long seed;
     int mode, drawn, described;
     PyObject *root;
-    if (!PyArg_ParseTuple(arguments, "OyKlipp", &root, &setup.options, &seed, &setup.clock, &mode,
-                          &drawn, &described))
+    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&", &root, &setup.options, &seed, &setup.clock,
+                          &mode, &drawn, &described, parse_observing, &setup.observing,
+                          parse_variant, &variant))
         return NULL;
     if (!is_loaded())
         return NULL;
     setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
+    setup.variant = variant.wizkit ? &variant : NULL;
     vacate();
     return play_start(&setup) ? capture(Py_NewRef(root)) : Py_NewRef(Py_None);
 }

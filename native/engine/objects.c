@@ -133,6 +133,33 @@ static PyObject *machine_generator(Machine *self, PyObject *unused)
     return PyBytes_FromStringAndSize((const char *)random_core(), sizeof(struct generator));
 }
 
+static PyObject *machine_observe(Machine *self, PyObject *block)
+{
+    if (!PyByteArray_Check(block))
+        return PyErr_Format(PyExc_TypeError, "observations go into a bytearray");
+    resume(self);
+    if (!world.observed || (size_t)PyByteArray_Size(block) != world.observed_size)
+        return PyErr_Format(PyExc_ValueError, "this game was begun with other observations");
+    memcpy(PyByteArray_AsString(block), world.observed, world.observed_size);
+    return Py_BuildValue("OOl", world.outcome == PLAYING ? Py_False : Py_True,
+                         obs_in_normal_game(world.observation) ? Py_True : Py_False,
+                         obs_how_done(world.observation));
+}
+
+static PyObject *machine_describe(Machine *self, PyObject *array)
+{
+    Py_buffer out;
+    if (PyObject_GetBuffer(array, &out, PyBUF_WRITABLE))
+        return NULL;
+    resume(self);
+    bool fits = world.keeps_descriptions && out.len == DESCRIBED_CELLS * DESCRIPTION_SIZE;
+    if (fits)
+        observations_copy_descriptions(out.buf);
+    PyBuffer_Release(&out);
+    return fits ? Py_NewRef(Py_None)
+                : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
+}
+
 static PyObject *machine_snapshot(Machine *self, PyObject *unused)
 {
     (void)unused;
@@ -157,6 +184,8 @@ static PyMethodDef machine_methods[] = {
     {"press", (PyCFunction)machine_press, METH_O, NULL},
     {"reseed", (PyCFunction)machine_reseed, METH_O, NULL},
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
+    {"observe", (PyCFunction)machine_observe, METH_O, NULL},
+    {"describe", (PyCFunction)machine_describe, METH_O, NULL},
     {"snapshot", (PyCFunction)machine_snapshot, METH_NOARGS, NULL},
     {"restore", (PyCFunction)machine_restore, METH_O, NULL},
     {0},

@@ -7,7 +7,6 @@
 #include "snapshot.h"
 
 static _Alignas(8) char settings[SETTINGS_SIZE];
-static char descriptions[(NH_COLNO - 1) * NH_ROWNO * 80];
 
 static void note_ending(void)
 {
@@ -53,6 +52,8 @@ static void fill_settings(const struct setup *setup)
         seeds[0] = seeds[1] = setup->seed;
         *(bool *)settings_initial_seeds_use_init_seeds(settings) = true;
     }
+    if (setup->variant)
+        variant_apply(setup->variant, settings);
 }
 
 bool play_start(const struct setup *setup)
@@ -67,11 +68,12 @@ bool play_start(const struct setup *setup)
     /* nle feeds its terminal only if some tty observation is wanted (nle.c: nle_fflush). */
     if (setup->drawn)
         *(void **)obs_tty_cursor(world.observation) = world.cursor;
-    if (setup->described)
-        *(void **)obs_screen_descriptions(world.observation) = descriptions;
+    observations_begin(&setup->observing, setup->described);
     guard_install();
     guard_run(start);
     snapshot_note_new_game();
+    if (world.descriptions_wait)
+        observations_describe_aside();
     /* Describing a glyph can draw random numbers; showing one cannot. */
     if (!setup->drawn && !setup->described)
         *(void **)windows_win_print_glyph(nh.windowprocs) = draw_nothing;
@@ -88,6 +90,8 @@ size_t play_keys(const char *keys, size_t count)
         *(int *)obs_action(world.observation) = key;
         world.pressed++;
         guard_run(step);
+        if (world.descriptions_wait)
+            observations_describe_aside();
     }
     return pressed;
 }

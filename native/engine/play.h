@@ -1,7 +1,8 @@
 /* Start the live game and press its keys. */
 #pragma once
 
-#include "world.h"
+#include "observations.h"
+#include "variants.h"
 
 struct setup {
     const char *options;
@@ -9,6 +10,8 @@ struct setup {
     long clock;
     enum rng_mode mode;
     bool drawn, described;
+    struct observing observing;
+    const struct variant *variant; /* NULL for a game as the run format defines it */
 };
 
 extern const struct hook play_hooks[];

@@ -102,7 +102,8 @@ static bool type(struct text keys)
 
 static bool is_at(const struct step *step)
 {
-    return (int)current_prompt() == step->prompt &&
+    bool any_question = step->prompt == ANY_QUESTION && *current_question();
+    return (any_question || (int)current_prompt() == step->prompt) &&
            strncmp(current_question(), step->question.bytes, step->question.size) == 0;
 }
 

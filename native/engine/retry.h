@@ -4,6 +4,7 @@
 #include "snapshot.h"
 #include "world.h"
 
+#define ANY_QUESTION (-1) /* as a step's prompt */
 #define MOST_STEPS 16
 #define MOST_CLAUSES 24
 #define MOST_KEYS_TYPED 32768

@@ -197,7 +197,7 @@ void snapshot_init(void)
 {
     constant_spans[0] = (struct span){nh.mons, NH_NUMMONS * PERMONST_SIZE};
     constant_spans[1] = (struct span){nh.settings, SETTINGS_SIZE};
-    /* Used only with a level-generation seed, which no run has (nlernd.c: nle_init_lgen_rng). */
+    /* Used only with a level-generation seed, and then kept in the arena (variants.c). */
     struct span unused = {nh.settings + SPARE_GENERATORS_AFTER_SETTINGS, SPARE_GENERATORS_SIZE};
     struct span gaps_by_address[] = {constant_spans[0], constant_spans[1], unused};
     char *start = nh.data_start;

@@ -258,8 +258,9 @@ PyObject *view_names(void)
     for (int i = 0; i < NH_NUMMONS; i++)
         append(&species, text(permonst_mname(nh.mons + i * PERMONST_SIZE)));
     for (int i = 0; i < NH_NUM_OBJECTS; i++)
-        append(&types, Py_BuildValue("Nl", text(objdescr_oc_name(nh.obj_descr + i * OBJDESCR_SIZE)),
-                                     objclass_oc_class(nh.objects + i * OBJCLASS_SIZE)));
+        append(&types, Py_BuildValue("Nll", text(objdescr_oc_name(nh.obj_descr + i * OBJDESCR_SIZE)),
+                                     objclass_oc_class(nh.objects + i * OBJCLASS_SIZE),
+                                     objclass_oc_subtyp(nh.objects + i * OBJCLASS_SIZE)));
     for (int i = 0; i <= NH_NROFARTIFACTS; i++)
         append(&artifacts, text(nh.artiname(i)));
     return Py_BuildValue("NNN", species, types, artifacts);

@@ -45,5 +45,9 @@ struct world {
 
     _Alignas(8) char observation[OBS_SIZE];
     unsigned char cursor[2];
+    char *window_layer, *level_generators;
+    char *observed; /* observations.h */
+    size_t observed_size;
+    bool keeps_descriptions, describes_aside, descriptions_wait;
 };
 extern struct world world;

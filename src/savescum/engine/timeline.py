@@ -28,7 +28,14 @@ def replay(
     run: Run, *, drawn: bool, after_each_key: Callable[[Machine], None] | None = None
 ) -> Snapshot:
     """The last moment of a run. `after_each_key` is also called once before the first."""
-    machine = Machine(begin(run, drawn=drawn))
+    return play_out(begin(run, drawn=drawn), run, after_each_key)
+
+
+def play_out(
+    first: Snapshot, run: Run, after_each_key: Callable[[Machine], None] | None = None
+) -> Snapshot:
+    """The last moment of a run, given its first."""
+    machine = Machine(first)
     keys = run.keys.encode("latin-1")
     stride = 1 if after_each_key else _KEYS_PER_CALL
     if after_each_key:
@@ -66,6 +73,16 @@ def run_to(snapshot: Snapshot) -> Run:
         keys=keys[:pressed].decode("latin-1"),
         reseed=[entry for entry in reseed if entry[0] <= pressed],
     )
+
+
+def keys_between(ancestor: Snapshot, snapshot: Snapshot) -> str:
+    """The keys from one moment of a timeline to a later one, with no reseed in between."""
+    stretches = []
+    trail, end = _native.trail(snapshot), _native.trail(ancestor)
+    while trail is not end:
+        trail, keys = trail
+        stretches.append(keys)
+    return b"".join(reversed(stretches)).decode("latin-1")
 
 
 def rng_digest(run: Run) -> str:
