@@ -8,6 +8,7 @@ import click
 from savescum.cli import destination
 from savescum.cli.text import printable, say
 from savescum.engine import timeline
+from savescum.engine._native import Machine
 from savescum.engine.character import matching_characters, parse_character
 from savescum.engine.options import option_name
 from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
@@ -15,6 +16,7 @@ from savescum.errors import InputError
 from savescum.player import canvas, console
 from savescum.player.session import HELP, Session
 from savescum.route import start
+from savescum.state import State
 
 _DEFAULT_CHARACTER = "val-dwa-law-fem"
 
@@ -60,14 +62,21 @@ def command(
 
 
 def _in_color(run: Run) -> Run:
-    """Colour is off unless asked for, and is added only if the run stays the same game.
+    """Colour is off unless asked for, and is added only if the run still ends the same way.
 
     It changes how dark floor is remembered (display.c: newsym), which some commands read.
     """
     if "color" in map(option_name, run.options):
         return run
     colored = run.replace(options=(*run.options, "color"))
-    return colored if timeline.rng_digest(colored) == timeline.rng_digest(run) else run
+    return colored if _ending(colored) == _ending(run) else run
+
+
+def _ending(run: Run) -> tuple[object, ...]:
+    """Not the RNG digest, whose hash at every key would be most of the time to start."""
+    end = State(timeline.replay(run, drawn=False))
+    luck = Machine(end.snapshot).generator()
+    return luck, end.hero, end.inventory, end.monsters, end.prompt, end.cause
 
 
 def _load_source(path: str, character: str | None, fixed: dict[str, object]) -> Run:
