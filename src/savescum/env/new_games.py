@@ -1,0 +1,78 @@
+"""Turn the arguments of nle's environments into the origin of a new game."""
+
+import dataclasses
+import operator
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from savescum.engine.character import matching_characters
+from savescum.engine.options import DEBUG_MODE
+from savescum.engine.run import MAX_SEED, Run
+from savescum.env.moments import Origin, Variant
+from savescum.env.observations import DESCRIPTIONS
+from savescum.errors import InputError
+
+_CHARACTER_OPTIONS = ("role:", "character:", "race:", "align:", "gender:")
+_MOST_WIZKIT_BYTES = 4096  # nletypes.h: nle_settings
+
+
+class Seeds(NamedTuple):
+    """The arguments of nle's `seed`."""
+
+    core: int
+    disp: int
+    reseed: bool = False
+    lgen: int | None = None
+
+
+def checked_seed(name: str, value: Any) -> int:
+    if not hasattr(value, "__index__") or not 0 <= value <= MAX_SEED:
+        raise InputError(f"{name} must be an integer from 0 to {MAX_SEED}, not {value!r:.40}")
+    return operator.index(value)
+
+
+class NewGames:
+    """All that an environment's new games have in common."""
+
+    def __init__(
+        self, character: str, options: Iterable[str], variant: Variant, keys: tuple[str, ...]
+    ) -> None:
+        self.variant, self._keys = variant, keys
+        # nle lets one string hold several options, and passes the character in the hero's name.
+        each = [part.strip() for option in options for part in option.split(",")]
+        traits = [
+            option.partition(":")[2] for option in each if option.startswith(_CHARACTER_OPTIONS)
+        ]
+        self.options = tuple(
+            option
+            for option in each
+            if option and not option.startswith((*_CHARACTER_OPTIONS, "name:Agent-"))
+        )
+        by_role: dict[str, list[str]] = {}
+        for name in matching_characters("-".join([character, *traits])):
+            by_role.setdefault(name.partition("-")[0], []).append(name)
+        self._characters = list(by_role.values())
+
+    def set_wizkit(self, items: Any) -> None:
+        """As in nle, the items stay for all later episodes."""
+        if DEBUG_MODE not in self.options:
+            raise InputError("wizkit_items needs wizard=True")
+        if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+            raise InputError(f"wizkit_items must be a list of strings, not {items!r:.40}")
+        if len("\n".join(items).encode()) > _MOST_WIZKIT_BYTES:
+            raise InputError(f"wizkit_items must fit in {_MOST_WIZKIT_BYTES} bytes")
+        self.variant = dataclasses.replace(self.variant, wizkit_items=tuple(items))
+
+    def origin(self, seeds: Seeds) -> Origin:
+        # The role first, so that each is as likely as in NetHack (role.c: pick_role).
+        rest, role = divmod(seeds.core, len(self._characters))
+        choices = self._characters[role]
+        run = Run(
+            seed=seeds.core,
+            character=choices[rest % len(choices)],
+            rng="sealed",
+            describe=DESCRIPTIONS in self._keys,
+        )
+        disp = None if seeds.disp == seeds.core else seeds.disp
+        variant = dataclasses.replace(self.variant, disp=disp, reseed=seeds.reseed, lgen=seeds.lgen)
+        return Origin(run, self.options, variant, self._keys)

@@ -1,0 +1,73 @@
+"""Begin an episode where a run ends. Each run is replayed once, and then kept as a snapshot."""
+
+import functools
+import os
+from pathlib import Path
+
+import numpy as np
+
+from savescum.engine import _native
+from savescum.engine.run import MAX_SEED, Run
+from savescum.env.moments import Moment, Origin, Variant
+from savescum.errors import InputError
+from savescum.state import Outcome, State
+
+Start = Run | str | os.PathLike[str]
+
+MOST_KEPT = 512
+
+
+def moment_from(
+    start: Start, keys: tuple[str, ...], chance: np.random.Generator, *, reseed: bool
+) -> Moment:
+    """The end of the run, or of one in the folder."""
+    source = start if isinstance(start, Run) else _choose_file(start, chance)
+    moment = _end_of(source, _version(source), keys, reseed)
+    if not reseed:
+        return moment
+    machine = _native.Machine(moment.snapshot)
+    machine.reseed(int(chance.integers(MAX_SEED, dtype=np.uint64, endpoint=True)))
+    return Moment(moment.origin, machine.snapshot())
+
+
+def _choose_file(start: object, chance: np.random.Generator) -> Path:
+    if not isinstance(start, str | os.PathLike):
+        raise InputError(f"start must be a Run, a run file or a folder of them, not {start!r:.40}")
+    path = Path(start)
+    if not path.is_dir():
+        return path
+    files = _run_files(path, _version(path))
+    return files[chance.integers(len(files))]
+
+
+def _version(source: Run | Path) -> tuple[int, ...]:
+    """Something that changes when a file or a folder does, so that no stale copy is used."""
+    if isinstance(source, Run):
+        return ()
+    try:
+        status = source.stat()
+    except OSError as error:
+        raise InputError(f"{source}: cannot be read: {error.strerror}") from None
+    return status.st_dev, status.st_ino, status.st_ctime_ns, status.st_size
+
+
+@functools.lru_cache(MOST_KEPT)
+def _run_files(folder: Path, _version: object) -> list[Path]:
+    if files := sorted(folder.glob("*.json")):
+        return files
+    raise InputError(f"{folder}: there is no run file (*.json) in this folder")
+
+
+@functools.lru_cache(MOST_KEPT)
+def _end_of(source: Run | Path, _version: object, keys: tuple[str, ...], reseed: bool) -> Moment:
+    run = source if isinstance(source, Run) else Run.load(source)
+    if reseed:
+        # The format allows one reseed before a key, and that one is about to be ours.
+        run = run.replace(reseed=[entry for entry in run.reseed if entry[0] < len(run.keys)])
+    origin = Origin(run.replace(keys="", reseed=(), options=()), run.options, Variant(), keys)
+    moment = origin.replay(run)
+    state = State(moment.snapshot)
+    if state.outcome != Outcome.PLAYING:
+        name = "the start" if isinstance(source, Run) else source
+        raise InputError(f"{name}: the game in that run is over: {state.cause}")
+    return moment
