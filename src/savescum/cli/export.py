@@ -1,0 +1,113 @@
+"""`savescum export`: turn runs into recordings and datasets."""
+
+import itertools
+import os
+import re
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from savescum.cli import destination
+from savescum.cli.text import printable, say
+from savescum.engine.run import Run
+from savescum.errors import InputError
+from savescum.export.formats import SUFFIXES, export
+from savescum.export.recording import ReplayError
+
+_ALL_EXPORTED, _SOME_LEFT_OUT = 0, 1
+
+
+@click.command("export")
+@click.argument("paths", metavar="RUN...", nargs=-1, required=True)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(list(SUFFIXES)),
+    required=True,
+    help="ttyrec for ttyplay, nld for nle.dataset, or npz for NumPy.",
+)
+@click.option(
+    "--out", metavar="PATH", required=True, help="A file for one run, or a folder for any number."
+)
+@click.pass_context
+def command(context: click.Context, paths: tuple[str, ...], format_name: str, out: str) -> None:
+    """Replay runs in plain nle and save what it showed.
+
+    Nothing in a folder is ever replaced. A run that crashes the game is left out, and the exit
+    code is then 1.
+
+    Wins found by search rest on chosen luck: they are good start states and cover the late game,
+    but are poor play to imitate.
+    """
+    runs = [Run.load(path) for path in paths]
+    targets = _targets(paths, SUFFIXES[format_name], out)
+    # So that `kill` removes the drafts, as Ctrl-C does.
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    jobs = zip(paths, runs, targets, strict=True)
+    context.exit(max(_export(path, run, format_name, target) for path, run, target in jobs))
+
+
+def _export(path: str, run: Run, format_name: str, target: Path) -> int:
+    try:
+        verdict = export(run, format_name, target)
+    except ReplayError as error:
+        say(printable(f"{path}: left out: {error}"), err=True)
+        return _SOME_LEFT_OUT
+    except OSError as error:
+        # The draft's name would mean nothing to the user.
+        raise OSError(error.errno, error.strerror, str(target)) from None
+    facts = f"{verdict.pressed:,} keys, {verdict.death or 'unfinished'}"
+    if unused := verdict.keys - verdict.pressed:
+        facts += f"; {unused:,} more after the game's end were dropped"
+    say(printable(f"{path}: saved as {target} ({facts})"))
+    return _ALL_EXPORTED
+
+
+def _targets(paths: Sequence[str], suffix: str, out: str) -> list[Path]:
+    """Where each run goes, checked before any is replayed."""
+    if not out:
+        raise InputError("--out must name a file or a folder")
+    # Not Path.is_dir, which raises at a name that is too long.
+    if suffix and not out.endswith("/") and not os.path.isdir(out):  # noqa: PTH112
+        if len(paths) == 1:
+            return [_file(out, paths[0])]
+        if out.endswith(suffix):
+            raise InputError(f"{len(paths)} runs cannot share the file {out}: name a folder")
+    return _entries(Path(out), [name + suffix for name in _names(paths)])
+
+
+def _file(out: str, source: str) -> Path:
+    destination.check(out)
+    file = Path(out)
+    if file.exists() and not file.is_file():
+        raise InputError(f"cannot save to {out}: it is not a regular file")
+    if file.exists() and (file.suffix == ".json" or file.samefile(source)):
+        raise InputError(f"cannot save to {out}: that would replace a run file")
+    return file
+
+
+def _entries(folder: Path, names: Sequence[str]) -> list[Path]:
+    if not os.path.isdir(folder):  # noqa: PTH112
+        if os.path.lexists(folder):
+            raise InputError(f"cannot save into {folder}: it is not a folder")
+        destination.check(str(folder))
+        folder.mkdir(exist_ok=True)
+    entries = [folder / name for name in names]
+    for entry in entries:
+        if os.path.lexists(entry):
+            raise InputError(f"{entry} already exists: remove it, or choose another --out")
+        destination.check(str(entry))
+    return entries
+
+
+def _names(paths: Sequence[str]) -> list[str]:
+    """A different name for each run, with nothing that nle's loader would take for a pattern."""
+    names: dict[str, None] = {}
+    for path in paths:
+        stem = re.sub(r"[^\w-]", "_", Path(path).stem)
+        numbered = (f"{stem}-{copy}" for copy in itertools.count(2))
+        names[next(name for name in itertools.chain([stem], numbered) if name not in names)] = None
+    return list(names)

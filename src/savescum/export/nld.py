@@ -1,0 +1,95 @@
+"""One game of a dataset for `nle.dataset`: a folder with a ttyrec of version 3 and an xlogfile."""
+
+import bz2
+import collections
+import io
+import time
+from pathlib import Path
+
+import numpy as np
+from nle import nethack
+
+from savescum.engine.options import DEBUG_MODE
+from savescum.engine.run import Run
+from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Recording, record
+from savescum.verify import Verdict
+
+# nle pairs the two by their stem (populate_db.py: add_nledata_directory).
+_XLOGFILE, _TTYREC = "nle.xlogfile", "nle.0.ttyrec3.bz2"
+_OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
+_DEEPEST_LEVEL = 0  # within `internal` (winrl.cc: fill_obs)
+
+
+def write(run: Run, scratch: Path, target: Path) -> Verdict:
+    recording = record(run, scratch, terminal=True, observations=_OBSERVATIONS)
+    target.mkdir()
+    _write_ttyrec(recording, target / _TTYREC)
+    _write_xlogfile(recording, target / _XLOGFILE)
+    return recording.verdict
+
+
+def _write_ttyrec(recording: Recording, path: Path) -> None:
+    # The level sets the size of a block, and so the memory that a long game comes to use.
+    with io.BufferedWriter(bz2.BZ2File(path, "xb", compresslevel=1)) as stream:
+        for seconds, microseconds, output, score, key in recording.frames():
+            for channel, data in ((OUTPUT, output), (SCORE, score), (KEY, key)):
+                # The reader gives up at an empty record (converter.c: read_header).
+                if data:
+                    stream.write(NLE_HEADER.pack(seconds, microseconds, len(data), channel) + data)
+
+
+def _write_xlogfile(recording: Recording, path: Path) -> None:
+    entry = _logged_entry(recording) if recording.xlogfile else _unfinished_entry(recording)
+    # The game logs who ran it, which would make one run give different files.
+    entry["uid"] = 0
+    # nle wants this field last, and the line in ASCII (populate_db.py: xlogfile_gen_filter).
+    entry.pop("ttyrecname", None)
+    entry["ttyrecname"] = _TTYREC
+    line = "\t".join(f"{name}={value}" for name, value in entry.items())
+    path.write_text(f"{line}\n", encoding="ascii", errors="replace")
+
+
+def _logged_entry(recording: Recording) -> dict[str, object]:
+    fields = (field.partition("=") for field in recording.xlogfile.rstrip("\n").split("\t"))
+    return {name: value for name, _, value in fields}
+
+
+def _unfinished_entry(recording: Recording) -> dict[str, object]:
+    """NetHack logs a game only at its end, and nle loads no game without a line."""
+    run, status = recording.run, _last_row(recording, "blstats")
+    role, race, align, gender = run.character.title().split("-")
+    date = time.strftime("%Y%m%d", time.gmtime(run.clock))
+    return {
+        "version": "3.6.7",
+        "points": status[nethack.NLE_BL_SCORE],
+        "deathdnum": status[nethack.NLE_BL_DNUM],
+        "deathlev": status[nethack.NLE_BL_DEPTH],
+        "maxlvl": _last_row(recording, "internal")[_DEEPEST_LEVEL],
+        "hp": status[nethack.NLE_BL_HP],
+        "maxhp": status[nethack.NLE_BL_HPMAX],
+        "deaths": 0,
+        "deathdate": date,
+        "birthdate": date,
+        "role": role,
+        "race": race,
+        "gender": gender,
+        "align": align,
+        "name": "Agent",
+        "death": "unfinished",
+        # Not observed. Left out, nle would make them -1, in which every bit is set.
+        "conduct": "0x0",
+        "achieve": "0x0",
+        "turns": recording.verdict.turns,
+        "realtime": 0,
+        "starttime": run.clock,
+        "endtime": run.clock,
+        "gender0": gender,
+        "align0": align,
+        "flags": hex(DEBUG_MODE in run.options),
+    }
+
+
+def _last_row(recording: Recording, observation: str) -> list[int]:
+    blank = np.zeros(**_OBSERVATIONS[observation])
+    (row,) = collections.deque(recording.rows(observation, blank.nbytes), maxlen=1)
+    return [int(value) for value in np.frombuffer(row, blank.dtype)]

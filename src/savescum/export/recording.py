@@ -1,0 +1,112 @@
+"""Replay a run in plain nle, which leaves what it showed on disk, and read that back in pieces."""
+
+import bz2
+import dataclasses
+import gzip
+import io
+import os
+import struct
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from savescum.engine.options import option_name
+from savescum.engine.run import MAX_CLOCK, Run
+from savescum.errors import SavescumError
+from savescum.verify import Verdict, verifier, verify
+
+KEYS_PER_SECOND = 20
+# Seconds, microseconds, length and channel (nle.c: write_ttyrec_header, nle_step).
+NLE_HEADER = struct.Struct("<iiiB")
+OUTPUT, KEY, SCORE = 0, 1, 2
+
+_TERMINAL = "terminal.bz2"
+
+
+class ReplayError(SavescumError):
+    """The game crashed, panicked, hung or would not start."""
+
+
+class Frame(NamedTuple):
+    """What the game showed before one key. The last frame has no key."""
+
+    seconds: int
+    microseconds: int
+    output: bytes
+    score: bytes
+    """Empty unless `blstats` was observed."""
+    key: bytes
+
+
+@dataclasses.dataclass(frozen=True)
+class Recording:
+    run: Run
+    folder: Path
+    verdict: Verdict
+    xlogfile: str
+
+    def rows(self, observation: str, piece_bytes: int) -> Iterator[bytes]:
+        """The observation's rows: one after start-up, and one after each key pressed."""
+        with gzip.open(self.folder / observation) as spool:
+            while piece := spool.read(piece_bytes):
+                yield piece
+
+    def frames(self) -> Iterator[Frame]:
+        """The terminal, a key at a time. An even pace replaces the times that nle measured."""
+        # The seconds must fit in 32 bits to the end.
+        start = min(self.run.clock, MAX_CLOCK - self.verdict.pressed // KEYS_PER_SECOND)
+        for index, parts in enumerate(self._between_keys()):
+            seconds, microseconds = divmod(index * 10**6 // KEYS_PER_SECOND, 10**6)
+            yield Frame(start + seconds, microseconds, *parts)
+
+    def _between_keys(self) -> Iterator[tuple[bytes, bytes, bytes]]:
+        output, score = bytearray(), b""
+        for channel, data in self._records():
+            if channel == OUTPUT:
+                output += data
+            elif channel == SCORE:
+                score = data
+            else:
+                yield bytes(output), score, data
+                output.clear()
+        yield bytes(output), score, b""
+
+    def _records(self) -> Iterator[tuple[int, bytes]]:
+        try:
+            with io.BufferedReader(bz2.BZ2File(self.folder / _TERMINAL)) as stream:
+                while header := stream.read(NLE_HEADER.size):
+                    *_, length, channel = NLE_HEADER.unpack(header)
+                    yield channel, stream.read(length)
+        except EOFError:
+            # nle does not report a write that failed.
+            raise SavescumError("nle's recording stops short: is the disk full?") from None
+
+
+def record(
+    run: Run, folder: Path, *, terminal: bool, observations: Mapping[str, Mapping[str, Any]]
+) -> Recording:
+    """`observations` is a part of nle's `OBSERVATION_DESC`."""
+    request = {
+        "terminal": os.fsencode(folder / _TERMINAL) if terminal else None,
+        "observations": {
+            name: (layout["shape"], layout["dtype"].__name__, os.fsencode(folder / name))
+            for name, layout in observations.items()
+        },
+    }
+    verdict, xlogfile = verifier.record(_in_color(run), request)
+    if verdict.panic is not None:
+        raise ReplayError(f"the game panicked: {verdict.panic}")
+    if verdict.error is not None:
+        raise ReplayError(verdict.error)
+    return Recording(run, folder, verdict, xlogfile)
+
+
+def _in_color(run: Run) -> Run:
+    """nle's environments play in colour, which most runs do not ask for.
+
+    The option can change what a monster does (muse.c: green_mon), so it must prove harmless.
+    """
+    if "color" in map(option_name, run.options):
+        return run
+    colored, verdict = run.replace(options=(*run.options, "color")), verify(run)
+    return colored if verdict.error is None and verify(colored) == verdict else run
