@@ -40,12 +40,7 @@ def test_level_10_comes_from_polymorphs(tmp_path, monkeypatch):
 def test_the_example_in_the_docs_works():
     page = (ROOT / "docs/your-own-goals.md").read_text()
     names = {}
-    exec(
-        re.search(r"```python\n(.*?)```", (ROOT / "docs/your-own-goals.md").read_text(), re.DOTALL)[
-            1
-        ],
-        names,
-    )
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert "Grayswandir" in [item.artifact for item in Game.from_run(names["run"]).state.inventory]
 
 

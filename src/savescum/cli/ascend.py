@@ -10,11 +10,10 @@ from typing import Any
 
 import click
 
-from savescum.cli import destination
+from savescum.cli import destination, origin
 from savescum.cli.progress import Progress
 from savescum.cli.text import printable, say
-from savescum.engine.character import matching_characters, parse_character
-from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
+from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, RngMode
 from savescum.errors import InputError
 from savescum.route import start
 from savescum.route.ascent import Report, Task
@@ -26,19 +25,14 @@ from savescum.route.plan import MILESTONES
 from savescum.search.timelines import PART_NAMES, Parts
 from savescum.verify import Verdict
 
-_DEFAULT_CHARACTER = "val-dwa-law-fem"
 _MOST_WORKERS = 64
 _WIN = MILESTONES[-1]
 
 
 @click.command("ascend")
-@click.option(
-    "--character",
-    metavar="C",
-    help=f"Whole or in part: Valkyrie, 'elf wizard', random.  [default: {_DEFAULT_CHARACTER}]",
-)
-@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]")
-@click.option("--rng", type=click.Choice(RNG_MODES, case_sensitive=False), help="[default: stock]")
+@origin.character_option
+@origin.seed_option
+@origin.rng_option
 @click.option(
     "--clock",
     type=click.IntRange(1, MAX_CLOCK),
@@ -63,7 +57,7 @@ _WIN = MILESTONES[-1]
     metavar="FILE",
     help="Items to wish for and wear on the way, one a line; or `classic`.",
 )
-@click.option("--from", "source", metavar="RUN", help="Carry on from the end of a run file.")
+@origin.from_option
 @click.option("--out", metavar="FILE", help="Where to save the run.  [default: a new file here]")
 @click.option("--tree", metavar="FILE", help="Record the search here, for `savescum view`.")
 @click.option(
@@ -108,12 +102,9 @@ def command(
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     conducts, until = parse_conducts(conduct), parse_destination(until)
-    if source is None:
-        seed = int.from_bytes(os.urandom(4)) if seed is None else seed
-        named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
-        run = start.new_run(named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts)
-    else:
-        run = _load_source(source, until, character, {"seed": seed, "rng": rng, "clock": clock})
+    run = origin.chosen_run(source, character, seed, rng, clock, conducts)
+    if run.reseed and until == _WIN:
+        raise InputError(f"{source} has reseed entries, so it can never count as a win")
     destination.check(out)
     if tree is not None:
         destination.check(tree)
@@ -157,18 +148,6 @@ class _Stop:
         if self.cause is None and time.perf_counter() > self._deadline:
             self.cause = "out of time"
         return self.cause is not None
-
-
-def _load_source(path: str, until: str, character: str | None, fixed: dict[str, object]) -> Run:
-    run = Run.load(path)
-    if character is not None and run.character not in matching_characters(character):
-        raise InputError(f"--character contradicts {path}, which has {run.character}")
-    for name, value in fixed.items():
-        if value not in (None, getattr(run, name)):
-            raise InputError(f"--{name} contradicts {path}, which has {getattr(run, name)}")
-    if run.reseed and until == _WIN:
-        raise InputError(f"{path} has reseed entries, so it can never count as a win")
-    return run
 
 
 def _result(

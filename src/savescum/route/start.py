@@ -9,10 +9,11 @@ from savescum.state import Outcome, PromptKind, State
 from savescum.state.gauges import Gauge
 from savescum.tactics.situation import Situation, rules_for
 
-# No pet and few prompts. None changes the rules.
+# No pet, few prompts, and colour for those who watch. None changes the rules.
 _QUICK_OPTIONS = (
     "!legacy", "!verbose", "!autopickup", "pettype:none", "!bones", "!cmdassist", "!sparkle",
     "!tombstone", "runmode:teleport", "paranoid_confirmation:none", "disclose:-i -a -v -g -c -o",
+    "color",
 )  # fmt: skip
 _MOST_ESCAPES = 200
 

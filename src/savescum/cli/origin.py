@@ -1,0 +1,48 @@
+"""The options that choose a game: a new one, or the end of a run file."""
+
+import os
+
+import click
+
+from savescum.engine.character import matching_characters, parse_character
+from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
+from savescum.errors import InputError
+from savescum.route import start
+
+_DEFAULT_CHARACTER = "val-dwa-law-fem"
+
+character_option = click.option(
+    "--character",
+    metavar="C",
+    help=f"Whole or in part: Valkyrie, 'elf wizard', random.  [default: {_DEFAULT_CHARACTER}]",
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]"
+)
+rng_option = click.option(
+    "--rng", type=click.Choice(RNG_MODES, case_sensitive=False), help="[default: stock]"
+)
+from_option = click.option(
+    "--from", "source", metavar="RUN", help="Carry on from the end of a run file."
+)
+
+
+def chosen_run(
+    source: str | None,
+    character: str | None,
+    seed: int | None,
+    rng: RngMode | None,
+    clock: int | None = None,
+    conducts: frozenset[str] = frozenset(),
+) -> Run:
+    if source is None:
+        seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+        named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
+        return start.new_run(named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts)
+    run = Run.load(source)
+    if character is not None and run.character not in matching_characters(character):
+        raise InputError(f"--character contradicts {source}, which has {run.character}")
+    for name, value in {"seed": seed, "rng": rng, "clock": clock}.items():
+        if value not in (None, getattr(run, name)):
+            raise InputError(f"--{name} contradicts {source}, which has {getattr(run, name)}")
+    return run
