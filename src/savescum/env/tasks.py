@@ -31,7 +31,7 @@ class EpisodeSnapshot:
 
     _task: type
     _moment: Moment
-    _counters: tuple[Any, ...]
+    _counters: dict[str, Any]
 
 
 class _TimeTravel(NLE):  # type: ignore[misc]
@@ -106,7 +106,7 @@ class _TimeTravel(NLE):  # type: ignore[misc]
 
     def snapshot(self) -> EpisodeSnapshot:
         moment = self.nethack.moment()
-        counters = tuple(getattr(self, name) for name in self._COUNTERS)
+        counters = {name: getattr(self, name) for name in self._COUNTERS}
         return EpisodeSnapshot(type(self), moment, counters)
 
     def restore(self, snapshot: EpisodeSnapshot) -> None:
@@ -117,8 +117,7 @@ class _TimeTravel(NLE):  # type: ignore[misc]
         if snapshot._task is not type(self) or moment.origin.observation_keys != self.nethack.keys:
             raise InputError("that snapshot is of another task, or has other observation_keys")
         self.nethack.go_to(moment)
-        for name, value in zip(self._COUNTERS, snapshot._counters, strict=True):
-            setattr(self, name, value)
+        self.__dict__.update(snapshot._counters)
         self._latest = None
 
     def to_run(self) -> Run:
