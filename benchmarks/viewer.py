@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from savescum import Run
 from savescum.tree import Tree
@@ -47,7 +47,7 @@ ZOOM = """async (frames) => {
 # Resolves to the milliseconds that it takes to select a node and paint the whole map afresh.
 SELECT = """async () => {
     const began = performance.now();
-    document.getElementById("map").dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowUp"}));
+    document.getElementById("map").dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft"}));
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - began;
 }"""
@@ -85,27 +85,40 @@ def grown(real: Tree, nodes: int) -> Tree:
     return tree
 
 
+def busy_milliseconds(tools: CDPSession) -> float:
+    """Processor time on the page's main thread, which other load on the machine hardly changes."""
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
 def measure(browser: Browser, path: Path, name: str, run: Run, tree: Tree | None) -> None:
-    began = time.perf_counter()
+    began = time.process_time()
     size = path.write_bytes(page_of(run, tree))
-    written = time.perf_counter() - began
+    written = time.process_time() - began
     page = browser.new_page(viewport={"width": 1280, "height": 1400})
-    openings = []
+    tools = page.context.new_cdp_session(page)
+    openings, work = [], []
     for _ in range(OPENINGS):
         page.goto("about:blank")
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         page.goto(path.as_uri(), wait_until="commit")
         openings.append(page.evaluate(OPENED))
+        work.append(busy_milliseconds(tools))
+        tools.send("Performance.disable")
     line = (
         f"{name}: {len(run.keys):,} keys, {len(tree.parent) if tree else 0:,} nodes, "
-        f"{size / 1e6:.2f} MB, written in {written:.1f} s, "
-        f"opens in {statistics.median(openings):.0f} ms"
+        f"{size / 1e6:.2f} MB, written in {written:.1f} CPU s, "
+        f"opens in {statistics.median(openings):.0f} ms (CPU {statistics.median(work):.0f})"
     )
     if tree:
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         gaps = sorted(page.evaluate(ZOOM, FRAMES))
+        each = busy_milliseconds(tools) / FRAMES
         selection = statistics.median(page.evaluate(SELECT) for _ in range(5))
         line += (
             f"; a frame while zooming {statistics.median(gaps):.0f} ms "
-            f"(95th percentile {gaps[len(gaps) * 95 // 100]:.0f}), a selection {selection:.0f} ms"
+            f"(95th percentile {gaps[len(gaps) * 95 // 100]:.0f}, CPU {each:.1f}), "
+            f"a selection {selection:.0f} ms"
         )
     print(line, flush=True)
     page.close()

@@ -27,6 +27,7 @@ PIXELS = """(canvas, [red, green, blue]) => {
     let [count, x, y] = [0, 0, 0];
     for (let at = 0; at < data.length; at += 4) {
         if (Math.hypot(data[at] - red, data[at + 1] - green, data[at + 2] - blue) > 12) continue;
+        if (data[at + 3] < 128) continue;
         count++;
         x += (at / 4) % canvas.width;
         y += Math.floor(at / 4 / canvas.width);
@@ -123,7 +124,7 @@ def test_it_shows_the_game_as_it_was(visit, win):
     inks = page.eval_on_selector_all(
         "#screen span", "all => all.map(s => getComputedStyle(s).color)"
     )
-    assert len(set(inks)) == len(set(colors)) > 2
+    assert len(set(inks)) == len(set(colors) - {"c8"}) > 2  # Both blacks are drawn dark grey.
     lines = page.locator("#inventory li").all_text_contents()
     for line, item in zip(lines, game.state.inventory, strict=True):
         assert line.startswith(item.letter)

@@ -15,7 +15,8 @@ function showHeading(timelines) {
   const totals = [["turns", moments.turn[lastFrame]], ["keys", length]];
   if (timelines) totals.push(["keys tried", greatest(tree.effort)], ["timelines", timelines.leaves]);
   else totals.push(["deepest level", greatest(moments.depth)]);
-  showFacts(byId("totals"), totals.map(([name, total]) => [name, figure(total)]));
+  const worded = ([name, total]) => [total === 1 ? name.replace(/s\b/, "") : name, figure(total)];
+  showFacts(byId("totals"), totals.map(worded));
 }
 
 function openMultiverse(timelines, player) {

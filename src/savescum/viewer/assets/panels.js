@@ -32,8 +32,13 @@ const showMessages = panel((count) => {
   const line = ([frame, text]) =>
     element("li", "", element("b", "", moments.turn[frame]), element("span", "", text));
   list.replaceChildren(...latest.map(line));
-  list.scrollTop = list.scrollHeight;
+  showLatestMessage();
 });
+
+function showLatestMessage() {
+  byId("messages").scrollTop = byId("messages").scrollHeight;
+}
+new ResizeObserver(showLatestMessage).observe(byId("messages"));
 
 function keyName(key) {
   const code = key.charCodeAt(0);
