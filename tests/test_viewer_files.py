@@ -8,9 +8,9 @@ import zlib
 import pytest
 from games import CRASH, ESC, EXPECTED, PANIC, QUIET, debug_game, sample
 
-from savescum import Game, InputError, Run, cli, tree
+from savescum import Game, InputError, Run, cli, color, tree
 from savescum.tree import Tree
-from savescum.viewer import color, film, multiverse
+from savescum.viewer import film, multiverse
 from savescum.viewer.page import page_of
 
 START = Run(character="val-dwa-law-fem", seed=1, options=QUIET, keys=ESC)
@@ -191,7 +191,9 @@ def test_a_large_tree_keeps_the_screens_that_matter(monkeypatch):
 
 
 def test_colour_is_added_only_if_the_game_stays_the_same(monkeypatch):
-    run = START.replace(options=(*QUIET, "!color"))
+    grey = START.replace(options=(*QUIET, "!color"))
+    assert color.in_color(grey) == grey
+    run = START.replace(options=QUIET)
     assert color.in_color(run).options == (*QUIET, "color")
     monkeypatch.setattr(color, "_ending", lambda run: run.options)
     assert color.in_color(run) == run

@@ -1,4 +1,4 @@
-"""Where a command saves a run. No file is replaced unless the user named it."""
+"""Where a command saves its result. No file is replaced unless the user named it."""
 
 import contextlib
 import itertools
@@ -27,9 +27,9 @@ def _check(out: str | None) -> None:
             return
     folder = Path(os.path.realpath(out)).parent if out else Path.cwd()
     if not folder.is_dir():
-        raise InputError(f"cannot save the run: there is no folder {folder}")
+        raise InputError(f"cannot save: there is no folder {folder}")
     if not os.access(folder, os.W_OK):
-        raise InputError(f"cannot save the run: {folder} is not writable")
+        raise InputError(f"cannot save: {folder} is not writable")
 
 
 def save(run: Run, out: str | None) -> str:

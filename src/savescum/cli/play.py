@@ -6,14 +6,11 @@ import click
 
 from savescum.cli import destination, origin
 from savescum.cli.text import printable, say
-from savescum.engine import timeline
-from savescum.engine._native import Machine
-from savescum.engine.options import option_name
-from savescum.engine.run import RngMode, Run
+from savescum.color import in_color
+from savescum.engine.run import RngMode
 from savescum.errors import InputError
 from savescum.player import canvas, console
 from savescum.player.session import HELP, Session
-from savescum.state import State
 
 
 @click.command("play", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP if line))
@@ -37,7 +34,7 @@ def command(
     destination.check(out)
     if not canvas.is_available():
         raise InputError("play needs a keyboard, and a terminal that can move its cursor")
-    session = Session(_in_color(run), out, destination.save)
+    session = Session(in_color(run), out, destination.save)
     try:
         ending = console.play(session)
     finally:
@@ -45,21 +42,3 @@ def command(
         path = session.final_path if session.finished else session.save()
         say(f"The run is in {printable(path)}" if path else "Quit without saving.")
     sys.exit(128 + ending if ending else 0)
-
-
-def _in_color(run: Run) -> Run:
-    """Colour is off unless asked for, and is added only if the run still ends the same way.
-
-    It changes how dark floor is remembered (display.c: newsym), which some commands read.
-    """
-    if "color" in map(option_name, run.options):
-        return run
-    colored = run.replace(options=(*run.options, "color"))
-    return colored if _ending(colored) == _ending(run) else run
-
-
-def _ending(run: Run) -> tuple[object, ...]:
-    """Not the RNG digest, whose hash at every key would be most of the time to start."""
-    end = State(timeline.replay(run, drawn=False))
-    luck = Machine(end.snapshot).generator()
-    return luck, end.hero, end.inventory, end.monsters, end.prompt, end.cause

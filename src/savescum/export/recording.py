@@ -102,7 +102,7 @@ def record(
 
 
 def _in_color(run: Run) -> Run:
-    """nle's environments play in colour, which most runs do not ask for.
+    """nle's environments play in colour, which a run may not ask for.
 
     The option can change what a monster does (muse.c: green_mon), so it must prove harmless.
     """

@@ -21,8 +21,9 @@ from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
 from savescum.tactics.wishing import saying, summon_djinni
 
-# Enough to see a result that comes one time in six, all but surely.
-_SAMPLES = 96
+# Enough to see a result that comes one time in six, all but surely. One line has room
+# for only a few re-rolls.
+_DJINN, _WISHES_EACH = 20, 4
 # A line holds 79, and re-rolls need some of them.
 _LONGEST = 63
 _MOST_ENCHANTMENT = 5  # objnam.c: readobjnam
@@ -43,6 +44,10 @@ class Wishlist:
         """The hero must be able to wish, and not be unlucky."""
         self._view = view
         self._player = Player()
+        summons = (self._player.play(view, summon_djinni(view, tries=20)) for _ in range(_DJINN))
+        self._prompts = [asked.snapshot for asked in summons if asked]
+        if not self._prompts:
+            raise SavescumError("cannot try out wishes here: no djinni comes")
 
     def interpret(self, text: str) -> Supply:
         """The best that luck makes of this wish."""
@@ -79,14 +84,11 @@ class Wishlist:
     def _sample(self, text: str) -> list[Item]:
         granted = []
         request = Move("try a wish", (saying(text.encode()),), tries=1, careless=True)
-        for sample in range(_SAMPLES):
-            # One line has room for only a few re-rolls.
-            if sample % 4 == 0:
-                asked = self._player.play(self._view, summon_djinni(self._view, tries=20))
-            if asked is None:
-                raise SavescumError("cannot try out wishes here: no djinni comes")
-            if after := self._player.play(asked, request):
-                granted += self._gains(after)
+        for prompt in self._prompts:
+            asked = Situation(prompt, self._view.rules)
+            for _ in range(_WISHES_EACH):
+                if after := self._player.play(asked, request):
+                    granted += self._gains(after)
         return granted
 
     def _gains(self, after: Situation) -> list[Item]:

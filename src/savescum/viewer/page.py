@@ -10,11 +10,11 @@ import zlib
 from importlib import resources
 from typing import Any
 
+from savescum.color import in_color
 from savescum.engine.run import FORMAT, Run
 from savescum.state import Outcome
 from savescum.tree import Tree
 from savescum.viewer.album import Album
-from savescum.viewer.color import in_color
 from savescum.viewer.film import Film, film_of
 from savescum.viewer.milestones import with_stops_of
 from savescum.viewer.multiverse import node_moments

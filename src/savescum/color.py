@@ -1,4 +1,4 @@
-"""NetHack draws in grey unless it is given the option `color`, which most runs lack."""
+"""NetHack draws in grey unless it is given the option `color`, which a run may lack."""
 
 from savescum.engine import timeline
 from savescum.engine._native import Machine
@@ -13,10 +13,9 @@ def in_color(run: Run) -> Run:
     It can: colour changes how dark floor is remembered (display.c: newsym), and which monsters
     mind turning into slime (muse.c: green_mon).
     """
-    if "color" in run.options:
+    if "color" in map(option_name, run.options):
         return run
-    others = (option for option in run.options if option_name(option) != "color")
-    colored = run.replace(options=(*others, "color"))
+    colored = run.replace(options=(*run.options, "color"))
     return colored if _ending(colored) == _ending(run) else run
 
 

@@ -1,0 +1,31 @@
+"""The wins kept under examples/wins replay in plain nle."""
+
+from pathlib import Path
+
+import pytest
+
+from savescum import Run
+from savescum.engine.character import ROLES
+from savescum.route.conducts import KEEPABLE, parse_conducts
+from savescum.verify import verify
+
+WINS = Path(__file__).parent.parent / "examples/wins"
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_has_a_win(role):
+    verdict = verify(Run.load(WINS / f"roles/{role}.json"))
+    assert verdict.ascended
+    assert verdict.character.startswith(role)
+
+
+@pytest.mark.parametrize("path", sorted(WINS.glob("conducts/*.json")), ids=lambda path: path.stem)
+def test_a_conduct_win_keeps_the_conducts_in_its_name(path):
+    verdict = verify(Run.load(path))
+    assert verdict.ascended
+    assert parse_conducts(path.stem.split("-")) <= set(verdict.conducts)
+
+
+def test_every_conduct_with_a_route_has_a_win():
+    names = {name for path in WINS.glob("conducts/*.json") for name in path.stem.split("-")}
+    assert names == set(KEEPABLE)
