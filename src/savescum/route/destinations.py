@@ -26,7 +26,7 @@ def parse_destination(text: str) -> str:
     if depth := _DEPTH.fullmatch(name):
         return f"depth:{depth[1]}"
     if name not in MILESTONES and name not in PLACES:
-        raise InputError(f"cannot stop at {text!r:.40}: choose from {', '.join(CHOICES)}")
+        raise InputError(f"cannot stop at {text!r:.40}: --until takes {', '.join(CHOICES)}")
     return name
 
 
