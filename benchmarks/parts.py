@@ -18,7 +18,7 @@ FIRST_SEED = 9_300_000
 # A win takes about 600.
 MOST_MOVES = 3000
 WORKLOADS: tuple[tuple[str, RngMode, int, frozenset[str]], ...] = (
-    ("wishes", "stock", 200, frozenset({"pacifist"})),
+    ("wishes", "stock", 30, frozenset({"pacifist"})),
     ("invocation", "tempered", 150, frozenset()),
 )
 
