@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any, Self
 
+from savescum.checks import check_format, check_integer, read_bounded
 from savescum.engine.run import MAX_KEYS, Run
 from savescum.errors import InputError
 from savescum.files import write_atomically
@@ -79,13 +80,7 @@ class Tree:
 
 
 def _read_json(path: Path) -> object:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"too large: a tree file is at most {MAX_FILE_BYTES >> 20} MiB")
+    data = read_bounded(path, MAX_FILE_BYTES, "a tree file")
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -96,11 +91,7 @@ def _fields(document: object) -> dict[str, Any]:
     if not isinstance(document, dict) or "format" not in document:
         raise InputError("not a tree: `savescum ascend --tree FILE` writes one")
     # The version comes first, since a newer format may have other fields.
-    version = document.pop("format")
-    if type(version) is not int or version < FORMAT:
-        raise InputError(f"format must be {FORMAT}, not {version!r:.40}")
-    if version > FORMAT:
-        raise InputError(f"format {version!r:.40} is newer than this savescum reads ({FORMAT})")
+    check_format(document.pop("format"), FORMAT)
     if "seed" in document:
         raise InputError("a run, not a tree: `savescum ascend --tree FILE` writes one")
     _check_names("field", document, ("start", "milestones", "best", *_COLUMNS))
@@ -142,25 +133,20 @@ def _check_columns(tree: Tree) -> None:
     }
     for name, (lowest, highest) in ranges.items():
         for node, number in enumerate(getattr(tree, name)):
-            _check_integer(f"{name}[{node}]", number, lowest, highest)
-    _check_integer("best", tree.best, 0, count - 1)
+            check_integer(f"{name}[{node}]", number, lowest, highest)
+    check_integer("best", tree.best, 0, count - 1)
     _check_timelines(tree)
 
 
 def _check_timelines(tree: Tree) -> None:
     lengths = {-1: len(tree.start.keys)}
     for node, (parent, keys) in enumerate(zip(tree.parent, tree.keys, strict=True)):
-        _check_integer(f"parent[{node}]", parent, 0 if node else -1, node - 1)
+        check_integer(f"parent[{node}]", parent, 0 if node else -1, node - 1)
         if not keys.isascii() and max(keys) > "\xff":
             raise InputError(f"keys[{node}] must be U+0000 to U+00FF, not U+{ord(max(keys)):04X}")
         lengths[node] = lengths[parent] + len(keys)
         if lengths[node] > MAX_KEYS:
             raise InputError(f"the run to node {node} has more than {MAX_KEYS:,} keys")
-
-
-def _check_integer(name: str, value: object, lowest: int, highest: int) -> None:
-    if type(value) is not int or not lowest <= value <= highest:
-        raise InputError(f"{name} must be an integer from {lowest} to {highest}, not {value!r:.40}")
 
 
 def _check_origin(tree: Tree, run: Run) -> None:

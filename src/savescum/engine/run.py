@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
+from savescum.checks import check_format, check_integer, read_bounded
 from savescum.engine.character import CHARACTERS, matching_characters
 from savescum.engine.options import check_options
 from savescum.errors import InputError
@@ -41,8 +42,8 @@ class Run:
     reseed: tuple[tuple[int, int], ...] = ()
 
     def __post_init__(self) -> None:
-        _check_integer("seed", self.seed, 0, MAX_SEED)
-        _check_integer("clock", self.clock, 1, MAX_CLOCK)
+        check_integer("seed", self.seed, 0, MAX_SEED)
+        check_integer("clock", self.clock, 1, MAX_CLOCK)
         _check_character(self.character)
         if self.rng not in RNG_MODES:
             raise InputError(f"rng must be stock, tempered or sealed, not {self.rng!r:.40}")
@@ -76,12 +77,6 @@ class Run:
         """The run's options, then those that choose its character. The name is not included."""
         role, race, align, gender = self.character.split("-")
         return [*self.options, f"role:{role}", f"race:{race}", f"align:{align}", f"gender:{gender}"]
-
-
-def _check_integer(name: str, value: object, lowest: int, highest: int) -> None:
-    # Not isinstance, which lets True and False through.
-    if type(value) is not int or not lowest <= value <= highest:
-        raise InputError(f"{name} must be an integer from {lowest} to {highest}, not {value!r:.40}")
 
 
 def _check_character(character: object) -> None:
@@ -120,8 +115,8 @@ def _checked_reseed(reseed: object, key_count: int) -> tuple[tuple[int, int], ..
         if len(pair) != 2:
             raise InputError(f"each reseed entry must be [key index, value], not {pair!r:.40}")
         index, value = pair
-        _check_integer("a reseed index", index, 0, key_count)
-        _check_integer("a reseed value", value, 0, MAX_SEED)
+        check_integer("a reseed index", index, 0, key_count)
+        check_integer("a reseed value", value, 0, MAX_SEED)
         if index <= previous:
             raise InputError(f"reseed indices must rise, but {index} follows {previous}")
         previous = index
@@ -129,13 +124,7 @@ def _checked_reseed(reseed: object, key_count: int) -> tuple[tuple[int, int], ..
 
 
 def _read_json(path: Path) -> object:
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"too large: a run file is at most {MAX_FILE_BYTES >> 20} MiB")
+    data = read_bounded(path, MAX_FILE_BYTES, "a run file")
     try:
         return json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
@@ -175,11 +164,7 @@ def _fields(document: object) -> dict[str, Any]:
     if "format" not in document:
         raise InputError("not a run: the field format is missing")
     # The version comes first, since a newer format may have other fields.
-    version = document.pop("format")
-    if type(version) is not int or version < FORMAT:
-        raise InputError(f"format must be {FORMAT}, not {version!r:.40}")
-    if version > FORMAT:
-        raise InputError(f"format {version!r:.40} is newer than this savescum reads ({FORMAT})")
+    check_format(document.pop("format"), FORMAT)
     for name in document:
         if name not in _REQUIRED_FIELDS + _OPTIONAL_FIELDS:
             raise InputError(f"unknown field {name!r:.40}")

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from savescum.checks import read_bounded
 from savescum.errors import InputError
 from savescum.route.errands import wishlist_from
 from savescum.route.goals import Goal, Milestone
@@ -72,13 +73,9 @@ def _read_lines(source: str) -> list[tuple[str, str]]:
         text = CLASSIC.lstrip()
     else:
         try:
-            with Path(source).open("rb") as stream:
-                data = stream.read(_MOST_BYTES + 1)
-            if len(data) > _MOST_BYTES:
-                raise InputError(f"{source}: too large: a kit is at most {_MOST_BYTES >> 10} KiB")
-            text = data.decode("utf-8-sig")
-        except OSError as error:
-            raise InputError(f"{source}: cannot be read: {error.strerror}") from None
+            text = read_bounded(Path(source), _MOST_BYTES, "a kit").decode("utf-8-sig")
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
         except UnicodeDecodeError:
             raise InputError(f"{source}: not UTF-8 text") from None
     lines = (" ".join(line.partition("#")[0].split()) for line in text.splitlines())
