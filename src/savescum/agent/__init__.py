@@ -1,0 +1,1 @@
+"""A harness for players that see only the terminal. See docs/agents.md."""
