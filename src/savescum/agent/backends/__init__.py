@@ -1,0 +1,1 @@
+"""The games behind a `Terminal`. Only here may the harness touch the engine."""

@@ -1,0 +1,22 @@
+"""A game in savescum's own engine, seen through its terminal alone."""
+
+from savescum.agent.terminal import Screen
+from savescum.engine.run import Run
+from savescum.game import Game
+from savescum.state import Outcome
+
+
+class EngineTerminal:
+    """Starts at the end of `run`."""
+
+    def __init__(self, run: Run) -> None:
+        self._game = Game.from_run(run)
+
+    def send(self, keys: str) -> None:
+        self._game.press(keys)
+
+    def screen(self) -> Screen:
+        return Screen._make(self._game.terminal)
+
+    def is_over(self) -> bool:
+        return self._game.outcome is not Outcome.PLAYING
