@@ -13,7 +13,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from savescum.bench import children, runner, tables, yardstick
+from savescum import children
+from savescum.bench import runner, tables, yardstick
 from savescum.bench.estimates import median, p90, wilson_interval
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Times, WorstRole, summarize

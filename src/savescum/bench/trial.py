@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from savescum.bench import children
+from savescum import children
 from savescum.bench.settings import Case, Settings
 
 # Beyond its time limit, for start-up and the final check.

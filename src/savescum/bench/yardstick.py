@@ -7,7 +7,7 @@ import tempfile
 import time
 from typing import Any
 
-from savescum.bench import children
+from savescum import children
 from savescum.errors import SavescumError
 
 STEPS = 100_000
