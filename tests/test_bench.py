@@ -1,5 +1,6 @@
 """`savescum bench`: its statistics, its journal, and the real command."""
 
+import contextlib
 import dataclasses
 import json
 import math
@@ -12,6 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from clusters import running_cluster
 
 from savescum import children
 from savescum.bench import runner, tables, yardstick
@@ -23,6 +25,7 @@ from savescum.bench.trial import Trial
 from savescum.cli import main
 from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, Run
 from savescum.errors import InputError, SavescumError
+from savescum.executor import Done
 from savescum.route.plan import MILESTONES
 
 BENCH = [sys.executable, "-m", "savescum", "bench", "--yardstick-steps=100"]
@@ -63,10 +66,24 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+class InThisProcess(list):
+    """An executor whose tasks see what a test has patched."""
+
+    slots = 1
+
+    def submit(self, function, argument):
+        self.append(Done(argument, function(argument)))
+
+    def next_done(self, timeout):
+        return self.pop(0)
+
+
 @pytest.fixture
 def bench(capsys, monkeypatch):
     """Runs the command in this process, with a yardstick of 2 s that costs nothing."""
     monkeypatch.setattr(yardstick, "measure", lambda steps: 2.0)
+    executor = contextlib.nullcontext(InThisProcess())
+    monkeypatch.setattr("savescum.cli.bench.open_executor", lambda *_: executor)
 
     def run(*arguments):
         with pytest.raises(SystemExit) as caught:
@@ -223,6 +240,7 @@ def test_a_journal_serves_one_bench_at_a_time(bench):
         ("--time-limit=inf", "--time-limit"),
         ("--conduct=tidy", "tidy"),
         ("--without=luck", "--without"),
+        ("--cluster=nowhere", "not an address"),
         ("--plot=plot.png", ".svg"),
         ("--plot=absent/plot.svg", "folder"),
         ("--plot=plot.svg", "savescum[plot]"),
@@ -300,6 +318,30 @@ def test_real_wins_have_one_signature_whatever_the_jobs(bench):
         assert Run.load(f"kept/val-dwa-law-fem-1-{row['rng']}.json").rng == row["rng"]
     assert json.loads(bench(*options, "--jobs=2")[1])["signature"] == report["signature"]
     assert [path.name for path in Path().iterdir()] == ["kept"]
+
+
+def test_a_cluster_gives_the_same_wins_and_sends_back_the_runs(tmp_path_factory):
+    def report(*options):
+        command = [*BENCH, "--seeds=1", "--first-seed=1", "--json", *options]
+        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+    with running_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        remote = report("--runs=remote", f"--cluster= {cluster.address.upper()}")
+    local = report("--runs=local")
+    assert (remote["settings"]["jobs"], local["settings"]["jobs"]) == (2, 1)
+    assert remote["signature"] == local["signature"]
+    runs = [
+        {path.name: path.read_bytes() for path in Path(name).iterdir()}
+        for name in ("remote", "local")
+    ]
+    assert len(runs[0]) == 2
+    assert runs[0] == runs[1]
+
+
+def test_a_journal_keeps_its_jobs_when_the_cluster_has_shrunk():
+    written_journal()
+    with open_journal("journal", settings(jobs=9), any_seed=False, any_jobs=True) as journal:
+        assert journal.settings.jobs == 1
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])

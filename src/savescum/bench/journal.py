@@ -82,8 +82,11 @@ class Journal:
 
 
 @contextlib.contextmanager
-def open_journal(path: str | None, settings: Settings, *, any_seed: bool) -> Iterator[Journal]:
-    """Begin a journal or carry one on. With `any_seed`, its own first seed stands."""
+def open_journal(
+    path: str | None, settings: Settings, *, any_seed: bool, any_jobs: bool = False
+) -> Iterator[Journal]:
+    """Begin a journal or carry one on. With `any_seed` or `any_jobs`, its own setting stands."""
+    left_open = ["first_seed"] * any_seed + ["jobs"] * any_jobs
     if path is None:
         yield Journal(settings)
         return
@@ -93,7 +96,7 @@ def open_journal(path: str | None, settings: Settings, *, any_seed: bool) -> Ite
                 raise InputError("a journal must be a regular file")
             stream = stack.enter_context(Path(path).open("a+b"))
             fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            journal = _load(stream, settings, any_seed)
+            journal = _load(stream, settings, left_open)
         except BlockingIOError:
             raise InputError(f"{path}: another bench is using this journal") from None
         except OSError as error:
@@ -103,7 +106,7 @@ def open_journal(path: str | None, settings: Settings, *, any_seed: bool) -> Ite
         yield journal
 
 
-def _load(stream: IO[bytes], settings: Settings, any_seed: bool) -> Journal:
+def _load(stream: IO[bytes], settings: Settings, left_open: list[str]) -> Journal:
     stream.seek(0)
     opening = stream.read(len(_OPENING))
     if not _OPENING.startswith(opening):
@@ -112,7 +115,7 @@ def _load(stream: IO[bytes], settings: Settings, any_seed: bool) -> Journal:
     number = 1
     try:
         if lines:
-            settings = _agreed_settings(json.loads(lines[0]), settings, any_seed)
+            settings = _agreed_settings(json.loads(lines[0]), settings, left_open)
         journal = Journal(settings, stream)
         for line in lines[1:]:
             number += 1
@@ -128,15 +131,14 @@ def _load(stream: IO[bytes], settings: Settings, any_seed: bool) -> Journal:
     return journal
 
 
-def _agreed_settings(header: dict[str, Any], settings: Settings, any_seed: bool) -> Settings:
+def _agreed_settings(header: dict[str, Any], settings: Settings, left_open: list[str]) -> Settings:
     if header["savescum_bench"] > FORMAT:
         raise InputError(
             f"the journal has format {header['savescum_bench']}, newer than {FORMAT}: "
             "upgrade savescum"
         )
     recorded = header["settings"]
-    if any_seed:
-        settings = dataclasses.replace(settings, first_seed=recorded["first_seed"])
+    settings = dataclasses.replace(settings, **{name: recorded[name] for name in left_open})
     differences = [
         f"{name.replace('_', ' ')} {json.dumps(recorded[name])}, not {json.dumps(value)}"
         for name, value in dataclasses.asdict(settings).items()

@@ -4,16 +4,20 @@ import dataclasses
 import hashlib
 import json
 import os
+import subprocess
 import tempfile
 import time
+from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from savescum import children
 from savescum.bench.settings import Case, Settings
 
 # Beyond its time limit, for start-up and the final check.
 _GRACE_SECONDS = 60
+# poll cannot wait for as long as a time limit can be.
+_LONGEST_WAIT = 3600
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -48,56 +52,58 @@ class Trial:
         return self.run_hash is not None
 
 
-class Attempt:
-    """A command under way. It can be given to `select`, and must be closed."""
+def attempt(task: tuple[Case, Settings]) -> tuple[Trial, bytes | None]:
+    """The trial, and the run file if the command left one."""
+    case, settings = task
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
+        run_file = Path(folder, "run.json")
+        trial = _time_command(case, settings, run_file, errors)
+        return trial, run_file.read_bytes() if run_file.exists() else None
 
-    def __init__(self, case: Case, settings: Settings, folder: Path) -> None:
-        self._case = case
-        self.run_file = folder / f"{case.character}-{case.seed}-{case.rng}.json"
-        self._output = b""
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (see close)
-        arguments = _arguments(case, settings, self.run_file)
-        self._started = time.perf_counter()
-        self.deadline = self._started + settings.time_limit + _GRACE_SECONDS
-        self._child = children.start_module("savescum", arguments, self._errors)
 
-    def fileno(self) -> int:
-        assert self._child.stdout is not None
-        return self._child.stdout.fileno()
-
-    def read(self) -> Trial | None:
-        """Take the output that is waiting. Its end is the end of the command."""
-        if chunk := os.read(self.fileno(), 2**16):
-            self._output += chunk
-            return None
-        trial = self._reap()
+def _time_command(case: Case, settings: Settings, run_file: Path, errors: IO[bytes]) -> Trial:
+    arguments = _arguments(case, settings, run_file)
+    started = time.perf_counter()
+    with children.start_module("savescum", arguments, errors) as child:
         try:
-            result = json.loads(self._output)
-        except ValueError:
-            result = None
-        if result and self._child.returncode == (0 if result["reached"] else 1):
-            return _with_result(trial, result, self.run_file)
-        cause = children.cause_of_death(self._child.returncode, self._errors)
-        return dataclasses.replace(trial, stalled_at="crash", stall=cause)
-
-    def give_up(self) -> Trial:
-        children.kill(self._child)
+            output = _read_output(child, started + settings.time_limit + _GRACE_SECONDS)
+            if output is None:
+                children.kill(child)
+            trial = _reap(case, child, started)
+        finally:
+            children.kill(child)
+    if output is None:
         cause = f"killed {_GRACE_SECONDS} s after its time limit"
-        return dataclasses.replace(self._reap(), stalled_at="hang", stall=cause)
+        return dataclasses.replace(trial, stalled_at="hang", stall=cause)
+    try:
+        result = json.loads(output)
+    except ValueError:
+        result = None
+    if result and child.returncode == (0 if result["reached"] else 1):
+        return _with_result(trial, result, run_file)
+    cause = children.cause_of_death(child.returncode, errors)
+    return dataclasses.replace(trial, stalled_at="crash", stall=cause)
 
-    def close(self) -> None:
-        with self._errors, self._child:
-            children.kill(self._child)
 
-    def _reap(self) -> Trial:
-        # Popen.wait would discard the resource usage.
-        _, status, usage = os.wait4(self._child.pid, 0)
-        seconds = time.perf_counter() - self._started
-        self._child.returncode = os.waitstatus_to_exitcode(status)
-        megabytes = usage.ru_maxrss * 1024 / 1e6
-        return Trial(
-            **self._case._asdict(), seconds=round(seconds, 4), peak_megabytes=round(megabytes, 1)
-        )
+def _read_output(child: subprocess.Popen[bytes], deadline: float) -> bytes | None:
+    """Its end is the end of the command. None if the deadline comes first."""
+    assert child.stdout is not None
+    output = b""
+    while (left := deadline - time.perf_counter()) > 0:
+        if wait([child.stdout.fileno()], min(left, _LONGEST_WAIT)):
+            if not (chunk := os.read(child.stdout.fileno(), 2**16)):
+                return output
+            output += chunk
+    return None
+
+
+def _reap(case: Case, child: subprocess.Popen[bytes], started: float) -> Trial:
+    # Popen.wait would discard the resource usage.
+    _, status, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - started
+    child.returncode = os.waitstatus_to_exitcode(status)
+    megabytes = usage.ru_maxrss * 1024 / 1e6
+    return Trial(**case._asdict(), seconds=round(seconds, 4), peak_megabytes=round(megabytes, 1))
 
 
 def _arguments(case: Case, settings: Settings, run_file: Path) -> list[str]:

@@ -14,9 +14,11 @@ from savescum.bench import plot, runner, tables, yardstick
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Report, summarize
 from savescum.bench.settings import Settings, standard_spelling
+from savescum.cli.cluster import cluster_option
 from savescum.cli.text import printable
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
 from savescum.errors import InputError
+from savescum.executor import Executor, open_executor
 from savescum.files import write_atomically
 from savescum.route.conducts import parse_conducts
 from savescum.search.timelines import PART_NAMES
@@ -77,10 +79,10 @@ _CLEAR_LINE = "\r\x1b[K"
 @click.option(
     "--jobs",
     type=click.IntRange(1, _MOST_PROCESSES),
-    default=1,
     metavar="N",
-    help="Commands to run side by side.  [default: 1]",
+    help="Commands to run side by side.  [default: 1, or all that a cluster can]",
 )
+@cluster_option
 @click.option("--runs", metavar="DIR", help="Keep the run files in this folder.")
 @click.option("--resume", metavar="FILE", help="Keep a journal here, and carry on from it.")
 @click.option(
@@ -103,7 +105,8 @@ def command(
     conduct: tuple[str, ...],
     clock: int,
     without: tuple[str, ...],
-    jobs: int,
+    jobs: int | None,
+    cluster: str | None,
     runs: str | None,
     resume: str | None,
     table: bool,
@@ -126,7 +129,7 @@ def command(
         conducts=sorted(parse_conducts(conduct)),
         clock=clock,
         without=sorted(set(without)),
-        jobs=jobs,
+        jobs=jobs or 1,
         yardstick_steps=yardstick_steps,
         version=VERSION,
     )
@@ -140,8 +143,12 @@ def command(
         _check_picture(picture, resume)
     folder = None if runs is None else _make_folder(runs)
 
-    with open_journal(resume, settings, any_seed=first_seed is None) as journal:
-        finished = _run(journal, resume, folder)
+    any_seed, any_jobs = first_seed is None, cluster is not None and jobs is None
+    with open_executor(settings.jobs, cluster) as executor:
+        if any_jobs:
+            settings = dataclasses.replace(settings, jobs=executor.slots)
+        with open_journal(resume, settings, any_seed=any_seed, any_jobs=any_jobs) as journal:
+            finished = _run(journal, executor, resume, folder)
     try:
         _print(summarize(journal), table, as_json)
     finally:
@@ -180,13 +187,13 @@ def _make_folder(path: str) -> Path:
     return Path(path)
 
 
-def _run(journal: Journal, path: str | None, runs: Path | None) -> bool:
+def _run(journal: Journal, executor: Executor, path: str | None, runs: Path | None) -> bool:
     """False if interrupted."""
     _say(f"Trials: {journal.planned}, from seed {journal.settings.first_seed}")
     if path is not None:
         _say(f"The journal is {path}, with {len(journal.trials)} done")
     try:
-        runner.complete(journal, runs, _show_status)
+        runner.complete(journal, executor, runs, _show_status)
     except KeyboardInterrupt:
         _say("Interrupted" + ("" if path is None else ": the same command carries on"))
         return False
