@@ -38,6 +38,7 @@ setup(
     ext_modules=[
         extension("savescum.engine._native", "native/engine"),
         extension("savescum.verify._outside", "native/plain"),
+        extension("savescum.agent.backends._repeatable", "native/binary"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -1,6 +1,7 @@
 """A game in savescum's own engine, seen through its terminal alone."""
 
 from savescum.agent.terminal import Screen
+from savescum.engine import _native
 from savescum.engine.run import Run
 from savescum.game import Game
 from savescum.state import Outcome
@@ -20,3 +21,12 @@ class EngineTerminal:
 
     def is_over(self) -> bool:
         return self._game.outcome is not Outcome.PLAYING
+
+    def to_run(self) -> Run:
+        return self._game.to_run()
+
+    def log_line(self) -> str:
+        return _native.file(self._game.snapshot(), "xlogfile").decode("latin-1")
+
+    def close(self) -> None:
+        pass
