@@ -31,7 +31,7 @@ STRUCTS = {
             "uconduct.killer uconduct.literate uconduct.polypiles uconduct.polyselfs "
             "uconduct.wisharti"
         ),
-        "ustuck",
+        "ustuck usteed",
         "uprops",
     ),
     "prop": ("struct prop", "extrinsic blocked intrinsic", "", ""),
@@ -74,6 +74,9 @@ STRUCTS = {
     "flags": ("struct flag", "explore", "", ""),
     "iflags": ("struct instance_flags", "in_parse num_pad", "", "status_updates"),
     "windows": ("struct window_procs", "", "", "win_print_glyph win_curs win_putstr"),
+    "window": ("struct WinDesc", "", "mlist", ""),
+    "menu_item": ("tty_menu_item", "selector", "next", ""),
+    "command": ("struct ext_func_tab", "key flags", "ef_txt", ""),
     "settings": (
         "nle_settings",
         "",
@@ -102,11 +105,13 @@ CONSTANTS = (
     "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
     "FUMBLING WOUNDED_LEGS "
     "NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS "
-    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS"
+    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD"
 )
 
 PROGRAM = r"""
 #include "hack.h"
+#include "func_tab.h"
+#include "wintty.h"
 #include "nletypes.h"
 #include "tmt.h"
 #undef printf

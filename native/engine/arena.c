@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include "fence.h"
 #include "guard.h"
 #include "world.h"
 
@@ -72,6 +73,8 @@ void arena_free(void *pointer)
         return;
     struct header *block = (struct header *)pointer - 1;
     size_t offset = (char *)block - arena;
+    if (offset >= world.arena_used && world.fence && fence_holds(pointer))
+        return fence_free(pointer);
     if (offset >= world.arena_used || block->state != IN_USE)
         guard_escape(CRASHED, "double or invalid free");
     block->state = FREED;

@@ -10,6 +10,7 @@
 
 #include "arena.h"
 #include "cxx.h"
+#include "fence.h"
 #include "files.h"
 #include "observations.h"
 #include "play.h"
@@ -22,10 +23,12 @@
 #include "variants.h"
 
 struct game nh;
+static void *library;
+static struct link_map *map;
 
 static const struct hook *const HOOK_TABLES[] = {
-    arena_hooks,  cxx_hooks,   file_hooks,   observation_hooks, play_hooks,    prompt_hooks,
-    random_hooks, retry_hooks, stream_hooks, system_hooks,      variant_hooks,
+    arena_hooks,  cxx_hooks,    fence_hooks, file_hooks,   observation_hooks, play_hooks,
+    prompt_hooks, random_hooks, retry_hooks, stream_hooks, system_hooks,      variant_hooks,
 };
 
 static void *replacement_for(const char *name)
@@ -37,7 +40,7 @@ static void *replacement_for(const char *name)
     return NULL;
 }
 
-static uintptr_t dynamic_entry(const struct link_map *map, ElfW(Sxword) tag)
+static uintptr_t dynamic_entry(ElfW(Sxword) tag)
 {
     const ElfW(Dyn) *entry = map->l_ld;
     while (entry->d_tag != tag)
@@ -45,15 +48,31 @@ static uintptr_t dynamic_entry(const struct link_map *map, ElfW(Sxword) tag)
     return entry->d_un.d_val;
 }
 
-static void rebind(const struct link_map *map)
+static struct {
+    const ElfW(Rela) *entries;
+    const ElfW(Sym) *symbols;
+    const char *names;
+    size_t count;
+} imports;
+
+static const char *import_name(size_t index)
 {
-    const ElfW(Rela) *slots = (void *)dynamic_entry(map, DT_JMPREL);
-    const ElfW(Sym) *symbols = (void *)dynamic_entry(map, DT_SYMTAB);
-    const char *names = (void *)dynamic_entry(map, DT_STRTAB);
-    size_t count = dynamic_entry(map, DT_PLTRELSZ) / sizeof *slots;
-    for (size_t i = 0; i < count; i++) {
-        void **slot = (void **)(map->l_addr + slots[i].r_offset);
-        void *replacement = replacement_for(names + symbols[ELF64_R_SYM(slots[i].r_info)].st_name);
+    return imports.names + imports.symbols[ELF64_R_SYM(imports.entries[index].r_info)].st_name;
+}
+
+static void **import_slot(size_t index)
+{
+    return (void **)(nh.base + imports.entries[index].r_offset);
+}
+
+static void rebind(void)
+{
+    imports.entries = (void *)dynamic_entry(DT_JMPREL);
+    imports.symbols = (void *)dynamic_entry(DT_SYMTAB);
+    imports.names = (void *)dynamic_entry(DT_STRTAB);
+    imports.count = dynamic_entry(DT_PLTRELSZ) / sizeof *imports.entries;
+    for (size_t i = 0; i < imports.count; i++) {
+        void **slot = import_slot(i), *replacement = replacement_for(import_name(i));
         if (replacement)
             *slot = replacement;
         if ((char *)(slot + 1) > nh.data_start)
@@ -61,30 +80,52 @@ static void rebind(const struct link_map *map)
     }
 }
 
-static int find_data_end(struct dl_phdr_info *object, size_t size, void *map)
+void *game_redirect(const char *name, void *replacement)
 {
-    (void)size;
-    if (object->dlpi_addr != ((struct link_map *)map)->l_addr)
+    for (size_t i = 0; i < imports.count; i++)
+        if (strcmp(import_name(i), name) == 0) {
+            void *before = *import_slot(i);
+            *import_slot(i) = replacement;
+            return before;
+        }
+    return NULL;
+}
+
+void game_switch_hooks(const struct hook *hooks, bool on)
+{
+    for (const struct hook *hook = hooks; hook->name; hook++)
+        game_redirect(hook->name, on ? hook->replacement : dlsym(library, hook->name));
+}
+
+static int find_segments(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    if ((char *)object->dlpi_addr != nh.base)
         return 0;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-         part++)
+         part++) {
+        char *start = nh.base + part->p_vaddr, *end = start + part->p_memsz;
         if (part->p_type == PT_LOAD && part->p_flags & PF_W)
-            nh.data_end = (char *)(object->dlpi_addr + part->p_vaddr + part->p_memsz);
+            nh.data_end = end;
+        else if (part->p_type == PT_LOAD && part->p_flags & PF_X)
+            nh.code_start = start, nh.code_end = end;
+        else if (part->p_type == PT_GNU_EH_FRAME)
+            nh.unwind_index = start;
+    }
     return 1;
 }
 
 /* The window layer's globals were built on the host's heap, before the rebinding. */
-static void construct_again(const struct link_map *map)
+static void construct_again(void)
 {
-    void (**constructors)(void) = (void *)(map->l_addr + dynamic_entry(map, DT_INIT_ARRAY));
-    for (size_t i = 0; i < dynamic_entry(map, DT_INIT_ARRAYSZ) / sizeof *constructors; i++)
+    void (**constructors)(void) = (void *)(nh.base + dynamic_entry(DT_INIT_ARRAY));
+    for (size_t i = 0; i < dynamic_entry(DT_INIT_ARRAYSZ) / sizeof *constructors; i++)
         constructors[i]();
 }
 
 const char *game_load(const char *path)
 {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
-    struct link_map *map;
+    library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map))
         return dlerror();
 #define FIND(type, name, ...)                                                                    \
@@ -94,9 +135,10 @@ const char *game_load(const char *path)
     GAME_FUNCTIONS(FIND)
     if (!cxx_init(library) || !arena_init())
         return "could not set up the game's memory";
-    rebind(map);
-    dl_iterate_phdr(find_data_end, map);
-    construct_again(map);
+    nh.base = (char *)map->l_addr;
+    rebind();
+    dl_iterate_phdr(find_segments, NULL);
+    construct_again();
     snapshot_init();
     /* Runs before the library's destructors, which a half-played game would crash. */
     atexit(snapshot_restore_blank);

@@ -53,7 +53,7 @@ struct generator_slot {
     X(char, toplines) X(char, xwaitingforspace) X(char *, invent) X(char *, ftrap)               \
     X(char *, sp_levchn) X(char *, uball) X(char *, current_nle_ctx) X(int, n_dgns)              \
     X(long, moves) X(long, ubirthday) X(char, has_strong_rngseed)                                \
-    X(struct generator_slot, rnglist)
+    X(struct generator_slot, rnglist) X(int, WIN_MESSAGE) X(char *, wins) X(char, extcmdlist)
 
 /* winrl.cc: methods of NetHackRL */
 #define FILL_OBSERVATION _ZN10nethack_rl9NetHackRL8fill_obsEP15nle_observation
@@ -80,6 +80,14 @@ struct generator_slot {
     X(int, tty_get_ext_cmd, (void))                                                              \
     X(int, tty_select_menu, (int, int, void *))                                                  \
     X(void, paniclog, (const char *, const char *))                                              \
+    X(void, panic, (const char *, ...))                                                          \
+    X(void, impossible, (const char *, ...))                                                     \
+    X(void, sanity_check, (void))                                                                \
+    X(void, tty_putstr, (int, int, const char *))                                                \
+    X(void *, alloc, (unsigned))                                                                 \
+    X(int, rn2, (int)) X(int, rn2_on_display_rng, (int)) X(int, rnd, (int)) X(int, rnl, (int))   \
+    X(int, rne, (int)) X(int, rnz, (int)) X(int, d, (int, int))                                  \
+    X(char *, get_rnd_text, (const char *, char *, int (*)(int)))                                \
     X(void, bot, (void))                                                                         \
     X(void, recalc_mapseen, (void))                                                              \
     X(int, movemon, (void))                                                                      \
@@ -100,6 +108,7 @@ struct game {
 #define DECLARE_FUNCTION(result, name, parameters) result(*name) parameters;
     GAME_DATA(DECLARE_DATA)
     GAME_FUNCTIONS(DECLARE_FUNCTION)
+    char *base, *code_start, *code_end, *unwind_index;
     char *data_start, *data_end; /* .data and .bss */
 };
 extern struct game nh;
@@ -112,6 +121,12 @@ struct hook {
 
 /* Load the library and rebind its calls. Returns NULL, or what went wrong. */
 const char *game_load(const char *path);
+
+/* Send the game's calls of a function elsewhere. Returns where they went, or NULL if nowhere. */
+void *game_redirect(const char *name, void *replacement);
+
+/* Put in, or take out, hooks on functions that are not otherwise hooked. */
+void game_switch_hooks(const struct hook *hooks, bool on);
 
 static inline bool on_map(int x, int y)
 {

@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include "arena.h"
+#include "fence.h"
+#include "probes.h"
 
 #define WATCHDOG_SIGNAL (SIGRTMAX - 3)
 #define TICK_SECONDS 0.05
@@ -33,8 +35,10 @@ struct thread {
 };
 static pthread_key_t thread_key;
 
-void guard_escape(enum outcome outcome, const char *fault)
+static _Noreturn void escape(enum outcome outcome, const char *fault, const void *address)
 {
+    if (outcome != ABANDONED)
+        probes_note_crash(outcome == HUNG ? "hang" : "crash", fault, address);
     /* In debug mode a panic ends in abort(); it is still a panic (end.c: panic). */
     if (outcome == CRASHED && program_panicking(nh.program_state) && world.fault[0])
         outcome = PANICKED;
@@ -43,6 +47,11 @@ void guard_escape(enum outcome outcome, const char *fault)
     world.outcome = outcome;
     held = false;
     siglongjmp(way_out, 1);
+}
+
+void guard_escape(enum outcome outcome, const char *fault)
+{
+    escape(outcome, fault, NULL);
 }
 
 void guard_hold(void)
@@ -63,10 +72,13 @@ static void on_fault(int number, siginfo_t *info, void *context)
     struct thread *thread = pthread_getspecific(thread_key);
     if (thread && thread->inside) {
         size_t below_stack = stack_top - STACK_LIMIT - (char *)info->si_addr;
-        guard_escape(CRASHED, number == SIGFPE       ? "arithmetic fault"
-                              : number == SIGILL     ? "illegal instruction"
-                              : below_stack < 1 << 20 ? "stack overflow"
-                                                     : "bad memory access");
+        escape(CRASHED,
+               number == SIGFPE             ? "arithmetic fault"
+               : number == SIGILL           ? "illegal instruction"
+               : fence_holds(info->si_addr) ? fence_objection(info->si_addr)
+               : below_stack < 1 << 20      ? "stack overflow"
+                                            : "bad memory access",
+               info->si_addr);
     }
     (void)context;
     for (size_t i = 0; i < COUNT(FAULTS); i++)

@@ -45,6 +45,7 @@
 #define NH_SCROLL_CLASS 9
 #define NH_COIN_CLASS 12
 #define NH_FOOD_CLASS 7
+#define NH_WIZMODECMD 4
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)
@@ -92,6 +93,7 @@ NUMBER(you_uconduct_polypiles, 1872, int64_t)
 NUMBER(you_uconduct_polyselfs, 1880, int64_t)
 NUMBER(you_uconduct_wisharti, 1896, int64_t)
 POINTER(you_ustuck, 2128)
+POINTER(you_usteed, 2136)
 PART(you_uprops, 88)
 #define PROP_SIZE 24
 NUMBER(prop_extrinsic, 0, int64_t)
@@ -209,6 +211,15 @@ PART(iflags_status_updates, 115)
 PART(windows_win_print_glyph, 224)
 PART(windows_win_curs, 128)
 PART(windows_win_putstr, 136)
+#define WINDOW_SIZE 136
+POINTER(window_mlist, 88)
+#define MENU_ITEM_SIZE 40
+NUMBER(menu_item_selector, 37, int8_t)
+POINTER(menu_item_next, 0)
+#define COMMAND_SIZE 48
+NUMBER(command_key, 0, uint8_t)
+NUMBER(command_flags, 32, int32_t)
+POINTER(command_ef_txt, 8)
 #define SETTINGS_SIZE 49224
 PART(settings_hackdir, 0)
 PART(settings_options, 8192)

@@ -5,6 +5,7 @@
 #include "objects.h"
 #include "paths.h"
 #include "play.h"
+#include "probing.h"
 #include "retry.h"
 #include "views.h"
 
@@ -26,18 +27,13 @@ static PyObject *load(PyObject *module, PyObject *arguments)
     return problem ? PyErr_Format(PyExc_OSError, "%s", problem) : Py_NewRef(Py_None);
 }
 
-static bool is_loaded(void)
-{
-    if (!nh.data_end)
-        PyErr_SetString(PyExc_RuntimeError, "the game library is not loaded");
-    return nh.data_end;
-}
-
 static int parse_observing(PyObject *tuple, struct observing *observing)
 {
     const char *offsets;
     Py_ssize_t size, offsets_size;
     int descriptions;
+    if (tuple == Py_None)
+        return true;
     if (!PyArg_ParseTuple(tuple, "ny#p", &size, &offsets, &offsets_size, &descriptions))
         return false;
     if (offsets_size != sizeof observing->offsets || (size_t)size > 1 << 20) {
@@ -63,15 +59,16 @@ static PyObject *start(PyObject *module, PyObject *arguments)
     struct setup setup = {0};
     struct variant variant = {0};
     unsigned long long seed;
-    int mode, drawn, described;
+    int mode, drawn, described, fenced = false;
     PyObject *root;
-    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&", &root, &setup.options, &seed, &setup.clock,
+    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&p", &root, &setup.options, &seed, &setup.clock,
                           &mode, &drawn, &described, parse_observing, &setup.observing,
-                          parse_variant, &variant))
+                          parse_variant, &variant, &fenced))
         return NULL;
     if (!is_loaded())
         return NULL;
     setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
+    setup.fenced = fenced;
     setup.variant = variant.wizkit ? &variant : NULL;
     vacate();
     return play_start(&setup) ? capture(Py_NewRef(root)) : Py_NewRef(Py_None);
@@ -88,6 +85,12 @@ static PyObject *names(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
     return is_loaded() ? view_names() : NULL;
+}
+
+static PyObject *commands(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return is_loaded() ? view_commands() : NULL;
 }
 
 static PyObject *trail(PyObject *module, PyObject *arguments)
@@ -111,7 +114,7 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
 
 #define WHOLE_VIEWS(X)                                                                           \
     X(status) X(screen) X(hero) X(inventory) X(floor) X(monsters) X(traps) X(level) X(dungeon)   \
-    X(appearances)
+    X(appearances) X(form)
 #define NARROW_VIEWS(X)                                                                          \
     X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(inventory_of_kind)                  \
     X(floor_of_kind) X(carrier_of_type)
@@ -261,6 +264,7 @@ static PyMethodDef functions[] = {
     {"start", start, METH_VARARGS, NULL},
     {"set_hang_seconds", set_hang_seconds, METH_O, NULL},
     {"names", names, METH_NOARGS, NULL},
+    {"commands", commands, METH_NOARGS, NULL},
     {"trail", trail, METH_VARARGS, NULL},
     {"gauge", read_gauge, METH_VARARGS, NULL},
     {"file", read_file, METH_VARARGS, NULL},
@@ -283,7 +287,8 @@ PyMODINIT_FUNC PyInit__native(void)
     PyObject *module = PyModule_Create(&definition), *gauges = PyTuple_New(GAUGE_COUNT);
     for (size_t i = 0; gauges && i < GAUGE_COUNT; i++)
         PyTuple_SetItem(gauges, i, PyUnicode_FromString(GAUGES[i].name));
-    if (module && (objects_add_types(module) || PyModule_AddObjectRef(module, "GAUGES", gauges)))
+    if (module && (objects_add_types(module) || PyModule_AddFunctions(module, probing_functions) ||
+                   PyModule_AddObjectRef(module, "GAUGES", gauges)))
         Py_CLEAR(module);
     Py_XDECREF(gauges);
     return module;

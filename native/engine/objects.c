@@ -1,7 +1,12 @@
 #include "objects.h"
 
 #include "play.h"
+#include "prompts.h"
 #include "random.h"
+#include "records.h"
+
+/* For one call of Machine.type. */
+#define MOST_KEYS_TYPED 16384
 
 /* `state` is out of date while this Machine is the one playing. */
 typedef Snapshot Machine;
@@ -20,6 +25,13 @@ static void set_trail(Machine *machine, PyObject *trail)
     PyObject *old = machine->trail;
     machine->trail = trail;
     Py_DECREF(old);
+}
+
+bool is_loaded(void)
+{
+    if (!nh.data_end)
+        PyErr_SetString(PyExc_RuntimeError, "the game library is not loaded");
+    return nh.data_end;
 }
 
 void vacate(void)
@@ -112,6 +124,29 @@ static PyObject *machine_press(Machine *self, PyObject *keys)
     return PyLong_FromSize_t(pressed);
 }
 
+static PyObject *machine_type(Machine *self, PyObject *arguments)
+{
+    const char *keys;
+    Py_ssize_t count;
+    char dismissal = '\033', typed[MOST_KEYS_TYPED], choices[128];
+    if (!PyArg_ParseTuple(arguments, "y#|c", &keys, &count, &dismissal))
+        return NULL;
+    int collecting = PyGC_Disable();
+    resume(self);
+    size_t pressed = play_past_more(keys, count, dismissal, typed, sizeof typed);
+    current_choices(choices, sizeof choices);
+    PyObject *trail = Py_BuildValue("Oy#", self->trail, typed, (Py_ssize_t)pressed);
+    PyObject *prompt = trail ? Py_BuildValue("iNN", current_prompt(), text(current_question()),
+                                             text(choices))
+                             : NULL;
+    if (trail && pressed)
+        set_trail(self, Py_NewRef(trail));
+    Py_XDECREF(trail);
+    if (collecting)
+        PyGC_Enable();
+    return prompt;
+}
+
 static PyObject *machine_reseed(Machine *self, PyObject *value)
 {
     uint64_t luck = PyLong_AsUnsignedLongLong(value);
@@ -182,6 +217,7 @@ static PyObject *machine_restore(Machine *self, PyObject *object)
 
 static PyMethodDef machine_methods[] = {
     {"press", (PyCFunction)machine_press, METH_O, NULL},
+    {"type", (PyCFunction)machine_type, METH_VARARGS, NULL},
     {"reseed", (PyCFunction)machine_reseed, METH_O, NULL},
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
     {"observe", (PyCFunction)machine_observe, METH_O, NULL},
@@ -230,9 +266,9 @@ static PyType_Spec machine_spec = {
 int objects_add_types(PyObject *module)
 {
     SnapshotType = (PyTypeObject *)PyType_FromSpec(&snapshot_spec);
-    PyObject *machine_type = PyType_FromSpec(&machine_spec);
-    int failed = !SnapshotType || !machine_type || PyModule_AddType(module, SnapshotType) ||
-                 PyModule_AddType(module, (PyTypeObject *)machine_type);
-    Py_XDECREF(machine_type);
+    PyObject *machines = PyType_FromSpec(&machine_spec);
+    int failed = !SnapshotType || !machines || PyModule_AddType(module, SnapshotType) ||
+                 PyModule_AddType(module, (PyTypeObject *)machines);
+    Py_XDECREF(machines);
     return -failed;
 }

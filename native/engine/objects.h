@@ -19,6 +19,9 @@ extern PyTypeObject *SnapshotType;
 
 int objects_add_types(PyObject *module);
 
+/* Sets an error if it is not. */
+bool is_loaded(void);
+
 /* Make a Snapshot of the live game. Takes over `trail`. */
 PyObject *capture(PyObject *trail);
 

@@ -2,7 +2,9 @@
 
 #include <stdio.h>
 
+#include "fence.h"
 #include "guard.h"
+#include "prompts.h"
 #include "random.h"
 #include "snapshot.h"
 
@@ -64,6 +66,8 @@ bool play_start(const struct setup *setup)
     world.mode = setup->mode;
     world.clock = setup->clock;
     world.drawn = setup->drawn;
+    if (setup->fenced)
+        fence_begin();
     random_mix(setup->seed);
     /* nle feeds its terminal only if some tty observation is wanted (nle.c: nle_fflush). */
     if (setup->drawn)
@@ -92,6 +96,20 @@ size_t play_keys(const char *keys, size_t count)
         guard_run(step);
         if (world.descriptions_wait)
             observations_describe_aside();
+    }
+    return pressed;
+}
+
+size_t play_past_more(const char *keys, size_t count, char dismissal, char *typed, size_t room)
+{
+    const char *end = keys + count;
+    size_t pressed = 0;
+    while (pressed < room && world.outcome == PLAYING) {
+        bool more = current_prompt() == AT_MORE;
+        if (!more && keys == end)
+            break;
+        typed[pressed] = more ? dismissal : *keys++;
+        pressed += play_keys(typed + pressed, 1);
     }
     return pressed;
 }

@@ -22,6 +22,7 @@ static void on_more(void)
 
 static int on_choice(const char *question, const char *choices, int fallback)
 {
+    world.choices = choices;
     ASKING(AT_CHOICE, question, int key = nh.tty_yn_function(question, choices, fallback));
     return key;
 }
@@ -33,6 +34,7 @@ static void on_line(const char *question, char *answer)
 
 static int on_menu(int window, int how, void *selection)
 {
+    world.menu = window;
     ASKING(AT_MENU, NULL, int count = nh.tty_select_menu(window, how, selection));
     return count;
 }
@@ -65,6 +67,19 @@ enum prompt current_prompt(void)
 const char *current_question(void)
 {
     return world.question && current_prompt() == world.asking ? world.question : "";
+}
+
+void current_choices(char *keys, size_t room)
+{
+    size_t count = 0;
+    if (current_prompt() == AT_CHOICE && world.choices)
+        count = stpncpy(keys, world.choices, room - 1) - keys;
+    if (current_prompt() == AT_MENU)
+        for (char *item = window_mlist(nh.wins[world.menu]); item && count < room - 1;
+             item = menu_item_next(item))
+            if (menu_item_selector(item))
+                keys[count++] = menu_item_selector(item);
+    keys[count] = '\0';
 }
 
 const struct hook prompt_hooks[] = {

@@ -6,6 +6,7 @@
 #include "gauges.h"
 #include "guard.h"
 #include "play.h"
+#include "probes.h"
 #include "prompts.h"
 #include "random.h"
 
@@ -73,10 +74,11 @@ static void before_ending(int how)
     nh.done(how);
 }
 
-/* The notes behind #overview, which no script asks for, are remade on every turn. */
+/* The notes behind #overview, which no script asks for, are remade on every turn. The fuzzer,
+ * which listens for alarms, may ask for them later. */
 static void before_overview(void)
 {
-    if (!now.must_survive || world.drawn)
+    if (!now.must_survive || world.drawn || probes_on & PROBE_ALARMS)
         nh.recalc_mapseen();
 }
 

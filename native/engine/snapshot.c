@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "arena.h"
+#include "fence.h"
 #include "files.h"
 #include "world.h"
 
@@ -128,6 +129,8 @@ struct snapshot *snapshot_take(void)
 {
     if (base && !touched)
         return snapshot_retain(base);
+    if (world.fence)
+        fence_gather();
     size_t page_count = fixed_page_count + (world.arena_used + PAGE_SIZE - 1) / PAGE_SIZE;
     size_t stack_size = stack_in_use();
     struct snapshot *snapshot =
@@ -162,6 +165,8 @@ void snapshot_restore(struct snapshot *snapshot)
     folder_retain(snapshot->folder);
     folder_release(live_folder);
     live_folder = snapshot->folder;
+    if (world.fence)
+        fence_scatter();
     set_base(snapshot);
 }
 

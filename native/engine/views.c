@@ -2,35 +2,10 @@
 
 #include "gauges.h"
 #include "prompts.h"
+#include "records.h"
 
 #define SCREEN_ROWS 24
 #define SCREEN_COLUMNS 80
-
-#define NUMBERS(...) numbers((long[]){__VA_ARGS__}, sizeof((long[]){__VA_ARGS__}) / sizeof(long))
-
-static PyObject *numbers(const long *values, size_t count)
-{
-    PyObject *tuple = PyTuple_New(count);
-    for (size_t i = 0; tuple && i < count; i++) {
-        PyObject *number = PyLong_FromLong(values[i]);
-        if (!number || PyTuple_SetItem(tuple, i, number))
-            Py_CLEAR(tuple);
-    }
-    return tuple;
-}
-
-/* Takes over `item`. On an error `*list` becomes NULL, and stays so. */
-static void append(PyObject **list, PyObject *item)
-{
-    if (*list && (!item || PyList_Append(*list, item)))
-        Py_CLEAR(*list);
-    Py_XDECREF(item);
-}
-
-static PyObject *text(const char *string)
-{
-    return PyUnicode_DecodeLatin1(string ? string : "", string ? strlen(string) : 0, NULL);
-}
 
 /* A game that has ended has freed its lists, and one that crashed may have broken them. */
 static bool lists_are_sound(void)
@@ -264,6 +239,20 @@ PyObject *view_names(void)
     for (int i = 0; i <= NH_NROFARTIFACTS; i++)
         append(&artifacts, text(nh.artiname(i)));
     return Py_BuildValue("NNN", species, types, artifacts);
+}
+
+PyObject *view_commands(void)
+{
+    PyObject *commands = PyList_New(0);
+    for (char *it = nh.extcmdlist; command_ef_txt(it); it += COMMAND_SIZE)
+        append(&commands, Py_BuildValue("NlN", text(command_ef_txt(it)), command_key(it),
+                                        PyBool_FromLong(command_flags(it) & NH_WIZMODECMD)));
+    return commands;
+}
+
+PyObject *view_form(void)
+{
+    return NUMBERS(you_umonnum(nh.u), you_usteed(nh.u) != NULL);
 }
 
 PyObject *view_appearances(void)

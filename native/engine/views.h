@@ -13,6 +13,8 @@ PyObject *view_traps(void);
 PyObject *view_level(void);
 PyObject *view_dungeon(void);
 PyObject *view_appearances(void);
+PyObject *view_commands(void);
+PyObject *view_form(void);
 
 /* The same in every game. */
 PyObject *view_names(void);

@@ -36,11 +36,13 @@ struct world {
     struct tm calendar;
 
     enum prompt asking;
-    const char *question;
+    const char *question, *choices;
+    int menu; /* its window */
     long command_began; /* the value of `pressed` when the game last asked for a command */
 
     size_t arena_used;
     uint32_t free_blocks[SIZE_CLASSES];
+    struct fence *fence; /* NULL unless the game's blocks are checked (fence.h) */
     struct descriptor descriptors[DESCRIPTORS];
 
     _Alignas(8) char observation[OBS_SIZE];

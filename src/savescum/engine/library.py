@@ -26,13 +26,22 @@ def check_build(library: Path) -> None:
         )
 
 
-@functools.cache
-def load() -> None:
+def _folder() -> Path:
     # Not `import nle`, which takes longer than most searches.
     package = importlib.util.find_spec("nle")
     if package is None or package.origin is None:
         raise SavescumError("nle is not installed: run `pip install nle==1.3.0`")
-    folder = Path(package.origin).parent
+    return Path(package.origin).parent
+
+
+def machine_code() -> tuple[int, bytes]:
+    """The offset at which the game's code starts, and the code."""
+    return _CODE.start, (_folder() / "libnethack.so").read_bytes()[_CODE]
+
+
+@functools.cache
+def load() -> None:
+    folder = _folder()
     library = folder / "libnethack.so"
     check_build(library)
     _native.set_hang_seconds(HANG_SECONDS)

@@ -12,13 +12,18 @@ from savescum.errors import InputError
 _KEYS_PER_CALL = 4096
 
 
-def begin(run: Run, *, drawn: bool) -> Snapshot:
-    """The first moment of a run's game. Undrawn, it plays faster and has no screen."""
+def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
+    """The first moment of a run's game.
+
+    Undrawn, it plays faster and has no screen. Fenced, it crashes at any use of freed memory.
+    """
     library.load()
     options = ",".join([*run.nethack_options(), "name:Agent"]).encode()
     root = run.replace(keys="", reseed=())
     mode = RNG_MODES.index(run.rng)
-    start = _native.start(root, options, run.seed, run.clock, mode, drawn, run.describe)
+    start = _native.start(
+        root, options, run.seed, run.clock, mode, drawn, run.describe, None, None, fenced
+    )
     if start is None:
         raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
     return start

@@ -1,0 +1,1 @@
+"""Find, shrink and explain faults of the game. See docs/fuzzing.md."""
