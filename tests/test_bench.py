@@ -17,7 +17,6 @@ from clusters import running_cluster
 
 from savescum import children
 from savescum.bench import runner, tables, yardstick
-from savescum.bench.estimates import median, p90, wilson_interval
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Times, WorstRole, summarize
 from savescum.bench.settings import Settings, standard_spelling
@@ -25,6 +24,7 @@ from savescum.bench.trial import Trial
 from savescum.cli import main
 from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, Run
 from savescum.errors import InputError, SavescumError
+from savescum.estimates import median, p90, wilson_interval
 from savescum.executor import Done
 from savescum.route.plan import MILESTONES
 

@@ -7,10 +7,10 @@ import statistics
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from savescum.bench.estimates import finite, median, p90, wilson_interval
 from savescum.bench.journal import Journal
 from savescum.bench.settings import Settings
 from savescum.bench.trial import Trial
+from savescum.estimates import finite, median, p90, wilson_interval
 
 ALL_ROLES = "all"
 
