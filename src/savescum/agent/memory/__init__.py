@@ -1,0 +1,1 @@
+"""What the player has learned in one game."""

@@ -1,0 +1,104 @@
+"""Whom to hit, and when."""
+
+from collections.abc import Iterator
+
+from savescum.agent.memory import grid
+from savescum.agent.memory.creatures import Creature
+from savescum.agent.policy.equipment import has_digging_tool, take_up_arms
+from savescum.agent.policy.situation import Situation
+from savescum.agent.skills import guards, routes
+from savescum.agent.skills.combat import line_of_fire, missiles
+
+_ATTACK_WANDS = tuple(
+    f"wand of {name}"
+    for name in ("sleep", "striking", "magic missile", "cold", "fire", "lightning")
+)
+
+
+def _menace(creature: Creature) -> float:
+    species = creature.species
+    return species.damage * species.speed / (species.level + 2) if species else 0
+
+
+def _blow(now: Situation, creature: Creature, insist: bool = False) -> str:
+    return f"attack{'!' * insist} {grid.KEYS[creature.square - now.here]}"
+
+
+def fight_back(now: Situation) -> Iterator[str]:
+    if now.player.engulfed:
+        yield "attack h"
+    enemies = now.adjacent
+    if now.status.turn - now.memory.last_attacked > 2:
+        # It may be a shopkeeper, seen through a hallucination or felt in the dark.
+        enemies = [creature for creature in enemies if creature.attitude == "hostile"]
+    if enemies:
+        yield from take_up_arms(now)
+    for enemy in sorted(enemies, key=_menace, reverse=True):
+        if not guards.against_melee(now.player, enemy):
+            yield _blow(now, enemy)
+
+
+def meet_attack(now: Situation) -> Iterator[str]:
+    """Shoot at what comes, or let it take the last step, so as to strike first."""
+    for enemy in now.threats:
+        if enemy.attitude != "hostile" or not enemy.species:
+            continue
+        steps = grid.distance(now.here, enemy.square)
+        if line_of_fire(now.player, enemy.square) and steps > 1:
+            if enemy.species.difficulty > now.status.experience + 1:
+                for wand in now.pack:
+                    if wand.name == "wand of striking" and ":0)" not in wand.text:
+                        yield f"zap {wand.letter} {line_of_fire(now.player, enemy.square)}"
+            if any(item.group == "weapon" for item in missiles(now.player)[:1]):
+                yield f"shoot {grid.label(enemy.square)}"
+        if steps == 2 and enemy.species.speed >= 9 and now.status.turn % 4:
+            yield from take_up_arms(now)
+            yield "rest 1"
+
+
+def hunt(now: Situation) -> Iterator[str]:
+    """For the experience and the meat."""
+    for prey in now.player.creatures:
+        species = prey.species
+        if prey.attitude != "hostile" or not species or now.level.shops >> prey.square & 1:
+            continue
+        if grid.distance(now.here, prey.square) > now.settings["hunting_range"]:
+            return
+        if species.name == "floating eye" or species.name == "gas spore":
+            continue
+        harmless = not species.passive and not species.effects & {"theft", "seduction"}
+        if harmless and species.symbol not in ";l" and species.speed <= 12:
+            steps = now.steps_to(grid.around(1 << prey.square))
+            if steps is not None and steps <= now.settings["hunting_range"]:
+                yield f"fight {grid.label(prey.square)}"
+
+
+def clear_the_way(now: Situation, goals: int) -> Iterator[str]:
+    """Deal with a mold or a floating eye that bars the only way to the goals."""
+    if now.reaches(goals, routes.AWKWARD):
+        return
+    path = routes.route(now.player, goals) or []
+    blocker = next((c for c in map(now.player.creature_at, path) if c and not c.is_friendly), None)
+    if not blocker or grid.distance(now.here, blocker.square) > 2:
+        return
+    if missiles(now.player) and line_of_fire(now.player, blocker.square):
+        yield f"shoot {grid.label(blocker.square)}"
+    if not guards.against_melee(now.player, blocker):
+        yield f"fight {grid.label(blocker.square)}"
+    elif now.health < 1:
+        yield "rest 30"
+    elif now.level.turns > now.settings["patience_with_blockers"] and not now.threats:
+        yield f"fight! {grid.label(blocker.square)}"
+
+
+def rob_a_dwarf(now: Situation) -> Iterator[str]:
+    """Three dwarves in eight carry something to dig with (makemon.c: m_initweap)."""
+    if now.level.watched or now.health < 0.9 or now.threats or has_digging_tool(now):
+        return
+    if now.status.experience < now.settings["robbing_experience"]:
+        return
+    for creature in now.player.creatures:
+        if creature.name == "dwarf" and creature.attitude == "peaceful":
+            steps = now.steps_to(grid.around(1 << creature.square))
+            if steps is not None and steps <= 15:
+                yield f"fight! {grid.label(creature.square)}"

@@ -1,0 +1,128 @@
+"""Where to go next."""
+
+from collections.abc import Iterator
+
+from savescum.agent.memory import grid
+from savescum.agent.memory.level import MAIN_DUNGEON, MINES, Level
+from savescum.agent.policy.equipment import digging_tool, has_digging_tool
+from savescum.agent.policy.fighting import clear_the_way
+from savescum.agent.policy.situation import Situation
+from savescum.agent.screen.symbols import Terrain
+from savescum.agent.skills import routes
+from savescum.agent.skills.exploring import unknown
+from savescum.agent.skills.stairs import digging_spots
+
+# The stairs to the Mines are on one of these levels (dat/dungeon.def).
+_FORK_DEPTHS = range(2, 5)
+_FALLS = 3  # the colour of holes and trap doors
+
+
+def _is_dead_end(now: Situation, level: Level) -> bool:
+    """It is in the Mines, and no way down was found on it or below it."""
+    if level.branch != MINES:
+        return False
+    mines = (other for other in now.memory.levels.values() if other.branch == MINES)
+    bottom = max(mines, key=lambda other: other.depth)
+    stuck = bottom.undiggable or bottom.turns > now.settings["patience_in_mines"]
+    return stuck and not bottom.squares(Terrain.STAIRS_DOWN)
+
+
+def _wants_mines(now: Situation) -> bool:
+    """For a digging tool, if its gnomes and dwarves are peaceful to the hero."""
+    mines = [level for level in now.memory.levels.values() if level.branch == MINES]
+    if has_digging_tool(now) or (mines and _is_dead_end(now, mines[0])):
+        return False
+    return now.memory.race in ("dwarven", "gnomish")
+
+
+def _ways_down(now: Situation) -> int:
+    """The stairs that lead, or may lead, into the wanted branch."""
+    level, mines = now.level, _wants_mines(now)
+    stairs = level.squares(Terrain.STAIRS_DOWN)
+    if level.branch != MAIN_DUNGEON:
+        return stairs if mines or level.branch != MINES else 0
+    into_mines = grid.set_of(at for at, key in level.exits.items() if key.startswith(MINES))
+    if mines and into_mines:
+        return into_mines
+    if mines and stairs.bit_count() > 1:
+        return stairs & ~grid.set_of(level.exits) or stairs
+    return stairs & ~into_mines
+
+
+def _fork_depth(now: Situation) -> int | None:
+    for level in now.memory.levels.values():
+        if level.branch == MAIN_DUNGEON and level.squares(Terrain.STAIRS_DOWN).bit_count() > 1:
+            return level.depth
+    return None
+
+
+def _take(now: Situation, verb: str, stairs: int) -> Iterator[str]:
+    yield from clear_the_way(now, stairs)
+    if (path := routes.route(now.player, stairs)) is not None:
+        yield f"{verb} {grid.label(path[-1] if path else now.here)}"
+
+
+def dig_down(now: Situation) -> Iterator[str]:
+    tool = digging_tool(now)
+    if not tool or now.status.polymorphed or not now.reaches(digging_spots(now.player)):
+        return
+    if now.status.experience < now.settings["digging_experience"]:
+        return
+    # The Mines end by level 13, so a shaft there is wasted.
+    if now.level.branch == MINES and now.reaches(now.level.squares(Terrain.STAIRS_UP)):
+        return
+    if tool.kind and tool.kind.two_handed:
+        yield from (f"remove {i.letter}" for i in now.pack if i.worn and i.slot == "shield")
+    yield "dig"
+
+
+def leave_branch(now: Situation) -> Iterator[str]:
+    level, fork = now.level, _fork_depth(now)
+    if level.branch == MINES:
+        wrong = not _wants_mines(now)
+    else:
+        wrong = _wants_mines(now) and fork is not None and level.depth > fork
+    if wrong:
+        yield from _take(now, "ascend", level.squares(Terrain.STAIRS_UP))
+
+
+def descend_when_ready(now: Situation) -> Iterator[str]:
+    """A level is explored to its end while the hero is green, or the Mines may start on it."""
+    level = now.level
+    if level.branch == MAIN_DUNGEON and level.depth in _FORK_DEPTHS:
+        if _wants_mines(now) and _fork_depth(now) is None:
+            return
+    if now.status.experience >= level.depth * now.settings["experience_per_depth"] + 1:
+        yield from _take(now, "descend", _ways_down(now))
+
+
+def explore(now: Situation) -> Iterator[str]:
+    known_way = now.reaches(_ways_down(now), routes.AWKWARD)
+    if known_way and now.level.turns > now.settings["exploring_turns"]:
+        return
+    edge = unknown(now.player)
+    if now.reaches(edge, routes.AWKWARD if known_way else routes.DESPERATE):
+        yield from clear_the_way(now, edge)
+        yield "explore 40"
+
+
+def descend(now: Situation) -> Iterator[str]:
+    yield from _take(now, "descend", _ways_down(now))
+
+
+def force_a_way(now: Situation) -> Iterator[str]:
+    """When searching has not helped: any hole, any stairs, and any door."""
+    level = now.level
+    holes = grid.set_of(square for square, color in level.traps.items() if color == _FALLS)
+    if level.branch != MINES:
+        yield from _take(now, "travel", holes & ~(1 << now.here))
+    if level.turns > now.settings["patience_with_blockers"]:
+        if has_digging_tool(now):
+            yield "dig"
+        if not _is_dead_end(now, level):
+            yield from _take(now, "descend", level.squares(Terrain.STAIRS_DOWN))
+
+
+def search(now: Situation) -> Iterator[str]:
+    yield "search"
+    yield "search! 5"

@@ -1,0 +1,1 @@
+"""Reading the screen: status, messages, menus, prompts and the closing screens."""

@@ -1,0 +1,49 @@
+"""How a game went, from its status lines and its closing screens."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+
+from savescum.agent.screen.status import Status
+
+# end.c: really_done
+_FAREWELL = re.compile(
+    r"You (died|quit|escaped|went to your reward|were \w+|starved|drowned|burned|choked|panicked"
+    r"|dissolved|turned (?:in)?to \w+)\b.{0,120}?with (\d+) points?,"
+)
+_MOVES = re.compile(r"of gold, after (\d+) moves?\.")
+# rip.c: genl_outrip writes the name, the gold, four lines of cause and the year.
+_STONE_LINE = re.compile(r"\|(.{18})\|")
+_CAUSE_LINES = slice(2, 6)
+
+
+@dataclasses.dataclass
+class Result:
+    depth: int = 0  # the deepest `Dlvl`
+    experience: int = 0  # the highest level
+    score: int = 0
+    turns: int = 0
+    death: str | None = None  # also `quit`, `escaped` or `ascended`; None while the game goes on
+    ascended: bool = False
+    places: tuple[str, ...] = ()  # the level labels seen that are not `Dlvl`
+
+    def note_status(self, status: Status) -> None:
+        if status.depth is not None:
+            self.depth = max(self.depth, status.depth)
+        elif status.level not in self.places:
+            self.places = (*self.places, status.level)
+        if not status.polymorphed:
+            self.experience = max(self.experience, status.experience)
+        self.turns = max(self.turns, status.turn)
+        if status.score is not None and self.death is None:
+            self.score = status.score
+
+    def note_window(self, lines: Sequence[str]) -> None:
+        text = " ".join(lines)
+        if not (farewell := _FAREWELL.search(text)) or not (moves := _MOVES.search(text)):
+            return
+        self.score, self.turns = int(farewell[2]), int(moves[1])
+        self.ascended = farewell[1] == "went to your reward"
+        carved = [found[1].strip() for line in lines if (found := _STONE_LINE.search(line))]
+        cause = " ".join(carved[_CAUSE_LINES]).strip()
+        self.death = "ascended" if self.ascended else cause or farewell[1]
