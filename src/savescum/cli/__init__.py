@@ -11,7 +11,10 @@ from savescum.cli.text import printable
 from savescum.errors import InputError, SavescumError
 from savescum.version import VERSION
 
-_COMMANDS = ("ascend", "verify", "replay", "play", "view", "export", "bench")
+_COMMANDS = (
+    "ascend", "verify", "replay", "play", "view", "export", "bench", "evaluate", "compare",
+    "game", "mcp", "watch", "agent", "audit", "supervise",
+)  # fmt: skip
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
 

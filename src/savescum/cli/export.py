@@ -17,6 +17,7 @@ from savescum.export.formats import SUFFIXES, export
 from savescum.export.recording import ReplayError
 
 _ALL_EXPORTED, _SOME_LEFT_OUT = 0, 1
+_DECISIONS = "decisions"
 
 
 @click.command("export")
@@ -24,15 +25,30 @@ _ALL_EXPORTED, _SOME_LEFT_OUT = 0, 1
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(list(SUFFIXES)),
+    type=click.Choice([*SUFFIXES, _DECISIONS]),
     required=True,
-    help="ttyrec for ttyplay, nld for nle.dataset, or npz for NumPy.",
+    help="ttyrec for ttyplay, nld for nle.dataset, npz for NumPy, or decisions for training.",
 )
 @click.option(
     "--out", metavar="PATH", required=True, help="A file for one run, or a folder for any number."
 )
+@click.option(
+    "--allow-model",
+    "allowed_models",
+    metavar="NAME",
+    multiple=True,
+    help="For decisions: a model whose games may be trained on. Repeatable.",
+)
+@click.option("--binary", metavar="PROGRAM", help="For decisions: as for `savescum audit`.")
 @click.pass_context
-def command(context: click.Context, paths: tuple[str, ...], format_name: str, out: str) -> None:
+def command(
+    context: click.Context,
+    paths: tuple[str, ...],
+    format_name: str,
+    out: str,
+    allowed_models: tuple[str, ...],
+    binary: str | None,
+) -> None:
     """Replay runs in plain nle and save what it showed.
 
     Nothing in a folder is ever replaced. A run that crashes the game is left out, and the exit
@@ -40,7 +56,17 @@ def command(context: click.Context, paths: tuple[str, ...], format_name: str, ou
 
     Wins found by search rest on chosen luck: they are good start states and cover the late game,
     but are poor play to imitate.
+
+    The format decisions takes folders of agents' games in place of runs, and writes one JSON Lines
+    file of those that are for training, are by an allowed model, and pass the audit.
     """
+    if format_name == _DECISIONS:
+        from savescum.cli.export_decisions import export_decisions
+
+        complete = export_decisions(paths, allowed_models, binary, out)
+        context.exit(_ALL_EXPORTED if complete else _SOME_LEFT_OUT)
+    if allowed_models or binary is not None:
+        raise InputError("--allow-model and --binary are only for --format decisions")
     runs = [Run.load(path) for path in paths]
     targets = _targets(paths, SUFFIXES[format_name], out)
     # So that `kill` removes the drafts, as Ctrl-C does.

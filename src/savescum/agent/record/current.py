@@ -5,7 +5,6 @@ import itertools
 import os
 from pathlib import Path
 
-from savescum.agent.record.folder import is_game
 from savescum.errors import InputError
 from savescum.files import write_atomically
 
@@ -15,7 +14,7 @@ def current_game() -> Path:
         folder = Path(os.fsdecode((_home() / "current").read_bytes()))
     except FileNotFoundError:
         raise InputError("there is no game yet: start one with `savescum game new`") from None
-    if not is_game(folder):
+    if not folder.is_dir():
         raise InputError(f"the last game, in {folder}, is gone: start one with `savescum game new`")
     return folder
 

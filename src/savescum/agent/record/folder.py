@@ -24,6 +24,7 @@ from savescum.version import VERSION
 
 TRAIL, SECRET, MEMORY, RUN = "trail.jsonl", "secret.json", "memory.json", "run.json"
 PURPOSES = ("analysis", "training")
+_DRAFTS = ".savescum-"
 _LONGEST_MODEL_NAME = 200
 _MOST_SIDE_FILE_BYTES = 256 << 20
 _LOCK_POLL_SECONDS = 0.02
@@ -94,14 +95,17 @@ class Record:
 
 
 def create_game(folder: Path, setup: Setup, seed: int) -> None:
-    """The folder appears whole or not at all. It must not exist, or be empty."""
+    """The game appears whole or not at all. Its folder must be missing or empty."""
     with contextlib.closing(open_backend(setup.run(seed), setup.binary)) as backend:
         view = ScreenEncoder().fields(backend.screen())
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"cannot start a game in {folder}: it is not an empty folder")
     folder.mkdir(parents=True, exist_ok=True)
+    # What a kill in here leaves behind does not count.
+    names = {entry.name for entry in folder.iterdir()}
+    drafted = {name for name in names if name.startswith(_DRAFTS)}
+    if names - (drafted and drafted | {SECRET}):
+        raise InputError(f"cannot start a game in {folder}: it is not empty")
     salt = secrets.token_hex(16)
-    with tempfile.TemporaryDirectory(".tmp", ".savescum-", folder) as drafts:
+    with tempfile.TemporaryDirectory(".tmp", _DRAFTS, folder) as drafts:
         with Path(drafts, SECRET).open("x") as stream:
             os.fchmod(stream.fileno(), 0o600)
             json.dump({"format": FORMAT, "seed": seed, "salt": salt}, stream)

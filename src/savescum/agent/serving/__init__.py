@@ -1,0 +1,1 @@
+"""Games for players in other processes: from a shell, over MCP, and to watch."""

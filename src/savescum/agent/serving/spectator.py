@@ -1,0 +1,89 @@
+"""Follow a game from outside, by typing the keys of its trail into a copy of it."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from savescum.agent.backends import open_backend
+from savescum.agent.record.folder import TRAIL, games_in, read_game
+from savescum.agent.record.results import describe
+from savescum.agent.record.trail import Event, Follower
+from savescum.agent.terminal import COLUMNS, ROWS, Screen
+
+_POLL_SECONDS = 0.05
+# The bits of a cell's colour (nle.c: vt_char_color_extract).
+_HUE, _BRIGHT, _INVERSE = 7, 8, 16
+
+
+class View(NamedTuple):
+    screen: Screen
+    caption: str
+
+    def rows(self, *, colored: bool) -> list[str]:
+        """Nothing that the game or a player wrote can act on the terminal."""
+        text = "".join(chr(byte) if 32 <= byte < 127 else "?" for byte in self.screen.characters)
+        starts = range(0, ROWS * COLUMNS, COLUMNS)
+        rows = [text[at : at + COLUMNS] for at in starts]
+        if not colored:
+            return [row.rstrip() for row in rows]
+        return [_paint(row, self.screen.colors[at:]) for row, at in zip(rows, starts, strict=True)]
+
+
+def follow(folder: Path) -> Iterator[View]:
+    """A view whenever the game has moved on. In a folder of games, always the one played last."""
+    while True:
+        games = games_in(folder)
+        if games == [folder]:
+            yield from _follow_game(folder)
+            return
+        if games:
+            game = max(games, key=_last_played)
+            yield from _follow_game(game)
+            while max(games_in(folder), key=_last_played, default=game) == game:
+                time.sleep(_POLL_SECONDS)
+        time.sleep(_POLL_SECONDS)
+
+
+def _last_played(game: Path) -> float:
+    return (game / TRAIL).stat().st_mtime
+
+
+def _follow_game(folder: Path) -> Iterator[View]:
+    record = read_game(folder)
+    follower = Follower(folder / TRAIL)
+    caption = f"{folder.name}: {record.setup.model}"
+    first = record.setup.run(record.seed)
+    with contextlib.closing(open_backend(first, record.setup.binary)) as backend:
+        while True:
+            if events := follower.fresh_events():
+                backend.send("".join(event["keys"] for event in events if event["kind"] == "keys"))
+                caption = next(filter(None, map(_caption, reversed(events))), caption)
+                yield View(backend.screen(), caption)
+                if events[-1]["kind"] == "end":
+                    return
+            time.sleep(_POLL_SECONDS)
+
+
+def _caption(event: Event) -> str | None:
+    if event["kind"] == "end":
+        return f"over: {describe(event['result'])}"
+    return (
+        f"{event['verb']} {event['text']}" if event["kind"] == "intent" and event["text"] else None
+    )
+
+
+def _paint(row: str, colors: bytes) -> str:
+    runs = itertools.groupby(zip(colors, row, strict=False), key=lambda cell: cell[0])
+    painted = (_style(color) + "".join(cell[1] for cell in cells) for color, cells in runs)
+    return "".join(painted) + "\x1b[0m"
+
+
+def _style(color: int) -> str:
+    hue = color & _HUE
+    # Black and white take the terminal's own colour, which shows on any background.
+    codes = f";3{hue}" if 0 < hue < _HUE else ""
+    codes += (";1" if hue else ";2") if color & _BRIGHT else ""
+    return f"\x1b[0{codes}{';7' if color & _INVERSE else ''}m"

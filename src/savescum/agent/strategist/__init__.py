@@ -1,0 +1,1 @@
+"""A language model that issues intents. See docs/strategist.md."""

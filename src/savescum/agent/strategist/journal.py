@@ -1,0 +1,37 @@
+"""The model's notes on one game, in Markdown, in that game's folder."""
+
+from pathlib import Path
+
+FILE_NAME = "journal.md"
+_LONGEST_NOTE = 300
+_RECENT_CHARACTERS = 3000
+_MOST_MATCHES = 5
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        if not path.exists():
+            path.write_text("# Journal\n\n")
+        lines = path.read_text("utf-8-sig", "replace").splitlines()
+        self._notes = [line[: 2 * _LONGEST_NOTE] for line in lines if line.startswith("- ")]
+
+    def add(self, turn: int, note: str) -> None:
+        words = " ".join("".join(c if c.isprintable() else " " for c in note).split())
+        words = words[:_LONGEST_NOTE]
+        if words and not (self._notes and self._notes[-1].endswith(f": {words}")):
+            self._notes.append(f"- Turn {turn}: {words}")
+            with self._path.open("a", encoding="utf-8") as stream:
+                stream.write(self._notes[-1] + "\n")
+
+    def recent(self) -> list[str]:
+        """The newest notes that fit. Older ones can still be searched."""
+        notes, room = [], _RECENT_CHARACTERS
+        for note in reversed(self._notes):
+            if (room := room - len(note) - 1) < 0:
+                break
+            notes.append(note)
+        return notes[::-1]
+
+    def search(self, words: str) -> list[str]:
+        return [note for note in self._notes if words.lower() in note.lower()][-_MOST_MATCHES:]

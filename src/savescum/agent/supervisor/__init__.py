@@ -1,0 +1,1 @@
+"""Run a batch of games unattended, and judge it by its trails. See docs/supervisor.md."""

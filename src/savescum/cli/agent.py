@@ -1,0 +1,143 @@
+"""`savescum agent`: let a model, or a script, play whole games fairly."""
+
+import functools
+import json
+import signal
+import statistics
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from savescum.cli import fair_game
+from savescum.cli.duration import duration
+from savescum.cli.text import printable, say
+from savescum.errors import InputError
+
+if TYPE_CHECKING:
+    from savescum.agent.batch import Job
+
+_MOST_GAMES, _MOST_WORKERS = 100_000, 64
+_OPTIONS = (
+    click.option("--base-url", metavar="URL", help="Of any OpenAI-compatible server."),
+    click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, metavar="N"),
+    click.option("--workers", type=click.IntRange(1, _MOST_WORKERS), default=1, metavar="N"),
+    click.option(
+        "--max-turns",
+        type=click.IntRange(1),
+        default=100_000,
+        metavar="N",
+        show_default=True,
+        help="For each game.",
+    ),
+    click.option("--time-limit", type=duration, help="For each game, such as 90s or 2h."),
+    click.option(
+        "--max-tokens",
+        type=click.IntRange(1),
+        default=10_000_000,
+        metavar="N",
+        show_default=True,
+        help="For each game: prompts and replies together.",
+    ),
+    click.option(
+        "--reply-tokens",
+        type=click.IntRange(1),
+        default=2000,
+        metavar="N",
+        show_default=True,
+        help="For each reply, reasoning included.",
+    ),
+)
+
+
+def batch_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    inner = functools.reduce(lambda wrapped, option: option(wrapped), _OPTIONS[::-1], function)
+    return fair_game.options(inner)
+
+
+@click.command("agent")
+@batch_options
+@click.option("--out", metavar="DIR", required=True, help="Each game gets a folder in here.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a game.")
+@click.pass_context
+def command(
+    context: click.Context, /, out: str, workers: int, as_json: bool, **choices: Any
+) -> None:
+    """Play games from the screen alone. With no --model, a scripted strategist plays.
+
+    With --seed N the games have seeds N, N+1 and so on. The same command carries on after a kill.
+    The model's key is read from OPENAI_API_KEY.
+    """
+    from savescum.agent.batch import play_all
+    from savescum.agent.record.results import describe
+
+    jobs = planned_jobs(out, **choices)
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    lines = []
+    for line in play_all(jobs, workers):
+        lines.append(line)
+        say(json.dumps(line) if as_json else printable(f"{line['game']}: {describe(line)}"))
+    if len(lines) > 1 and not as_json:
+        depths = [line["depth"] for line in lines]
+        mean = statistics.fmean(line["progress"] for line in lines)
+        say(
+            f"{len(lines)} games: median depth {statistics.median(depths):g}, "
+            f"best {max(depths)}, mean progress {mean:.1%}"
+        )
+    context.exit(int(any(str(line["stopped"]).startswith("crashed") for line in lines)))
+
+
+def planned_jobs(
+    out: str,
+    *,
+    games: int,
+    seed: int | None,
+    model: str | None,
+    base_url: str | None,
+    max_turns: int,
+    time_limit: float | None,
+    max_tokens: int,
+    reply_tokens: int,
+    **choices: Any,
+) -> list["Job"]:
+    """Checks all that can be checked before a game is played."""
+    from savescum.agent import batch
+    from savescum.agent.limits import Limits
+    from savescum.agent.record.current import numbered_game
+    from savescum.agent.record.folder import is_game
+    from savescum.agent.strategist.settings import ModelSettings
+    from savescum.engine.character import matching_characters
+    from savescum.engine.run import MAX_SEED
+
+    if seed is not None and seed + games - 1 > MAX_SEED:
+        raise InputError(f"{games} games from --seed {seed} would pass the last seed, {MAX_SEED}")
+    if model is None and base_url is not None:
+        raise InputError("--base-url needs --model, to say which of the server's models plays")
+    name = batch.SCRIPTED if model is None else model.strip()
+    setup = fair_game.chosen_setup(seed=seed, model=name, **choices)
+    settings = None
+    if model is not None:
+        url = base_url and base_url.strip()
+        settings = ModelSettings(
+            name=name, base_url=url, game_tokens=max_tokens, reply_tokens=reply_tokens
+        )
+        settings.check()
+    folder = fair_game.writable_folder(out)
+    if is_game(folder):
+        raise InputError(f"{out} is one game's folder: give the folder that holds it")
+    characters = matching_characters(choices["character"])
+    jobs = [
+        batch.Job(
+            folder=numbered_game(folder, index + 1),
+            setup=setup,
+            characters=characters,
+            seed=None if seed is None else seed + index,
+            model=settings,
+            limits=Limits(turns=max_turns, seconds=time_limit),
+        )
+        for index in range(games)
+    ]
+    for job in jobs:
+        batch.check_resumable(job)
+    return jobs

@@ -1,0 +1,45 @@
+"""`savescum export --format decisions`: agents' games as training data."""
+
+import json
+from pathlib import Path
+
+from savescum.agent.record.audit import audit
+from savescum.agent.record.decisions import decisions, objection
+from savescum.agent.record.folder import is_game
+from savescum.cli import destination
+from savescum.cli.audit import named_games
+from savescum.cli.text import printable, say
+from savescum.errors import InputError
+from savescum.files import write_atomically
+
+
+def export_decisions(
+    folders: tuple[str, ...], allowed_models: tuple[str, ...], binary: str | None, out: str
+) -> bool:
+    """Whether something was exported, and no game failed its audit."""
+    if not allowed_models:
+        raise InputError("list each model whose games may be trained on with --allow-model NAME")
+    games = named_games(folders)
+    destination.check(out)
+    if not out or Path(out).suffix == ".json" or is_game(Path(out).resolve().parent):
+        raise InputError(
+            "--out must name a file outside the games' folders, such as decisions.jsonl"
+        )
+    lines: list[bytes] = []
+    exported, all_sound = 0, True
+    for game in games:
+        finding = audit(game, binary)
+        if finding.record is None:
+            all_sound = False
+            say(printable(f"{game}: left out: it fails the audit: {finding.fault}"), err=True)
+        elif reason := objection(finding.record.setup, allowed_models):
+            say(printable(f"{game}: left out: {reason}"), err=True)
+        else:
+            exported += 1
+            lines += (json.dumps(row).encode() + b"\n" for row in decisions(finding.record))
+    if not exported:
+        say("No game may be exported, so nothing was written.", err=True)
+        return False
+    write_atomically(out, b"".join(lines))
+    say(printable(f"saved {len(lines):,} decisions from {exported} of {len(games)} games as {out}"))
+    return all_sound

@@ -1,0 +1,99 @@
+"""The options that set up a game for a player who sees only the terminal."""
+
+import functools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from savescum.errors import InputError
+
+if TYPE_CHECKING:
+    from savescum.agent.record.folder import Setup
+
+UNNAMED_MODEL = "unnamed"
+_MAX_SEED = 2**64 - 1
+_OPTIONS = (
+    click.option(
+        "--character",
+        metavar="C",
+        default="val-dwa-law-fem",
+        show_default=True,
+        help="Whole or in part: Valkyrie, 'elf wizard', random.",
+    ),
+    click.option(
+        "--seed",
+        type=click.IntRange(0, _MAX_SEED),
+        metavar="N",
+        help="[default: random and secret]",
+    ),
+    click.option("--model", metavar="NAME", help="The model that plays."),
+    click.option(
+        "--purpose",
+        type=click.Choice(["analysis", "training"], case_sensitive=False),
+        default="analysis",
+        show_default=True,
+        help="Only training games can be exported as decisions.",
+    ),
+    click.option(
+        "--binary",
+        metavar="PROGRAM",
+        help="Play a NetHack 3.6 in a pseudo-terminal, such as nethack-console.",
+    ),
+    click.option(
+        "--skills",
+        metavar="FILE",
+        multiple=True,
+        type=click.Path(exists=True, dir_okay=False, resolve_path=True),
+        help="A Python file of your own skills. Repeatable.",
+    ),
+)
+
+
+def options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return functools.reduce(lambda wrapped, option: option(wrapped), _OPTIONS[::-1], command)
+
+
+def chosen_setup(
+    *,
+    character: str,
+    seed: int | None,
+    model: str | None,
+    purpose: str,
+    binary: str | None,
+    skills: tuple[str, ...],
+) -> "Setup":
+    # Imported late, so that `game look` and the like start quickly.
+    from savescum.agent.backends.installation import find_binary
+    from savescum.agent.pilot import OPTIONS
+    from savescum.agent.record.folder import Setup
+    from savescum.agent.skills.registry import Registry
+    from savescum.engine.character import parse_character
+
+    Registry(skills)  # A faulty file is refused before there is a game that needs it.
+    return Setup(
+        model=UNNAMED_MODEL if model is None else model.strip(),
+        purpose=purpose,
+        character=parse_character(
+            character, int.from_bytes(os.urandom(4)) if seed is None else seed
+        ),
+        options=OPTIONS,
+        binary=None if binary is None else find_binary(binary),
+        skills=skills,
+    )
+
+
+def writable_folder(name: str) -> Path:
+    """Made if it is missing."""
+    if not name:
+        raise InputError("the folder's name is empty")
+    try:
+        Path(name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot keep games in {name:.200}: {cause}") from None
+    if not os.access(name, os.W_OK):
+        raise InputError(f"cannot keep games in {name}: it is not writable")
+    return Path(name)

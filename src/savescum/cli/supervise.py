@@ -1,0 +1,132 @@
+"""`savescum supervise`: run a batch of games unattended."""
+
+import json
+import signal
+import sys
+import time
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from savescum.cli import fair_game
+from savescum.cli.agent import batch_options, planned_jobs
+from savescum.cli.duration import duration, duration_or_zero
+from savescum.cli.text import printable, say
+from savescum.errors import InputError
+
+_SAVESCUM = (sys.executable, "-P", "-m", "savescum")
+_UNTIL_THE_BUDGET_ENDS = 10_000
+
+
+@click.command("supervise")
+@click.option("--budget", type=duration, required=True, help="Such as 90s, 10m or 1h30m.")
+@click.option("--out", metavar="DIR", default="savescum-games", show_default=True)
+@click.option("--fixer", metavar="COMMAND", help="Gets the logs on DEGENERATE. Run by the shell.")
+@click.option("--max-fixes", type=click.IntRange(0), default=3, metavar="N", show_default=True)
+@click.option(
+    "--player",
+    metavar="COMMAND",
+    help="Plays games into $SAVESCUM_OUT, in place of `savescum agent`. Run by the shell.",
+)
+@click.option("--tick", type=duration, default="5s", show_default=True)
+@click.option("--idle", type=duration, default="1m", show_default=True, help="Silence till IDLE.")
+@click.option(
+    "--deep",
+    type=click.IntRange(1),
+    default=10,
+    metavar="N",
+    show_default=True,
+    help="A game at this depth extends the deadline.",
+)
+@click.option(
+    "--max-extension",
+    type=duration_or_zero,
+    metavar="DURATION",
+    help="[default: half of the budget]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a tick.")
+@batch_options
+@click.pass_context
+def command(
+    context: click.Context,
+    /,
+    budget: float,
+    out: str,
+    fixer: str | None,
+    max_fixes: int,
+    player: str | None,
+    tick: float,
+    idle: float,
+    deep: int,
+    max_extension: float | None,
+    as_json: bool,
+    **batch: Any,
+) -> None:
+    """Run a batch, and print a verdict each tick: HEALTHY, DEGENERATE, IDLE or DONE.
+
+    The options from --character on are those of `savescum agent`, but with no --games it plays
+    until the budget is spent. Exits with 0 on DONE, and 1 if it stops on DEGENERATE.
+    """
+    from savescum.agent.supervisor.loop import Plan, Supervisor, Verdict
+
+    started = time.monotonic()
+
+    def announce(verdict: Verdict, reason: str) -> None:
+        seconds = round(time.monotonic() - started, 1)
+        fields = {"verdict": verdict, "seconds": seconds, "reason": reason}
+        say(json.dumps(fields) if as_json else printable(f"{verdict} at {seconds} s: {reason}"))
+
+    plan = Plan(
+        player=_own_player(context, player, batch)
+        if player is not None
+        else _agent(context, out, batch),
+        fixer=None if fixer is None else _shell("--fixer", fixer),
+        out=fair_game.writable_folder(out),
+        scenarios=[*_SAVESCUM, "scenarios"],
+        budget=budget,
+        most_extension=budget / 2 if max_extension is None else max_extension,
+        deep=deep,
+        tick=tick,
+        idle=idle,
+        most_fixes=max_fixes,
+    )
+    # So that `kill` stops the player, as Ctrl-C does.
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    verdict = Supervisor(plan, announce, lambda text: say(printable(text), err=True)).run()
+    context.exit(0 if verdict is Verdict.DONE else 1)
+
+
+def _agent(context: click.Context, out: str, batch: dict[str, Any]) -> list[str]:
+    if not _is_given(context, "games"):
+        batch = batch | {"games": _UNTIL_THE_BUDGET_ENDS}
+    # A bad option is the user's to mend now, not a crash loop.
+    planned_jobs(out, **{name: value for name, value in batch.items() if name != "workers"})
+    flags = [
+        f"{_flag(name)}={value}"
+        for name, values in batch.items()
+        for value in (values if isinstance(values, tuple) else [values])
+        if value is not None
+    ]
+    return [*_SAVESCUM, "agent", f"--out={out}", *flags]
+
+
+def _own_player(context: click.Context, player: str, batch: dict[str, Any]) -> list[str]:
+    if given := [name for name in batch if _is_given(context, name)]:
+        raise InputError(f"{_flag(given[0])} is for `savescum agent`, which --player replaces")
+    return _shell("--player", player)
+
+
+def _shell(flag: str, line: str) -> list[str]:
+    if not line.strip():
+        raise InputError(f"{flag} is empty")
+    return ["/bin/sh", "-c", line]
+
+
+def _is_given(context: click.Context, name: str) -> bool:
+    return context.get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
