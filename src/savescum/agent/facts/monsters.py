@@ -21,7 +21,8 @@ _EFFECTS = dict(enumerate((
     "confusion", "digestion", "healing", "drowning", "lycanthropy", "poison", "poison",
     "brain eating", "disease", "decay", "seduction", "hallucination", "death", "pestilence",
     "famine", "slime", "disenchantment", "corrosion",
-))) | {240: "clerical", 241: "arcane", 242: "random", 252: "Amulet theft", 253: "curse"}  # fmt: skip
+)))  # fmt: skip
+_EFFECTS |= {240: "clerical", 241: "arcane", 242: "random", 252: "Amulet theft", 253: "curse"}
 _RESISTANCES = ("fire", "cold", "sleep", "disintegration", "shock", "poison", "acid", "stoning")
 _TRAITS_1 = {
     0: "flies", 1: "swims", 3: "phases", 6: "digs with a pick", 12: "eyeless", 13: "handless",

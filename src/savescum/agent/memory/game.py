@@ -34,6 +34,8 @@ class Memory:
     can_enhance: bool = False
     too_wide: bool = False  # to squeeze between two corners
     last_attacked: int = -100
+    last_hurt: int = -100
+    elbereth_turn: int = -100  # when it was last written
     elbereth: tuple[str, int] | None = None  # the level and square where it was last read
     inventory: dict[str, str] = dataclasses.field(default_factory=dict)
     messages: list[str] = dataclasses.field(default_factory=list)  # since the last action began

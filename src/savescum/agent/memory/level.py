@@ -27,6 +27,7 @@ class Level:
     boulders: int = 0
     statues: int = 0
     blocked: int = 0  # looked passable and was not
+    hard_rock: int = 0
     locked: int = 0
     written_on: int = 0
     shops: int = 0

@@ -13,8 +13,10 @@ from savescum.agent.skills.stairs import DIGGING_TOOLS
 _MOST_ITEMS = 45
 _MOST_MISSILES = 4
 _HEAVIEST_ARMOR = 250
-_MELEE = ("sword", "axe", "mace", "katana", "spear", "club", "quarterstaff", "lance", "scalpel")
-_MELEE += ("bullwhip", "dagger", "scimitar", "flail", "star", "hammer", "mattock", "pick-axe")
+_MELEE = (
+    "sword", "axe", "mace", "katana", "spear", "club", "quarterstaff", "scalpel", "bullwhip",
+    "dagger", "scimitar", "flail", "star", "hammer", "mattock", "pick-axe",
+)  # fmt: skip
 
 
 def digging_tool(now: Situation) -> Item | None:

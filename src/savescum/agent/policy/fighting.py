@@ -9,11 +9,6 @@ from savescum.agent.policy.situation import Situation
 from savescum.agent.skills import guards, routes
 from savescum.agent.skills.combat import line_of_fire, missiles
 
-_ATTACK_WANDS = tuple(
-    f"wand of {name}"
-    for name in ("sleep", "striking", "magic missile", "cold", "fire", "lightning")
-)
-
 
 def _menace(creature: Creature) -> float:
     species = creature.species
@@ -30,7 +25,8 @@ def fight_back(now: Situation) -> Iterator[str]:
     enemies = now.adjacent
     if now.status.turn - now.memory.last_attacked > 2:
         # It may be a shopkeeper, seen through a hallucination or felt in the dark.
-        enemies = [creature for creature in enemies if creature.attitude == "hostile"]
+        sighted = not now.status.conditions & {"Blind", "Hallu"}
+        enemies = [c for c in enemies if c.attitude == "hostile" or (sighted and c.symbol == "I")]
     if enemies:
         yield from take_up_arms(now)
     for enemy in sorted(enemies, key=_menace, reverse=True):
@@ -56,6 +52,13 @@ def meet_attack(now: Situation) -> Iterator[str]:
             yield "rest 1"
 
 
+def return_fire(now: Situation) -> Iterator[str]:
+    if now.status.turn - now.memory.last_hurt < 6:
+        for enemy in now.player.threats(8):
+            if enemy.attitude == "hostile" and grid.line_step(now.here, enemy.square):
+                yield f"fight {grid.label(enemy.square)}"
+
+
 def hunt(now: Situation) -> Iterator[str]:
     """For the experience and the meat."""
     for prey in now.player.creatures:
@@ -67,6 +70,7 @@ def hunt(now: Situation) -> Iterator[str]:
         if species.name == "floating eye" or species.name == "gas spore":
             continue
         harmless = not species.passive and not species.effects & {"theft", "seduction"}
+        harmless &= species.difficulty <= now.status.experience + 2
         if harmless and species.symbol not in ";l" and species.speed <= 12:
             steps = now.steps_to(grid.around(1 << prey.square))
             if steps is not None and steps <= now.settings["hunting_range"]:
@@ -97,8 +101,11 @@ def rob_a_dwarf(now: Situation) -> Iterator[str]:
         return
     if now.status.experience < now.settings["robbing_experience"]:
         return
-    for creature in now.player.creatures:
-        if creature.name == "dwarf" and creature.attitude == "peaceful":
-            steps = now.steps_to(grid.around(1 << creature.square))
-            if steps is not None and steps <= 15:
-                yield f"fight! {grid.label(creature.square)}"
+    peaceful = [c for c in now.player.creatures if c.attitude == "peaceful"]
+    for dwarf in (creature for creature in peaceful if creature.name == "dwarf"):
+        steps = now.steps_to(grid.around(1 << dwarf.square))
+        # Onlookers may take its side (mon.c: setmangry).
+        if steps == 0 and len(peaceful) - 1 <= now.settings["most_onlookers"]:
+            yield _blow(now, dwarf, insist=True)
+        elif steps and steps <= 25:
+            yield f"approach {grid.label(dwarf.square)}"

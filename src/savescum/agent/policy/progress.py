@@ -1,12 +1,14 @@
 """Where to go next."""
 
+import itertools
 from collections.abc import Iterator
 
 from savescum.agent.memory import grid
-from savescum.agent.memory.level import MAIN_DUNGEON, MINES, Level
+from savescum.agent.memory.level import MAIN_DUNGEON, MINES, WALKABLE, Level
 from savescum.agent.policy.equipment import digging_tool, has_digging_tool
 from savescum.agent.policy.fighting import clear_the_way
 from savescum.agent.policy.situation import Situation
+from savescum.agent.policy.survival import can_write, expected_harm, is_shot_at, shelter_would_hold
 from savescum.agent.screen.symbols import Terrain
 from savescum.agent.skills import routes
 from savescum.agent.skills.exploring import unknown
@@ -62,18 +64,66 @@ def _take(now: Situation, verb: str, stairs: int) -> Iterator[str]:
         yield f"{verb} {grid.label(path[-1] if path else now.here)}"
 
 
-def dig_down(now: Situation) -> Iterator[str]:
+def _dig(now: Situation, intent: str) -> Iterator[str]:
     tool = digging_tool(now)
-    if not tool or now.status.polymorphed or not now.reaches(digging_spots(now.player)):
-        return
-    if now.status.experience < now.settings["digging_experience"]:
-        return
+    if tool and tool.kind and tool.kind.two_handed:
+        yield from (f"remove! {i.letter}" for i in now.pack if i.worn and i.slot == "shield")
+    yield intent
+
+
+def _is_ready_to_dig(now: Situation) -> bool:
     # The Mines end by level 13, so a shaft there is wasted.
-    if now.level.branch == MINES and now.reaches(now.level.squares(Terrain.STAIRS_UP)):
+    return (
+        has_digging_tool(now)
+        and now.level.branch != MINES
+        and not now.status.polymorphed
+        and now.status.experience >= now.settings["digging_experience"]
+    )
+
+
+def dig_away(now: Situation) -> Iterator[str]:
+    """A hole leaves enemies behind, and Elbereth keeps them off meanwhile."""
+    if not now.threats or not _is_ready_to_dig(now) or now.player.engulfed:
         return
-    if tool.kind and tool.kind.two_handed:
-        yield from (f"remove {i.letter}" for i in now.pack if i.worn and i.slot == "shield")
-    yield "dig"
+    if not digging_spots(now.player) >> now.here & 1 or not shelter_would_hold(now):
+        return
+    if now.player.on_elbereth:
+        if now.health >= now.settings["digging_health"] or is_shot_at(now):
+            yield from _dig(now, "dig!")
+    elif expected_harm(now) * now.settings["digging_rounds"] > now.status.hp:
+        yield "elbereth"
+
+
+def dig_down(now: Situation) -> Iterator[str]:
+    if not _is_ready_to_dig(now):
+        return
+    if now.reaches(spots := digging_spots(now.player)):
+        bare = spots >> now.here & 1 and not now.player.on_elbereth and can_write(now)
+        if bare and now.level.depth >= now.settings["wary_depth"]:
+            yield "elbereth"
+        yield from _dig(now, "dig")
+    elif not now.reaches(unknown(now.player)) and now.reaches(digging_spots(now.player, True)):
+        yield from _dig(now, "dig!")
+
+
+def tunnel(now: Situation) -> Iterator[str]:
+    """Straight through the rock, to stairs that cannot be reached or to unseen parts."""
+    if not has_digging_tool(now) or now.status.polymorphed:
+        return
+    level = now.level
+    seen = grid.MAP & ~level.squares(Terrain.UNSEEN)
+    stairs = level.squares(Terrain.STAIRS_UP) if level.branch == MINES else _ways_down(now)
+    goals = stairs or routes.frontier(now.player) or ~grid.around(grid.around(grid.around(seen)))
+    solid = level.hard_rock | level.squares(Terrain.WATER, Terrain.LAVA) | grid.around(level.shops)
+    ground = level.squares(*WALKABLE) & ~level.blocked
+    path = grid.shortest_path(now.here, goals, grid.MAP & ~solid, doors=grid.MAP) or []
+    for before, square in itertools.pairwise([now.here, *path]):
+        if not ground >> square & 1 and not level.watched:
+            if before == now.here:
+                yield from _dig(now, f"dig {grid.KEYS[square - before]}")
+            else:
+                yield f"travel {grid.label(before)}"
+            return
 
 
 def leave_branch(now: Situation) -> Iterator[str]:
@@ -89,9 +139,9 @@ def leave_branch(now: Situation) -> Iterator[str]:
 def descend_when_ready(now: Situation) -> Iterator[str]:
     """A level is explored to its end while the hero is green, or the Mines may start on it."""
     level = now.level
-    if level.branch == MAIN_DUNGEON and level.depth in _FORK_DEPTHS:
-        if _wants_mines(now) and _fork_depth(now) is None:
-            return
+    may_fork = level.branch == MAIN_DUNGEON and level.depth in _FORK_DEPTHS
+    if _wants_mines(now) and (level.branch == MINES or (may_fork and _fork_depth(now) is None)):
+        return
     if now.status.experience >= level.depth * now.settings["experience_per_depth"] + 1:
         yield from _take(now, "descend", _ways_down(now))
 
@@ -117,9 +167,10 @@ def force_a_way(now: Situation) -> Iterator[str]:
     if level.branch != MINES:
         yield from _take(now, "travel", holes & ~(1 << now.here))
     if level.turns > now.settings["patience_with_blockers"]:
-        if has_digging_tool(now):
-            yield "dig"
-        if not _is_dead_end(now, level):
+        for item in now.pack:
+            if item.group == "scroll" and item.name in ("", "scroll of teleportation"):
+                yield f"read {item.letter}"
+        if level.branch != MINES:
             yield from _take(now, "descend", level.squares(Terrain.STAIRS_DOWN))
 
 

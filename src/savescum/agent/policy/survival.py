@@ -47,6 +47,8 @@ def escape_death(now: Situation) -> Iterator[str]:
 def last_resort(now: Situation) -> Iterator[str]:
     if not (guards.is_critically_hurt(now.status) and now.health < 0.5 and is_under_attack(now)):
         return
+    if now.status.turn - now.memory.last_hurt > 2:
+        return
     if now.status.turn - (now.memory.last_prayer or 0) > 150 and not now.memory.god_is_angry:
         yield "pray!"
     for item in now.pack:
@@ -74,18 +76,27 @@ def can_write(now: Situation) -> bool:
     )
 
 
+def shelter_would_hold(now: Situation) -> bool:
+    return can_write(now) and all(c.respects_elbereth for c in now.player.threats(2))
+
+
+def is_shot_at(now: Situation) -> bool:
+    """Hurt in spite of Elbereth, which stops no missile."""
+    memory = now.memory
+    recently = now.status.turn - memory.last_hurt < 6
+    return now.player.on_elbereth and recently and memory.last_hurt > memory.elbereth_turn
+
+
 def take_shelter(now: Situation) -> Iterator[str]:
     """Behind Elbereth, for as long as the wounds take to heal."""
-    player, settings = now.player, now.settings
-    if any(not c.respects_elbereth for c in player.threats(2)) or not can_write(now):
+    settings = now.settings
+    if not shelter_would_hold(now) or appetite(now.status) == 3:
         return
-    if player.on_elbereth:
-        hit = now.status.turn - now.memory.last_attacked < 1
-        if now.health < settings["rested_health"] and appetite(now.status) < 2:
-            if hit and "Blind" in now.status.conditions:
-                yield "elbereth"
-            if not hit or not now.adjacent:
-                yield "rest 30"
+    if now.player.on_elbereth:
+        if is_shot_at(now) and "Blind" in now.status.conditions:
+            yield "elbereth"
+        if now.health < settings["rested_health"] and not is_shot_at(now):
+            yield "rest! 30"
     elif is_under_attack(now) and (
         now.health < settings["shelter_health"]
         or (
@@ -93,7 +104,9 @@ def take_shelter(now: Situation) -> Iterator[str]:
             and now.status.hp < expected_harm(now) * settings["shelter_rounds"]
         )
     ):
-        yield "elbereth"
+        # After leaving it to fight an archer, going straight back only gives away turns.
+        if now.adjacent or now.status.turn - now.memory.elbereth_turn > 8:
+            yield "elbereth"
 
 
 def retreat_upstairs(now: Situation) -> Iterator[str]:
@@ -104,7 +117,8 @@ def retreat_upstairs(now: Situation) -> Iterator[str]:
 
 def eat_when_hungry(now: Situation) -> Iterator[str]:
     hunger = appetite(now.status)
-    if hunger < (2 if now.threats else 1) or (now.adjacent and hunger < 3):
+    exposed = now.adjacent and not now.player.on_elbereth
+    if hunger < (2 if now.threats else 1) or (exposed and hunger < 3):
         return
     yield from (f"eat {item.letter}" for item in guards.provisions(now.player)[:1])
     waited = now.status.turn - (now.memory.last_prayer or -10_000)
@@ -126,7 +140,8 @@ def eat_fresh_corpse(now: Situation) -> Iterator[str]:
     for square, (name, died) in now.level.corpses.items():
         species, names = species_in(name), now.level.piles.get(square, ())
         age = now.status.turn - died + grid.distance(now.here, square)
-        if not species or age >= guards.FRESH_TURNS or now.level.shops >> square & 1:
+        off_limits = now.level.shops >> square & 1 or square in now.level.traps
+        if not species or age >= guards.FRESH_TURNS or off_limits:
             continue
         edible = not guards.against_species_as_food(now.player, species)
         if edible and any(f"{name} corpse" in text for text in names):
@@ -134,11 +149,13 @@ def eat_fresh_corpse(now: Situation) -> Iterator[str]:
 
 
 def recover(now: Situation) -> Iterator[str]:
-    if appetite(now.status) >= 2 or now.adjacent:
+    if appetite(now.status) == 3 or now.adjacent or is_shot_at(now):
         return
     if now.status.conditions & PASSING_CONDITIONS:
         yield "rest 8"
     if now.health < now.settings["resting_health"]:
+        if now.threats and now.status.turn - now.memory.last_hurt < 6:
+            return
         if not now.player.on_elbereth and can_write(now):
             yield "elbereth"
-        yield "rest 30"
+        yield "rest! 30"

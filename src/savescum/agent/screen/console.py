@@ -85,7 +85,7 @@ class Console:
 
     def read_menu(self) -> list[Menu]:
         """Every page of the open menu, which is then closed."""
-        pages = []
+        pages: list[Menu] = []
         while (menu := self.menu) and len(pages) < menu.pages:
             pages.append(menu)
             self.send(">" if menu.page < menu.pages else ESCAPE)

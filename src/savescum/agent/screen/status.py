@@ -59,10 +59,11 @@ def parse_status(upper: str, lower: str) -> Status | None:
     depth, label, gold, hp, max_hp, power, max_power, armor, scale, level, points, turn, words = (
         numbers.groups()
     )
+    hunger, burden, conditions = _parse_words(words)
     return Status(
         label or f"Dlvl:{depth}", int(depth) if depth else None, int(gold), int(hp), int(max_hp),
         int(power), int(max_power), int(armor), int(level), int(points) if points else None,
-        scale == "HD", int(turn or 0), *_parse_words(words), *hero,
+        scale == "HD", int(turn or 0), hunger, burden, conditions, *hero,
     )  # fmt: skip
 
 
@@ -71,7 +72,8 @@ def _parse_upper(line: str) -> tuple[str, dict[str, str], str | None, int | None
     if not (found := _UPPER.match(line)):
         return None
     attributes = {name: found[name] for name in ("St", "Dx", "Co", "In", "Wi", "Ch")}
-    score = int(found["score"]) if found["score"] else None
+    # A long title pushes the score's last digits off the line.
+    score = int(found["score"]) if found["score"] and found.end() < len(line) - 1 else None
     return found["title"].strip(" []"), attributes, found["alignment"], score
 
 

@@ -35,15 +35,19 @@ def strike(player: Player, square: int) -> str:
         player.guard(guards.against_melee(player, creature))
     elif not player.engulfed:
         player.guard(guards.against_empty_blow(player, square))
-    return _deal(player, square, "F" + grid.KEYS[square - player.square], {})
+    # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
+    prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
+    return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
 
 
 def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
     """Attack, and note the time of a death, by which the corpse is known to be fresh."""
-    level, victim = player.level, player.creature_at(square)
+    level, victim, turn = player.level, player.creature_at(square), player.status.turn
     older = any("corpse" in name for name in level.piles.get(square, ())) or square in level.corpses
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
     player.memory.elbereth = None  # An attack rubs it out (uhitm.c: attack).
+    if victim and player.status.turn == turn and not said.startswith("You "):
+        player.name_creatures()
     if not (kill := _KILL.search(said)):
         return ""
     if victim and square in level.objects and victim.name in kill[1]:
@@ -96,6 +100,21 @@ def fight(player: Player, square: int | None = None) -> str:
             raise Stop(f"{near[-1].name} at {grid.label(near[-1].square)}", "creature")
         target = _find_again(player, target)
     raise Stop(f"no kill in {_MOST_ROUNDS} rounds", "turns")
+
+
+@skill("approach X,Y")
+def approach(player: Player, square: int) -> None:
+    """Follow a creature until it is on a neighbouring square."""
+    target: Creature | None = _choose_target(player, square)
+    for _ in range(_MOST_ROUNDS):
+        if not target:
+            raise Stop("the creature is out of sight")
+        if grid.distance(player.square, target.square) == 1:
+            return
+        _approach(player, target)
+        player.check()
+        target = _find_again(player, target)
+    raise Stop("the creature keeps its distance", "turns")
 
 
 def _approach(player: Player, target: Creature) -> None:

@@ -46,6 +46,7 @@ class Senses:
         self.engulfed = False
         self.oriented = False  # False after keys whose effect is not known
         self.pack_changed = True
+        self._hp = 0
 
     @property
     def status(self) -> Status:
@@ -98,7 +99,9 @@ class Senses:
             self._enter_level()
         else:
             self.level.turns += max(0, status.turn - self.memory.turn)
-        self.memory.turn = status.turn
+        if status.hp < self._hp:
+            self.memory.last_hurt = status.turn
+        self.memory.turn, self._hp = status.turn, status.hp
         if self.engulfed:
             self.creatures = []
             return
@@ -201,7 +204,7 @@ class Senses:
         pile: list[str] = []
         listing = False
         for line in said:
-            if listing and not line.endswith((".", "!", '"')):
+            if listing and not line.endswith((".", "!", '"')) and not line.startswith("You "):
                 pile.append(line)
             elif _PILE.match(line):
                 listing = True

@@ -38,8 +38,8 @@ def observe(senses: Senses) -> Observation:
         (square, ", ".join(level.piles.get(square, ())) or OBJECT_NAMES.get(symbol, "object"))
         for square, symbol in level.objects.items()
     ]
-    objects += [(square, "boulder") for square in grid.members(level.boulders)]
-    objects += [(square, "statue") for square in grid.members(level.statues)]
+    for name, squares in (("boulder", level.boulders), ("statue", level.statues)):
+        objects += [(at, name) for at in grid.members(squares) if at not in level.objects]
     unread = console.waiting.lines if isinstance(console.waiting, More) else []
     return Observation(
         rows=tuple(console.rows()),

@@ -54,10 +54,12 @@ def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool 
     return f"now on {player.level.key}"
 
 
-def digging_spots(player: Player) -> int:
+def digging_spots(player: Player, wet_too: bool = False) -> int:
     """Plain floor, away from water that would fill the hole (dig.c: fillholetyp)."""
     level = player.level
-    wet = grid.around(level.squares(Terrain.WATER, Terrain.LAVA))
+    wet = grid.around(level.squares(Terrain.LAVA))
+    if not wet_too:
+        wet |= grid.around(level.squares(Terrain.WATER))
     unfit = wet | grid.around(level.shops) | level.boulders
     ground = level.squares(Terrain.FLOOR, Terrain.CORRIDOR, Terrain.COVERED)
     traps = grid.set_of(square for square in level.traps if square != player.square)
@@ -70,18 +72,30 @@ def dig(player: Player, direction: str | None = None) -> str:
     if not (tool := player.carried(*DIGGING_TOOLS)):
         raise Stop("there is nothing to dig with in the pack")
     level, direction = player.level, direction or ">"
-    if direction == ">" and not walk(player, lambda: digging_spots(player)):
+    if direction == ">" and not walk(player, lambda: digging_spots(player, player.insists)):
         raise Stop("there is no place to dig down here")
     for _ in range(_MOST_DIGS):
+        sheltered = player.on_elbereth
         said = player.command("a", {"use or apply": tool.letter, "direction": direction})
         player.pack_changed = True
+        if "can't reach the bottom" in said or "can't reach the floor" in said:
+            said += player.command(">")  # The hero hovers at the edge of a pit or a hole.
         if player.level is not level:
             return f"now on {player.level.key}"
         if "too hard to" in said:
-            level.undiggable |= direction == ">"
+            if direction in grid.STEPS:
+                level.hard_rock |= 1 << player.square + grid.STEPS[direction]
+            elif "here is too hard" in said:
+                level.undiggable = True
+            else:
+                player.look_here()
             raise Stop(said)
         if "You succeed" in said or "You make an opening" in said or "falls apart" in said:
             return "dug through"
+        if sheltered:
+            player.look_here()
+            if not player.on_elbereth and player.threats():
+                raise Stop("Elbereth has worn away", "creature")
         if "digging" not in said and "hitting" not in said:
             raise Stop(said or "nothing was dug")
         player.check()

@@ -1,5 +1,6 @@
 """Moving, one checked step at a time."""
 
+import re
 from collections.abc import Callable
 
 from savescum.agent.memory import grid
@@ -12,6 +13,7 @@ from savescum.agent.skills.player import Player
 from savescum.agent.skills.registry import skill
 from savescum.agent.skills.routes import DESPERATE, route
 
+_IMPASSABLE = re.compile(r"in vain|cannot move it|won't roll|^It's (a|solid) |cannot pass")
 _MOST_WAITS = 6
 _MOST_STUMBLES = 12
 
@@ -33,7 +35,7 @@ def step(player: Player, target: int) -> bool:
         player.memory.too_wide = True
     elif "Really attack" in said or player.creature_at(target):
         player.name_creatures()
-    elif "in vain" in said or "cannot move it" in said or "won't roll" in said or (player.status.turn == turn and (not said or said.startswith("It's "))):
+    elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
         level.blocked |= 1 << target
     return False
 
