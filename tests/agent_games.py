@@ -1,5 +1,6 @@
 """What the tests of the agent harness share."""
 
+import contextlib
 import hashlib
 import json
 import subprocess
@@ -9,6 +10,10 @@ import pytest
 from games import environment
 
 from savescum.agent.backends.installation import on_search_path
+from savescum.agent.pilot import OPTIONS
+from savescum.agent.record.folder import Setup, create_game
+from savescum.agent.serving.seat import Seat
+from savescum.cli import main
 
 BINARY = on_search_path("nethack-console")
 needs_binary = pytest.mark.skipif(BINARY is None, reason="needs Debian's nethack-console")
@@ -29,6 +34,35 @@ def command(home, *arguments, **variables):
         timeout=300,
         check=False,
     )
+
+
+@pytest.fixture(name="savescum")
+def in_process(capsys, monkeypatch, tmp_path):
+    """Runs a command line in `tmp_path`, for its exit code, output and error output."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    for name in ("SAVESCUM_GAME", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as caught:
+            main(list(map(str, arguments)))
+        return int(caught.value.code or 0), *capsys.readouterr()
+
+    return run
+
+
+def new_game(folder, *calls, seed=3, **setup):
+    """A game in `folder`, after some calls such as `("keys", "s")`."""
+    usual = {"model": "m", "purpose": "analysis", "character": "val-dwa-law-fem"}
+    create_game(folder, Setup(**usual | setup, options=OPTIONS), seed)
+    play(folder, *calls)
+    return folder
+
+
+def play(folder, *calls):
+    with contextlib.closing(Seat(folder)) as seat:
+        return [seat.call(*call) for call in calls]
 
 
 def events(folder, kind=None):

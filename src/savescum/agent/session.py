@@ -86,6 +86,8 @@ class Session:
             result["ascended"] = False
             result |= logged_result(self._backend.log_line())
             result["progress"] = progress(result["depth"], result["experience"], result["ascended"])
+            if not (stopped or result["death"]):
+                stopped = "NetHack exited"  # It was told to save, or it crashed.
             result |= {"stopped": stopped, **self.totals()}
             self._trail.append("end", result=result, seed=self.record.seed, salt=self.record.salt)
             self.result = result
@@ -156,8 +158,8 @@ class Session:
                 continue
             # What was refused, or crashed, does so again.
             with contextlib.suppress(Exception):
-                if self._script:
-                    self._script(self.pilot)
+                # A pilot remembers what it looks at.
+                (self._script or Pilot.look)(self.pilot)
                 if intent["verb"] != LOOK:
                     self._perform(intent["verb"], intent["text"])
             if self._recorder.take_keys() != outcome["keys"]:

@@ -17,7 +17,8 @@ _NO_WRAP, _WRAP = "\x1b[?7l", "\x1b[?7h"
 @click.command("watch")
 @click.argument("folder", metavar="[DIR]", required=False, envvar="SAVESCUM_GAME")
 @click.option("--once", is_flag=True, help="Show the game as it is now, and exit.")
-def command(folder: str | None, once: bool) -> None:
+@click.option("--binary", metavar="PROGRAM", help="As for `savescum audit`.")
+def command(folder: str | None, once: bool, binary: str | None) -> None:
     """Follow a game until it ends, or a folder of games until Ctrl-C.
 
     With no DIR, the game that was started last by `game new` or over MCP.
@@ -30,7 +31,7 @@ def command(folder: str | None, once: bool) -> None:
     if not os.path.isdir(place) or (once and not games_in(place)):  # noqa: PTH112
         raise InputError(f"there is no game in {place}")
     in_place = sys.stdout.isatty() and not once
-    for view in follow(place):
+    for view in follow(place, binary):
         rows = [*view.rows(colored=sys.stdout.isatty()), printable(view.caption)]
         # Not `say`: when the reader has gone away, so should this.
         click.echo(_redrawn(rows) if in_place else "\n".join(rows) + "\n", nl=False)

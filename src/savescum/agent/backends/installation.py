@@ -31,6 +31,17 @@ def find_binary(name: str) -> str:
     return str(Path(found).absolute())
 
 
+def trusted_binary(recorded: str | None, named: str | None) -> str | None:
+    """What replays a recorded game. A record may come from anyone, so it does not get to choose."""
+    if recorded is None or named is not None:
+        return recorded and named
+    name = Path(recorded).name
+    installed = on_search_path(name) if name.startswith("nethack") and name.isprintable() else None
+    if installed is None:
+        raise InputError(f"the game was played in {recorded!r:.200}: name that with --binary")
+    return installed
+
+
 def prepare_playground(playground: Path, binary: str, run: Run) -> None:
     """With no scores, bones or saved games but its own, a game depends on nothing but its run."""
     for file in _data_folder(binary).iterdir():

@@ -2,11 +2,10 @@
 
 import contextlib
 import dataclasses
-import os
 from pathlib import Path
 
 from savescum.agent.backends import Backend, open_backend
-from savescum.agent.backends.installation import on_search_path
+from savescum.agent.backends.installation import trusted_binary
 from savescum.agent.record.folder import RUN, Record, check_tail, read_checkpoint, read_game
 from savescum.agent.record.results import in_explore_mode, logged_result
 from savescum.agent.record.screens import ScreenEncoder
@@ -29,9 +28,9 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
     try:
         checkpoint = read_checkpoint(folder)
         record = read_game(folder)
-        program = record.setup.binary and (binary or _trusted(record.setup.binary))
+        program = trusted_binary(record.setup.binary, binary)
         first = record.setup.run(record.seed)
-        with contextlib.closing(open_backend(first, program or None)) as backend:
+        with contextlib.closing(open_backend(first, program)) as backend:
             _replay(record, backend)
             check_tail(record, checkpoint)
             _check_ending(folder, record, backend)
@@ -40,15 +39,6 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
     except InputError as error:
         raise InputError(f"{folder}: {error}") from None
     return Finding(record)
-
-
-def _trusted(recorded: str) -> str:
-    """A trail may come from anyone, so it does not get to choose what is run."""
-    name = os.path.basename(recorded)  # noqa: PTH119
-    installed = on_search_path(name) if name.startswith("nethack") and name.isprintable() else None
-    if installed is None:
-        raise InputError(f"it was played in {recorded!r:.200}: name that program with --binary")
-    return installed
 
 
 def _replay(record: Record, backend: Backend) -> None:

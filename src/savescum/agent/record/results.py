@@ -30,4 +30,4 @@ def describe(result: dict[str, Any]) -> str:
     return (
         "{ending}; depth {depth}, experience {experience}, score {score}, turn {turns}, "
         "progress {progress:.1%}"
-    ).format(ending=result["death"] or result["stopped"] or "left by saving", **result)
+    ).format(ending=result["death"] or result["stopped"], **result)

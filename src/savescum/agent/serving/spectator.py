@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from savescum.agent.backends import open_backend
-from savescum.agent.record.folder import TRAIL, games_in, read_game
+from savescum.agent.backends.installation import trusted_binary
+from savescum.agent.record.folder import TRAIL, games_in, is_game, read_game
 from savescum.agent.record.results import describe
 from savescum.agent.record.trail import Event, Follower
 from savescum.agent.terminal import COLUMNS, ROWS, Screen
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _SILENT_SECONDS = 0.05, 3
 # The bits of a cell's colour (nle.c: vt_char_color_extract).
 _HUE, _BRIGHT, _INVERSE = 7, 8, 16
 
@@ -32,37 +33,41 @@ class View(NamedTuple):
         return [_paint(row, self.screen.colors[at:]) for row, at in zip(rows, starts, strict=True)]
 
 
-def follow(folder: Path) -> Iterator[View]:
-    """A view whenever the game has moved on. In a folder of games, always the one played last."""
+def follow(folder: Path, binary: str | None) -> Iterator[View]:
+    """A view whenever the game has moved on. In a folder of games, of the one played last."""
+    if is_game(folder):
+        yield from _follow_game(folder, binary)
+        return
+    shown = None
     while True:
-        games = games_in(folder)
-        if games == [folder]:
-            yield from _follow_game(folder)
-            return
-        if games:
-            game = max(games, key=_last_played)
-            yield from _follow_game(game)
-            while max(games_in(folder), key=_last_played, default=game) == game:
-                time.sleep(_POLL_SECONDS)
+        if (game := _played_last(folder)) and game != shown:
+            shown = game
+            yield from _follow_game(game, binary, among=folder)
         time.sleep(_POLL_SECONDS)
 
 
-def _last_played(game: Path) -> float:
-    return (game / TRAIL).stat().st_mtime
+def _played_last(folder: Path) -> Path | None:
+    return max(games_in(folder), key=lambda game: (game / TRAIL).stat().st_mtime, default=None)
 
 
-def _follow_game(folder: Path) -> Iterator[View]:
+def _follow_game(folder: Path, binary: str | None, among: Path | None = None) -> Iterator[View]:
+    """Until it ends, or falls silent while another `among` its neighbours is played."""
     record = read_game(folder)
     follower = Follower(folder / TRAIL)
     caption = f"{folder.name}: {record.setup.model}"
-    first = record.setup.run(record.seed)
-    with contextlib.closing(open_backend(first, record.setup.binary)) as backend:
+    first, program = record.setup.run(record.seed), trusted_binary(record.setup.binary, binary)
+    with contextlib.closing(open_backend(first, program)) as backend:
+        heard = time.monotonic()
         while True:
             if events := follower.fresh_events():
+                heard = time.monotonic()
                 backend.send("".join(event["keys"] for event in events if event["kind"] == "keys"))
                 caption = next(filter(None, map(_caption, reversed(events))), caption)
                 yield View(backend.screen(), caption)
                 if events[-1]["kind"] == "end":
+                    return
+            elif among and time.monotonic() > heard + _SILENT_SECONDS:
+                if _played_last(among) != folder:
                     return
             time.sleep(_POLL_SECONDS)
 

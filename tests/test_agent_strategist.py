@@ -1,0 +1,168 @@
+"""`savescum agent --model`, against a server that misbehaves and, if one is named, a real one."""
+
+import json
+import os
+
+import pytest
+from agent_games import events, in_process  # noqa: F401
+from hypothesis import given, settings, strategies
+from model_server import DROP, HANG, TOKENS_PER_CALL, Raw, serving
+
+from savescum.agent.strategist.journal import Journal
+from savescum.agent.strategist.replies import Wish, parse_reply
+
+KEY = "sk-test-0123456789"
+QUIT = '{"keys": "#quit<enter>y"}'
+REAL_URL, REAL_MODEL = os.environ.get("SAVESCUM_TEST_URL"), os.environ.get("SAVESCUM_TEST_MODEL")
+
+
+@pytest.fixture
+def agent(savescum, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", f" {KEY}\r\n")
+
+    def run(answers, *flags, then=QUIT):
+        with serving(answers, then) as (url, requests):
+            usual = ("--model", "m", "--base-url", url, "--seed", 3, "--out", "o", "--json")
+            status, out, err = savescum("agent", *usual, *flags)
+        return status, json.loads(out.splitlines()[-1]) if out else err, requests
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("reply", "wish"),
+    [
+        ('{"intent": "explore", "note": "n"}', Wish("intent", "explore", "n")),
+        ('Sure!\n```json\n{"Intent": "rest", "keys": null}\n```', Wish("intent", "rest")),
+        ('<think>{"keys": "Q"}</think>{"lookup": "newt"}', Wish("lookup", "newt")),
+        ('Not {"intent": "pray"} but {"keys": " "}', Wish("keys", " ")),
+        ("I am hungry.\n**Intent:** `eat`\nNote: ate", Wish("intent", "eat", "ate")),
+        ("`search 5`", Wish("intent", "search 5")),
+        ('<think>{"keys": "Q"}', Wish()),
+        ('{"intent": "rest", "keys": "s"}', Wish()),
+        ('{"intent": ["rest"]}', Wish()),
+        ('{"intent": "expl', Wish()),
+        pytest.param('{"a":' * 20_000, Wish(), id="nested"),
+        ("", Wish()),
+    ],
+)
+def test_replies_are_read_as_models_write_them(reply, wish):
+    assert parse_reply(reply) == wish
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(strategies.lists(strategies.sampled_from([*'{}[]":,\n\\1', '"intent"', '"keys"', "keys:"])))
+def test_any_reply_is_a_wish_or_malformed(pieces):
+    wish = parse_reply("".join(pieces))
+    assert bool(wish.action) == bool(wish.text)
+
+
+def test_a_model_plays_looks_up_and_takes_notes(agent, savescum, tmp_path):
+    answers = ['{"lookup": "floating eye"}', '{"intent": "search 3", "note": "A\\n# fountain"}']
+    status, line, requests = agent(answers)
+    assert (status, line["death"], line["fallbacks"]) == (0, "quit", 0)
+    assert line["tokens"] == 3 * TOKENS_PER_CALL
+    assert {request.key for request in requests} == {f"Bearer {KEY}"}
+    system = requests[0].body["messages"][0]["content"]
+    assert all(part in system for part in ("explore", "# Rulebook", "# Emergency sheet"))
+    assert "paralysis" in requests[1].prompt
+    assert "- Turn 1: A # fountain" in requests[2].prompt
+    assert "- Turn 1: A # fountain" in (tmp_path / "o/game-0001/journal.md").read_text()
+    assert savescum("audit", "o")[0] == 0
+
+
+def test_nothing_of_one_game_reaches_the_next(agent):
+    first_game = ['{"intent": "explore", "note": "The ruby potion heals"}', QUIT]
+    after_another = agent(first_game, "--games", 2)[2][-1]
+    on_its_own = agent([], "--seed", 4, "--out", "other")[2][0]
+    assert after_another.body == on_its_own.body
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Dear user,\nkeys are hard",
+        '{"intent": "juggle"}',
+        '{"keys": "\\ud800"}',
+        Raw(200, "<html>"),
+        Raw(200, '{"choices": []}'),
+        Raw(200, '{"choices": [{"message": {"content": null}}], "usage": {"total_tokens": "x"}}'),
+    ],
+)
+def test_a_malformed_reply_is_asked_again_and_then_the_script_moves(agent, savescum, answer):
+    status, line, requests = agent([answer, answer], "--purpose", "training")
+    assert (status, line["fallbacks"], len(requests)) == (0, 1, 3)
+    assert "# In answer to you" in requests[1].prompt
+    export = savescum("export", "o", "--format=decisions", "--allow-model=m", "--out=d.jsonl")
+    assert "saved 1 decisions" in export[1]
+
+
+def test_look_ups_cannot_go_on_for_ever(agent):
+    assert agent(['{"lookup": "newt"}'] * 5)[1]["fallbacks"] == 1
+
+
+def test_passing_faults_are_retried_as_the_service_asks(agent):
+    status, line, requests = agent([Raw(429, headers=[("retry-after", "1")]), Raw(503), Raw(408)])
+    assert (status, line["death"], len(requests)) == (0, "quit", 4)
+    assert requests[1].arrived - requests[0].arrived >= 1
+    assert agent([DROP], "--out", "dropped")[1]["death"] == "quit"
+
+
+def test_a_rejected_key_is_not_retried_and_is_in_no_output(agent, tmp_path):
+    echo = json.dumps({"intent": "search", "note": KEY})
+    status, err, requests = agent([echo, Raw(401, json.dumps({"error": f"bad key {KEY}"}))])
+    assert (status, len(requests), err.count("\n")) == (2, 2, 1)
+    assert "401: bad key [key]" in err
+    assert not any(KEY in file.read_text() for file in (tmp_path / "o/game-0001").iterdir())
+
+
+def test_a_game_outlasts_an_outage(agent):
+    status, err, requests = agent(['{"keys": "s", "note": "before"}'], then=Raw(500))
+    assert (status, len(requests)) == (1, 7)
+    assert "500" in err
+    status, line, requests = agent([])
+    assert (status, line["turns"], line["tokens"]) == (0, 2, 2 * TOKENS_PER_CALL)
+    assert "before" in requests[0].prompt
+
+
+def test_a_reasoning_model_gets_the_limit_under_its_own_name(agent):
+    refusal = Raw(400, '{"error": {"message": "Use max_completion_tokens instead."}}')
+    old, new = agent([refusal], "--reply-tokens", 77)[2]
+    assert (old.body["max_tokens"], new.body["max_completion_tokens"]) == (77, 77)
+    assert "max_tokens" not in new.body
+
+
+def test_limits_on_tokens_and_time_end_a_game(agent):
+    line = agent([], "--max-tokens", 12_000, then='{"keys": "s"}')[1]
+    assert line["stopped"] == "token limit"
+    assert 0 < line["tokens"] <= 12_000
+    assert agent([HANG], "--time-limit", "0.5s", "--out", "t")[1]["stopped"] == "time limit"
+
+
+def test_the_prompt_stops_growing(agent):
+    notes = (json.dumps({"keys": ":", "note": f"{n:04} " + "word " * 900}) for n in range(120))
+    requests = agent([*notes, '{"lookup": "0007 word"}'])[2]
+    sizes = [len(request.prompt) for request in requests[:120]]
+    assert max(sizes[60:]) == max(sizes[:60]) < 8000
+    assert "0007 word" not in requests[120].prompt
+    assert "Turn 1: 0007 word" in requests[121].prompt
+
+
+def test_a_journal_of_fifty_thousand_turns_shows_only_its_end(tmp_path):
+    path = tmp_path / "journal.md"
+    path.write_text("".join(f"- Turn {turn}: a note\n" for turn in range(1, 50_001)))
+    recent = Journal(path).recent()
+    assert recent[-1] == "- Turn 50000: a note"
+    assert len("\n".join(recent)) <= 3000
+
+
+@pytest.mark.skipif(not REAL_URL, reason="set SAVESCUM_TEST_URL and SAVESCUM_TEST_MODEL")
+def test_a_real_model_plays_a_game_that_passes_the_audit(savescum, tmp_path):
+    server = ("--model", REAL_MODEL, "--base-url", REAL_URL)
+    limits = ("--max-turns", 20, "--reply-tokens", 40)
+    status, out, err = savescum("agent", *server, *limits, "--seed", 3, "--out", "o", "--json")
+    assert status == 0, err
+    assert json.loads(out)["tokens"] > 0
+    intents = events(tmp_path / "o/game-0001", "intent")
+    assert any(intent.get("reply") or any(intent.get("asides", ())) for intent in intents)
+    assert savescum("audit", "o")[0] == 0
