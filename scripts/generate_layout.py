@@ -32,15 +32,20 @@ STRUCTS = {
             "uconduct.wisharti"
         ),
         "ustuck usteed",
-        "uprops",
+        "uprops weapon_skills",
     ),
     "prop": ("struct prop", "extrinsic blocked intrinsic", "", ""),
     "monst": (
         "struct monst",
-        ("m_id m_lev malign mx my mhp mhpmax mtame mpeaceful msleeping mcanmove mfrozen mstrategy"),
-        "nmon data minvent",
+        (
+            "m_id m_lev malign mx my mhp mhpmax mtame mpeaceful msleeping mcanmove mfrozen "
+            "mstrategy movement"
+        ),
+        "nmon data minvent mextra",
         "",
     ),
+    "mextra": ("struct mextra", "", "edog", ""),
+    "context": ("struct context_info", "ident next_attrib_check", "", ""),
     "permonst": ("struct permonst", "mflags1 mflags3", "mname", ""),
     "mvitals": ("struct mvitals", "born mvflags", "", ""),
     "obj": (
@@ -49,18 +54,18 @@ STRUCTS = {
             "o_id ox oy otyp owt quan spe oclass invlet oartifact cursed blessed lamplit unpaid "
             "owornmask"
         ),
-        "nobj nexthere",
+        "nobj nexthere cobj",
         "",
     ),
     "objclass": ("struct objclass", "oc_descr_idx oc_name_known oc_class oc_subtyp", "", ""),
     "objdescr": ("struct objdescr", "", "oc_name oc_descr", ""),
     "trap": ("struct trap", "tx ty ttyp tseen", "ntrap", ""),
-    "rm": ("struct rm", "typ flags horizontal roomno", "", ""),
+    "rm": ("struct rm", "typ flags horizontal lit roomno", "", ""),
     "room": ("struct mkroom", "rtype", "", ""),
     "level": (
         "dlevel_t",
         "flags.noteleport flags.hardfloor flags.is_maze_lev",
-        "objlist monlist",
+        "objlist buriedobjlist monlist",
         "locations objects monsters",
     ),
     "stairway": ("stairway", "sx sy up", "", ""),
@@ -98,6 +103,60 @@ STRUCTS = {
     "tmt_line": ("TMTLINE", "", "", "chars"),
     "tmt_char": ("TMTCHAR", "c", "", ""),
 }
+ATTRIBUTES = " ".join(
+    f"{kind}.a[A_{name}]"
+    for kind in ("acurr", "amax", "aexe", "abon", "atemp", "atime", "macurr", "mamax")
+    for name in ("STR", "INT", "WIS", "DEX", "CON", "CHA")
+)
+# What a trace holds (dump.c), under these names. table: (C type, integer members)
+TRACED = {
+    "you": (
+        "struct you",
+        (
+            "ux uy uz.dnum uz.dlevel uhp uhpmax uen uenmax uac ulevel ulevelmax uexp urexp uhunger "
+            "uhs uluck moreluck ualign.type ualign.record ugangr ugifts ublessed ublesscnt "
+            "umonnum mh mhmax mtimedone ulycn utrap utraptype uswallow uswldtim uinwater "
+            "uundetected uinvulnerable ucreamed umconf usick_type usleep uhitinc udaminc "
+            "uspellprot usptime uinvault ugallop udg_cnt umortality weapon_slots twoweap "
+            "uevent.qcalled uevent.qexpelled uevent.qcompleted uevent.invoked uevent.udemigod "
+            "uhave.amulet uhave.bell uhave.book uhave.menorah uhave.questart "
+            "uconduct.unvegetarian uconduct.unvegan uconduct.food uconduct.gnostic "
+            "uconduct.weaphit uconduct.killer uconduct.literate uconduct.polypiles "
+            f"uconduct.polyselfs uconduct.wishes uconduct.wisharti {ATTRIBUTES}"
+        ),
+    ),
+    "prop": ("struct prop", "intrinsic extrinsic blocked"),
+    "skill": ("struct skills", "skill max_skill advance"),
+    "spell": ("struct spell", "sp_id sp_lev sp_know"),
+    "monst": (
+        "struct monst",
+        (
+            "mnum mx my mhpmax mhp m_lev movement mspeed permspeed mtame mpeaceful malign mux muy "
+            "msleeping mcanmove mfrozen mcansee mblinded mflee mfleetim mconf mstun mtrapped "
+            "meating mspec_used mstrategy mtrapseen mlstmv mcan minvis perminvis mundetected "
+            "m_ap_type mappearance cham female mrevived mcloned mavenge mleashed isshk ispriest "
+            "isgd isminion iswiz wormno mextrinsics misc_worn_check weapon_check"
+        ),
+    ),
+    "edog": (
+        "struct edog",
+        (
+            "hungrytime apport droptime dropdist whistletime ogoal.x ogoal.y abuse revivals "
+            "mhpmax_penalty killed_by_u"
+        ),
+    ),
+    "obj": (
+        "struct obj",
+        (
+            "otyp where ox oy quan spe blessed cursed oartifact owt invlet owornmask corpsenm age "
+            "oeaten oeroded oeroded2 oerodeproof greased olocked obroken otrapped recharged "
+            "lamplit timed unpaid no_charge known dknown bknown rknown"
+        ),
+    ),
+    "trap": ("struct trap", "ttyp tseen once madeby_u dst.dnum dst.dlevel launch.x launch.y"),
+    "mvitals": ("struct mvitals", "born died mvflags"),
+    "objclass": ("struct objclass", "oc_descr_idx oc_name_known"),
+}
 CONSTANTS = (
     "COLNO ROWNO NUMMONS NUM_OBJECTS LAST_PROP MAX_TYPE TRAPNUM SHOPBASE ROOMOFFSET "
     "STONE TREE POOL DOOR D_CLOSED D_LOCKED D_ISOPEN W_NONDIGGABLE "
@@ -105,7 +164,7 @@ CONSTANTS = (
     "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
     "FUMBLING WOUNDED_LEGS "
     "NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS "
-    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD"
+    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD P_NUM_SKILLS MAXSPELL"
 )
 
 PROGRAM = r"""
@@ -116,18 +175,22 @@ PROGRAM = r"""
 #include "tmt.h"
 #undef printf
 /* Bit-fields have no offsetof, so every integer is found by setting all of its bits. */
-static void report(const char *name, const unsigned char *bytes, int size, int is_signed) {
+static void report(const char *name, const unsigned char *bytes, int size, int is_signed, int row) {
     int first = -1, count = 0;
     for (int bit = 0; bit < 8 * size; bit++)
         if (bytes[bit / 8] >> bit % 8 & 1 && !count++)
             first = bit;
-    if (first % 8 || count % 8)
+    if (row)
+        printf(" \\\n    {\"%s\", %d, %d, %d},", name, first, count, is_signed);
+    else if (first % 8 || count % 8)
         printf("BITS(%s, %d, %d, %d)\n", name, first / 8, first % 8, count);
     else
         printf("NUMBER(%s, %d, %sint%d_t)\n", name, first / 8, is_signed ? "" : "u", count);
 }
-#define NUMBER(name, type, member) { static type it; it.member = -1; \
-    report(name, (void *) &it, sizeof it, it.member < 0); }
+#define MEASURE(name, type, member, row) { static type it; it.member = -1; \
+    report(name, (void *) &it, sizeof it, it.member < 0, row); }
+#define NUMBER(name, type, member) MEASURE(name, type, member, 0)
+#define ROW(type, member) MEASURE(#member, type, member, 1)
 #define PLACE(kind, name, type, member) printf(kind "(%s, %zu)\n", name, offsetof(type, member));
 #define CONSTANT(name, value) printf("#define %s %ld\n", name, (long) (value));
 int main(void) {
@@ -146,6 +209,11 @@ def statements() -> list[str]:
             for member in members.split():
                 name = member.replace(".", "_").replace("[", "_").rstrip("]")
                 lines.append(f'{macro}"{prefix}_{name}", {kind}, {member})')
+    for table, (kind, members) in TRACED.items():
+        lines.append(f'CONSTANT("TRACED_{table.upper()}_SIZE", sizeof({kind}))')
+        lines.append(f'printf("#define TRACED_{table.upper()}");')
+        lines += [f"ROW({kind}, {member})" for member in members.split()]
+        lines.append('printf("\\n");')
     return lines
 
 

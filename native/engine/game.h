@@ -53,7 +53,9 @@ struct generator_slot {
     X(char, toplines) X(char, xwaitingforspace) X(char *, invent) X(char *, ftrap)               \
     X(char *, sp_levchn) X(char *, uball) X(char *, current_nle_ctx) X(int, n_dgns)              \
     X(long, moves) X(long, ubirthday) X(char, has_strong_rngseed)                                \
-    X(struct generator_slot, rnglist) X(int, WIN_MESSAGE) X(char *, wins) X(char, extcmdlist)
+    X(struct generator_slot, rnglist) X(int, WIN_MESSAGE) X(char *, wins) X(char, extcmdlist)   \
+    X(char, context) X(char, youmonst) X(char, spl_book) X(int, multi) X(long, monstermoves)     \
+    X(char *, migrating_mons) X(char *, mydogs) X(char *, migrating_objs)
 
 /* winrl.cc: methods of NetHackRL */
 #define FILL_OBSERVATION _ZN10nethack_rl9NetHackRL8fill_obsEP15nle_observation

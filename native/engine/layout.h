@@ -46,6 +46,8 @@
 #define NH_COIN_CLASS 12
 #define NH_FOOD_CLASS 7
 #define NH_WIZMODECMD 4
+#define NH_P_NUM_SKILLS 39
+#define NH_MAXSPELL 44
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)
@@ -95,6 +97,7 @@ NUMBER(you_uconduct_wisharti, 1896, int64_t)
 POINTER(you_ustuck, 2128)
 POINTER(you_usteed, 2136)
 PART(you_uprops, 88)
+PART(you_weapon_skills, 2232)
 #define PROP_SIZE 24
 NUMBER(prop_extrinsic, 0, int64_t)
 NUMBER(prop_blocked, 8, int64_t)
@@ -113,9 +116,16 @@ BITS(monst_msleeping, 62, 7, 1)
 BITS(monst_mcanmove, 64, 7, 1)
 BITS(monst_mfrozen, 64, 0, 7)
 NUMBER(monst_mstrategy, 72, uint64_t)
+NUMBER(monst_movement, 24, int16_t)
 POINTER(monst_nmon, 0)
 POINTER(monst_data, 8)
 POINTER(monst_minvent, 104)
+POINTER(monst_mextra, 136)
+#define MEXTRA_SIZE 56
+POINTER(mextra_edog, 40)
+#define CONTEXT_SIZE 328
+NUMBER(context_ident, 0, uint32_t)
+NUMBER(context_next_attrib_check, 32, int64_t)
 #define PERMONST_SIZE 72
 NUMBER(permonst_mflags1, 48, uint64_t)
 NUMBER(permonst_mflags3, 64, uint16_t)
@@ -141,6 +151,7 @@ BITS(obj_unpaid, 54, 2, 1)
 NUMBER(obj_owornmask, 80, int64_t)
 POINTER(obj_nobj, 0)
 POINTER(obj_nexthere, 8)
+POINTER(obj_cobj, 16)
 #define OBJCLASS_SIZE 40
 NUMBER(objclass_oc_descr_idx, 2, int16_t)
 BITS(objclass_oc_name_known, 16, 0, 1)
@@ -159,6 +170,7 @@ POINTER(trap_ntrap, 0)
 NUMBER(rm_typ, 4, int8_t)
 BITS(rm_flags, 6, 0, 5)
 BITS(rm_horizontal, 6, 5, 1)
+BITS(rm_lit, 6, 6, 1)
 BITS(rm_roomno, 7, 0, 6)
 #define ROOM_SIZE 216
 NUMBER(room_rtype, 4, int8_t)
@@ -167,6 +179,7 @@ BITS(level_flags_noteleport, 40363, 1, 1)
 BITS(level_flags_hardfloor, 40363, 2, 1)
 BITS(level_flags_is_maze_lev, 40364, 0, 1)
 POINTER(level_objlist, 40320)
+POINTER(level_buriedobjlist, 40328)
 POINTER(level_monlist, 40336)
 PART(level_locations, 0)
 PART(level_objects, 13440)
@@ -249,5 +262,257 @@ POINTER(tmt_screen_lines, 16)
 PART(tmt_line_chars, 4)
 #define TMT_CHAR_SIZE 24
 NUMBER(tmt_char_c, 0, int32_t)
+#define TRACED_YOU_SIZE 2392
+#define TRACED_YOU \
+    {"ux", 0, 8, 1}, \
+    {"uy", 8, 8, 1}, \
+    {"uz.dnum", 80, 8, 1}, \
+    {"uz.dlevel", 88, 8, 1}, \
+    {"uhp", 15808, 32, 1}, \
+    {"uhpmax", 15840, 32, 1}, \
+    {"uen", 15872, 32, 1}, \
+    {"uenmax", 15904, 32, 1}, \
+    {"uac", 15760, 8, 1}, \
+    {"ulevel", 192, 32, 1}, \
+    {"ulevelmax", 224, 32, 1}, \
+    {"uexp", 16704, 64, 1}, \
+    {"urexp", 16768, 64, 1}, \
+    {"uhunger", 608, 32, 1}, \
+    {"uhs", 640, 32, 0}, \
+    {"uluck", 15728, 8, 1}, \
+    {"moreluck", 15736, 8, 1}, \
+    {"ualign.type", 15648, 8, 1}, \
+    {"ualign.record", 15680, 32, 1}, \
+    {"ugangr", 16416, 32, 1}, \
+    {"ugifts", 16448, 32, 1}, \
+    {"ublessed", 16480, 32, 1}, \
+    {"ublesscnt", 16512, 32, 1}, \
+    {"umonnum", 14048, 32, 1}, \
+    {"mh", 14080, 32, 1}, \
+    {"mhmax", 14112, 32, 1}, \
+    {"mtimedone", 14144, 32, 1}, \
+    {"ulycn", 14272, 32, 1}, \
+    {"utrap", 256, 32, 0}, \
+    {"utraptype", 288, 32, 0}, \
+    {"uswallow", 14368, 1, 0}, \
+    {"uswldtim", 14336, 32, 0}, \
+    {"uinwater", 14369, 1, 0}, \
+    {"uundetected", 14370, 1, 0}, \
+    {"uinvulnerable", 14372, 1, 0}, \
+    {"ucreamed", 14304, 32, 0}, \
+    {"umconf", 13760, 32, 0}, \
+    {"usick_type", 13792, 2, 0}, \
+    {"usleep", 16896, 64, 1}, \
+    {"uhitinc", 15744, 8, 1}, \
+    {"udaminc", 15752, 8, 1}, \
+    {"uspellprot", 15768, 8, 0}, \
+    {"usptime", 15776, 8, 0}, \
+    {"uinvault", 16960, 32, 1}, \
+    {"ugallop", 17152, 64, 1}, \
+    {"udg_cnt", 14400, 32, 0}, \
+    {"umortality", 17248, 32, 1}, \
+    {"weapon_slots", 17312, 32, 1}, \
+    {"twoweap", 19104, 8, 1}, \
+    {"uevent.qcalled", 14467, 1, 0}, \
+    {"uevent.qexpelled", 14468, 1, 0}, \
+    {"uevent.qcompleted", 14469, 1, 0}, \
+    {"uevent.invoked", 14473, 1, 0}, \
+    {"uevent.udemigod", 14477, 1, 0}, \
+    {"uhave.amulet", 14496, 1, 0}, \
+    {"uhave.bell", 14497, 1, 0}, \
+    {"uhave.book", 14498, 1, 0}, \
+    {"uhave.menorah", 14499, 1, 0}, \
+    {"uhave.questart", 14500, 1, 0}, \
+    {"uconduct.unvegetarian", 14528, 64, 1}, \
+    {"uconduct.unvegan", 14592, 64, 1}, \
+    {"uconduct.food", 14656, 64, 1}, \
+    {"uconduct.gnostic", 14720, 64, 1}, \
+    {"uconduct.weaphit", 14784, 64, 1}, \
+    {"uconduct.killer", 14848, 64, 1}, \
+    {"uconduct.literate", 14912, 64, 1}, \
+    {"uconduct.polypiles", 14976, 64, 1}, \
+    {"uconduct.polyselfs", 15040, 64, 1}, \
+    {"uconduct.wishes", 15104, 64, 1}, \
+    {"uconduct.wisharti", 15168, 64, 1}, \
+    {"acurr.a[A_STR]", 15360, 8, 1}, \
+    {"acurr.a[A_INT]", 15368, 8, 1}, \
+    {"acurr.a[A_WIS]", 15376, 8, 1}, \
+    {"acurr.a[A_DEX]", 15384, 8, 1}, \
+    {"acurr.a[A_CON]", 15392, 8, 1}, \
+    {"acurr.a[A_CHA]", 15400, 8, 1}, \
+    {"amax.a[A_STR]", 15504, 8, 1}, \
+    {"amax.a[A_INT]", 15512, 8, 1}, \
+    {"amax.a[A_WIS]", 15520, 8, 1}, \
+    {"amax.a[A_DEX]", 15528, 8, 1}, \
+    {"amax.a[A_CON]", 15536, 8, 1}, \
+    {"amax.a[A_CHA]", 15544, 8, 1}, \
+    {"aexe.a[A_STR]", 15408, 8, 1}, \
+    {"aexe.a[A_INT]", 15416, 8, 1}, \
+    {"aexe.a[A_WIS]", 15424, 8, 1}, \
+    {"aexe.a[A_DEX]", 15432, 8, 1}, \
+    {"aexe.a[A_CON]", 15440, 8, 1}, \
+    {"aexe.a[A_CHA]", 15448, 8, 1}, \
+    {"abon.a[A_STR]", 15456, 8, 1}, \
+    {"abon.a[A_INT]", 15464, 8, 1}, \
+    {"abon.a[A_WIS]", 15472, 8, 1}, \
+    {"abon.a[A_DEX]", 15480, 8, 1}, \
+    {"abon.a[A_CON]", 15488, 8, 1}, \
+    {"abon.a[A_CHA]", 15496, 8, 1}, \
+    {"atemp.a[A_STR]", 15552, 8, 1}, \
+    {"atemp.a[A_INT]", 15560, 8, 1}, \
+    {"atemp.a[A_WIS]", 15568, 8, 1}, \
+    {"atemp.a[A_DEX]", 15576, 8, 1}, \
+    {"atemp.a[A_CON]", 15584, 8, 1}, \
+    {"atemp.a[A_CHA]", 15592, 8, 1}, \
+    {"atime.a[A_STR]", 15600, 8, 1}, \
+    {"atime.a[A_INT]", 15608, 8, 1}, \
+    {"atime.a[A_WIS]", 15616, 8, 1}, \
+    {"atime.a[A_DEX]", 15624, 8, 1}, \
+    {"atime.a[A_CON]", 15632, 8, 1}, \
+    {"atime.a[A_CHA]", 15640, 8, 1}, \
+    {"macurr.a[A_STR]", 14176, 8, 1}, \
+    {"macurr.a[A_INT]", 14184, 8, 1}, \
+    {"macurr.a[A_WIS]", 14192, 8, 1}, \
+    {"macurr.a[A_DEX]", 14200, 8, 1}, \
+    {"macurr.a[A_CON]", 14208, 8, 1}, \
+    {"macurr.a[A_CHA]", 14216, 8, 1}, \
+    {"mamax.a[A_STR]", 14224, 8, 1}, \
+    {"mamax.a[A_INT]", 14232, 8, 1}, \
+    {"mamax.a[A_WIS]", 14240, 8, 1}, \
+    {"mamax.a[A_DEX]", 14248, 8, 1}, \
+    {"mamax.a[A_CON]", 14256, 8, 1}, \
+    {"mamax.a[A_CHA]", 14264, 8, 1},
+#define TRACED_PROP_SIZE 24
+#define TRACED_PROP \
+    {"intrinsic", 128, 64, 1}, \
+    {"extrinsic", 0, 64, 1}, \
+    {"blocked", 64, 64, 1},
+#define TRACED_SKILL_SIZE 4
+#define TRACED_SKILL \
+    {"skill", 0, 8, 1}, \
+    {"max_skill", 8, 8, 1}, \
+    {"advance", 16, 16, 0},
+#define TRACED_SPELL_SIZE 8
+#define TRACED_SPELL \
+    {"sp_id", 0, 16, 1}, \
+    {"sp_lev", 16, 8, 1}, \
+    {"sp_know", 32, 32, 1},
+#define TRACED_MONST_SIZE 144
+#define TRACED_MONST \
+    {"mnum", 160, 16, 1}, \
+    {"mx", 224, 8, 1}, \
+    {"my", 232, 8, 1}, \
+    {"mhpmax", 352, 32, 1}, \
+    {"mhp", 320, 32, 1}, \
+    {"m_lev", 208, 8, 0}, \
+    {"movement", 192, 16, 1}, \
+    {"mspeed", 488, 2, 0}, \
+    {"permspeed", 490, 2, 0}, \
+    {"mtame", 424, 8, 1}, \
+    {"mpeaceful", 521, 1, 0}, \
+    {"malign", 216, 8, 1}, \
+    {"mux", 240, 8, 1}, \
+    {"muy", 248, 8, 1}, \
+    {"msleeping", 503, 1, 0}, \
+    {"mcanmove", 519, 1, 0}, \
+    {"mfrozen", 512, 7, 0}, \
+    {"mcansee", 487, 1, 0}, \
+    {"mblinded", 504, 7, 0}, \
+    {"mflee", 495, 1, 0}, \
+    {"mfleetim", 496, 7, 0}, \
+    {"mconf", 520, 1, 0}, \
+    {"mstun", 511, 1, 0}, \
+    {"mtrapped", 522, 1, 0}, \
+    {"meating", 1056, 32, 1}, \
+    {"mspec_used", 448, 32, 1}, \
+    {"mstrategy", 576, 64, 0}, \
+    {"mtrapseen", 640, 64, 1}, \
+    {"mlstmv", 704, 64, 1}, \
+    {"mcan", 484, 1, 0}, \
+    {"minvis", 481, 1, 0}, \
+    {"perminvis", 483, 1, 0}, \
+    {"mundetected", 486, 1, 0}, \
+    {"m_ap_type", 416, 8, 0}, \
+    {"mappearance", 384, 32, 0}, \
+    {"cham", 176, 16, 1}, \
+    {"female", 480, 1, 0}, \
+    {"mrevived", 492, 1, 0}, \
+    {"mcloned", 493, 1, 0}, \
+    {"mavenge", 494, 1, 0}, \
+    {"mleashed", 523, 1, 0}, \
+    {"isshk", 524, 1, 0}, \
+    {"ispriest", 527, 1, 0}, \
+    {"isgd", 526, 1, 0}, \
+    {"isminion", 525, 1, 0}, \
+    {"iswiz", 528, 1, 0}, \
+    {"wormno", 529, 5, 0}, \
+    {"mextrinsics", 432, 16, 0}, \
+    {"misc_worn_check", 960, 64, 1}, \
+    {"weapon_check", 1024, 8, 1},
+#define TRACED_EDOG_SIZE 56
+#define TRACED_EDOG \
+    {"hungrytime", 192, 64, 1}, \
+    {"apport", 96, 32, 1}, \
+    {"droptime", 0, 64, 1}, \
+    {"dropdist", 64, 32, 0}, \
+    {"whistletime", 128, 64, 1}, \
+    {"ogoal.x", 256, 8, 1}, \
+    {"ogoal.y", 264, 8, 1}, \
+    {"abuse", 288, 32, 1}, \
+    {"revivals", 320, 32, 1}, \
+    {"mhpmax_penalty", 352, 32, 1}, \
+    {"killed_by_u", 384, 1, 0},
+#define TRACED_OBJ_SIZE 96
+#define TRACED_OBJ \
+    {"otyp", 240, 16, 1}, \
+    {"where", 416, 8, 1}, \
+    {"ox", 224, 8, 1}, \
+    {"oy", 232, 8, 1}, \
+    {"quan", 320, 64, 1}, \
+    {"spe", 384, 8, 1}, \
+    {"blessed", 433, 1, 0}, \
+    {"cursed", 432, 1, 0}, \
+    {"oartifact", 408, 8, 1}, \
+    {"owt", 256, 32, 0}, \
+    {"invlet", 400, 8, 1}, \
+    {"owornmask", 640, 64, 1}, \
+    {"corpsenm", 480, 32, 1}, \
+    {"age", 576, 64, 1}, \
+    {"oeaten", 544, 32, 0}, \
+    {"oeroded", 440, 2, 0}, \
+    {"oeroded2", 442, 2, 0}, \
+    {"oerodeproof", 444, 1, 0}, \
+    {"greased", 453, 1, 0}, \
+    {"olocked", 445, 1, 0}, \
+    {"obroken", 446, 1, 0}, \
+    {"otrapped", 447, 1, 0}, \
+    {"recharged", 448, 3, 0}, \
+    {"lamplit", 451, 1, 0}, \
+    {"timed", 424, 8, 1}, \
+    {"unpaid", 434, 1, 0}, \
+    {"no_charge", 435, 1, 0}, \
+    {"known", 436, 1, 0}, \
+    {"dknown", 437, 1, 0}, \
+    {"bknown", 438, 1, 0}, \
+    {"rknown", 439, 1, 0},
+#define TRACED_TRAP_SIZE 24
+#define TRACED_TRAP \
+    {"ttyp", 112, 5, 0}, \
+    {"tseen", 117, 1, 0}, \
+    {"once", 118, 1, 0}, \
+    {"madeby_u", 119, 1, 0}, \
+    {"dst.dnum", 80, 8, 1}, \
+    {"dst.dlevel", 88, 8, 1}, \
+    {"launch.x", 96, 8, 1}, \
+    {"launch.y", 104, 8, 1},
+#define TRACED_MVITALS_SIZE 3
+#define TRACED_MVITALS \
+    {"born", 0, 8, 0}, \
+    {"died", 8, 8, 0}, \
+    {"mvflags", 16, 8, 0},
+#define TRACED_OBJCLASS_SIZE 40
+#define TRACED_OBJCLASS \
+    {"oc_descr_idx", 16, 16, 1}, \
+    {"oc_name_known", 128, 1, 0},
 #define SPARE_GENERATORS_AFTER_SETTINGS 53664
 #define SPARE_GENERATORS_SIZE 36632

@@ -1,4 +1,5 @@
 /* savescum.engine._native. Its functions are described in _native.pyi. */
+#include "dump.h"
 #include "files.h"
 #include "gauges.h"
 #include "guard.h"
@@ -93,6 +94,12 @@ static PyObject *commands(PyObject *module, PyObject *unused)
     return is_loaded() ? view_commands() : NULL;
 }
 
+static PyObject *dump_fields(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return view_dump_fields();
+}
+
 static PyObject *trail(PyObject *module, PyObject *arguments)
 {
     (void)module;
@@ -114,7 +121,7 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
 
 #define WHOLE_VIEWS(X)                                                                           \
     X(status) X(screen) X(hero) X(inventory) X(floor) X(monsters) X(traps) X(level) X(dungeon)   \
-    X(appearances) X(form)
+    X(appearances) X(form) X(dump)
 #define NARROW_VIEWS(X)                                                                          \
     X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(inventory_of_kind)                  \
     X(floor_of_kind) X(carrier_of_type)
@@ -265,6 +272,7 @@ static PyMethodDef functions[] = {
     {"set_hang_seconds", set_hang_seconds, METH_O, NULL},
     {"names", names, METH_NOARGS, NULL},
     {"commands", commands, METH_NOARGS, NULL},
+    {"dump_fields", dump_fields, METH_NOARGS, NULL},
     {"trail", trail, METH_VARARGS, NULL},
     {"gauge", read_gauge, METH_VARARGS, NULL},
     {"file", read_file, METH_VARARGS, NULL},
