@@ -1,21 +1,32 @@
 """Write a file so that no reader, and no interruption, ever leaves or sees half of it."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace the file's contents in one step, following a symbolic link to its target."""
+    with writing_atomically(path) as stream:
+        stream.write(data)
+
+
+@contextlib.contextmanager
+def writing_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """The same for contents that come in pieces. An exception leaves the file as it was."""
     named = Path(path)
     if named.exists() and not named.is_file():
-        named.write_bytes(data)  # Renaming over a pipe or /dev/null would destroy it.
+        with named.open("wb") as stream:  # Renaming over a pipe or /dev/null would destroy it.
+            yield stream
         return
     target = Path(os.path.realpath(named))
     draft = target.with_name(f".savescum-{os.urandom(6).hex()}.tmp")
     try:
         try:
             with draft.open("xb") as stream:
-                stream.write(data)
+                yield stream
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)

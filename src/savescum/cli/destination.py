@@ -17,6 +17,13 @@ def check(out: str | None) -> None:
         raise InputError(f"cannot save to {out!r:.80}: {error.strerror}") from None
 
 
+def check_apart(out: str, *sources: str | None) -> None:
+    """As `check`, for a result that must not replace the files that it is made from."""
+    check(out)
+    if any(os.path.realpath(out) == os.path.realpath(source) for source in sources if source):
+        raise InputError(f"--out needs a file of its own: the result would replace {out}")
+
+
 def _check(out: str | None) -> None:
     if out is not None and (Path(out).is_dir() or out.endswith("/")):
         raise InputError(f"cannot save to {out!r}: it is a folder")

@@ -1,0 +1,28 @@
+"""What the tests of traces and odds share."""
+
+import json
+
+import pytest
+
+from savescum.cli import main
+from savescum.hunt.trace.writer import write_trace
+
+HEADER = {"format": 1, "kind": "trace"}
+
+
+def savescum(capsys, *arguments):
+    """The exit code, output and error output of a command."""
+    with pytest.raises(SystemExit) as caught:
+        main(list(map(str, arguments)))
+    return int(caught.value.code or 0), *capsys.readouterr()
+
+
+def steps_of(run, *, whole=True):
+    lines = []
+    write_trace(run, lines.append, whole=whole)
+    return [json.loads(line) for line in lines[1:]]
+
+
+def save_trace(path, steps):
+    path.write_text("".join(f"{json.dumps(line)}\n" for line in (HEADER, *steps)))
+    return path
