@@ -14,6 +14,7 @@ from savescum.version import VERSION
 _COMMANDS = (
     "ascend", "verify", "replay", "play", "view", "export", "bench", "evaluate", "compare",
     "game", "mcp", "watch", "agent", "audit", "supervise",
+    "fuzz", "diagnose", "shrink", "trace", "diff", "odds",
 )  # fmt: skip
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 

@@ -1,0 +1,55 @@
+"""Play the same keys from one moment again and again, each time under fresh luck."""
+
+from collections.abc import Callable
+
+from savescum.checks import check_integer
+from savescum.engine import _native, timeline
+from savescum.engine._native import Machine, Snapshot
+from savescum.engine.probes import Probe, probing
+from savescum.engine.run import Run
+from savescum.errors import InputError
+from savescum.state import Outcome, PromptKind, State
+
+DEFAULT_TRIALS = 10_000
+MOST_TRIALS = 100_000_000
+MAX_SEED = 2**32 - 1
+
+# The game after a trial, every message of that trial, and whether the game has stopped.
+Judge = Callable[[Machine, tuple[str, ...], bool], None]
+
+
+def play_trials(run: Run, keys: str | bytes, judge: Judge, *, trials: int, seed: int) -> None:
+    """Trials depend on nothing but these arguments, and no two seeds share one."""
+    check_integer("trials", trials, 1, MOST_TRIALS)
+    check_integer("seed", seed, 0, MAX_SEED)
+    strokes = _strokes(run, keys)
+    start = _end_of(run)
+    machine = Machine(start)
+    more, stopped = PromptKind.MORE.value, PromptKind.NONE.value
+    with probing(Probe.MESSAGES):
+        for trial in range(trials):
+            machine.restore(start)
+            machine.reseed(seed << 32 | trial)
+            _native.take_messages()  # The judge may have played a game of its own.
+            # One call presses only so many keys, so a flood of messages can outlast it.
+            for stroke in strokes:
+                prompt = machine.type(stroke)[0]
+                while prompt == more:
+                    prompt = machine.type(b"")[0]
+            judge(machine, tuple(map(str.strip, _native.take_messages())), prompt == stopped)
+
+
+def _strokes(run: Run, keys: str | bytes) -> list[bytes]:
+    text = keys.decode("latin-1") if isinstance(keys, bytes) else keys
+    if not run.replace(keys=text, reseed=()).keys:  # Run checks them.
+        raise InputError("there are no keys to try")
+    return [key.encode("latin-1") for key in text]
+
+
+def _end_of(run: Run) -> Snapshot:
+    # A run has one reseed at most for each key, and the next key's is the trial's.
+    earlier = [entry for entry in run.reseed if entry[0] < len(run.keys)]
+    end = timeline.replay(run.replace(reseed=earlier), drawn=False)
+    if (outcome := State(end).outcome) is not Outcome.PLAYING:
+        raise InputError(f"the game is already over ({outcome}), so no key can be tried")
+    return end
