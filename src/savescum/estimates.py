@@ -27,3 +27,24 @@ def p90(values: Iterable[float]) -> float | None:
 
 def finite(value: float) -> float | None:
     return round(value, 4) if math.isfinite(value) else None
+
+
+def student_95(freedom: int) -> float:
+    """How many standard errors a two-sided 95% interval reaches, by Student's t."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(40):
+        angle = (low + high) / 2
+        low, high = (
+            (angle, high) if _student_mass(angle, min(freedom, 1000)) < 0.95 else (low, angle)
+        )
+    return math.sqrt(min(freedom, 1000)) * math.tan(low)
+
+
+def _student_mass(angle: float, freedom: int) -> float:
+    """P(|t| < sqrt(freedom) tan(angle)), as in Abramowitz and Stegun, 26.7.3 and 26.7.4."""
+    odd = freedom % 2
+    total, term = 0.0, math.cos(angle) ** odd
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    return 2 / math.pi * (angle + math.sin(angle) * total) if odd else math.sin(angle) * total

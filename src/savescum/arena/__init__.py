@@ -1,0 +1,1 @@
+"""Evaluate bots, and compare the results. See docs/evaluate.md."""

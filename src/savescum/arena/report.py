@@ -1,0 +1,140 @@
+"""Results as JSON, and as lines of text."""
+
+import collections
+import dataclasses
+import statistics
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from savescum.arena import ratings
+from savescum.arena.ratings import Estimate
+from savescum.arena.records import CENSORED, FAILED, FINISHED, Ending, Played
+from savescum.arena.results import Result, compare
+from savescum.arena.suites import GAME_VERSION
+
+_MOST_LISTED = 5
+_MEASURES: dict[str, Callable[[Sequence[Played]], Sequence[float]]] = {
+    "rating": ratings.shares,
+    "progress": lambda games: [100 * game.progress for game in games],
+    "score": lambda games: [game.score for game in games],
+    "depth": lambda games: [game.depth for game in games],
+    "experience": lambda games: [game.experience for game in games],
+    "turns": lambda games: [game.turns for game in games],
+}
+
+
+def summary(result: Result) -> dict[str, Any]:
+    games = result.games
+    endings = collections.Counter(game.ending for game in games)
+    kinds = {"finished": FINISHED, "censored": CENSORED, "failed": FAILED}
+    return {
+        "bot": result.bot,
+        "bot_digest": result.bot_digest,
+        "digest": result.suite.digest,
+        "game_version": GAME_VERSION,
+        **dataclasses.asdict(result.suite),
+        "standing": result.standing,
+        "played": len(games),
+        **{kind: sum(endings[each] for each in members) for kind, members in kinds.items()},
+        "ascended": endings[Ending.ASCENDED],
+        "endings": dict(endings.most_common()),
+        **{
+            name: ratings.mean_of(measure(games))._asdict() if games else None
+            for name, measure in _MEASURES.items()
+        },
+        "median_score": statistics.median(game.score for game in games) if games else None,
+    }
+
+
+def as_json(result: Result) -> dict[str, Any]:
+    rows = [dataclasses.asdict(game) | {"points": game.points} for game in result.games]
+    return summary(result) | {"rerun": result.rerun and summary(result.rerun), "results": rows}
+
+
+def game_line(game: Played) -> str:
+    return (
+        f"{game.character} seed {game.seed}: {game.ending} on turn {game.turns:,}, "
+        f"depth {game.depth}, score {game.score:,}{game.detail and ': '}{game.detail}"
+    )
+
+
+def lines(result: Result) -> list[str]:
+    facts, games = summary(result), result.games
+    text = [f"{result.bot}: {result.standing}", _suite_line(result)]
+    if not games:
+        return [*text, "No game has been played."]
+    text += ["", *_table({name: Estimate(**facts[name]) for name in _MEASURES}, "mean"), ""]
+    text.append(
+        f"{len(games)} played: {facts['finished']} finished ({facts['ascended']} ascended), "
+        f"{facts['censored']} censored, {facts['failed']} failed"
+    )
+    causes = collections.Counter(
+        f"{game.ending}{game.detail and ': '}{game.detail}" for game in games
+    )
+    failures = {cause for cause in causes if cause.partition(":")[0] in FAILED}
+    ranked = sorted(causes, key=lambda cause: (cause not in failures, -causes[cause]))
+    listed = ranked[: _MOST_LISTED + min(len(failures), _MOST_LISTED)]
+    text += [f"{causes[cause]:>6}  {cause}" for cause in listed]
+    if rest := len(games) - sum(causes[cause] for cause in listed):
+        text.append(f"{rest:>6}  others")
+    if printers := sum(game.printed > 0 for game in games):
+        text.append(f"The bot printed in {printers} of them: see logs/")
+    if result.rerun and result.rerun.is_complete:
+        rating = result.rerun.rating
+        verdict = "confirms" if result.standing == "verified" else "does not confirm"
+        text.append(
+            f"The rerun on fresh seeds {verdict} it: {rating.value:.2f} ({_interval(rating)})"
+        )
+    return text
+
+
+def comparison(first: Result, second: Result) -> dict[str, Any]:
+    differences = {name: compare(first, second, each) for name, each in _MEASURES.items()}
+    rating = differences["rating"]
+    return {
+        "digest": first.suite.digest,
+        "a": summary(first),
+        "b": summary(second),
+        "difference": {name: estimate._asdict() for name, estimate in differences.items()},
+        "better": "a" if rating.is_above_zero else "b" if rating.is_below_zero else None,
+    }
+
+
+def comparison_lines(first: Result, second: Result) -> list[str]:
+    facts = comparison(first, second)
+    differences = {name: Estimate(**fields) for name, fields in facts["difference"].items()}
+    return [
+        *(
+            f"{letter}: {result.bot}, rated {result.rating.value:.2f}, {result.standing}"
+            for letter, result in (("A", first), ("B", second))
+        ),
+        _suite_line(first),
+        "",
+        *_table(differences, "A - B"),
+        "",
+        f"{facts['better'].upper()} is better."
+        if facts["better"]
+        else "These games do not tell them apart.",
+    ]
+
+
+def _suite_line(result: Result) -> str:
+    suite = result.suite
+    return (
+        f"{suite.objective}, {suite.protocol} protocol, {suite.games} games from seed "
+        f"{suite.seed}; digest {suite.digest}"
+    )
+
+
+def _table(estimates: dict[str, Estimate], heading: str) -> list[str]:
+    return [
+        f"{'':<12}{heading:>10}  95% interval",
+        *(
+            f"{name + ' %' * (name == 'progress'):<12}{each.value:>10,.2f}  {_interval(each)}"
+            for name, each in estimates.items()
+        ),
+    ]
+
+
+def _interval(estimate: Estimate) -> str:
+    return "none" if estimate.low is None else f"{estimate.low:,.2f} to {estimate.high:,.2f}"

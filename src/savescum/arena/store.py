@@ -1,0 +1,212 @@
+"""The folder of one evaluation: results.sqlite, runs/, logs/ and, once verified, rerun/.
+
+A game counts from the moment its row is committed, which is after its run file is in place.
+"""
+
+import contextlib
+import dataclasses
+import fcntl
+import json
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from savescum.arena.bots import RESULTS_FILE, Bot
+from savescum.arena.records import Ending, Limits, Played
+from savescum.arena.results import Result
+from savescum.arena.suites import GAME_VERSION, Suite
+from savescum.checks import check_format
+from savescum.engine.run import Run
+from savescum.errors import InputError, SavescumError
+from savescum.files import write_atomically
+
+FORMAT = 1
+RERUN = "rerun"
+_FIELDS = get_type_hints(Played)
+_SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", Ending: "TEXT"}
+# A seed is text, since it may be past SQLite's integers.
+_COLUMNS = {name: _SQL_TYPES[kind] for name, kind in _FIELDS.items()} | {"seed": "TEXT PRIMARY KEY"}
+
+
+class Store:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._database = database
+        check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT)
+        facts = database.execute("SELECT name, value FROM facts").fetchall()
+        self.facts: dict[str, Any] = {name: json.loads(value) for name, value in facts}
+        if self.facts["game_version"] != GAME_VERSION:
+            raise InputError(
+                f"these results are of {self.facts['game_version']}, not {GAME_VERSION}"
+            )
+        self.suite = Suite(
+            **{each.name: self.facts[each.name] for each in dataclasses.fields(Suite)}
+        )
+        self._names = str(self.facts["bot"]), str(self.facts["bot_digest"])
+        self._rerun_suite = (
+            dataclasses.replace(self.suite, seed=self.facts["rerun_seed"])
+            if "rerun_seed" in self.facts
+            else None
+        )
+        rows = database.execute(f"SELECT {', '.join(_COLUMNS)} FROM games").fetchall()
+        self.games = {game.seed: game for game in map(_played, rows)}
+        if {(game.seed, game.character) for game in self.games.values()} - set(self.suite.deals()):
+            raise InputError("it holds a game that is not of its objective and seeds")
+
+    def run_file(self, game: Played) -> Path:
+        return self.folder / "runs" / f"{game.name}.json"
+
+    def add(self, game: Played, run: Run | None, log: bytes) -> None:
+        if run:
+            self.run_file(game).parent.mkdir(exist_ok=True)
+            run.save(self.run_file(game))
+        if log:
+            (self.folder / "logs").mkdir(exist_ok=True)
+            write_atomically(self.folder / "logs" / f"{game.name}.log", log)
+        self.record(game)
+
+    def record(self, game: Played) -> None:
+        row = dataclasses.asdict(game) | {"seed": str(game.seed)}
+        self._write(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", *row.values())
+        self.games[game.seed] = game
+
+    def rerun_suite(self) -> Suite:
+        """The same games but for their seeds, which are drawn once, and by nobody's choice."""
+        if self._rerun_suite is None:
+            self._rerun_suite = dataclasses.replace(self.suite, seed=secrets.randbits(62))
+            self._write("INSERT INTO facts VALUES ('rerun_seed', ?)", str(self._rerun_suite.seed))
+        return self._rerun_suite
+
+    def result(self, *, with_rerun: bool = True) -> Result:
+        bot, bot_digest = self._names
+        rerun = None
+        if with_rerun and self._rerun_suite and _is_begun(self.folder / RERUN):
+            with open_store(self.folder / RERUN) as store:
+                rerun = store.result(with_rerun=False)
+            if (rerun.suite, rerun.bot_digest) != (self._rerun_suite, bot_digest):
+                raise InputError(f"{self.folder / RERUN}: not the rerun of this evaluation")
+        games = tuple(game for _, game in sorted(self.games.items()))
+        return Result(bot=bot, bot_digest=bot_digest, suite=self.suite, games=games, rerun=rerun)
+
+    def _write(self, statement: str, *values: object) -> None:
+        try:
+            self._database.execute(statement, values)
+        except sqlite3.Error as error:
+            raise SavescumError(f"{self.folder / RESULTS_FILE}: {error}") from None
+
+
+def read_result(folder: str | os.PathLike[str]) -> Result:
+    """What an evaluation has recorded so far, even while it runs."""
+    with open_store(Path(folder)) as store:
+        return store.result()
+
+
+@contextlib.contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    with contextlib.ExitStack() as stack:
+        with _naming(folder):
+            if not _is_begun(folder):
+                raise InputError("not a folder that savescum evaluate wrote")
+            store = Store(folder, stack.enter_context(_connect(folder)))
+        yield store
+
+
+@contextlib.contextmanager
+def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterator[Store]:
+    """Begin an evaluation or carry one on, and keep any other out meanwhile."""
+    facts = {"bot_digest": bot.digest} | dataclasses.asdict(suite) | dataclasses.asdict(limits)
+    with contextlib.ExitStack() as stack:
+        with _naming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, lock)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            _check_holds_nothing_else(folder)
+            database = stack.enter_context(_connect(folder))
+            if not database.execute("SELECT * FROM sqlite_master").fetchall():
+                labels = {"bot": bot.name, "digest": suite.digest, "game_version": GAME_VERSION}
+                _create(database, facts | labels)
+            store = Store(folder, database)
+            _check_agreement(store.facts, facts)
+        yield store
+
+
+def check_folder(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> None:
+    """Raise what `claim_store` would, but leave no new folder behind."""
+    with _naming(folder):
+        begun = _is_begun(folder)
+        if folder.exists():
+            _check_holds_nothing_else(folder)
+    if begun:
+        with claim_store(folder, bot, suite, limits):
+            pass
+
+
+def _check_holds_nothing_else(folder: Path) -> None:
+    if not (folder / RESULTS_FILE).exists() and any(folder.iterdir()):
+        raise InputError("holds other files: give an empty or new folder")
+
+
+def _is_begun(folder: Path) -> bool:
+    return (folder / RESULTS_FILE).is_file() and (folder / RESULTS_FILE).stat().st_size > 0
+
+
+def _connect(folder: Path) -> contextlib.closing[sqlite3.Connection]:
+    return contextlib.closing(
+        sqlite3.connect(folder / RESULTS_FILE, timeout=60, isolation_level=None)
+    )
+
+
+def _create(database: sqlite3.Connection, facts: dict[str, Any]) -> None:
+    columns = ", ".join(f"{name} {kind} NOT NULL" for name, kind in _COLUMNS.items())
+    database.execute("BEGIN")
+    database.execute(f"PRAGMA user_version = {FORMAT}")
+    database.execute(f"CREATE TABLE games ({columns})")
+    database.execute("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
+    rows = [(name, json.dumps(value)) for name, value in facts.items()]
+    database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
+    database.execute("COMMIT")
+
+
+def _check_agreement(recorded: dict[str, Any], wanted: dict[str, Any]) -> None:
+    differences = [
+        f"{name.replace('_', ' ')} {recorded[name]}, not {value}"
+        for name, value in wanted.items()
+        if recorded[name] != value
+    ]
+    if differences:
+        raise InputError(
+            f"holds another evaluation ({'; '.join(differences)}): give another folder"
+        )
+
+
+def _played(row: tuple[Any, ...]) -> Played:
+    return Played(
+        **{name: kind(value) for (name, kind), value in zip(_FIELDS.items(), row, strict=True)}
+    )
+
+
+@contextlib.contextmanager
+def _naming(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except BlockingIOError:
+        raise InputError(f"{folder}: another evaluation is using this folder") from None
+    except FileExistsError:
+        raise InputError(f"{folder}: not a folder") from None
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{folder}: {error}") from None
+    except (
+        sqlite3.Error,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+    ) as error:
+        raise InputError(f"{folder}: cannot use {RESULTS_FILE}: {error!s:.100}") from None

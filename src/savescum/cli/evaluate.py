@@ -1,0 +1,140 @@
+"""`savescum evaluate`: play a bot on seeded games, and rate it."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+from savescum.arena import report
+from savescum.arena.bots import Bot
+from savescum.arena.records import Limits, Played
+from savescum.arena.store import RERUN, check_folder, read_result
+from savescum.arena.suites import MOST_GAMES, PROTOCOLS, USUAL_GAMES, Suite
+from savescum.cli.cluster import cluster_option
+from savescum.cli.text import printable, say
+from savescum.errors import InputError
+from savescum.executor import open_executor
+
+_DOUBTFUL, _INTERRUPTED = 1, 130
+
+
+@click.command("evaluate")
+@click.argument("source", metavar="BOT")
+@click.option(
+    "--out", required=True, metavar="DIR", help="Keep results here, and carry on from them."
+)
+@click.option(
+    "--objective",
+    multiple=True,
+    default=["random"],
+    metavar="O[,O...]",
+    help="random, all, or slices such as role:wiz or character:val-dwa-law-fem.  [default: random]",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, MOST_GAMES),
+    metavar="N",
+    help=f"[default: {USUAL_GAMES}, or each character once if that is more]",
+)
+@click.option("--seed", default=0, metavar="N", help="Seeds count up from here.  [default: 0]")
+@click.option(
+    "--protocol",
+    type=click.Choice(list(PROTOCOLS), case_sensitive=False),
+    default="standard",
+    help="5,000, a million or ten million actions a game.  [default: standard]",
+)
+@click.option("--python", metavar="PATH", help="The bot's own interpreter.  [default: savescum's]")
+@click.option(
+    "--verify", is_flag=True, help="Run the bot again on fresh seeds, to verify the result."
+)
+@click.option(
+    "--action-seconds",
+    default=Limits.action_seconds,
+    metavar="S",
+    show_default=True,
+    help="Time for an action.",
+)
+@click.option(
+    "--game-seconds",
+    default=Limits.game_seconds,
+    metavar="S",
+    show_default=True,
+    help="Time for a game.",
+)
+@click.option(
+    "--memory",
+    default=Limits.megabytes,
+    metavar="MIB",
+    show_default=True,
+    help="Memory for the bot.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 1024),
+    default=len(os.sched_getaffinity(0)),
+    metavar="N",
+    help="Games to play side by side.  [default: one a core]",
+)
+@cluster_option
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def command(
+    *,
+    source: str,
+    out: str,
+    objective: tuple[str, ...],
+    games: int | None,
+    seed: int,
+    protocol: str,
+    python: str | None,
+    verify: bool,
+    action_seconds: float,
+    game_seconds: float,
+    memory: int,
+    workers: int,
+    cluster: str | None,
+    as_json: bool,
+) -> int:
+    """Play a bot on seeded games, replay them, and rate it.
+
+    BOT is a folder with a bot.py, or the built-in bot `scripted`. Exits 0 however the bot did;
+    1 if a game does not replay or --verify does not confirm the result; 2 for bad input.
+    """
+    from savescum.arena import evaluation  # Loads nle, which --help should not wait for.
+
+    suite = Suite(",".join(objective), protocol, games or 0, seed)
+    limits = Limits(action_seconds=action_seconds, game_seconds=game_seconds, megabytes=memory)
+    entry = evaluation.Entry(Bot.load(source, python), suite, Path(out), limits)
+    check_folder(entry.folder, entry.bot, suite, limits)
+    status = 0
+    with open_executor(workers, cluster) as executor:
+        if fault := evaluation.why_it_cannot_load(entry.bot, executor, limits):
+            raise InputError(f"{source} cannot be loaded: {fault}")
+        try:
+            evaluation.evaluate([entry], executor, _show)
+            faults = evaluation.replay(entry.folder, executor)
+            if verify and not faults:
+                say("Playing again on fresh seeds", err=True)
+                evaluation.evaluate([evaluation.rerun_of(entry)], executor, _show)
+                faults = evaluation.replay(entry.folder / RERUN, executor)
+            say_faults(faults)
+        except KeyboardInterrupt:
+            say("Interrupted: the same command carries on", err=True)
+            status = _INTERRUPTED
+    result = read_result(entry.folder)
+    say(
+        json.dumps(report.as_json(result))
+        if as_json
+        else "\n".join(map(printable, report.lines(result)))
+    )
+    trusted = result.standing == "verified" if verify else result.standing != "self-reported"
+    return status or (0 if trusted else _DOUBTFUL)
+
+
+def say_faults(faults: list[str]) -> None:
+    for fault in faults:
+        say(printable(f"Not replayed: {fault}"), err=True)
+
+
+def _show(_: object, game: Played) -> None:
+    say(printable(report.game_line(game)), err=True)
