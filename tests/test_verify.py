@@ -18,7 +18,7 @@ import pytest
 from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.verify import Verdict, Verifier, verifier, verify
-from savescum.verify.verdict import judge, panic_message
+from savescum.verify.verdict import judge, logged
 
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = [json.loads(line) for line in (SAMPLES / "expected.jsonl").read_text().splitlines()]
@@ -84,7 +84,8 @@ def test_a_panic_is_reported_with_its_message() -> None:
 
 
 def test_a_complaint_in_the_panic_log_is_no_panic() -> None:
-    assert panic_message("3.6.7 20231121 120000 1000 -: impossible no panic here\n") is None
+    log = "3.6.7 20231121 120000 1000 -: impossible no panic here\n"
+    assert (logged(log, "panic"), logged(log * 2, "impossible")) == ((), ("no panic here",))
 
 
 def test_a_crash_is_an_error(scratch: Path) -> None:

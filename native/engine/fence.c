@@ -111,10 +111,22 @@ void fence_scatter(void)
     }
 }
 
+static bool is_past_the_end(const void *address)
+{
+    return ((char *)address - pages) % STRIDE >= PAGE_SIZE;
+}
+
 const char *fence_objection(const void *address)
 {
-    bool past_the_end = ((char *)address - pages) % STRIDE >= PAGE_SIZE;
-    return past_the_end ? "heap overflow" : "use after free";
+    return is_past_the_end(address) ? "heap overflow" : "use after free";
+}
+
+bool fence_excuse(const void *address)
+{
+    if (!fence_holds(address) || is_past_the_end(address) || is_open[slot_of(address)])
+        return false;
+    set_open(slot_of(address), true);
+    return true;
 }
 
 const struct call_stack *fence_freed_by(const void *address)

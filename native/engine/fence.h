@@ -21,6 +21,10 @@ void fence_scatter(void);
 /* What was wrong with touching an address that the fence holds. */
 const char *fence_objection(const void *address);
 
+/* Let a view follow a pointer that the game has left dangling, until the next restore. Returns
+ * false if that is not what this address is. */
+bool fence_excuse(const void *address);
+
 /* Walking the stack at each free is slow, and only right for a game that is never rewound. */
 extern bool fence_remembers_frees;
 const struct call_stack *fence_freed_by(const void *address);

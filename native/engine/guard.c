@@ -81,6 +81,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
                info->si_addr);
     }
     (void)context;
+    if (number == SIGSEGV && fence_excuse(info->si_addr))
+        return;
     for (size_t i = 0; i < COUNT(FAULTS); i++)
         if (FAULTS[i] == number)
             sigaction(number, &displaced[i], NULL);

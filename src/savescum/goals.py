@@ -11,12 +11,12 @@ from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
 from savescum.route import errands, start
 from savescum.route.destinations import parse_destination, route_to
-from savescum.route.goals import Goal, Milestone
+from savescum.route.goals import Goal, Milestone, stand_on
 from savescum.search.problem import Value
 from savescum.search.timelines import Parts, Search
 from savescum.state import State
 from savescum.state.squares import COLUMNS, ROWS, square_at
-from savescum.tactics import moves, walking
+from savescum.tactics import moves
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
 from savescum.tactics.supplies import Supply
@@ -181,9 +181,4 @@ def _standing_at(position: tuple[int, int]) -> Goal:
     x, y = position
     if not (1 <= x < COLUMNS and 0 <= y < ROWS):
         raise InputError(f"{position} is off the map")
-    goal = (square_at(x, y),)
-    return Goal(
-        lambda view: view.hero.square in goal,
-        lambda view: walking.go_to(view, goal),
-        lambda view: walking.effort_to(view, goal),
-    )
+    return stand_on(square_at(x, y))

@@ -5,10 +5,7 @@ import sys
 
 import click
 
-
-def printable(text: str) -> str:
-    """One line, with each control character spelled out as an escape such as `\\x1b`."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+from savescum.text import printable as printable
 
 
 def say(text: str, *, err: bool = False, newline: bool = True) -> None:

@@ -46,6 +46,8 @@ def _summary(run: Run, verdict: Verdict) -> str:
         return f"no win: the game panicked: {verdict.panic}"
     if verdict.error is not None:
         return f"no win: {verdict.error}"
+    if verdict.complaints and not verdict.ascended:
+        return f"no win: the game called impossible(): {verdict.complaints[-1]}"
     facts = f"{run.character}, {run.rng}, turn {verdict.turns:,}, {verdict.pressed:,} keys"
     if not verdict.ascended:
         return f"no win: {shortfall(run, verdict)} ({facts})"

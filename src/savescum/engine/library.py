@@ -1,9 +1,11 @@
 """Find the installed nle's game library, check that it is the build we know, and load it."""
 
+import contextlib
 import functools
 import hashlib
 import importlib.util
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from savescum.engine import _native
@@ -37,6 +39,16 @@ def _folder() -> Path:
 def machine_code() -> tuple[int, bytes]:
     """The offset at which the game's code starts, and the code."""
     return _CODE.start, (_folder() / "libnethack.so").read_bytes()[_CODE]
+
+
+@contextlib.contextmanager
+def hang_limit(seconds: float) -> Iterator[None]:
+    load()
+    _native.set_hang_seconds(min(seconds, HANG_SECONDS))
+    try:
+        yield
+    finally:
+        _native.set_hang_seconds(HANG_SECONDS)
 
 
 @functools.cache

@@ -80,6 +80,12 @@ def run_to(snapshot: Snapshot) -> Run:
     )
 
 
+def part_of(run: Run, stop: int, start: int = 0) -> Run:
+    """A stretch of the keys with its reseeds, to play out from the moment after `start` keys."""
+    reseed = [(index - start, luck) for index, luck in run.reseed if start <= index < stop]
+    return run.replace(keys=run.keys[start:stop], reseed=reseed)
+
+
 def keys_between(ancestor: Snapshot, snapshot: Snapshot) -> str:
     """The keys from one moment of a timeline to a later one, with no reseed in between."""
     stretches = []

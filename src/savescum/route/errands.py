@@ -1,5 +1,6 @@
 """Short searches made on behalf of something else: a kit to check, or one of the user's moves."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 
@@ -24,11 +25,14 @@ ABLE_TO_WISH = (
 )
 
 
-def run_errand(view: Situation, route: Sequence[Milestone], player: Player) -> Situation | None:
+def run_errand(
+    view: Situation, route: Sequence[Milestone], player: Player, most_keys: float = math.inf
+) -> Situation | None:
     expedition = Expedition(route, player)
     search = Search(expedition, expedition.locate(view), Parts())
     for _ in islice(search.steps(), _MOST_MOVES):
-        pass
+        if player.keys_tried > most_keys:
+            break
     end = search.furthest.state
     return end.view if expedition.solved(end) else None
 

@@ -18,6 +18,7 @@ from savescum.tactics import (
     supplies,
     travel,
     treasures,
+    walking,
 )
 from savescum.tactics.moves import Check, Moves, Tactic
 from savescum.tactics.situation import Situation
@@ -102,6 +103,14 @@ def reach_level(level: int) -> Goal:
         lambda view: view.hero.level == level,
         lambda view: travel.travel(view, level),
         lambda view: travel.effort_to(view, level),
+    )
+
+
+def stand_on(square: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.square == square,
+        lambda view: walking.go_to(view, (square,)),
+        lambda view: walking.effort_to(view, (square,)),
     )
 
 

@@ -23,7 +23,7 @@ def new_run(character: str, seed: int, rng: RngMode, clock: int, conducts: froze
     return Run(character=character, seed=seed, rng=rng, clock=clock, options=options)
 
 
-def _obstacle(option: str) -> str | None:
+def obstacle(option: str) -> str | None:
     """Why the tactics' keys would mean something else under this option."""
     name, _, value = option.partition(":")
     switched_on = name == option_name(option)
@@ -43,8 +43,8 @@ def _obstacle(option: str) -> str | None:
 def situation_after(run: Run, conducts: frozenset[str]) -> Situation:
     """Replay a run and back out of any prompt that it ends in."""
     for option in run.options:
-        if obstacle := _obstacle(option):
-            raise InputError(f"cannot play under the option {option}: {obstacle}")
+        if problem := obstacle(option):
+            raise InputError(f"cannot play under the option {option}: {problem}")
     machine = _native.Machine(timeline.replay(run, drawn=False))
     for _ in range(_MOST_ESCAPES):
         if State(machine.snapshot()).prompt.kind in (PromptKind.COMMAND, PromptKind.NONE):

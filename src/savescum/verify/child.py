@@ -32,6 +32,8 @@ SCREEN_SHAPE = (24, 80)
 DESCRIPTIONS_SHAPE = (21, 79, 80)
 # Where the core generator's isaac64_ctx lies within `rnglist` (rnd.c: struct rnglist_t).
 CORE_RNG = slice(16, 16 + 4128)
+# Among the integers of `program_state` (decl.h: struct sinfo).
+DONE_HUP = 2
 KEEPER_SIGNALS = {signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGINT}
 PARENT_POLL_SECONDS = 0.2
 
@@ -189,6 +191,8 @@ def replay(
     }
     if recording:
         game.finish()
+    if request.get("sanity_check"):
+        check_sanity(library)
     return report
 
 
@@ -227,6 +231,12 @@ def press_keys(
         if is_over():
             break
     return index + 1
+
+
+def check_sanity(library: ctypes.CDLL) -> None:
+    """Outside its coroutine the game cannot wait for a key, so it is told that it has hung up."""
+    (ctypes.c_int * (DONE_HUP + 1)).in_dll(library, "program_state")[DONE_HUP] = 1
+    library.sanity_check()
 
 
 def read_log(name: str) -> str:

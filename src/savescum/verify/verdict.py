@@ -18,12 +18,12 @@ _ROLEPLAY = {"blind": 1 << 12, "nudist": 1 << 13}
 # topten.c: encodexlogflags
 _DEBUG, _EXPLORE = 1 << 0, 1 << 1
 # Version, date, time and user, then the play mode and the kind of entry (files.c: paniclog).
-_PANIC_ENTRY = re.compile(r" \d{8} \d{6} -?\d+ [DX-]: panic (.*)")
+_LOG_ENTRY = re.compile(r" \d{8} \d{6} -?\d+ [DX-]: (panic|impossible) (.*)")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """The outcome of one replay. With an `error`, only `panic` may say more."""
+    """The outcome of one replay. With an `error`, only `panic` and `complaints` may say more."""
 
     ascended: bool = False
     """A win: ascended in normal play, as the character named, on the last key."""
@@ -38,6 +38,8 @@ class Verdict:
     normal_play: bool | None = None
     conducts: tuple[str, ...] = ()
     panic: str | None = None
+    complaints: tuple[str, ...] = ()
+    """What the game gave to `impossible()`, each message once. It plays on after these."""
     error: str | None = None
     """Why the replay did not finish."""
     screen: tuple[str, ...] | None = dataclasses.field(default=None, repr=False)
@@ -58,6 +60,8 @@ class Verdict:
             fields["conducts"] = list(self.conducts)
         if self.panic is not None:
             fields["panic"] = self.panic
+        if self.complaints:
+            fields["impossible"] = list(self.complaints)
         return fields
 
 
@@ -93,10 +97,9 @@ def judge(run: Run, replayed: Verdict, xlogfile: str) -> Verdict:
     )
 
 
-def panic_message(paniclog: str) -> str | None:
-    """The message of the first panic logged. The same log also holds harmless complaints."""
-    entry = _PANIC_ENTRY.search(paniclog)
-    return entry[1] if entry else None
+def logged(paniclog: str, kind: str) -> tuple[str, ...]:
+    """The distinct messages of one kind, `panic` or `impossible`."""
+    return tuple({text: None for entry, text in _LOG_ENTRY.findall(paniclog) if entry == kind})
 
 
 def shortfall(run: Run, verdict: Verdict) -> str:

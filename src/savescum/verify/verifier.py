@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
-from savescum.verify.verdict import Verdict, judge, panic_message
+from savescum.verify.verdict import Verdict, judge, logged
 
 _FOLDER = Path(__file__).absolute().parent
 _PRELOAD = "_outside.abi3.so"
@@ -82,10 +82,19 @@ class Verifier:
 
 def record(run: Run, recording: dict[str, Any]) -> tuple[Verdict, str]:
     """Replay a run under a `Recorder` with these arguments, for its verdict and its xlogfile."""
+    return _replay_with(run, {"recording": recording})
+
+
+def verify_sanity(run: Run) -> Verdict:
+    """Replay a run, then call the checks of debug mode. Only what they log is of use."""
+    return _replay_with(run, {"sanity_check": True})[0]
+
+
+def _replay_with(run: Run, extras: dict[str, Any]) -> tuple[Verdict, str]:
     time_limit = _default_time_limit(run)
     child = _start_child()
     try:
-        _send(child, _opening(run, screen=False) | {"recording": recording})
+        _send(child, _opening(run, screen=False) | extras)
         _send(child, {"keys": run.keys.encode("latin-1"), "time_limit": time_limit, "last": True})
         report = _report(child)
     finally:
@@ -171,10 +180,11 @@ def _report(child: subprocess.Popen[bytes]) -> dict[str, Any]:
 
 
 def _verdict(run: Run, report: dict[str, Any], time_limit: float) -> Verdict:
-    panic = panic_message(report.get("paniclog", ""))
+    paniclog = report.get("paniclog", "")
+    panic, complaints = next(iter(logged(paniclog, "panic")), None), logged(paniclog, "impossible")
     if "pressed" not in report:
         error = _failure(report, time_limit) if panic is None else f"the game panicked: {panic}"
-        return Verdict(error=error, panic=panic)
+        return Verdict(error=error, panic=panic, complaints=complaints)
     replayed = Verdict(
         keys=len(run.keys),
         pressed=report["pressed"],
@@ -182,6 +192,7 @@ def _verdict(run: Run, report: dict[str, Any], time_limit: float) -> Verdict:
         turns=report["turns"],
         rng_digest=report["rng_digest"],
         panic=panic,
+        complaints=complaints,
         screen=report["screen"] and tuple(report["screen"]),
         seconds=report["seconds"],
     )

@@ -1,0 +1,160 @@
+"""`savescum fuzz`: hunt for faults of the game."""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from savescum.cli import options
+from savescum.cli.cluster import cluster_option
+from savescum.cli.status import StatusLine
+from savescum.cli.text import printable, say
+from savescum.engine import timeline
+from savescum.engine.functions import functions
+from savescum.engine.run import MAX_SEED, Run
+from savescum.errors import InputError
+from savescum.executor import open_executor
+from savescum.files import write_atomically
+from savescum.hunt.fuzz.campaign import Campaign, Lost, Settings
+from savescum.hunt.fuzz.coverage import blocks
+from savescum.hunt.fuzz.page import clock, page_of
+from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
+from savescum.hunt.fuzz.worker import MOST_KEYS
+from savescum.hunt.plain import Standing
+from savescum.hunt.properties import Properties
+
+_REPORT = "report.html"
+_SECONDS_BETWEEN_REPORTS = 30
+_INTERRUPTED = 130
+
+
+@click.command("fuzz")
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    help="The campaign's folder. One that is begun carries on.",
+)
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]")
+@options.time_limit_option(600, "For this sitting.")
+@options.workers_option
+@cluster_option
+@click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    metavar="RUN...",
+    help="Also fuzz from moments along these runs.",
+)
+@click.argument("more_sources", nargs=-1, metavar="")
+@options.properties_option
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def command(
+    *,
+    out: str,
+    seed: int | None,
+    time_limit: float,
+    workers: int,
+    cluster: str | None,
+    sources: tuple[str, ...],
+    more_sources: tuple[str, ...],
+    properties: str | None,
+    as_json: bool,
+) -> None:
+    """Hunt for faults of the game, guided by coverage.
+
+    Exits 0 when the time is up, whatever was found; 2 for bad input; 130 on Ctrl-C.
+    """
+    if more_sources and not sources:
+        raise InputError(f"unexpected argument {more_sources[0]!r:.80}: run files follow --from")
+    settings = Settings(
+        seed=int.from_bytes(os.urandom(4)) if seed is None else seed,
+        seconds=time_limit,
+        given=[_starting_run(path) for path in sources + more_sources],
+        properties=Properties.load(properties),
+    )
+    with open_executor(workers, cluster) as executor, open_store(Path(out)) as store:
+        campaign = Campaign(store, executor, settings)
+        try:
+            finished = _follow(campaign, store, settings)
+        finally:
+            _write_report(store, settings)
+        result = _result(campaign, store)
+    say(json.dumps(result) if as_json else _summary(campaign, result, Path(out)))
+    sys.exit(0 if finished else _INTERRUPTED)
+
+
+def _starting_run(path: str) -> Run:
+    run = Run.load(path)
+    if len(run.keys) > MOST_KEYS:
+        raise InputError(f"{path}: a run to fuzz from has at most {MOST_KEYS:,} keys")
+    timeline.begin(run, drawn=False)
+    return run
+
+
+def _follow(campaign: Campaign, store: Store, settings: Settings) -> bool:
+    """False if interrupted."""
+    reported = time.monotonic()
+    with StatusLine() as status:
+        resumed = (
+            f", after {clock(campaign.progress.seconds)} done" if campaign.progress.commands else ""
+        )
+        status.say(f"Fuzzing for {clock(settings.seconds)} with seed {settings.seed}{resumed}")
+        try:
+            for news in campaign.run():
+                if isinstance(news, Lost):
+                    status.say(f"A bug in savescum cost one task: {news.reason}")
+                elif news:
+                    status.say(f"{clock(campaign.progress.seconds):>6}  {_described(news, store)}")
+                status.show(
+                    f"{clock(campaign.progress.seconds):>6}  {_coverage(campaign.progress)}"
+                )
+                if time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+                    reported = time.monotonic()
+                    _write_report(store, settings)
+        except KeyboardInterrupt:
+            status.say("Interrupted: the same command carries on")
+            return False
+    return True
+
+
+def _write_report(store: Store, settings: Settings) -> None:
+    write_atomically(store.folder / _REPORT, page_of(store, settings.properties.sometimes))
+
+
+def _described(finding: Listed, store: Store) -> str:
+    standing = "" if finding.standing == Standing.SHOWN else f", {finding.standing}"
+    return f"{finding.title}{standing}, {finding.keys:,} keys: {store.folder / finding.file}"
+
+
+def _coverage(progress: Progress) -> str:
+    return (
+        f"{progress.commands:,} commands, {progress.functions / len(functions()):.1%} of "
+        f"functions, {progress.blocks / len(blocks()):.1%} of blocks"
+    )
+
+
+def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
+    listed = [it._asdict() | {"file": str(store.folder / it.file)} for it in store.findings()]
+    return campaign.progress._asdict() | {
+        "all_functions": len(functions()),
+        "all_blocks": len(blocks()),
+        "findings": [it for it in listed if it["standing"] != Standing.UNCONFIRMED],
+        "unconfirmed": [it for it in listed if it["standing"] == Standing.UNCONFIRMED],
+        "never_met": campaign.awaited(),
+        "report": str(store.folder / _REPORT),
+    }
+
+
+def _summary(campaign: Campaign, result: dict[str, Any], folder: Path) -> str:
+    lines = [
+        f"In {clock(campaign.progress.seconds)}: {_coverage(campaign.progress)}.",
+        f"Findings: {len(result['findings'])}, in {folder / 'findings'}",
+        *(f"Never met: {name}" for name in campaign.awaited()),
+        f"The report is {result['report']}",
+    ]
+    return "\n".join(map(printable, lines))

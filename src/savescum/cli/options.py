@@ -1,0 +1,42 @@
+"""Options that several commands take."""
+
+import math
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from savescum.errors import InputError
+
+MOST_WORKERS = 256
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MOST_WORKERS),
+    default=lambda: min(len(os.sched_getaffinity(0)), MOST_WORKERS),
+    metavar="N",
+    help="Local processes.  [default: one for each core]",
+)
+properties_option = click.option(
+    "--properties", metavar="FILE.py", help="Your own always_... and sometimes_... functions."
+)
+
+
+def time_limit_option(default: float, meaning: str) -> Decorator:
+    return click.option(
+        "--time-limit",
+        default=float(default),
+        callback=_finite_and_positive,
+        metavar="SECONDS",
+        help=f"{meaning}  [default: {default:g}]",
+    )
+
+
+def _finite_and_positive(_: click.Context, __: click.Parameter, seconds: float) -> float:
+    # Not click.FloatRange, which lets NaN through.
+    if not 0 < seconds < math.inf:
+        raise InputError(f"--time-limit must be finite and above 0, not {seconds:g}")
+    return seconds

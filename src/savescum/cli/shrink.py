@@ -1,0 +1,54 @@
+"""`savescum shrink`: the shortest run that can be found with the same fault."""
+
+import json
+import time
+
+import click
+
+from savescum.cli import destination, options
+from savescum.cli.status import StatusLine
+from savescum.cli.text import printable, say
+from savescum.engine.run import Run
+from savescum.errors import InputError
+from savescum.hunt.examine import Failure, examine
+from savescum.hunt.properties import Properties
+from savescum.hunt.shrink import shrink
+from savescum.hunt.writeup import title_of
+
+
+@click.command("shrink")
+@click.argument("path", metavar="RUN")
+@click.option("--out", required=True, metavar="FILE", help="Where to save the shorter run.")
+@options.time_limit_option(25, "It stops sooner if nothing more can be removed.")
+@options.properties_option
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def command(path: str, out: str, time_limit: float, properties: str | None, as_json: bool) -> None:
+    """Make a shorter run with the same fault.
+
+    Exits 0 with a result; 2 for bad input or a run with no fault; 130 on Ctrl-C, which keeps the
+    shortest run so far.
+    """
+    deadline = time.monotonic() + time_limit
+    run, checked = Run.load(path), Properties.load(properties)
+    destination.check_apart(out, path, properties)
+    failure = examine(run, checked)
+    if failure is None:
+        raise InputError(f"{path}: there is no fault in this run, so nothing to shrink it to")
+    with StatusLine() as status:
+
+        def keep(better: Failure) -> None:
+            better.run.save(out)
+            status.show(f"{len(better.run.keys):,} keys")
+
+        keep(failure)
+        (shortest, fault), standing = shrink(failure, checked, deadline - time.monotonic(), keep)
+    shortest.save(out)
+    result = {
+        "file": out, "keys_before": len(run.keys), "keys": len(shortest.keys), "kind": fault.kind,
+        "message": fault.message, "standing": standing,
+    }  # fmt: skip
+    summary = (
+        f"{title_of(fault)} ({fault.message}): {len(run.keys):,} keys down to "
+        f"{len(shortest.keys):,}, {standing} in plain nle. The run is in {out}"
+    )
+    say(json.dumps(result) if as_json else printable(summary))

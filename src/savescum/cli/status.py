@@ -1,0 +1,40 @@
+"""Progress on standard error: one live line on a terminal, and an occasional line in a pipe."""
+
+import sys
+import time
+from typing import Self
+
+from savescum.cli.text import say
+from savescum.text import printable
+
+CLEAR_LINE = "\r\x1b[K"
+_SECONDS_BETWEEN_LINES = 10
+
+
+class StatusLine:
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._printed = time.monotonic()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._clear()
+
+    def show(self, text: str) -> None:
+        """The next status replaces it."""
+        if self._live:
+            say(CLEAR_LINE + printable(text), err=True, newline=False)
+        elif time.monotonic() > self._printed + _SECONDS_BETWEEN_LINES:
+            self._printed = time.monotonic()
+            self.say(text)
+
+    def say(self, text: str) -> None:
+        """A line that stays."""
+        self._clear()
+        say(printable(text), err=True)
+
+    def _clear(self) -> None:
+        if self._live:
+            say(CLEAR_LINE, err=True, newline=False)

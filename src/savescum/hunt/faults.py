@@ -1,0 +1,88 @@
+"""What can go wrong in a game, and when two faults count as the same."""
+
+import enum
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from savescum.engine import _native
+from savescum.engine.functions import function_at
+
+
+class Kind(enum.StrEnum):
+    PANIC = "panic"
+    IMPOSSIBLE = "impossible"
+    CRASH = "crash"
+    HANG = "hang"
+    MEMORY = "memory"
+    SANITY = "sanity"
+    PROPERTY = "property"
+
+
+# fence.c
+_MEMORY_FAULTS = ("use after free", "heap overflow", "double or invalid free")
+# Every stack ends in these, which say nothing of the fault.
+_OUTERMOST = "unixmain"
+_NUMBERS = re.compile(r"0x[0-9a-f]+|-?\d+")
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    message: str
+    template: str  # the message before its blanks were filled in
+    pressed: int  # keys, counting the one that it came on
+    stack: tuple[str, ...] = ()  # innermost first
+    freed_by: tuple[str, ...] = ()
+
+    @property
+    def function(self) -> str:
+        """The function to blame, or nothing if the stack cannot tell."""
+        if not self.stack or self.kind is Kind.HANG:
+            return ""
+        if self.message == "stack overflow":
+            # Any function can be the last straw, but the recursion is the same each time.
+            depths = Counter(self.stack)
+            return min((name for name in depths if depths[name] > 2), default="")
+        return self.stack[0]
+
+    @property
+    def cause(self) -> str:
+        """Equal for faults that are the same."""
+        where = f" in {self.function}" if self.function else ""
+        return f"{self.kind}{where}: {self.template}"
+
+    @property
+    def is_fatal(self) -> bool:
+        return self.kind in (Kind.PANIC, Kind.CRASH, Kind.HANG, Kind.MEMORY)
+
+
+def take_faults() -> list[Fault]:
+    """The alarms since the last call, in order. The alarm probe must be on."""
+    return [_fault(*alarm) for alarm in _native.take_alarms()]
+
+
+def without_numbers(message: str) -> str:
+    """Addresses, for one, differ between processes."""
+    return _NUMBERS.sub("N", message)
+
+
+def _fault(
+    name: str,
+    template: str,
+    message: str,
+    pressed: int,
+    from_sanity_check: bool,
+    stack: list[int],
+    freed_by: list[int],
+) -> Fault:
+    kind = Kind.MEMORY if message in _MEMORY_FAULTS else Kind(name)
+    if template.startswith("%"):
+        # The words that tell such complaints apart are in the first blank (mkobj.c: insane_object).
+        template = " ".join(without_numbers(message).split()[:2])
+    kind = Kind.SANITY if from_sanity_check else kind
+    return Fault(kind, message, template, pressed, _named(stack), _named(freed_by))
+
+
+def _named(offsets: list[int]) -> tuple[str, ...]:
+    names = [function_at(offset) for offset in offsets]
+    return tuple(names[: names.index(_OUTERMOST)] if _OUTERMOST in names else names)

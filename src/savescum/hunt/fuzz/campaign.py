@@ -1,0 +1,156 @@
+"""Keep every worker busy with rounds and with suspects, and record what comes back."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from savescum.engine.functions import functions
+from savescum.engine.run import Run
+from savescum.errors import InputError, SavescumError
+from savescum.executor import Done, Executor
+from savescum.hunt.examine import Failure
+from savescum.hunt.fuzz.coverage import blocks, packed
+from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round
+from savescum.hunt.fuzz.store import Listed, Progress, Store, file_name
+from savescum.hunt.fuzz.triage import triage
+from savescum.hunt.fuzz.worker import play_round
+from savescum.hunt.plain import Standing
+from savescum.hunt.properties import Properties
+
+_ROUND_SECONDS, _SHORTEST_ROUND = 4.0, 0.3
+_SHRINK_SECONDS, _SHORTEST_SHRINK = 15.0, 1.0
+_SHARED_RUNS = 3
+_GIVEN_PER_ROUND = 2
+# A user's runs are handed out again now and then, since workers forget and others join.
+_REMINDERS = 0.25
+_MOST_ATTEMPTS = 3
+_MOST_LOST_IN_A_ROW = 5
+
+
+class Settings(NamedTuple):
+    seed: int
+    seconds: float
+    given: Sequence[Run] = ()
+    properties: Properties = Properties()
+
+
+class Lost(NamedTuple):
+    """A task that failed by a fault of ours."""
+
+    reason: str
+
+
+class Campaign:
+    def __init__(self, store: Store, executor: Executor, settings: Settings) -> None:
+        self._store, self._executor, self._settings = store, executor, settings
+        self._began = time.monotonic()
+        self.progress = self._earlier = (store.history() or [Progress()])[-1]
+        # A resumed campaign must not repeat its first rounds.
+        self._dice = random.Random(f"{settings.seed} {self._earlier.commands}")
+        self.unreached = set(blocks()) - store.reached()
+        self._listed = {finding.cause: finding for finding in store.findings()}
+        self._waiting = {suspect.fault.cause: suspect for suspect in store.suspects()}
+        self._in_triage: set[str] = set()
+        self._attempts: dict[str, int] = {}
+        self._to_give = list(settings.given)
+        self._running = self._lost_in_a_row = 0
+
+    def run(self) -> Iterator[Listed | Lost | None]:
+        """Yields each new or shorter finding, and otherwise None about once a second."""
+        while True:
+            while self._running < self._executor.slots and self._submit():
+                self._running += 1
+            if not self._running:
+                return
+            done = self._executor.next_done(timeout=1)
+            self._running -= bool(done)
+            yield done and self._take(done)
+
+    def awaited(self) -> tuple[str, ...]:
+        names = self._settings.properties.sometimes
+        return tuple(name for name in names if not self._store.has_example(name))
+
+    def _submit(self) -> bool:
+        left = self._settings.seconds - (time.monotonic() - self._began)
+        cause = next((it for it in self._waiting if it not in self._in_triage), None)
+        if cause is not None:
+            suspect = self._waiting.pop(cause)
+            self._in_triage.add(cause)
+            seconds = min(max(left / 4, _SHORTEST_SHRINK), _SHRINK_SECONDS)
+            case = Case(suspect, self._settings.properties, seconds, file_name(suspect.fault))
+            self._executor.submit(triage, case)
+        elif left >= _SHORTEST_ROUND or (self.progress == self._earlier and not self._running):
+            self._executor.submit(
+                play_round, self._round(min(max(left, _SHORTEST_ROUND), _ROUND_SECONDS))
+            )
+        else:
+            return False
+        return True
+
+    def _round(self, seconds: float) -> Round:
+        settings = self._settings
+        given, self._to_give = self._to_give[:_GIVEN_PER_ROUND], self._to_give[_GIVEN_PER_ROUND:]
+        is_early = time.monotonic() - self._began < _ROUND_SECONDS
+        if settings.given and not given and (is_early or self._dice.random() < _REMINDERS):
+            given = [self._dice.choice(settings.given)]
+        return Round(
+            seed=self._dice.getrandbits(64),
+            seconds=seconds,
+            unreached=packed(self.unreached),
+            shared=self._store.sample(self._dice, _SHARED_RUNS),
+            given=tuple(given),
+            known={
+                cause: self._length_to_beat(cause) for cause in {*self._listed, *self._attempts}
+            },
+            properties=settings.properties,
+            awaited=self.awaited(),
+        )
+
+    def _length_to_beat(self, cause: str) -> int:
+        """A cause is taken up again for a run that is shorter even before it is shrunk, or
+        a few times for one that plain nle may confirm."""
+        listed = self._listed.get(cause)
+        if listed and listed.standing != Standing.UNCONFIRMED:
+            return listed.keys
+        return 0 if self._attempts.get(cause, 0) >= _MOST_ATTEMPTS else 2**31
+
+    def _take(self, done: Done) -> Listed | Lost | None:
+        self._lost_in_a_row = self._lost_in_a_row + 1 if done.failure else 0
+        if self._lost_in_a_row == _MOST_LOST_IN_A_ROW:
+            raise SavescumError(f"the workers keep failing: {done.failure}")
+        listed = None
+        if isinstance(done.argument, Case):
+            listed = self._settle(done.argument.suspect, done.result)
+        elif done.result:
+            self._reap(done.result)
+        return Lost(done.failure) if done.failure else listed
+
+    def _reap(self, harvest: Harvest) -> None:
+        if harvest.refusal:
+            raise InputError(harvest.refusal)
+        self.unreached.difference_update(harvest.reached)
+        self.progress = Progress(
+            seconds=self._earlier.seconds + time.monotonic() - self._began,
+            commands=self.progress.commands + harvest.commands,
+            functions=len(functions().keys() - self.unreached),
+            blocks=len(blocks()) - len(self.unreached),
+        )
+        harvest.suspects = {
+            cause: suspect
+            for cause, suspect in harvest.suspects.items()
+            if cause not in self._in_triage and cause not in self._waiting
+            if len(suspect.run.keys) < self._length_to_beat(cause)
+        }
+        self._store.add_round(harvest, self.progress)
+        self._waiting |= harvest.suspects
+
+    def _settle(self, suspect: Failure, finding: Finding | None) -> Listed | None:
+        cause = suspect.fault.cause
+        self._in_triage.remove(cause)
+        self._attempts[cause] = self._attempts.get(cause, 0) + 1
+        if finding and finding.standing is Standing.UNCONFIRMED and cause in self._listed:
+            finding = None
+        self._store.settle(cause, finding)
+        self._listed = {listed.cause: listed for listed in self._store.findings()}
+        return self._listed[cause] if finding else None

@@ -1,0 +1,77 @@
+"""Play whole commands on one timeline."""
+
+import random
+from collections.abc import Callable
+
+from savescum.engine import _native
+from savescum.engine._native import Machine, Snapshot
+from savescum.hunt.fuzz.answers import ESCAPE, Intent, answer
+from savescum.state import PromptKind
+from savescum.state.squares import around, distance, offset, square_at
+from savescum.tactics.moves import cursor_keys, direction
+from savescum.tactics.situation import Rules, Situation
+
+_MOST_ANSWERS, _MOST_ESCAPES = 24, 12
+_SIGHT = 8
+
+
+class Hands:
+    """`watch` is told of each command once it is done, and raises to end the timeline."""
+
+    def __init__(
+        self, start: Snapshot, rules: Rules, dice: random.Random, watch: Callable[["Hands"], None]
+    ) -> None:
+        self.dice = dice
+        self.view = Situation(start, rules)
+        self._machine = Machine(start)
+        self._watch = watch
+
+    def intent(self, items: str = "", *, eager: bool = False, text: str = "") -> Intent:
+        """Aimed at a monster, more often than not."""
+        intent = Intent(
+            "".join(item.letter for item in self.view.inventory), items, eager=eager, text=text
+        )
+        here = self.view.hero.square
+        if self.dice.random() < 0.6 and (target := self.target()):
+            intent.cursor = cursor_keys(here, target).decode()
+            intent.way = way_towards(here, target)
+        return intent
+
+    def target(self) -> int | None:
+        """The square of a monster close by."""
+        view, here = self.view, self.view.hero.square
+        beside = [square for square in around(here) if _native.monster_on(view.snapshot, square)]
+        squares = beside or [
+            monster[2] for monster in _native.monsters(view.snapshot)
+            if 0 < distance(here, monster[2]) <= _SIGHT
+        ]  # fmt: skip
+        return self.dice.choice(squares) if squares else None
+
+    def do(self, keys: str, intent: Intent | None = None) -> None:
+        """Type a command and answer all that follows."""
+        machine = self._machine
+        # Space shows every message, and Escape takes fewer keys.
+        dismissal = b" " if self.dice.random() < 0.03 else b"\x1b"
+        prompt, question, choices = machine.type(keys.encode("latin-1"), dismissal)
+        for asked in range(_MOST_ANSWERS + _MOST_ESCAPES):
+            if prompt in (PromptKind.COMMAND, PromptKind.NONE):
+                break
+            intent = intent or Intent("abc")
+            reply = (
+                answer(self.dice, intent, prompt, question, choices)
+                if asked < _MOST_ANSWERS
+                else ESCAPE
+            )
+            prompt, question, choices = machine.type(reply.encode("latin-1"), dismissal)
+        self.view = Situation(machine.snapshot(), self.view.rules)
+        self._watch(self)
+
+    def jump(self, view: Situation) -> None:
+        """Carry on from where a tactic has got to."""
+        self.view = view
+        self._machine.restore(view.snapshot)
+
+
+def way_towards(origin: int, target: int) -> str:
+    across, down = ((length > 0) - (length < 0) for length in offset(origin, target))
+    return direction(origin, origin + square_at(across, down)).decode() if origin != target else "."

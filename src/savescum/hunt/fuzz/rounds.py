@@ -1,0 +1,47 @@
+"""What passes between a campaign and its workers: runs and numbers, never snapshots."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from savescum.engine.run import Run
+from savescum.hunt.examine import Failure
+from savescum.hunt.plain import Standing
+from savescum.hunt.properties import Properties
+
+
+class Round(NamedTuple):
+    seed: int
+    seconds: float
+    unreached: bytes  # blocks, packed
+    shared: tuple[Run, ...]  # from the corpus
+    given: tuple[Run, ...]  # by the user
+    known: Mapping[str, int]  # by cause, the length of the shortest run that has it
+    properties: Properties
+    awaited: tuple[str, ...]  # the `sometimes` properties not yet met
+
+
+@dataclasses.dataclass
+class Harvest:
+    commands: int = 0
+    reached: list[int] = dataclasses.field(default_factory=list)
+    corpus: list[Run] = dataclasses.field(default_factory=list)
+    suspects: dict[str, Failure] = dataclasses.field(default_factory=dict)
+    sightings: Counter[str] = dataclasses.field(default_factory=Counter)
+    examples: dict[str, Run] = dataclasses.field(default_factory=dict)
+    refusal: str | None = None  # an error in the user's properties
+
+
+class Case(NamedTuple):
+    suspect: Failure
+    properties: Properties
+    seconds: float  # for shrinking
+    file_name: str
+
+
+class Finding(NamedTuple):
+    failure: Failure
+    standing: Standing
+    title: str
+    report: str

@@ -1,0 +1,159 @@
+"""A campaign's folder: its SQLite database, and the files of each finding."""
+
+import contextlib
+import hashlib
+import json
+import random
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from savescum.database import claim_database
+from savescum.engine.run import Run
+from savescum.files import write_atomically
+from savescum.hunt.examine import Failure
+from savescum.hunt.faults import Fault, Kind
+from savescum.hunt.fuzz.rounds import Finding, Harvest
+from savescum.hunt.plain import Standing
+
+FORMAT = 1
+_DATABASE = "campaign.sqlite"
+_SCHEMA = (
+    "CREATE TABLE corpus (run BLOB NOT NULL)",
+    "CREATE TABLE reached (block INTEGER PRIMARY KEY)",
+    "CREATE TABLE progress (seconds REAL, commands INTEGER, functions INTEGER, blocks INTEGER)",
+    "CREATE TABLE sightings (cause TEXT PRIMARY KEY, count INTEGER NOT NULL, first REAL NOT NULL)",
+    "CREATE TABLE suspects (cause TEXT PRIMARY KEY, run BLOB NOT NULL, fault TEXT NOT NULL)",
+    "CREATE TABLE findings (cause TEXT PRIMARY KEY, file TEXT, title TEXT, message TEXT, "
+    "standing TEXT, keys INTEGER)",
+)
+
+
+class Progress(NamedTuple):
+    """Totals over every sitting."""
+
+    seconds: float = 0.0
+    commands: int = 0
+    functions: int = 0
+    blocks: int = 0
+
+
+class Listed(NamedTuple):
+    cause: str
+    file: str  # within the folder
+    title: str
+    message: str
+    standing: str
+    keys: int
+    sightings: int
+    first_seconds: float
+
+
+@contextlib.contextmanager
+def open_store(folder: Path) -> Iterator["Store"]:
+    with claim_database(folder, _DATABASE, FORMAT, _SCHEMA) as database:
+        yield Store(folder, database)
+
+
+class Store:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder = folder
+        self._database = database
+        (folder / "findings").mkdir(exist_ok=True)
+
+    def reached(self) -> set[int]:
+        return {block for (block,) in self._database.execute("SELECT block FROM reached")}
+
+    def history(self) -> list[Progress]:
+        return [Progress(*row) for row in self._database.execute("SELECT * FROM progress")]
+
+    def corpus_size(self) -> int:
+        size: int | None = self._database.execute("SELECT max(rowid) FROM corpus").fetchone()[0]
+        return size or 0
+
+    def sample(self, dice: random.Random, count: int) -> tuple[Run, ...]:
+        """Later runs are likelier, since they reached what was harder to reach."""
+        size = self.corpus_size()
+        rows = {1 + int(size * dice.random() ** 0.5) for _ in range(count if size else 0)}
+        query = "SELECT run FROM corpus WHERE rowid = ?"
+        return tuple(_run(self._database.execute(query, (row,)).fetchone()[0]) for row in rows)
+
+    def suspects(self) -> list[Failure]:
+        """Those that are still to be shrunk and replayed."""
+        rows = self._database.execute("SELECT run, fault FROM suspects").fetchall()
+        return [Failure(_run(run), _fault(fault)) for run, fault in rows]
+
+    def findings(self) -> list[Listed]:
+        query = "SELECT findings.*, count, first FROM findings JOIN sightings USING (cause)"
+        return [Listed(*row) for row in self._database.execute(f"{query} ORDER BY first")]
+
+    def has_example(self, name: str) -> bool:
+        return self._example(name).exists()
+
+    def add_round(self, harvest: Harvest, progress: Progress) -> None:
+        for name, run in harvest.examples.items():
+            self._example(name).parent.mkdir(exist_ok=True)
+            run.save(self._example(name))
+        with self._database as database:
+            database.executemany(
+                "INSERT INTO corpus VALUES (?)", ((_blob(it),) for it in harvest.corpus)
+            )
+            database.executemany("INSERT OR IGNORE INTO reached VALUES (?)", zip(harvest.reached))
+            database.execute("INSERT INTO progress VALUES (?, ?, ?, ?)", progress)
+            database.executemany(
+                "INSERT INTO sightings VALUES (?, ?, ?) "
+                "ON CONFLICT (cause) DO UPDATE SET count = count + excluded.count",
+                ((cause, count, progress.seconds) for cause, count in harvest.sightings.items()),
+            )
+            database.executemany(
+                "REPLACE INTO suspects VALUES (?, ?, ?)",
+                (
+                    (cause, _blob(run), json.dumps(fault))
+                    for cause, (run, fault) in harvest.suspects.items()
+                ),
+            )
+
+    def settle(self, cause: str, finding: Finding | None) -> None:
+        """Close the case of a suspect, with what is to replace any earlier finding of its cause."""
+        earlier = [it.file for it in self.findings() if it.cause == cause]
+        if finding:
+            run, fault = finding.failure
+            is_ours = finding.standing is Standing.UNCONFIRMED
+            file = Path("unconfirmed" if is_ours else "findings", file_name(fault))
+            (self.folder / file).parent.mkdir(exist_ok=True)
+            run.save(self.folder / file)
+            write_atomically((self.folder / file).with_suffix(".md"), finding.report.encode())
+            row = (cause, str(file), finding.title, fault.message, finding.standing, len(run.keys))
+        with self._database as database:
+            database.execute("DELETE FROM suspects WHERE cause = ?", (cause,))
+            if finding:
+                database.execute("REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)", row)
+        if finding and earlier and not is_ours:
+            for suffix in (".json", ".md"):
+                (self.folder / "unconfirmed" / file.name).with_suffix(suffix).unlink(
+                    missing_ok=True
+                )
+
+    def _example(self, name: str) -> Path:
+        return self.folder / "sometimes" / f"{name}.json"
+
+
+def file_name(fault: Fault) -> str:
+    where = re.sub(r"\W+", "_", fault.function or fault.template, flags=re.ASCII)[:40]
+    return f"{fault.kind}-{where}-{hashlib.sha256(fault.cause.encode()).hexdigest()[:6]}.json"
+
+
+def _blob(run: Run) -> bytes:
+    return zlib.compress(json.dumps(vars(run)).encode())
+
+
+def _run(blob: bytes) -> Run:
+    return Run(**json.loads(zlib.decompress(blob)))
+
+
+def _fault(text: str) -> Fault:
+    kind, message, template, pressed, stack, freed_by = json.loads(text)
+    return Fault(Kind(kind), message, template, pressed, tuple(stack), tuple(freed_by))

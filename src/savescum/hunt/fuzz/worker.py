@@ -1,0 +1,191 @@
+"""One round of fuzzing. It plants breakpoints, so it belongs in a process of its own."""
+
+import contextlib
+import functools
+import random
+import time
+
+from savescum.engine import _native, library, timeline
+from savescum.engine._native import Snapshot
+from savescum.engine.probes import Probe, probing
+from savescum.engine.run import Run
+from savescum.errors import InputError
+from savescum.hunt.examine import Checks, failure_at
+from savescum.hunt.faults import Fault, take_faults
+from savescum.hunt.fuzz import policy, situations
+from savescum.hunt.fuzz.hands import Hands
+from savescum.hunt.fuzz.novelty import Novelty
+from savescum.hunt.fuzz.population import Moment, Population
+from savescum.hunt.fuzz.rounds import Harvest, Round
+from savescum.state import PromptKind, State
+from savescum.tactics.situation import Rules, Situation, rules_for
+
+# A suspect is checked against the real limit.
+_HANG_SECONDS = 1.5
+MOST_KEYS = 25_000
+_MOST_ACTIONS = 40
+_CORPUS_PER_ROUND = 24
+_MOMENTS_PER_RUN = 12
+# What is worth most to find.
+_FOR_CODE, _FOR_STATE, _FOR_MESSAGE, _FOR_A_START, _FOR_THE_USERS = 12.0, 4.0, 0.3, 6.0, 60.0
+# Shares of the games, and of the time.
+_FENCED, _DRAWN = 0.3, 0.15
+_ON_NEW_GAMES, _ON_THE_ROUTE = 0.06, 0.06
+_COMMANDS_PER_SANITY_CHECK = 4
+
+
+class _TimelineOverError(Exception):
+    pass
+
+
+def play_round(task: Round) -> Harvest:
+    with probing(Probe.ALARMS | Probe.MESSAGES), library.hang_limit(_HANG_SECONDS):
+        _native.plant(task.unreached)
+        try:
+            return _worker().play(task)
+        except InputError as error:
+            return Harvest(refusal=str(error))
+        finally:
+            _native.plant(b"")
+
+
+@functools.cache
+def _worker() -> "_Worker":
+    return _Worker()
+
+
+class _Worker:
+    """It lasts from round to round."""
+
+    def __init__(self) -> None:
+        self._dice = random.Random()
+        self._population = Population(self._dice)
+        self._novelty = Novelty()
+        self._seconds = self._seconds_on_new_games = self._seconds_on_the_route = 0.0
+        self._gain = 0.0
+
+    def play(self, task: Round) -> Harvest:
+        self._task, self._harvest = task, Harvest()
+        self._checks = Checks(sanity=True, properties=task.properties)
+        self._discoveries: list[tuple[int, Snapshot]] = []
+        self._dice.seed(task.seed)
+        deadline = time.monotonic() + task.seconds
+        for run in task.given:
+            self._adopt(run, _FOR_THE_USERS, _MOMENTS_PER_RUN)
+        for run in task.shared:
+            self._adopt(run, _FOR_CODE, 1)
+        while time.monotonic() < deadline:
+            self._work()
+        self._harvest.reached += _native.take_reached()
+        self._discoveries.sort(key=lambda discovery: -discovery[0])
+        self._harvest.corpus = [
+            timeline.run_to(it) for _, it in self._discoveries[:_CORPUS_PER_ROUND]
+        ]
+        return self._harvest
+
+    def _work(self) -> None:
+        began = time.thread_time()
+        if not self._population or self._seconds_on_new_games < _ON_NEW_GAMES * self._seconds:
+            self._try_a_new_game()
+            self._seconds_on_new_games += time.thread_time() - began
+        elif self._seconds_on_the_route < _ON_THE_ROUTE * self._seconds + 1 and self._seconds > 0.3:
+            self._follow_the_route()
+            self._seconds_on_the_route += time.thread_time() - began
+        else:
+            moment = self._population.choose()
+            for _ in range(3):
+                moment.merit += self._burst(moment.snapshot, moment.rules) / 4
+            moment.seconds += time.thread_time() - began
+        self._seconds += time.thread_time() - began
+
+    def _begin(self, run: Run, share_drawn: float = _DRAWN) -> tuple[Snapshot, Rules]:
+        drawn, fenced = self._dice.random() < share_drawn, self._dice.random() < _FENCED
+        first = timeline.begin(run, drawn=drawn, fenced=fenced)
+        return first, rules_for(first, run, frozenset())
+
+    def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
+        for fault in take_faults():
+            self._report(snapshot, fault)
+        if ready := situations.at_a_prompt(snapshot):
+            self._population.add(Moment(ready, rules, merit))
+
+    def _adopt(self, run: Run, merit: float, moments: int) -> None:
+        snapshot, rules = self._begin(run)
+        length = len(run.keys)
+        for part in range(moments):
+            stretch = timeline.part_of(
+                run, length * (part + 1) // moments, length * part // moments
+            )
+            if stretch.keys or part == 0:
+                snapshot = timeline.play_out(snapshot, stretch)
+                self._keep(snapshot, rules, merit)
+        _native.take_messages()
+
+    def _try_a_new_game(self) -> None:
+        first, rules = self._begin(situations.new_run(self._dice, for_route=False), 0.8)
+        if ready := situations.at_a_prompt(first):
+            if not self._population:
+                self._population.add(Moment(ready, rules, _FOR_A_START))
+            for _ in range(6):
+                self._burst(ready, rules)
+
+    def _follow_the_route(self) -> None:
+        first, rules = self._begin(situations.new_run(self._dice, for_route=True))
+        ready = situations.at_a_prompt(first)
+        for view in (
+            situations.along_the_route(Situation(ready, rules), self._dice) if ready else ()
+        ):
+            _native.take_alarms()
+            self._keep(view.snapshot, rules, _FOR_A_START)
+        _native.take_alarms()
+        _native.take_messages()
+
+    def _burst(self, start: Snapshot, rules: Rules) -> float:
+        """Returns the worth of what it found."""
+        self._gain = 0.0
+        hands = Hands(start, rules, self._dice, self._watch)
+        with contextlib.suppress(_TimelineOverError):
+            for _ in range(self._dice.randint(1, _MOST_ACTIONS)):
+                policy.next_action(self._dice, can_wish=hands.view.can_wish)(hands)
+        return self._gain
+
+    def _watch(self, hands: Hands) -> None:
+        view, harvest = hands.view, self._harvest
+        snapshot = view.snapshot
+        harvest.commands += 1
+        reached = _native.take_reached()
+        harvest.reached += reached
+        merit = _FOR_CODE * bool(reached) + _FOR_STATE * self._novelty.of_state(view)
+        merit += _FOR_MESSAGE * bool(self._novelty.of_messages(_native.take_messages()))
+        self._gain += merit
+        faults = take_faults()
+        if (
+            merit
+            or self._task.properties.source
+            or harvest.commands % _COMMANDS_PER_SANITY_CHECK == 0
+        ):
+            faults += self._checks.faults_at(snapshot)
+            # The checks' own code was not reached by play.
+            _native.take_reached()
+        for fault in faults[:1]:
+            self._report(snapshot, fault)
+        _, _, prompt, _, _, pressed, _ = _native.status(snapshot)
+        if faults or prompt != PromptKind.COMMAND or pressed > MOST_KEYS:
+            raise _TimelineOverError
+        awaited = [name for name in self._task.awaited if name not in harvest.examples]
+        for name in self._task.properties.met(State(snapshot), awaited):
+            harvest.examples[name] = timeline.run_to(snapshot)
+            merit += _FOR_THE_USERS
+        if reached:
+            self._discoveries.append((len(reached), snapshot))
+        if merit > _FOR_MESSAGE or self._dice.random() < merit / 3:
+            self._population.add(Moment(snapshot, view.rules, merit))
+
+    def _report(self, snapshot: Snapshot, fault: Fault) -> None:
+        cause, suspects = fault.cause, self._harvest.suspects
+        self._harvest.sightings[cause] += 1
+        shortest = (
+            len(suspects[cause].run.keys) if cause in suspects else self._task.known.get(cause)
+        )
+        if shortest is None or fault.pressed < shortest:
+            suspects[cause] = failure_at(snapshot, fault)

@@ -1,0 +1,160 @@
+"""A fault as a short Markdown report, fit for the tracker of NetHack or nle."""
+
+import functools
+import itertools
+from collections.abc import Iterable
+
+from savescum.engine import _native, timeline
+from savescum.engine.options import DEBUG_MODE
+from savescum.engine.run import Run
+from savescum.game import Game
+from savescum.hunt.examine import Failure
+from savescum.hunt.faults import Fault, Kind
+from savescum.hunt.plain import Standing
+from savescum.hunt.steps import Exchange, Step, script_of
+from savescum.state import PromptKind
+from savescum.state.gauges import Gauge
+from savescum.state.items import BLESSED, CURSED
+from savescum.state.names import names
+from savescum.text import printable
+
+_LAST_STEPS = 20
+_KEYS_READ, _KEYS_QUOTED = 2000, 80
+_WAYS = {
+    "h": "west", "j": "south", "k": "north", "l": "east",
+    "y": "northwest", "u": "northeast", "b": "southwest", "n": "southeast",
+}  # fmt: skip
+_AIMS = _WAYS | {".": "self", "s": "self", "<": "up", ">": "down"}
+_KEY_NAMES = {"\x1b": "Escape", "\n": "Enter", "\r": "Enter", " ": "Space"}
+_TITLES = {
+    Kind.PANIC: "Panic",
+    Kind.IMPOSSIBLE: "impossible()",
+    Kind.SANITY: "Failed sanity check",
+    Kind.HANG: "Hang",
+    Kind.PROPERTY: "Broken property",
+}
+_STANDINGS = {
+    Standing.SHOWN: "Plain nle 1.3.0 shows this fault.",
+    Standing.SILENT: "Silent: plain nle 1.3.0 plays the same game, and does not show this fault.",
+    Standing.UNCONFIRMED: "Unconfirmed: plain nle 1.3.0 disagrees. The fault may be savescum's.",
+}
+_SANITY_NOTE = " It fails the same check when `sanity_check` is called."
+
+
+def title_of(fault: Fault) -> str:
+    what = _TITLES.get(fault.kind) or fault.message[:1].upper() + fault.message[1:]
+    return f"{what} in {fault.function}" if fault.function else what
+
+
+def write_up(failure: Failure, standing: Standing, run_name: str) -> str:
+    """The game's text, and the player's, appears only in code blocks."""
+    run, fault = failure
+    lead_up = timeline.part_of(run, fault.pressed - fault.is_fatal)
+    game = Game.from_run(lead_up)
+    is_insane = fault.kind is Kind.SANITY and standing is Standing.SILENT
+    sections = [
+        f"# {title_of(fault)}",
+        _block([fault.message]),
+        _STANDINGS[standing] + (_SANITY_NOTE if is_insane else ""),
+        f"NetHack 3.6.7 in {_play_mode(run, game)}, turn {game.state.hero.turn}. To see it:",
+        _block([f"savescum diagnose {run_name}"]),
+        "## Game",
+        _block(_start_of(run)),
+        *_stack("Call stack", fault.stack),
+        *_stack("Freed by", fault.freed_by),
+        "## Screen before the last key" if fault.is_fatal else "## Last screen",
+        _block(game.screen),
+        "## Keys",
+        _block(_keys_in_words(timeline.part_of(run, fault.pressed))),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _block(lines: Iterable[str]) -> str:
+    return "\n".join(f"    {printable(line)}".rstrip() for line in lines).strip("\n")
+
+
+def _play_mode(run: Run, game: Game) -> str:
+    if DEBUG_MODE in run.options:
+        return "debug mode"
+    return (
+        "explore mode" if _native.gauge(game.snapshot(), Gauge.EXPLORE_MODE, 0) else "normal play"
+    )
+
+
+def _start_of(run: Run) -> list[str]:
+    quoted = f": {run.keys!a}" if len(run.keys) <= _KEYS_QUOTED else ""
+    return [
+        f"{run.character}, seed {run.seed}, {run.rng} RNG, clock {run.clock}",
+        f"options: {', '.join(run.options) or 'none'}",
+        f"{len(run.keys):,} keys{quoted}",
+    ]
+
+
+def _stack(heading: str, functions: tuple[str, ...]) -> list[str]:
+    return [f"## {heading}", _block(functions)] if functions else []
+
+
+def _keys_in_words(run: Run) -> list[str]:
+    skip = max(len(run.keys) - _KEYS_READ, 0)
+    steps, _ = script_of(run, timeline.replay(timeline.part_of(run, skip), drawn=True), skip)
+    # After a skip, the first step may be the end of one.
+    told = [
+        (words, len(list(repeats)))
+        for words, repeats in itertools.groupby(map(_step_in_words, steps[bool(skip) :]))
+    ]
+    lines = [words if times == 1 else f"{words}  ({times} times)" for words, times in told]
+    return ["...", *lines[-_LAST_STEPS:]] if skip or len(lines) > _LAST_STEPS else lines
+
+
+def _step_in_words(step: Step) -> str:
+    return "; ".join(map(_exchange_in_words, step.exchanges))
+
+
+def _exchange_in_words(exchange: Exchange) -> str:
+    keys = exchange.keys.decode("latin-1")
+    at = "" if exchange.species is None else f", at the {names().species[exchange.species]}"
+    if exchange.prompt == PromptKind.COMMAND:
+        return f"{_command_in_words(keys)} ({_spelled(keys)}){at}"
+    question = exchange.question.partition(" [")[0]
+    if item := exchange.item:
+        blessing = {BLESSED: "blessed ", CURSED: "cursed "}.get(item.blessing, "")
+        return f"{question} {blessing}{item.artifact or item.name} ({keys})"
+    if "direction" in question and keys in _AIMS:
+        return f"{_AIMS[keys]} ({keys}){at}"
+    if exchange.prompt == PromptKind.POSITION:
+        return f"point to {question}: {_spelled(keys)}"
+    return f"{'in the menu:' if exchange.prompt == PromptKind.MENU else question} {_spelled(keys)}".lstrip()
+
+
+def _command_in_words(keys: str) -> str:
+    key = keys.lstrip("0123456789") or keys
+    count = f"{keys.removesuffix(key)} times " if key != keys else ""
+    if key[-1] == "\x1b":
+        return "do nothing"
+    if key[-1] in _WAYS:
+        verb = {"F": "fight", "g": "rush", "G": "run"}.get(key[0], "move")
+        return f"{count}{verb} {_WAYS[key[-1]]}"
+    if key.lower() in _WAYS:
+        return f"run {_WAYS[key.lower()]}"
+    return count + _command_names().get(key[-1], "press")
+
+
+@functools.cache
+def _command_names() -> dict[str, str]:
+    return {chr(key): name for name, key, _ in _native.commands() if key} | {"#": "command"}
+
+
+def _spelled(keys: str) -> str:
+    runs = itertools.groupby(keys, lambda key: " " <= key <= "~")
+    return " ".join(
+        "".join(run).strip() or "Space" if is_plain else " ".join(map(_key_name, run))
+        for is_plain, run in runs
+    )
+
+
+def _key_name(key: str) -> str:
+    if key in _KEY_NAMES or " " < key <= "~":
+        return _KEY_NAMES.get(key, key)
+    code = ord(key)
+    return f"Alt-{_key_name(chr(code - 128))}" if code >= 128 else f"Ctrl-{chr(code ^ 64)}"
