@@ -1,6 +1,8 @@
 """`savescum game` and `savescum watch`."""
 
 import signal
+import subprocess
+from types import SimpleNamespace
 
 import pytest
 from agent_games import (
@@ -82,6 +84,20 @@ def test_commands_need_a_game_that_is_on(savescum):
     assert "The game is over: quit" in savescum("game", "end")[1]
 
 
+def test_a_game_keeps_its_own_skills(savescum, tmp_path):
+    (tmp_path / "own.py").write_text(
+        "from savescum.agent.skills.registry import skill\n"
+        "@skill('wave')\n"
+        "def wave(player):\n"
+        "    print('debugging')\n"
+        "    return 'waved'\n"
+    )
+    savescum("game", "new", "--skills", "own.py")
+    status, out, err = savescum("game", "do", "wave")
+    assert (status, err) == (0, "debugging\n")
+    assert out.splitlines()[0].endswith("waved")
+
+
 def test_two_players_cannot_write_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr("savescum.agent.serving.seat._PATIENCE_SECONDS", 0)
     with locked(new_game(tmp_path)), pytest.raises(SavescumError, match="another process"):
@@ -90,14 +106,13 @@ def test_two_players_cannot_write_at_once(tmp_path, monkeypatch):
 
 @on_both_backends
 def test_a_long_game_has_a_keeper_that_is_only_a_cache(tmp_path, monkeypatch, binary):
-    started, popen = [], keeper.subprocess.Popen
+    started = []
 
     def start(arguments, **options):
-        process = popen(arguments, **options)
-        started.extend([process] if keeper.__name__ in arguments else [])
-        return process
+        started.append(subprocess.Popen(arguments, **options))
 
-    monkeypatch.setattr(keeper.subprocess, "Popen", start)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # A killed keeper leaves its playground.
+    monkeypatch.setattr(keeper, "subprocess", SimpleNamespace(Popen=start, DEVNULL=None))
     game = new_game(tmp_path / "game", binary=binary)
     try:
         keeper.call(game, "keys", "s")

@@ -97,6 +97,14 @@ def test_a_malformed_reply_is_asked_again_and_then_the_script_moves(agent, saves
     assert "saved 1 decisions" in export[1]
 
 
+def test_a_skill_that_crashes_does_not_end_a_models_game(agent, monkeypatch, tmp_path):
+    monkeypatch.setattr("savescum.agent.pilot.Pilot.do", lambda *_: 1 / 0)
+    status, line, requests = agent(['{"intent": "explore"}'])
+    assert (status, line["death"]) == (0, "quit")
+    assert "ZeroDivisionError" in requests[1].prompt
+    assert events(tmp_path / "o/game-0001", "keys")[0]["crashed"]
+
+
 def test_look_ups_cannot_go_on_for_ever(agent):
     assert agent(['{"lookup": "newt"}'] * 5)[1]["fallbacks"] == 1
 

@@ -1,6 +1,7 @@
 """One game under way: a pilot at a recorded terminal, restored from the game's folder."""
 
 import contextlib
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -113,7 +114,9 @@ class Session:
         self._cleanup.close()
 
     def _perform(self, verb: str, text: str) -> str:
-        return (self.pilot.do(text) if verb == DO else self.pilot.keys(text)).text()
+        # A `print` in a user's skill must not end up among JSON lines or MCP's messages.
+        with contextlib.redirect_stdout(sys.stderr):
+            return (self.pilot.do(text) if verb == DO else self.pilot.keys(text)).text()
 
     def _settle(self) -> None:
         if self._recorder.in_step:

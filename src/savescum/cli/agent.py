@@ -2,7 +2,6 @@
 
 import functools
 import json
-import signal
 import statistics
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import click
 
 from savescum.cli import fair_game
 from savescum.cli.duration import duration
+from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import printable, say
 from savescum.errors import InputError
 
@@ -72,8 +72,7 @@ def command(
     from savescum.agent.record.results import describe
 
     jobs = planned_jobs(out, **choices)
-    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    interrupt_on_sigterm(context)
     lines = []
     for line in play_all(jobs, workers):
         lines.append(line)

@@ -3,13 +3,13 @@
 import itertools
 import os
 import re
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from savescum.cli import destination
+from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import printable, say
 from savescum.engine.run import Run
 from savescum.errors import InputError
@@ -69,9 +69,7 @@ def command(
         raise InputError("--allow-model and --binary are only for --format decisions")
     runs = [Run.load(path) for path in paths]
     targets = _targets(paths, SUFFIXES[format_name], out)
-    # So that `kill` removes the drafts, as Ctrl-C does.
-    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    interrupt_on_sigterm(context)
     jobs = zip(paths, runs, targets, strict=True)
     context.exit(max(_export(path, run, format_name, target) for path, run, target in jobs))
 

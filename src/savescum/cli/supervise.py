@@ -1,7 +1,6 @@
 """`savescum supervise`: run a batch of games unattended."""
 
 import json
-import signal
 import sys
 import time
 from typing import Any
@@ -12,6 +11,7 @@ from click.core import ParameterSource
 from savescum.cli import fair_game
 from savescum.cli.agent import batch_options, planned_jobs
 from savescum.cli.duration import duration, duration_or_zero
+from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import printable, say
 from savescum.errors import InputError
 
@@ -91,9 +91,7 @@ def command(
         idle=idle,
         most_fixes=max_fixes,
     )
-    # So that `kill` stops the player, as Ctrl-C does.
-    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    context.call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
+    interrupt_on_sigterm(context)
     verdict = Supervisor(plan, announce, lambda text: say(printable(text), err=True)).run()
     context.exit(0 if verdict is Verdict.DONE else 1)
 

@@ -18,7 +18,7 @@ from savescum.version import VERSION
 
 # A few hundred intents. A shorter game replays in less time than Python takes to start.
 LONG_TRAIL_BYTES = 256 << 10
-_IDLE_SECONDS = 300
+_IDLE_SECONDS = 15 * 60
 _REQUEST_SECONDS = 10
 
 

@@ -66,9 +66,9 @@ def _follow_game(folder: Path, binary: str | None, among: Path | None = None) ->
                 yield View(backend.screen(), caption)
                 if events[-1]["kind"] == "end":
                     return
-            elif among and time.monotonic() > heard + _SILENT_SECONDS:
-                if _played_last(among) != folder:
-                    return
+            silent = time.monotonic() > heard + _SILENT_SECONDS
+            if among and silent and _played_last(among) != folder:
+                return
             time.sleep(_POLL_SECONDS)
 
 

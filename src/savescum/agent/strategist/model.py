@@ -15,7 +15,7 @@ from savescum.agent.strategist.journal import FILE_NAME, Journal
 from savescum.agent.strategist.replies import parse_reply
 from savescum.agent.strategist.service import Service, estimate_tokens
 from savescum.agent.strategist.settings import ModelSettings
-from savescum.errors import InputError
+from savescum.errors import InputError, SavescumError
 
 _MOST_MISTAKES, _MOST_LOOKUPS = 2, 3
 _STEPS_SHOWN = 8
@@ -74,6 +74,11 @@ class ModelStrategist:
                     return self._act(verb, text, observation=observation, reply=reply)
                 except InputError as error:
                     feedback.append(f"That was refused: {error}")
+                except (OSError, SavescumError):
+                    raise
+                except Exception as error:
+                    # It is in the trail. A fault in one skill should not cost a long game.
+                    feedback.append(f"That crashed, so try another way: {error!r}")
             else:
                 self._asides.append(reply)
                 feedback.append('Your answer must hold exactly one of "intent" and "keys".')
