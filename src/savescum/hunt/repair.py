@@ -86,14 +86,18 @@ class Repairer:
 def _answer(machine: Machine, step: Step, before: Snapshot) -> bool | None:
     """Whether the game asked the step's questions and went on; None if no luck could help."""
     answers = [_keys_now(exchange, before) for exchange in step.exchanges]
-    prompt, question, _ = machine.type(b"")
+    if None in answers:
+        return None
+    prompt, question, choices = machine.type(b"")
     for number, (exchange, keys) in enumerate(zip(step.exchanges, answers, strict=True)):
-        if prompt != exchange.prompt or _gist(question) != _gist(exchange.question):
+        # Another square or other monsters bring questions of their own, and take some away.
+        if not asks(exchange, prompt, question) and prompt == PromptKind.CHOICE and "n" in choices:
+            prompt, question, choices = machine.type(b"n")
+        if keys and asks(exchange, prompt, question):
+            prompt, question, choices = machine.type(keys)
+        elif keys != b"n" and not exchange.question.startswith("Call "):
             # What a command first asks hardly ever depends on luck.
             return False if number > 1 else None
-        if keys is None:
-            return None
-        prompt, question, _ = machine.type(keys)
     for _ in range(_MOST_ESCAPES):
         if prompt in (PromptKind.COMMAND, PromptKind.NONE):
             break
@@ -101,9 +105,9 @@ def _answer(machine: Machine, step: Step, before: Snapshot) -> bool | None:
     return prompt == PromptKind.COMMAND
 
 
-def _gist(question: str) -> list[str]:
-    """Later words name items and list their letters."""
-    return question.split()[:2]
+def asks(exchange: Exchange, prompt: int, question: str) -> bool:
+    """Whether this is the same question. Its later words name items and list their letters."""
+    return prompt == exchange.prompt and question.split()[:2] == exchange.question.split()[:2]
 
 
 def _keys_now(exchange: Exchange, snapshot: Snapshot) -> bytes | None:

@@ -16,8 +16,9 @@ from savescum.hunt.examine import Checks, Failure, reproduce
 from savescum.hunt.faults import Kind, take_faults
 from savescum.hunt.plain import Standing, standing_of
 from savescum.hunt.properties import Properties
-from savescum.hunt.repair import Repairer
+from savescum.hunt.repair import Repairer, asks
 from savescum.hunt.steps import Script, Step, script_of
+from savescum.state import PromptKind
 from savescum.tactics.situation import rules_for
 
 # Tries at the last step: first cheaply, then again for a fault that needs rarer luck.
@@ -77,6 +78,7 @@ class _Shrinker:
             length = None
             while length != self._length:
                 length = self._length
+                yield from self._answer_sooner()
                 yield from self._delete_steps(rolls)
                 yield from self._use_single_keys()
                 yield from self._delete_keys()
@@ -112,6 +114,21 @@ class _Shrinker:
         self._best = failure
         self._checkpoints = {at: it for at, it in self._checkpoints.items() if at <= same_until}
         return True
+
+    def _answer_sooner(self) -> Iterator[Failure]:
+        """If a line of text does the harm, such as a wish, type it when it is first asked for."""
+        steps, starts = self._script()
+        last = steps[-1].exchanges[-1] if steps else None
+        if last is None or last.prompt != PromptKind.LINE:
+            return
+        for step, start in zip(steps[:-1], starts, strict=False):
+            for number, exchange in enumerate(step.exchanges):
+                if asks(last, exchange.prompt, exchange.question):
+                    grafted = Step((*step.exchanges[:number], last), frozenset())
+                    failure = self._repairer.provoke(self._moment(start), grafted, _ROLLS[0])
+                    if self._accept(failure, start):
+                        yield self._best
+                    return
 
     def _delete_steps(self, rolls: int) -> Iterator[Failure]:
         """Walk back through the run, deleting ever more at once while that works."""

@@ -18,6 +18,7 @@ from savescum.state.items import BLESSED, CURSED
 from savescum.state.names import names
 from savescum.text import printable
 
+_ESCAPE = "\x1b"
 _LAST_STEPS = 20
 _KEYS_READ, _KEYS_QUOTED = 2000, 80
 _WAYS = {
@@ -25,7 +26,7 @@ _WAYS = {
     "y": "northwest", "u": "northeast", "b": "southwest", "n": "southeast",
 }  # fmt: skip
 _AIMS = _WAYS | {".": "self", "s": "self", "<": "up", ">": "down"}
-_KEY_NAMES = {"\x1b": "Escape", "\n": "Enter", "\r": "Enter", " ": "Space"}
+_KEY_NAMES = {_ESCAPE: "Escape", "\n": "Enter", "\r": "Enter", " ": "Space"}
 _TITLES = {
     Kind.PANIC: "Panic",
     Kind.IMPOSSIBLE: "impossible()",
@@ -124,14 +125,18 @@ def _exchange_in_words(exchange: Exchange) -> str:
         return f"{_AIMS[keys]} ({keys}){at}"
     if exchange.prompt == PromptKind.POSITION:
         return f"point to {question}: {_spelled(keys)}"
-    return f"{'in the menu:' if exchange.prompt == PromptKind.MENU else question} {_spelled(keys)}".lstrip()
+    if exchange.prompt == PromptKind.MENU:
+        return f"in the menu: {_spelled(keys)}"
+    if exchange.prompt == PromptKind.LINE and keys[-1] != _ESCAPE:
+        keys = keys.rpartition(_ESCAPE)[2]  # which wiped the line
+    return f"{question} {_spelled(keys)}".lstrip()
 
 
 def _command_in_words(keys: str) -> str:
     key = keys.lstrip("0123456789") or keys
     count = f"{keys.removesuffix(key)} times " if key != keys else ""
-    if key[-1] == "\x1b":
-        return "do nothing"
+    if key[-1] == _ESCAPE:
+        return "change the luck"
     if key[-1] in _WAYS:
         verb = {"F": "fight", "g": "rush", "G": "run"}.get(key[0], "move")
         return f"{count}{verb} {_WAYS[key[-1]]}"

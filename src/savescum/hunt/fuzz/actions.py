@@ -13,15 +13,9 @@ from savescum.tactics.moves import cursor_keys
 
 KICK = "\x04"
 _ON_ANY_ITEM = (
-    *"aadeEqrtttwwzQPWTR",
-    "#dip\n",
-    "#dip\n",
-    "#rub\n",
-    "#invoke\n",
-    "#tip\n",
-    "#adjust\n",
+    *"aadeEqrtttwwzQPWTR", "#dip\n", "#dip\n", "#rub\n", "#invoke\n", "#tip\n", "#adjust\n",
     "#offer\n",
-)
+)  # fmt: skip
 _BY_CLASS = {
     "weapon": ("w", "w", "t", "a", "Q", "#invoke\n", "E"),
     "armor": ("W", "W", "W", "T", "e"),
@@ -44,39 +38,12 @@ _BY_TERRAIN = {
     Terrain.STAIRS: ("<", ">", "t"),
     Terrain.LADDER: ("<", ">"),
 }
-_ON_A_PILE = (
-    ",",
-    ",",
-    "e",
-    "#loot\n",
-    "#loot\n",
-    "#force\n",
-    "#untrap\n",
-    "#tip\n",
-    "#sit\n",
-    ":",
-    "p",
-)
-_ON_A_NEIGHBOUR = (
-    KICK,
-    KICK,
-    "#chat\n",
-    "#untrap\n",
-    "#ride\n",
-    "#loot\n",
-    "o",
-    "c",
-    "t",
-    "f",
-    "z",
-    "a",
-    "Z",
-    "p",
-    "#monster\n",
-)
+_ON_A_PILE = (*",,e:p", "#loot\n", "#loot\n", "#force\n", "#untrap\n", "#tip\n", "#sit\n")
+_ON_A_NEIGHBOUR = (*"octfzaZp", KICK, KICK, "#chat\n", "#untrap\n", "#ride\n", "#loot\n")
 _FEATURES = (
-    *_BY_TERRAIN, Terrain.CLOSED_DOOR, Terrain.LOCKED_DOOR, Terrain.POOL, Terrain.MOAT, Terrain.LAVA,
-    Terrain.TREE, Terrain.IRON_BARS, Terrain.ICE, Terrain.RAISED_DRAWBRIDGE, Terrain.LOWERED_DRAWBRIDGE,
+    *_BY_TERRAIN, Terrain.CLOSED_DOOR, Terrain.LOCKED_DOOR, Terrain.POOL, Terrain.MOAT,
+    Terrain.LAVA, Terrain.TREE, Terrain.IRON_BARS, Terrain.ICE, Terrain.RAISED_DRAWBRIDGE,
+    Terrain.LOWERED_DRAWBRIDGE,
 )  # fmt: skip
 _LONGEST_WALK = 40
 
@@ -118,8 +85,11 @@ def any_command(hands: Hands) -> None:
         dice.choice(("m", "F", "g", "G", str(dice.randint(2, 30)))) if dice.random() < 0.08 else ""
     )
     hands.do(prefix + dice.choice(_commands()), hands.intent())
-    if dice.random() < 0.03:
-        hands.do("\x01", hands.intent())  # again
+
+
+def do_again(hands: Hands) -> None:
+    """The game types the last command's answers, which may no longer fit its questions."""
+    hands.do("\x01", hands.intent())
 
 
 def fight(hands: Hands) -> None:
@@ -143,7 +113,7 @@ def wait(hands: Hands) -> None:
 def make_noise(hands: Hands) -> None:
     dice = hands.dice
     for _ in range(dice.randint(1, 4)):
-        hands.do(chr(dice.randrange(1, 256)), hands.intent())
+        hands.do(chr(dice.randrange(256)), hands.intent())
 
 
 def use_this_square(hands: Hands) -> None:

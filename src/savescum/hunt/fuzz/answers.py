@@ -35,7 +35,7 @@ class Intent:
 
 def answer(dice: random.Random, intent: Intent, prompt: int, question: str, choices: str) -> str:
     if not intent.eager and dice.random() < _NOISE:
-        return dice.choice((ESCAPE, "?", "*", chr(dice.randrange(1, 256))))
+        return dice.choice((ESCAPE, "?", "*", chr(dice.randrange(256))))
     if prompt == PromptKind.CHOICE:
         return _choose(dice, intent, question, choices)
     if prompt == PromptKind.MENU:

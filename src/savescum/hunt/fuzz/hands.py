@@ -1,10 +1,10 @@
 """Play whole commands on one timeline."""
 
 import random
-from collections.abc import Callable
+from typing import Protocol
 
 from savescum.engine import _native
-from savescum.engine._native import Machine, Snapshot
+from savescum.engine._native import Machine
 from savescum.hunt.fuzz.answers import ESCAPE, Intent, answer
 from savescum.state import PromptKind
 from savescum.state.squares import around, distance, offset, square_at
@@ -15,16 +15,19 @@ _MOST_ANSWERS, _MOST_ESCAPES = 24, 12
 _SIGHT = 8
 
 
-class Hands:
-    """`watch` is told of each command once it is done, and raises to end the timeline."""
+class Watcher(Protocol):
+    def after_command(self, view: Situation) -> None:
+        """Raises to end the timeline."""
 
-    def __init__(
-        self, start: Snapshot, rules: Rules, dice: random.Random, watch: Callable[["Hands"], None]
-    ) -> None:
+    def at_question(self, machine: Machine, rules: Rules) -> None: ...
+
+
+class Hands:
+    def __init__(self, view: Situation, dice: random.Random, watcher: Watcher) -> None:
         self.dice = dice
-        self.view = Situation(start, rules)
-        self._machine = Machine(start)
-        self._watch = watch
+        self.view = view
+        self._machine = Machine(view.snapshot)
+        self._watcher = watcher
 
     def intent(self, items: str = "", *, eager: bool = False, text: str = "") -> Intent:
         """Aimed at a monster, more often than not."""
@@ -56,6 +59,7 @@ class Hands:
         for asked in range(_MOST_ANSWERS + _MOST_ESCAPES):
             if prompt in (PromptKind.COMMAND, PromptKind.NONE):
                 break
+            self._watcher.at_question(machine, self.view.rules)
             intent = intent or Intent("abc")
             reply = (
                 answer(self.dice, intent, prompt, question, choices)
@@ -64,7 +68,7 @@ class Hands:
             )
             prompt, question, choices = machine.type(reply.encode("latin-1"), dismissal)
         self.view = Situation(machine.snapshot(), self.view.rules)
-        self._watch(self)
+        self._watcher.after_command(self.view)
 
     def jump(self, view: Situation) -> None:
         """Carry on from where a tactic has got to."""

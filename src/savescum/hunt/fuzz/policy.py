@@ -18,6 +18,7 @@ _ALWAYS: dict[Action, float] = {
     actions.use_this_square: 6,
     actions.meddle_with_a_neighbour: 4,
     actions.visit: 2.5,
+    actions.do_again: 4,
     actions.make_noise: 1,
     actions.give_count: 0.5,
 }

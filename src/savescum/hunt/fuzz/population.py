@@ -1,44 +1,70 @@
-"""The moments that a worker fuzzes from, and which to take next."""
+"""The moments that a worker fuzzes from, and which to take next.
+
+Moments are grouped by place, which is one level of one game, and the place is chosen first.
+Otherwise the first game to do well would fill the population with its own descendants.
+"""
 
 import dataclasses
 import random
+from collections.abc import Hashable
 
 from savescum.engine._native import Snapshot
 from savescum.tactics.situation import Rules
 
 # A moment holds about 150 KB that it shares with no other.
-_MOST_MOMENTS = 1500
-_RIVALS = 3
-# So that a moment not yet tried has a finite promise.
-_SECONDS_OWED = 0.01
+_MOST_PLACES, _MOMENTS_PER_PLACE = 120, 12
+_RIVALS = 2
+# So that what has not been tried has a finite promise.
+_SECONDS_OWED = 0.02
+# How much of a record is left after each visit: old finds say less.
+_MEMORY = 0.85
 
 
-@dataclasses.dataclass(slots=True)
-class Moment:
-    snapshot: Snapshot
-    rules: Rules
-    merit: float  # what it, and play from it, has found
+@dataclasses.dataclass(slots=True, kw_only=True)
+class _Prospect:
+    merit: float
     seconds: float = _SECONDS_OWED
 
-    @property
     def promise(self) -> float:
         return self.merit / self.seconds
+
+    def credit(self, merit: float, seconds: float) -> None:
+        self.merit = self.merit * _MEMORY + merit
+        self.seconds = self.seconds * _MEMORY + seconds
+
+
+@dataclasses.dataclass(slots=True, kw_only=True)
+class Moment(_Prospect):
+    snapshot: Snapshot
+    rules: Rules
+
+
+@dataclasses.dataclass(slots=True, kw_only=True)
+class Place(_Prospect):
+    moments: list[Moment] = dataclasses.field(default_factory=list)
 
 
 class Population:
     def __init__(self, dice: random.Random) -> None:
         self._dice = dice
-        self._moments: list[Moment] = []
+        self._places: dict[Hashable, Place] = {}
 
-    def __len__(self) -> int:
-        return len(self._moments)
+    def __bool__(self) -> bool:
+        return bool(self._places)
 
-    def add(self, moment: Moment) -> None:
-        if len(self._moments) < _MOST_MOMENTS:
-            self._moments.append(moment)
-            return
-        rivals = self._dice.sample(range(_MOST_MOMENTS), 2 * _RIVALS)
-        self._moments[min(rivals, key=lambda index: self._moments[index].promise)] = moment
+    def add(self, where: Hashable, moment: Moment) -> None:
+        if where not in self._places:
+            if len(self._places) == _MOST_PLACES:
+                rivals = self._dice.sample(list(self._places), 2 * _RIVALS)
+                del self._places[min(rivals, key=lambda it: self._places[it].promise())]
+            self._places[where] = Place(merit=moment.merit)
+        moments = self._places[where].moments
+        if len(moments) == _MOMENTS_PER_PLACE:
+            # The first stays: it is the shortest way here, and the hero is least worn out.
+            rivals_here = self._dice.sample(range(1, len(moments)), _RIVALS)
+            del moments[min(rivals_here, key=lambda index: moments[index].promise())]
+        moments.append(moment)
 
-    def choose(self) -> Moment:
-        return max(self._dice.choices(self._moments, k=_RIVALS), key=lambda it: it.promise)
+    def choose(self) -> tuple[Place, Moment]:
+        place = max(self._dice.choices(list(self._places.values()), k=_RIVALS), key=Place.promise)
+        return place, max(self._dice.choices(place.moments, k=_RIVALS), key=Moment.promise)

@@ -27,8 +27,7 @@ _SCHEMA = (
     "CREATE TABLE progress (seconds REAL, commands INTEGER, functions INTEGER, blocks INTEGER)",
     "CREATE TABLE sightings (cause TEXT PRIMARY KEY, count INTEGER NOT NULL, first REAL NOT NULL)",
     "CREATE TABLE suspects (cause TEXT PRIMARY KEY, run BLOB NOT NULL, fault TEXT NOT NULL)",
-    "CREATE TABLE findings (cause TEXT PRIMARY KEY, file TEXT, title TEXT, message TEXT, "
-    "standing TEXT, keys INTEGER)",
+    "CREATE TABLE findings (cause TEXT PRIMARY KEY, file, title, message, standing, keys INTEGER)",
 )
 
 

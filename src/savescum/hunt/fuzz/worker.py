@@ -4,9 +4,10 @@ import contextlib
 import functools
 import random
 import time
+from collections import deque
 
 from savescum.engine import _native, library, timeline
-from savescum.engine._native import Snapshot
+from savescum.engine._native import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
 from savescum.engine.run import Run
 from savescum.errors import InputError
@@ -18,19 +19,21 @@ from savescum.hunt.fuzz.novelty import Novelty
 from savescum.hunt.fuzz.population import Moment, Population
 from savescum.hunt.fuzz.rounds import Harvest, Round
 from savescum.state import PromptKind, State
+from savescum.state.gauges import Gauge
 from savescum.tactics.situation import Rules, Situation, rules_for
 
 # A suspect is checked against the real limit.
 _HANG_SECONDS = 1.5
 MOST_KEYS = 25_000
-_MOST_ACTIONS = 40
+_BURSTS, _MOST_ACTIONS = 3, 40
 _CORPUS_PER_ROUND = 24
 _MOMENTS_PER_RUN = 12
 # What is worth most to find.
 _FOR_CODE, _FOR_STATE, _FOR_MESSAGE, _FOR_A_START, _FOR_THE_USERS = 12.0, 4.0, 0.3, 6.0, 60.0
 # Shares of the games, and of the time.
 _FENCED, _DRAWN = 0.3, 0.15
-_ON_NEW_GAMES, _ON_THE_ROUTE = 0.06, 0.06
+_ON_NEW_GAMES, _ON_THE_ROUTE, _ON_QUESTIONS = 0.1, 0.06, 0.1
+_MOST_QUESTIONS = 500
 _COMMANDS_PER_SANITY_CHECK = 4
 
 
@@ -62,7 +65,9 @@ class _Worker:
         self._population = Population(self._dice)
         self._novelty = Novelty()
         self._seconds = self._seconds_on_new_games = self._seconds_on_the_route = 0.0
-        self._gain = 0.0
+        self._seconds_on_questions = self._gain = 0.0
+        self._reached: list[int] = []  # by the command in progress
+        self._new_questions: deque[Situation] = deque(maxlen=_MOST_QUESTIONS)
 
     def play(self, task: Round) -> Harvest:
         self._task, self._harvest = task, Harvest()
@@ -91,11 +96,14 @@ class _Worker:
         elif self._seconds_on_the_route < _ON_THE_ROUTE * self._seconds + 1 and self._seconds > 0.3:
             self._follow_the_route()
             self._seconds_on_the_route += time.thread_time() - began
+        elif self._new_questions and self._seconds_on_questions < _ON_QUESTIONS * self._seconds:
+            self._try_every_key(self._new_questions.popleft())
+            self._seconds_on_questions += time.thread_time() - began
         else:
-            moment = self._population.choose()
-            for _ in range(3):
-                moment.merit += self._burst(moment.snapshot, moment.rules) / 4
-            moment.seconds += time.thread_time() - began
+            place, moment = self._population.choose()
+            merit = sum(self._burst(moment.snapshot, moment.rules) for _ in range(_BURSTS))
+            for prospect in (place, moment):
+                prospect.credit(merit, time.thread_time() - began)
         self._seconds += time.thread_time() - began
 
     def _begin(self, run: Run, share_drawn: float = _DRAWN) -> tuple[Snapshot, Rules]:
@@ -103,11 +111,16 @@ class _Worker:
         first = timeline.begin(run, drawn=drawn, fenced=fenced)
         return first, rules_for(first, run, frozenset())
 
+    def _add(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
+        # A game has one set of rules.
+        place = id(rules), _native.gauge(snapshot, Gauge.LEVEL, 0)
+        self._population.add(place, Moment(snapshot=snapshot, rules=rules, merit=merit))
+
     def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         for fault in take_faults():
             self._report(snapshot, fault)
         if ready := situations.at_a_prompt(snapshot):
-            self._population.add(Moment(ready, rules, merit))
+            self._add(ready, rules, merit)
 
     def _adopt(self, run: Run, merit: float, moments: int) -> None:
         snapshot, rules = self._begin(run)
@@ -125,7 +138,7 @@ class _Worker:
         first, rules = self._begin(situations.new_run(self._dice, for_route=False), 0.8)
         if ready := situations.at_a_prompt(first):
             if not self._population:
-                self._population.add(Moment(ready, rules, _FOR_A_START))
+                self._add(ready, rules, _FOR_A_START)
             for _ in range(6):
                 self._burst(ready, rules)
 
@@ -143,17 +156,27 @@ class _Worker:
     def _burst(self, start: Snapshot, rules: Rules) -> float:
         """Returns the worth of what it found."""
         self._gain = 0.0
-        hands = Hands(start, rules, self._dice, self._watch)
+        hands = Hands(Situation(start, rules), self._dice, self)
         with contextlib.suppress(_TimelineOverError):
             for _ in range(self._dice.randint(1, _MOST_ACTIONS)):
                 policy.next_action(self._dice, can_wish=hands.view.can_wish)(hands)
         return self._gain
 
-    def _watch(self, hands: Hands) -> None:
-        view, harvest = hands.view, self._harvest
-        snapshot = view.snapshot
+    def _try_every_key(self, asking: Situation) -> None:
+        """Sensible answers leave most of a prompt's code alone."""
+        for key in range(256):
+            with contextlib.suppress(_TimelineOverError):
+                Hands(asking, self._dice, self).do(chr(key))
+
+    def at_question(self, machine: Machine, rules: Rules) -> None:
+        if reached := _native.take_reached():
+            self._reached += reached
+            self._new_questions.append(Situation(machine.snapshot(), rules))
+
+    def after_command(self, view: Situation) -> None:
+        harvest, snapshot = self._harvest, view.snapshot
         harvest.commands += 1
-        reached = _native.take_reached()
+        reached, self._reached = self._reached + _native.take_reached(), []
         harvest.reached += reached
         merit = _FOR_CODE * bool(reached) + _FOR_STATE * self._novelty.of_state(view)
         merit += _FOR_MESSAGE * bool(self._novelty.of_messages(_native.take_messages()))
@@ -179,7 +202,7 @@ class _Worker:
         if reached:
             self._discoveries.append((len(reached), snapshot))
         if merit > _FOR_MESSAGE or self._dice.random() < merit / 3:
-            self._population.add(Moment(snapshot, view.rules, merit))
+            self._add(snapshot, view.rules, merit)
 
     def _report(self, snapshot: Snapshot, fault: Fault) -> None:
         cause, suspects = fault.cause, self._harvest.suspects
