@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import psutil
 from nle import nethack
 from nle.env.tasks import NetHackChallenge
 
@@ -63,14 +64,23 @@ def in_the_arena(folder: Path, seed: int, most: int) -> int:
     return games.play(match)[0].actions
 
 
-def steps_a_second(play: Callable[[Path, int, int], int], folder: Path, steps: int) -> float:
+def clocks() -> tuple[float, float]:
+    """Wall time, and the CPU time of this process and all below it."""
+    below = psutil.Process().children(recursive=True)
+    return time.perf_counter(), time.process_time() + sum(
+        sum(each.cpu_times()[:4]) for each in below
+    )
+
+
+def steps_a_second(play: Callable[[Path, int, int], int], folder: Path, steps: int) -> list[float]:
+    """By each of the clocks."""
     play(folder, 0, 1)  # A worker pays for its imports once.
-    started, left = time.perf_counter(), steps
+    started, left = clocks(), steps
     for seed in itertools.count():
         left -= play(folder, seed, left)
         if not left:
             break
-    return steps / (time.perf_counter() - started)
+    return [steps / (end - start) for start, end in zip(started, clocks(), strict=True)]
 
 
 def main() -> None:
@@ -90,10 +100,12 @@ def main() -> None:
                 ]
                 for _ in range(options.rounds)
             ]
-            plain, arena = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"{name:<9} plain nle {plain:7,.0f}  arena {arena:7,.0f}  ratio {arena / plain:.2f}"
-            )
+            for clock, unit in enumerate(("second", "CPU second")):
+                plain, arena = (
+                    statistics.median(each[side][clock] for each in rounds) for side in (0, 1)
+                )
+                figures = f"plain nle {plain:7,.0f}, arena {arena:7,.0f}, ratio {arena / plain:.2f}"
+                print(f"{name:<9} steps a {unit:<11} {figures}")
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ def test_a_bot_that_knows_its_seeds_is_not_verified(savescum):
         (["bot", "--action-seconds=nan"], "an action"),
         (["bot", "--memory=1"], "memory"),
         (["bot", "--out=broken"], "holds other files"),
-        (["bot", "--out=bot/bot.py"], "Not a directory"),
+        (["bot", "--out=bot/bot.py"], "not a folder"),
     ],
 )
 def test_bad_input_is_one_line_and_leaves_nothing(savescum, arguments, complaint):

@@ -2,10 +2,10 @@
 
 It runs in the bot's interpreter, so it needs only Python 3.9 and numpy, and none of savescum.
 
-The descriptor brings each game's settings, with a socket and a pipe for its output, and takes back
-the process's id and then its exit status. On the game's socket each request is the observation's
-arrays, end to end, and each reply is one byte, an action. The byte FAILED is followed by a line of
-JSON, and ends the game.
+The descriptor brings each game's settings, with a socket, a pipe for output and shared memory, and
+takes back the process's id and then its exit status. A byte on the game's socket says that the
+memory holds the next observation's arrays, end to end. The reply is one byte, an action, or else
+the byte FAILED and a line of JSON, which ends the game.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import contextlib
 import ctypes
 import importlib
 import json
+import mmap
 import operator
 import os
 import queue
@@ -41,22 +42,18 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class _Link:
-    def __init__(self, descriptor: int) -> None:
+    def __init__(self, descriptor: int, memory: int) -> None:
+        self._memory = memory
         self.socket = socket.socket(fileno=descriptor)
         self.socket.set_inheritable(False)
         self._failing = threading.Lock()
 
     def observations(self, layout: list[Any]) -> Iterator[dict[str, Any]]:
         """Each has memory of its own, so the bot may keep it or change it."""
-        record = np.zeros((), [(key, kind, tuple(shape)) for key, kind, shape in layout])
-        frame = record.reshape(1).view(np.uint8).data
+        fields = np.dtype([(key, kind, tuple(shape)) for key, kind, shape in layout])
+        record = np.ndarray((), fields, mmap.mmap(self._memory, 0, prot=mmap.PROT_READ))
         copiers = [(key, record[key].copy) for key, _, _ in layout]
-        while True:
-            filled = self.socket.recv_into(frame)
-            while filled < len(frame):
-                if not (count := self.socket.recv_into(frame[filled:])):
-                    return
-                filled += count
+        while self.socket.recv(1):
             yield {key: copy() for key, copy in copiers}
 
     def fail(self, ending: str, trace: str) -> NoReturn:
@@ -206,7 +203,7 @@ def _serve(control: socket.socket) -> None:
     launcher, prctl = os.getpid(), ctypes.CDLL(None).prctl
     bot = 0
     while True:
-        request, descriptors, _, _ = socket.recv_fds(control, 2**16, 2)
+        request, descriptors, _, _ = socket.recv_fds(control, 2**16, 3)
         if bot:
             os.waitpid(bot, 0)  # Only now, so that its id was not reused while it could be killed.
         if not request:
@@ -217,7 +214,8 @@ def _serve(control: socket.socket) -> None:
                 os._exit(1)
             os.setpgid(0, 0)
             control.close()
-            _become_bot(json.loads(request), _Link(descriptors[0]), descriptors[1])
+            link, output, memory = descriptors
+            _become_bot(json.loads(request), _Link(link, memory), output)
         with contextlib.suppress(OSError):
             os.setpgid(bot, bot)  # Here too, since either process may run first.
         for descriptor in descriptors:

@@ -54,13 +54,15 @@ class Launcher:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def launch(self, settings: dict[str, Any], link: int, output: int) -> None:
+    def launch(self, settings: dict[str, Any], descriptors: list[int]) -> int:
+        """Returns the id of the bot's process."""
         with contextlib.suppress(ConnectionError):
-            socket.send_fds(self._control, [json.dumps(settings).encode()], [link, output])
+            socket.send_fds(self._control, [json.dumps(settings).encode()], descriptors)
         self._bot = self._answer()
         if self._bot is None:
             cause = children.cause_of_death(self._process.returncode, self._errors)
             raise InputError(f"{self._python} cannot run a bot: {cause}")
+        return self._bot
 
     def end_bot(self) -> int:
         """Kill it and its own processes, if it has not ended. Returns its exit status."""

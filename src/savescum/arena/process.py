@@ -4,10 +4,12 @@ import contextlib
 import dataclasses
 import io
 import json
+import mmap
 import os
 import select
 import shutil
 import socket
+import struct
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,6 +19,7 @@ from typing import NoReturn
 from savescum import children
 from savescum.arena import host
 from savescum.arena.bots import Bot
+from savescum.arena.cores import SharedCore
 from savescum.arena.launcher import Launcher, launcher_for
 from savescum.arena.records import BOT_FAILURES, Ending, Limits
 from savescum.arena.table import KEYS
@@ -26,6 +29,7 @@ _LEAST_SECONDS_TO_START = 120
 _SECONDS_TO_CLOSE = 5
 _MOST_PRINTED = 64 * 2**20
 _LOG_BYTES = _CHUNK = 2**16
+_BRIEF_WAIT = struct.pack("ll", 0, 20_000)  # a timeval of 20 ms
 
 
 @dataclasses.dataclass
@@ -36,12 +40,20 @@ class BotFailedError(Exception):
 
 class BotProcess:
     def __init__(
-        self, launcher: Launcher, link: socket.socket, output: int, limits: Limits
+        self,
+        launcher: Launcher,
+        link: socket.socket,
+        output: int,
+        memory: mmap.mmap,
+        core: SharedCore,
+        limits: Limits,
     ) -> None:
         self.printed = 0
         self.log = b""  # the end of what it printed, and its traceback
         self._launcher, self._link, self._output, self._limits = launcher, link, output, limits
-        link.setblocking(False)
+        self._memory, self._core = memory, core
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            link.setsockopt(socket.SOL_SOCKET, option, _BRIEF_WAIT)
         os.set_blocking(output, False)
         self._events = select.poll()
         for source in (link, output, launcher):
@@ -50,19 +62,25 @@ class BotProcess:
         self._game_deadline = time.monotonic() + limits.game_seconds
 
     def act(self, observation: Iterable[memoryview]) -> int:
-        # One observation is under way at a time, and the socket holds several, so this never waits.
-        with contextlib.suppress(OSError):  # The reply, or its absence, says why.
-            self._link.sendall(b"".join(observation))
-        return self.reply()
+        self._core.count_action()
+        self._memory[:] = b"".join(observation)
+        try:
+            self._link.send(b"?")
+            # Most replies come at once, and this spares them the cost of a poll.
+            return self.reply(self._link.recv(_CHUNK))
+        except OSError:
+            self._core.release()
+            return self.reply()
 
-    def reply(self) -> int:
-        reply = self._receive(self._patience)
+    def reply(self, received: bytes = b"") -> int:
+        if not received or time.monotonic() > self._game_deadline:
+            received = self._receive(self._patience)
         self._patience = self._limits.action_seconds
-        if len(reply) == 1 and reply[0] < len(KEYS):
-            return reply[0]
-        if reply[:1] == bytes([host.FAILED]):
-            self._raise_report(reply[1:])
-        if reply:
+        if len(received) == 1 and received[0] < len(KEYS):
+            return received[0]
+        if received[:1] == bytes([host.FAILED]):
+            self._raise_report(received[1:])
+        if received:
             raise BotFailedError(Ending.CRASHED, "it wrote to the arena's socket")
         cause = children.cause_of_death(self._end(), io.BytesIO(self.log))
         raise BotFailedError(Ending.CRASHED, cause[:200])
@@ -173,7 +191,14 @@ def start_bot(
         output, their_output = os.pipe()
         stack.enter_context(link)
         stack.callback(os.close, output)
+        shared = stack.enter_context(io.FileIO(os.memfd_create("observation"), "r+"))
+        shared.truncate(sum(each.nbytes for each in (example or {}).values()) or 1)
+        memory = stack.enter_context(mmap.mmap(shared.fileno(), 0))
         with their_link, io.FileIO(their_output, "w"):
-            launcher.launch(settings, their_link.fileno(), their_output)
+            process_id = launcher.launch(
+                settings, [their_link.fileno(), their_output, shared.fileno()]
+            )
         stack.callback(launcher.end_bot)
-        yield BotProcess(launcher, link, output, limits)
+        core = SharedCore(process_id)
+        stack.callback(core.release)
+        yield BotProcess(launcher, link, output, memory, core, limits)

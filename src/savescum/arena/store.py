@@ -5,7 +5,6 @@ A game counts from the moment its row is committed, which is after its run file 
 
 import contextlib
 import dataclasses
-import fcntl
 import json
 import os
 import secrets
@@ -19,6 +18,7 @@ from savescum.arena.records import Ending, Limits, Played
 from savescum.arena.results import Result
 from savescum.arena.suites import GAME_VERSION, Suite
 from savescum.checks import check_format
+from savescum.database import blaming, claim_database
 from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
 from savescum.files import write_atomically
@@ -29,6 +29,10 @@ _FIELDS = get_type_hints(Played)
 _SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", Ending: "TEXT"}
 # A seed is text, since it may be past SQLite's integers.
 _COLUMNS = {name: _SQL_TYPES[kind] for name, kind in _FIELDS.items()} | {"seed": "TEXT PRIMARY KEY"}
+_SCHEMA = (
+    f"CREATE TABLE games ({', '.join(map(' '.join, _COLUMNS.items()))})",
+    "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+)
 
 
 class Store:
@@ -38,6 +42,8 @@ class Store:
         check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT)
         facts = database.execute("SELECT name, value FROM facts").fetchall()
         self.facts: dict[str, Any] = {name: json.loads(value) for name, value in facts}
+        if not self.facts:
+            raise InputError("its evaluation has not begun")
         if self.facts["game_version"] != GAME_VERSION:
             raise InputError(
                 f"these results are of {self.facts['game_version']}, not {GAME_VERSION}"
@@ -93,7 +99,8 @@ class Store:
 
     def _write(self, statement: str, *values: object) -> None:
         try:
-            self._database.execute(statement, values)
+            with self._database:
+                self._database.execute(statement, values)
         except sqlite3.Error as error:
             raise SavescumError(f"{self.folder / RESULTS_FILE}: {error}") from None
 
@@ -110,7 +117,8 @@ def open_store(folder: Path) -> Iterator[Store]:
         with _naming(folder):
             if not _is_begun(folder):
                 raise InputError("not a folder that savescum evaluate wrote")
-            store = Store(folder, stack.enter_context(_connect(folder)))
+            database = sqlite3.connect(folder / RESULTS_FILE, timeout=60)
+            store = Store(folder, stack.enter_context(contextlib.closing(database)))
         yield store
 
 
@@ -118,17 +126,13 @@ def open_store(folder: Path) -> Iterator[Store]:
 def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterator[Store]:
     """Begin an evaluation or carry one on, and keep any other out meanwhile."""
     facts = {"bot_digest": bot.digest} | dataclasses.asdict(suite) | dataclasses.asdict(limits)
-    with contextlib.ExitStack() as stack:
+    with claim_database(folder, RESULTS_FILE, FORMAT, _SCHEMA) as database:
         with _naming(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            lock = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, lock)
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            _check_holds_nothing_else(folder)
-            database = stack.enter_context(_connect(folder))
-            if not database.execute("SELECT * FROM sqlite_master").fetchall():
+            if not database.execute("SELECT * FROM facts").fetchall():
                 labels = {"bot": bot.name, "digest": suite.digest, "game_version": GAME_VERSION}
-                _create(database, facts | labels)
+                rows = [(name, json.dumps(value)) for name, value in (facts | labels).items()]
+                with database:
+                    database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
             store = Store(folder, database)
             _check_agreement(store.facts, facts)
         yield store
@@ -136,39 +140,13 @@ def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterato
 
 def check_folder(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> None:
     """Raise what `claim_store` would, but leave no new folder behind."""
-    with _naming(folder):
-        begun = _is_begun(folder)
-        if folder.exists():
-            _check_holds_nothing_else(folder)
-    if begun:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         with claim_store(folder, bot, suite, limits):
             pass
 
 
-def _check_holds_nothing_else(folder: Path) -> None:
-    if not (folder / RESULTS_FILE).exists() and any(folder.iterdir()):
-        raise InputError("holds other files: give an empty or new folder")
-
-
 def _is_begun(folder: Path) -> bool:
     return (folder / RESULTS_FILE).is_file() and (folder / RESULTS_FILE).stat().st_size > 0
-
-
-def _connect(folder: Path) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(
-        sqlite3.connect(folder / RESULTS_FILE, timeout=60, isolation_level=None)
-    )
-
-
-def _create(database: sqlite3.Connection, facts: dict[str, Any]) -> None:
-    columns = ", ".join(f"{name} {kind} NOT NULL" for name, kind in _COLUMNS.items())
-    database.execute("BEGIN")
-    database.execute(f"PRAGMA user_version = {FORMAT}")
-    database.execute(f"CREATE TABLE games ({columns})")
-    database.execute("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
-    rows = [(name, json.dumps(value)) for name, value in facts.items()]
-    database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
-    database.execute("COMMIT")
 
 
 def _check_agreement(recorded: dict[str, Any], wanted: dict[str, Any]) -> None:
@@ -191,22 +169,10 @@ def _played(row: tuple[Any, ...]) -> Played:
 
 @contextlib.contextmanager
 def _naming(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except BlockingIOError:
-        raise InputError(f"{folder}: another evaluation is using this folder") from None
-    except FileExistsError:
-        raise InputError(f"{folder}: not a folder") from None
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"{folder}: {error}") from None
-    except (
-        sqlite3.Error,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        OverflowError,
-    ) as error:
-        raise InputError(f"{folder}: cannot use {RESULTS_FILE}: {error!s:.100}") from None
+    with blaming(folder):
+        try:
+            yield
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+            raise InputError(f"cannot use {RESULTS_FILE}: {error!s:.100}") from None
