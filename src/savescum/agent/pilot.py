@@ -57,6 +57,7 @@ class Pilot:
         if console.status:
             remembered.result.note_status(console.status)
         console.result = remembered.result
+        console.read()
         if not remembered.here:
             remembered.messages = remembered.messages or console.top_line()
         self.player = Player(console, remembered)

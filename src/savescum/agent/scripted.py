@@ -17,6 +17,7 @@ POLICY: tuple[Rule, ...] = (
     progress.dig_away,
     survival.take_shelter,
     survival.last_resort,
+    fighting.use_wand,
     fighting.fight_back,
     survival.cure_lycanthropy,
     fighting.meet_attack,
@@ -55,12 +56,16 @@ TUNABLES = (
     Tunable("digging_health", 0.4, 0.0, 1.0),
     # Shelter is also taken when this many rounds of the enemy's blows would kill.
     Tunable("shelter_rounds", 1.5, 0.0, 5.0),
+    Tunable("wand_rounds", 2.5, 0.0, 6.0),
     Tunable("digging_rounds", 20, 0, 50),
     Tunable("wary_depth", 8, 1, 30),
-    Tunable("most_onlookers", 1, 0, 10),
+    Tunable("most_onlookers", 3, 0, 10),
+    # Levels of the Mines to comb for a digging tool.
+    Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
     Tunable("experience_per_depth", 1.0, 0.0, 3.0),
-    Tunable("robbing_experience", 3, 1, 15),
+    Tunable("mines_experience", 1, 1, 15),
+    Tunable("robbing_experience", 2, 1, 15),
     Tunable("digging_experience", 1, 1, 12),
     Tunable("excalibur_experience", 5, 5, 15),
     # Steps.

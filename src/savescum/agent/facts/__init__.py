@@ -18,7 +18,7 @@ def look_up(name: str) -> str:
     chosen = (
         [word for word in names if word == wanted]
         or [word for word in names if wanted and wanted in word]
-        or difflib.get_close_matches(wanted, names)
+        or difflib.get_close_matches(wanted, names, cutoff=0.75)
     )
     lines = [describe() for word, describe in entries if word in chosen]
     return "\n".join(lines[:_MOST_ANSWERS]) or f"No monster or item is called {wanted!r}."

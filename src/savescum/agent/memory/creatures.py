@@ -17,6 +17,7 @@ class Creature(NamedTuple):
     species: Species | None  # a guess from the symbol, until the game is asked
     attitude: str  # `tame`, `peaceful`, `hostile` or `unknown`
     description: str = ""  # the game's answer
+    has_moved: bool = False
 
     @property
     def name(self) -> str:
@@ -63,8 +64,10 @@ def follow(
             and grid.distance(creature.square, square) <= _FARTHEST_MOVE
         ]
         if alike and all(other.description == alike[0].description for other in alike):
-            unclaimed.remove(alike[0])
-            creatures.append(Creature(square, *alike[0][1:]))
+            known = next((other for other in alike if other.square == square), alike[0])
+            unclaimed.remove(known)
+            moved = known.square != square
+            creatures.append(known._replace(square=square, has_moved=True) if moved else known)
         else:
             creatures.append(_guess(square, symbol, color))
     return creatures

@@ -29,6 +29,7 @@ class Memory:
     turn: int = 0
     here: str = ""  # the key of the current level
     last_prayer: int | None = None
+    merit: int = 0  # a cautious estimate of the alignment record
     god_is_angry: bool = False
     lycanthropy: bool = False
     can_enhance: bool = False
@@ -38,6 +39,7 @@ class Memory:
     elbereth_turn: int = -100  # when it was last written
     elbereth: tuple[str, int] | None = None  # the level and square where it was last read
     inventory: dict[str, str] = dataclasses.field(default_factory=dict)
+    dud_wands: list[str] = dataclasses.field(default_factory=list)  # zapped to no known effect
     messages: list[str] = dataclasses.field(default_factory=list)  # since the last action began
     # For an intent that took no time: how often in a row, and on which turn last.
     setbacks: dict[str, tuple[int, int]] = dataclasses.field(default_factory=dict)
@@ -54,6 +56,9 @@ class Memory:
             self.lycanthropy = "feverish" in message
         elif message.startswith(("You feel more confident in", "You feel you could be more")):
             self.can_enhance = True
+        elif message.startswith(("You kill", "You destroy")):
+            # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
+            self.merit = min(self.merit + 3, 10 + self.turn // 200)
         elif _GOD_IS_ANGRY.search(message):
             self.god_is_angry = True
 

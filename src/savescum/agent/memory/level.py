@@ -12,6 +12,11 @@ DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)
 UNWALKABLE = (Terrain.UNSEEN, Terrain.WALL, Terrain.WATER, Terrain.LAVA, Terrain.BARRIER)
 WALKABLE = tuple(terrain for terrain in Terrain if terrain not in UNWALKABLE)
 
+# A screen is compared with the last as two large integers, which is far quicker than a loop.
+_BLANK = int.from_bytes(b" " * grid.END), 0
+_RETRY_TURNS = 500
+_ANY = bytes([0] + [1] * 255)
+
 
 @dataclasses.dataclass(eq=False)
 class Level:
@@ -42,7 +47,7 @@ class Level:
 
     def __post_init__(self) -> None:
         self._sets: dict[tuple[Terrain, ...], int] = {}
-        self._text, self._colors = "", b""
+        self._shown = _BLANK
         self.creatures: set[int] = set()
 
     @property
@@ -63,9 +68,15 @@ class Level:
             self.blocked &= ~(1 << square)
             self.locked &= ~(1 << square)
 
+    def pass_time(self, turns: int) -> None:
+        # What held a boulder back may have been a creature.
+        if self.turns % _RETRY_TURNS + turns >= _RETRY_TURNS:
+            self.blocked = 0
+        self.turns += turns
+
     def forget_screen(self) -> None:
         """The next update reads every square."""
-        self._text, self._colors = "", b""
+        self._shown = _BLANK
         self.creatures.clear()
 
     def contradicts(self, text: str) -> bool:
@@ -74,18 +85,19 @@ class Level:
         return 2 * sum(text[square] not in "|-" for square in walls) > len(walls)
 
     def update(self, text: str, colors: bytes, hero: int, rogue_level: bool) -> None:
-        old_text, old_colors = self._text, self._colors
-        self._text, self._colors = text, colors
-        for start in range(grid.FIRST, grid.END, COLUMNS):
-            end = start + COLUMNS - 1
-            if (
-                text[start:end] == old_text[start:end]
-                and colors[start:end] == old_colors[start:end]
-            ):
-                continue
-            for at in range(start, end):
-                if not old_text or text[at] != old_text[at] or colors[at] != old_colors[at]:
-                    self._see(at, text[at], colors[at], rogue_level)
+        shown = (
+            int.from_bytes(text[: grid.END].encode("latin-1")),
+            int.from_bytes(colors[: grid.END]),
+        )
+        changes = shown[0] ^ self._shown[0] | shown[1] ^ self._shown[1]
+        self._shown = shown
+        changed = changes.to_bytes(grid.END).translate(_ANY)
+        square = grid.FIRST - 1
+        while (square := changed.find(1, square + 1)) > 0:
+            if text[square] == " ":
+                self.creatures.discard(square)
+            else:
+                self._see(square, text[square], colors[square], rogue_level)
         self.visited |= 1 << hero
         if self.terrain[hero] == Terrain.CLOSED_DOOR:
             self.set_terrain(hero, Terrain.OPEN_DOOR)
@@ -95,8 +107,6 @@ class Level:
     def _see(self, square: int, symbol: str, color: int, rogue_level: bool) -> None:
         seen, known, bit = meaning(symbol, color, rogue_level), self.terrain[square], 1 << square
         self.creatures.discard(square)
-        if seen is Terrain.UNSEEN:
-            return
         if self.boulders & bit and seen is not Cover.BOULDER:
             self.boulders ^= bit
             self.blocked &= ~bit

@@ -6,8 +6,11 @@ from savescum.agent.memory import grid
 from savescum.agent.memory.creatures import Creature
 from savescum.agent.policy.equipment import has_digging_tool, take_up_arms
 from savescum.agent.policy.situation import Situation
+from savescum.agent.policy.survival import expected_harm
 from savescum.agent.skills import guards, routes
 from savescum.agent.skills.combat import line_of_fire, missiles
+
+_WANDS_FOR_ENEMIES = ("", "striking", "teleportation", "magic missile", "cold", "fire", "lightning")
 
 
 def _menace(creature: Creature) -> float:
@@ -15,14 +18,33 @@ def _menace(creature: Creature) -> float:
     return species.damage * species.speed / (species.level + 2) if species else 0
 
 
+def _is_best_left_asleep(now: Situation, creature: Creature) -> bool:
+    """Nymphs and leprechauns are made asleep (makemon.c: makemon), and steal once woken."""
+    undisturbed = not creature.has_moved and now.status.turn - now.memory.last_attacked > 2
+    return creature.symbol in "nl" and undisturbed
+
+
 def _blow(now: Situation, creature: Creature, insist: bool = False) -> str:
     return f"attack{'!' * insist} {grid.KEYS[creature.square - now.here]}"
+
+
+def use_wand(now: Situation) -> Iterator[str]:
+    """On an enemy that a few more rounds would let win. An unknown wand is worth one try."""
+    if not now.adjacent or now.status.hp > expected_harm(now) * now.settings["wand_rounds"]:
+        return
+    wands = [i for i in now.pack if i.group == "wand" and i.text not in now.memory.dud_wands]
+    direction = line_of_fire(now.player, max(now.adjacent, key=_menace).square)
+    for wand in sorted(wands, key=lambda item: not item.name):
+        if wand.name == "wand of digging":
+            yield f"zap {wand.letter} >"
+        elif direction and wand.name.removeprefix("wand of ") in _WANDS_FOR_ENEMIES:
+            yield f"zap {wand.letter} {direction}"
 
 
 def fight_back(now: Situation) -> Iterator[str]:
     if now.player.engulfed:
         yield "attack h"
-    enemies = now.adjacent
+    enemies = [enemy for enemy in now.adjacent if not _is_best_left_asleep(now, enemy)]
     if now.status.turn - now.memory.last_attacked > 2:
         # It may be a shopkeeper, seen through a hallucination or felt in the dark.
         sighted = not now.status.conditions & {"Blind", "Hallu"}
@@ -37,16 +59,12 @@ def fight_back(now: Situation) -> Iterator[str]:
 def meet_attack(now: Situation) -> Iterator[str]:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
     for enemy in now.threats:
-        if enemy.attitude != "hostile" or not enemy.species:
+        if enemy.attitude != "hostile" or not enemy.species or _is_best_left_asleep(now, enemy):
             continue
         steps = grid.distance(now.here, enemy.square)
-        if line_of_fire(now.player, enemy.square) and steps > 1:
-            if enemy.species.difficulty > now.status.experience + 1:
-                for wand in now.pack:
-                    if wand.name == "wand of striking" and ":0)" not in wand.text:
-                        yield f"zap {wand.letter} {line_of_fire(now.player, enemy.square)}"
-            if any(item.group == "weapon" for item in missiles(now.player)[:1]):
-                yield f"shoot {grid.label(enemy.square)}"
+        armed = any(item.group == "weapon" for item in missiles(now.player)[:1])
+        if armed and steps > 1 and line_of_fire(now.player, enemy.square):
+            yield f"shoot {grid.label(enemy.square)}"
         if steps == 2 and enemy.species.speed >= 9 and now.status.turn % 4:
             yield from take_up_arms(now)
             yield "rest 1"
@@ -97,15 +115,18 @@ def clear_the_way(now: Situation, goals: int) -> Iterator[str]:
 
 def rob_a_dwarf(now: Situation) -> Iterator[str]:
     """Three dwarves in eight carry something to dig with (makemon.c: m_initweap)."""
-    if now.level.watched or now.health < 0.9 or now.threats or has_digging_tool(now):
+    if now.memory.merit < 0 or now.health < 0.8 or now.player.threats(3) or has_digging_tool(now):
         return
     if now.status.experience < now.settings["robbing_experience"]:
         return
     peaceful = [c for c in now.player.creatures if c.attitude == "peaceful"]
-    for dwarf in (creature for creature in peaceful if creature.name == "dwarf"):
+    if any(creature.symbol == "@" for creature in peaceful):
+        return  # It may be the watch.
+    victims = ("dwarf", "dwarf lord") if now.status.hp >= 45 else ("dwarf",)
+    for dwarf in (c for c in now.player.creatures if c.name in victims):
         steps = now.steps_to(grid.around(1 << dwarf.square))
         # Onlookers may take its side (mon.c: setmangry).
         if steps == 0 and len(peaceful) - 1 <= now.settings["most_onlookers"]:
             yield _blow(now, dwarf, insist=True)
-        elif steps and steps <= 25:
+        elif steps and steps <= 50:
             yield f"approach {grid.label(dwarf.square)}"

@@ -34,7 +34,10 @@ def _wants_mines(now: Situation) -> bool:
     mines = [level for level in now.memory.levels.values() if level.branch == MINES]
     if has_digging_tool(now) or (mines and _is_dead_end(now, mines[0])):
         return False
-    return now.memory.race in ("dwarven", "gnomish")
+    if len(mines) > now.settings["mines_levels"]:
+        return False
+    seasoned = now.status.experience >= now.settings["mines_experience"]
+    return seasoned and now.memory.race in ("dwarven", "gnomish")
 
 
 def _ways_down(now: Situation) -> int:
@@ -95,6 +98,10 @@ def dig_away(now: Situation) -> Iterator[str]:
 
 
 def dig_down(now: Situation) -> Iterator[str]:
+    for wand in now.pack:
+        usable = wand.name == "wand of digging" and wand.text not in now.memory.dud_wands
+        if usable and now.level.branch != MINES and digging_spots(now.player) >> now.here & 1:
+            yield f"zap {wand.letter} >"
     if not _is_ready_to_dig(now):
         return
     if now.reaches(spots := digging_spots(now.player)):
@@ -129,9 +136,11 @@ def tunnel(now: Situation) -> Iterator[str]:
 def leave_branch(now: Situation) -> Iterator[str]:
     level, fork = now.level, _fork_depth(now)
     if level.branch == MINES:
-        wrong = not _wants_mines(now)
+        # After a fall, the levels above are still to be combed, and are safer.
+        came_by_stairs = level.squares(Terrain.STAIRS_UP) & grid.set_of(level.exits)
+        wrong = not _wants_mines(now) or not came_by_stairs
     else:
-        wrong = _wants_mines(now) and fork is not None and level.depth > fork
+        wrong = _wants_mines(now) and fork is not None and 0 < level.depth - fork <= 3
     if wrong:
         yield from _take(now, "ascend", level.squares(Terrain.STAIRS_UP))
 
@@ -153,7 +162,8 @@ def explore(now: Situation) -> Iterator[str]:
     edge = unknown(now.player)
     if now.reaches(edge, routes.AWKWARD if known_way else routes.DESPERATE):
         yield from clear_the_way(now, edge)
-        yield "explore 40"
+        # Peaceful dwarves interrupt nothing, so the strategist must look up often to notice one.
+        yield "explore 3" if now.level.branch == MINES and _wants_mines(now) else "explore 40"
 
 
 def descend(now: Situation) -> Iterator[str]:
@@ -161,7 +171,7 @@ def descend(now: Situation) -> Iterator[str]:
 
 
 def force_a_way(now: Situation) -> Iterator[str]:
-    """When searching has not helped: any hole, any stairs, and any door."""
+    """When searching has not helped: a hole, a scroll, or the other stairs."""
     level = now.level
     holes = grid.set_of(square for square, color in level.traps.items() if color == _FALLS)
     if level.branch != MINES:
@@ -170,8 +180,9 @@ def force_a_way(now: Situation) -> Iterator[str]:
         for item in now.pack:
             if item.group == "scroll" and item.name in ("", "scroll of teleportation"):
                 yield f"read {item.letter}"
+        untried = level.squares(Terrain.STAIRS_DOWN) & ~grid.set_of(level.exits)
         if level.branch != MINES:
-            yield from _take(now, "descend", level.squares(Terrain.STAIRS_DOWN))
+            yield from _take(now, "descend", untried)
 
 
 def search(now: Situation) -> Iterator[str]:

@@ -97,16 +97,17 @@ def take_shelter(now: Situation) -> Iterator[str]:
             yield "elbereth"
         if now.health < settings["rested_health"] and not is_shot_at(now):
             yield "rest! 30"
-    elif is_under_attack(now) and (
+    # After leaving it to fight an archer, going straight back only gives away turns.
+    elif (
+        now.adjacent or (is_under_attack(now) and now.status.turn - now.memory.elbereth_turn > 8)
+    ) and (
         now.health < settings["shelter_health"]
         or (
             now.health < settings["rested_health"] - 0.1
             and now.status.hp < expected_harm(now) * settings["shelter_rounds"]
         )
     ):
-        # After leaving it to fight an archer, going straight back only gives away turns.
-        if now.adjacent or now.status.turn - now.memory.elbereth_turn > 8:
-            yield "elbereth"
+        yield "elbereth"
 
 
 def retreat_upstairs(now: Situation) -> Iterator[str]:

@@ -53,6 +53,8 @@ class Console:
             if status := parse_status(lines[:COLUMNS], lines[COLUMNS:]):
                 self.status = status
                 self.result.note_status(status)
+        if self.over:
+            self.result.note_last_screen(self.text, self.status)
 
     def rows(self) -> list[str]:
         return [self.text[at : at + COLUMNS].rstrip() for at in range(0, len(self.text), COLUMNS)]

@@ -15,6 +15,8 @@ _MOVES = re.compile(r"of gold, after (\d+) moves?\.")
 # rip.c: genl_outrip writes the name, the gold, four lines of cause and the year.
 _STONE_LINE = re.compile(r"\|(.{18})\|")
 _CAUSE_LINES = slice(2, 6)
+# topten.c: outentry
+_RANKED = re.compile(r"(\d+) \S+(?:-[A-Z][a-z]{2}){2,4} (.*?) (?:-|\d+) \[(\d+)\]")
 
 
 @dataclasses.dataclass
@@ -47,3 +49,17 @@ class Result:
         carved = [found[1].strip() for line in lines if (found := _STONE_LINE.search(line))]
         cause = " ".join(carved[_CAUSE_LINES]).strip()
         self.death = "ascended" if self.ascended else cause or farewell[1]
+
+    def note_last_screen(self, text: str, status: Status | None) -> None:
+        """nle's environments skip to the list of scores, which may hold other games too."""
+        if self.death is not None:
+            return
+        entries = _RANKED.findall(" ".join(text.split()))
+        ours = [entry for entry in entries if status and int(entry[2]) == status.max_hp]
+        if len(ours) != 1:
+            self.death = "unknown"
+            return
+        points, story, _ = ours[0]
+        fate, _, cause = story.partition(". ")
+        self.score, self.ascended = int(points), fate.startswith("ascended")
+        self.death = cause[:1].lower() + cause[1:].rstrip(".") or fate.split()[0]

@@ -16,6 +16,8 @@ from savescum.agent.skills.walking import step
 
 RANGE = 6
 _MOST_ROUNDS = 30
+# 1 for angering it and 15 for its death (makemon.c: set_malign), and the 3 that a kill is credited.
+_MURDER = 19
 _STAIRS_WITHIN = 12
 _KILL = re.compile(r"You (?:kill|destroy) (?:the |poor )*([^!]*)!")
 _THROWN = ("dagger", "dart", "shuriken", "javelin")
@@ -36,6 +38,8 @@ def strike(player: Player, square: int) -> str:
     elif not player.engulfed:
         player.guard(guards.against_empty_blow(player, square))
     # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
+    if creature and creature.is_friendly:
+        player.memory.merit -= _MURDER
     prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
     return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
 

@@ -13,6 +13,7 @@ from savescum.agent.skills.walking import walk, walk_to
 
 # What must come off before something goes on or comes off (do_wear.c: canwearobj).
 _WORN_OVER = {"suit": ("cloak",), "shirt": ("cloak", "suit")}
+_MOST_DUDS = 30
 _CANCELLED = re.compile(r"Never mind|silly thing|You (don't have|cannot|can't)")
 
 
@@ -157,7 +158,13 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     answers: dict[str, Answer] = {"do you wish": f"{wish or 'uncursed magic marker'}{ENTER}"}
     if direction:
         answers["direction"] = direction
-    _expect_effect(_use(player, "z", letter, answers))
+    said = _use(player, "z", letter, answers)
+    wand, duds = player.memory.inventory[letter], player.memory.dud_wands
+    player.read_inventory()
+    unchanged = player.memory.inventory.get(letter) == wand and not parse_item(wand).kind
+    if unchanged or "Nothing happens" in said:
+        duds[:] = [*duds[-_MOST_DUDS:], wand]
+    _expect_effect(said)
 
 
 @skill("apply ITEM [DIRECTION]", ignores=["hunger"])

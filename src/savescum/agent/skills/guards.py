@@ -88,6 +88,8 @@ def against_prayer(senses: Senses) -> str | None:
         return "no god helps in Gehennom"
     if memory.god_is_angry:
         return "your god is angry"
+    if memory.merit < 0:
+        return "attacking a peaceful creature has put you out of favour: kill some enemies first"
     if memory.last_prayer is None and turn < FIRST_PRAYER_TURN:
         return f"it is too soon to pray before turn {FIRST_PRAYER_TURN}"
     if memory.last_prayer is not None and turn - memory.last_prayer < PRAYER_INTERVAL:

@@ -99,7 +99,9 @@ def skill(usage: str, *, ignores: Iterable[str] = ()) -> Callable[[Action], Skil
             inspect.signature(action).bind(None, *words)
         except TypeError:
             raise InputError(f"`{usage}` needs a function of {len(words) + 1} arguments") from None
-        return Skill(name, usage, action, frozenset(ignores), re.compile(pattern), tuple(readers))
+        return Skill(
+            name, usage, action, frozenset(ignores), re.compile(pattern, re.ASCII), tuple(readers)
+        )
 
     return declare
 
@@ -149,12 +151,12 @@ def _run(path: Path) -> dict[str, Any]:
     names = {"__name__": "__skills__", "__file__": str(path)}
     try:
         exec(compile(source, path, "exec"), names)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(describe_fault(error, str(path))) from None
     return names
 
 
-def describe_fault(error: Exception, file: str) -> str:
+def describe_fault(error: BaseException, file: str) -> str:
     """One line for an exception from a user's file."""
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
     where = f"line {lines[-1]}: " if lines else ""

@@ -55,4 +55,5 @@ def frontier(senses: Senses) -> int:
     """The squares from which something new may be seen."""
     level = senses.level
     unseen = level.squares(Terrain.UNSEEN) & ~level.seen_closely
-    return grid.around(unseen) & level.squares(*WALKABLE) & ~(level.visited | level.shops)
+    pointless = level.visited | level.shops | grid.set_of(level.traps)
+    return grid.around(unseen) & level.squares(*WALKABLE) & ~pointless

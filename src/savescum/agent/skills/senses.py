@@ -18,6 +18,7 @@ _ASK_WITHIN = 8
 
 _LISTED = re.compile(r"<(\d+), ?(\d+)> +\S +(.*)")
 _BRANCH = re.compile(r"You are in (?:the )?(.+?), on ")
+_SCORE = re.compile(r"Your score is (\d+)")
 _CHARACTER = re.compile(r"a level \d+ (?:male |female )?(\w+) (\w+)\.")
 _PILE = re.compile(r"(Other t|T)hings that (are|you feel) here:")
 _ONE_OBJECT = re.compile(r"You (?:see|feel) here (.*)\.")
@@ -98,7 +99,7 @@ class Senses:
         if arrived:
             self._enter_level()
         else:
-            self.level.turns += max(0, status.turn - self.memory.turn)
+            self.level.pass_time(max(0, status.turn - self.memory.turn))
         if status.hp < self._hp:
             self.memory.last_hurt = status.turn
         self.memory.turn, self._hp = status.turn, status.hp
@@ -171,6 +172,8 @@ class Senses:
         self.console.cancel()
         if character := _CHARACTER.search(text):
             memory.race, memory.role = character.groups()
+        if score := _SCORE.search(text):
+            memory.result.score = int(score[1])
         branch = _BRANCH.search(text)
         fresh = Level(branch[1] if branch else status.level, status.level, status.depth or 0)
         known = memory.levels.get(fresh.key)

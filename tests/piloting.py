@@ -1,0 +1,40 @@
+"""Pilots of real games, for the tests of the screen-only player."""
+
+from games import ESC
+
+from savescum import Run
+from savescum.agent.backends.engine import EngineTerminal
+from savescum.agent.pilot import OPTIONS, Pilot
+from savescum.agent.scripted import Scripted
+from savescum.engine.character import parse_character
+
+
+def terminal(seed=1, character="val-dwa-law-fem", options=()):
+    character = parse_character(character, seed)
+    return EngineTerminal(Run(seed=seed, character=character, options=(*OPTIONS, *options)))
+
+
+def staged(keys="", **arguments):
+    """A game in debug mode with no pet, after keys that set the stage."""
+    game = terminal(**arguments, options=("playmode:debug", "pettype:none"))
+    pilot = Pilot(game)
+    pilot.keys(ESC + keys)
+    pilot.do("survey")
+    return game, pilot
+
+
+def wish(*things):
+    return "".join(f"\x17{thing}\r" for thing in things)
+
+
+def letter_of(pilot, words):
+    return next(line[0] for line in pilot.look().inventory if words in line)
+
+
+def play_out(game, most_intents=20_000, script=None):
+    pilot, script = Pilot(game), script or Scripted()
+    for _ in range(most_intents):
+        if game.is_over():
+            break
+        pilot.do(script.decide(pilot))
+    return pilot
