@@ -6,8 +6,9 @@ from savescum.agent.screen.windows import Menu, More, Prompt, split_messages, wa
 from savescum.agent.terminal import COLUMNS, ROWS, Terminal
 from savescum.errors import SavescumError
 
-ESCAPE, ENTER, REDRAW = "\x1b", "\r", "\x12"
+ESCAPE, ENTER = "\x1b", "\r"
 
+_REDRAW = "\x12"
 _STATUS = (ROWS - 2) * COLUMNS
 _MOST_PAGES = 5000
 
@@ -18,7 +19,7 @@ class Console:
         self.result = result
         self.status: Status | None = None  # the last that could be read
         # nle's terminal does not return the carriage in a long message, which then spoils the map.
-        self.smudged = False
+        self._smudged = False
         self._status_text = ""
         self.read()
 
@@ -71,7 +72,13 @@ class Console:
         said = self.turn_pages()
         # An answered question stays on the top line until something replaces it.
         if not (asked and asked.question and self.text.startswith(asked.question[:40])):
-            said += self.top_line()
+            top = self.top_line()
+            is_remnant = self._smudged and top and any(old.startswith(top[-1]) for old in said)
+            said += [] if is_remnant else top
+        if self._smudged and self.wants_command:
+            self._smudged = False
+            self._send(_REDRAW)
+            said += self.turn_pages()
         return said
 
     def turn_pages(self) -> list[str]:
@@ -111,6 +118,6 @@ class Console:
         is_message = isinstance(waiting, Prompt) or (
             isinstance(waiting, More) and not waiting.is_window
         )
-        self.smudged |= is_message and self.cursor >= COLUMNS
+        self._smudged |= is_message and self.cursor >= COLUMNS
         self._terminal.send(keys)
         self.read()

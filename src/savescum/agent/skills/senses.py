@@ -7,7 +7,7 @@ from savescum.agent.memory.creatures import Creature, follow
 from savescum.agent.memory.game import Memory
 from savescum.agent.memory.inventory import Item, parse_item
 from savescum.agent.memory.level import Level
-from savescum.agent.screen.console import ESCAPE, REDRAW, Console
+from savescum.agent.screen.console import ESCAPE, Console
 from savescum.agent.screen.status import Status
 from savescum.agent.screen.symbols import Terrain
 from savescum.agent.skills.interrupts import NEAR, Stop
@@ -87,9 +87,6 @@ class Senses:
     def perceive(self, said: list[str]) -> None:
         """Take in a screen that waits for a command, and the messages that led to it."""
         console, status = self.console, self.status
-        if console.smudged:
-            console.smudged = False
-            console.send(REDRAW)
         if not grid.MAP >> console.cursor & 1:
             return
         moved, self.square = console.cursor != self.square, console.cursor
