@@ -118,7 +118,8 @@ def test_every_message_is_kept_across_more_and_a_wrapped_line():
     said = pilot.do("drop e").messages
     assert said == (f"You drop a dwarvish mattock named {name}.",)
     assert pilot.look().rows[1:22] == before.rows[1:22]
-    assert len(pilot.keys("#wizwhere\r").messages) > 30
+    pages = pilot.keys("#wizwhere\r").messages
+    assert (pages[0][:20], pages[-1]) == ("The Dungeons of Doom", "Portal to Fort Ludios")
 
 
 def test_the_result_of_a_death():

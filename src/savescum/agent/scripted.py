@@ -35,6 +35,7 @@ POLICY: tuple[Rule, ...] = (
     progress.descend_when_ready,
     progress.explore,
     progress.descend,
+    fighting.make_room,
     progress.tunnel,
     progress.force_a_way,
     progress.search,
@@ -50,12 +51,12 @@ class Tunable(NamedTuple):
 
 TUNABLES = (
     # Shares of full health.
-    Tunable("shelter_health", 0.4, 0.0, 0.8),
+    Tunable("shelter_health", 0.45, 0.0, 0.8),
     Tunable("resting_health", 0.7, 0.0, 1.0),
     Tunable("rested_health", 0.9, 0.3, 1.0),
     Tunable("digging_health", 0.4, 0.0, 1.0),
     # Shelter is also taken when this many rounds of the enemy's blows would kill.
-    Tunable("shelter_rounds", 1.5, 0.0, 5.0),
+    Tunable("shelter_rounds", 2.0, 0.0, 5.0),
     Tunable("wand_rounds", 2.5, 0.0, 6.0),
     Tunable("digging_rounds", 20, 0, 50),
     Tunable("wary_depth", 8, 1, 30),
@@ -63,18 +64,18 @@ TUNABLES = (
     # Levels of the Mines to comb for a digging tool.
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("experience_per_depth", 1.0, 0.0, 3.0),
+    Tunable("experience_per_depth", 0.5, 0.0, 3.0),
     Tunable("mines_experience", 1, 1, 15),
     Tunable("robbing_experience", 2, 1, 15),
     Tunable("digging_experience", 1, 1, 12),
-    Tunable("excalibur_experience", 5, 5, 15),
+    Tunable("excalibur_experience", 6, 5, 15),
     # Steps.
     Tunable("hunting_range", 5, 0, 15),
     Tunable("collecting_range", 15, 0, 60),
     # Turns.
     Tunable("hunger_prayer_interval", 900, 700, 1500),
     Tunable("exploring_turns", 800, 0, 3000),
-    Tunable("patience_with_blockers", 1200, 100, 4000),
+    Tunable("patience_with_searching", 1200, 100, 4000),
     Tunable("patience_in_mines", 900, 200, 4000),
     Tunable("most_turns_on_a_level", 6000, 1000, 10_000),
     Tunable("most_turns", 30_000, 1000, 50_000),

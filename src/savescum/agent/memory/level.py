@@ -35,6 +35,7 @@ class Level:
     hard_rock: int = 0
     locked: int = 0
     written_on: int = 0
+    own_writing: int = 0
     shops: int = 0
     watched: bool = False  # by a town's guards
     undiggable: bool = False

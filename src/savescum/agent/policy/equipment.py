@@ -7,6 +7,7 @@ from savescum.agent.memory.inventory import Item, parse_item
 from savescum.agent.policy.situation import Situation
 from savescum.agent.screen.symbols import Terrain
 from savescum.agent.skills import guards
+from savescum.agent.skills.combat import missiles
 from savescum.agent.skills.doors import KEYS
 from savescum.agent.skills.stairs import DIGGING_TOOLS
 
@@ -80,6 +81,8 @@ def _is_wanted(now: Situation, item: Item) -> bool:
         return not now.player.carried(*KEYS)
     if item.name.endswith("dagger"):
         return sum(i.count for i in now.pack if i.name.endswith("dagger")) < _MOST_MISSILES
+    if item.name == "dart":
+        return not missiles(now.player)
     if item.name == "corpse":
         return "lichen" in item.text or "lizard" in item.text
     if item.group == "food":
@@ -138,5 +141,10 @@ def seek_excalibur(now: Situation) -> Iterator[str]:
         return
     ready = now.status.experience >= max(5, now.settings["excalibur_experience"])
     safe = now.health > 0.85 and not now.threats and not now.level.watched
-    if ready and safe and now.reaches(now.level.squares(Terrain.FOUNTAIN), 0):
+    if (
+        ready
+        and safe
+        and not has_digging_tool(now)
+        and now.reaches(now.level.squares(Terrain.FOUNTAIN), 0)
+    ):
         yield f"dip {sword.letter}"

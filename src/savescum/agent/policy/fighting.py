@@ -109,8 +109,22 @@ def clear_the_way(now: Situation, goals: int) -> Iterator[str]:
         yield f"fight {grid.label(blocker.square)}"
     elif now.health < 1:
         yield "rest 30"
-    elif now.level.turns > now.settings["patience_with_blockers"] and not now.threats:
+    elif now.level.turns > now.settings["most_turns_on_a_level"] / 2 and not now.threats:
         yield f"fight! {grid.label(blocker.square)}"
+    elif not now.threats and now.status.turn % 100 < 80:
+        yield "rest 10"  # Even a floating eye drifts.
+
+
+def make_room(now: Situation) -> Iterator[str]:
+    """With nothing better to do, a mold may be what hems the hero in."""
+    for creature in now.player.creatures:
+        adjacent = grid.distance(now.here, creature.square) == 1
+        if (
+            adjacent
+            and creature.attitude == "hostile"
+            and not guards.against_melee(now.player, creature)
+        ):
+            yield _blow(now, creature)
 
 
 def rob_a_dwarf(now: Situation) -> Iterator[str]:

@@ -176,7 +176,7 @@ def force_a_way(now: Situation) -> Iterator[str]:
     holes = grid.set_of(square for square, color in level.traps.items() if color == _FALLS)
     if level.branch != MINES:
         yield from _take(now, "travel", holes & ~(1 << now.here))
-    if level.turns > now.settings["patience_with_blockers"]:
+    if level.turns > now.settings["patience_with_searching"]:
         for item in now.pack:
             if item.group == "scroll" and item.name in ("", "scroll of teleportation"):
                 yield f"read {item.letter}"

@@ -12,6 +12,7 @@ from savescum.agent.skills.recovery import PASSING_CONDITIONS
 
 _HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
 _MOST_IDLE_INTENTS = 60
+_SCATTERING_TURNS = 20
 
 
 def give_up(now: Situation) -> Iterator[str]:
@@ -88,24 +89,29 @@ def is_shot_at(now: Situation) -> bool:
 
 
 def take_shelter(now: Situation) -> Iterator[str]:
-    """Behind Elbereth, for as long as the wounds take to heal."""
-    settings = now.settings
+    """Behind Elbereth, until the wounds have healed or a mob has scattered."""
+    settings, sheltered_for = now.settings, now.status.turn - now.memory.elbereth_turn
     if not shelter_would_hold(now) or appetite(now.status) == 3:
         return
+    harm = expected_harm(now)
+    mobbed = len(now.adjacent) > 1 and now.status.hp < harm * settings["shelter_rounds"]
     if now.player.on_elbereth:
-        if is_shot_at(now) and "Blind" in now.status.conditions:
-            yield "elbereth"
-        if now.health < settings["rested_health"] and not is_shot_at(now):
+        if is_shot_at(now):
+            if "Blind" in now.status.conditions:
+                yield "elbereth"  # It may have come out wrong.
+        elif now.health < settings["rested_health"]:
             yield "rest! 30"
+        elif mobbed and sheltered_for < _SCATTERING_TURNS:
+            yield "rest! 1"
+        return
+    scratched = now.health < settings["rested_health"] - 0.1
+    outmatched = scratched and now.status.hp < harm * settings["shelter_rounds"]
     # After leaving it to fight an archer, going straight back only gives away turns.
-    elif (
-        now.adjacent or (is_under_attack(now) and now.status.turn - now.memory.elbereth_turn > 8)
-    ) and (
-        now.health < settings["shelter_health"]
-        or (
-            now.health < settings["rested_health"] - 0.1
-            and now.status.hp < expected_harm(now) * settings["shelter_rounds"]
-        )
+    pressed = now.adjacent or (is_under_attack(now) and sheltered_for > 8)
+    if pressed and (
+        mobbed
+        or outmatched
+        or now.health < min(settings["shelter_health"], settings["rested_health"])
     ):
         yield "elbereth"
 

@@ -40,6 +40,7 @@ def strike(player: Player, square: int) -> str:
     # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
     if creature and creature.is_friendly:
         player.memory.merit -= _MURDER
+        player.doubt_the_peaceful()
     prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
     return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
 

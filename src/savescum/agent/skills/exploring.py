@@ -83,7 +83,10 @@ def _likeliest_spot(player: Player) -> int:
     hiding = 0
     for step in grid.STRAIGHT:
         hiding |= walls & _shift(ground, step) & _shift(blank, -step)
-    spots = (grid.beside(hiding) | dead_ends) & ground & ~level.shops
+    # Writing in the dust marks a closet with a trap, such as one into a vault (mklev.c: makeniche).
+    spots = (
+        (grid.beside(hiding) | dead_ends) & ground & ~(level.shops | grid.around(level.written_on))
+    )
     searched: dict[int, int] = {}
     for square, turns in level.searches.items():
         for near in (square, *(square + step for step in grid.STRAIGHT)):

@@ -60,6 +60,7 @@ def elbereth(player: Player) -> str:
     for _ in range(_MOST_ENGRAVINGS):
         if "You write in the" not in (said := player.command("E", answers)) and "wipe" not in said:
             raise Stop(said or "nothing can be written here")
+        player.level.own_writing |= 1 << player.square
         player.memory.elbereth_turn = player.status.turn
         if "Blind" in player.status.conditions:
             player.memory.elbereth = player.level.key, player.square

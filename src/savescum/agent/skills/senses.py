@@ -148,6 +148,12 @@ class Senses:
                 self.level.statues |= 1 << creature.square
         self.creatures = named
 
+    def doubt_the_peaceful(self) -> None:
+        """One of them may have turned hostile, so the game will be asked again."""
+        self.creatures = [
+            c._replace(description="") if c.attitude == "peaceful" else c for c in self.creatures
+        ]
+
     def _ask(self, keys: str) -> list[str]:
         return self.console.send(keys) + self.console.cancel()
 
@@ -215,11 +221,15 @@ class Senses:
                     if re.search(rf"\b{word}\b", feature[1]):
                         level.set_terrain(here, terrain)
             elif line.startswith("You read: "):
-                level.written_on |= 1 << here
+                level.written_on |= 1 << here & ~level.own_writing
                 if line.lower().startswith('you read: "elbereth"'):
                     self.memory.elbereth = level.key, here
             elif _ATTACKED.search(line):
                 self.memory.last_attacked = self.status.turn
+                if any(c.attitude == "peaceful" and c.name in line for c in self.creatures):
+                    self.doubt_the_peaceful()
+            elif "angry" in line:
+                self.doubt_the_peaceful()
             elif _SHOP.search(line):
                 self._mark_shop()
             elif _PACK_CHANGED.search(line):
