@@ -1,14 +1,13 @@
 """The page, opened from a file in Chromium."""
 
 import re
-import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
 
 import pytest
 from games import ESC, environment, sample
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from savescum import Game, Run
 from savescum.route.plan import MILESTONES
@@ -16,9 +15,6 @@ from savescum.tree import Tree
 from savescum.verify import verify
 from savescum.viewer import multiverse
 from savescum.viewer.page import page_of
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
 
 GOLD, WHITE = (255, 200, 87), (255, 255, 255)
 # The canvas's pixels of one colour, as the count and the mean x and y.
@@ -34,12 +30,6 @@ PIXELS = """(canvas, [red, green, blue]) => {
     }
     return [count, x / count, y / count];
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ Action = Callable[[Hands], None]
 
 _ALWAYS: dict[Action, float] = {
     actions.use_any_item: 30,
-    actions.any_command: 22,
+    actions.any_command: 14,
     actions.fight: 7,
     actions.wander: 7,
     actions.wait: 4,
@@ -26,6 +26,7 @@ _GIVEN_WISHES: dict[Action, float] = _ALWAYS | {
     situations.wish_and_use: 22,
     situations.summon: 4,
     situations.polymorph: 1.5,
+    situations.stir_up_trouble: 3,
     situations.ride: 0.3,
     situations.be_engulfed: 0.3,
     situations.be_punished: 0.3,
@@ -33,7 +34,7 @@ _GIVEN_WISHES: dict[Action, float] = _ALWAYS | {
     situations.cheat_death: 0.3,
     situations.go_anywhere: 0.6,
     situations.go_shopping: 0.5,
-    situations.go_to_any_level: 0.12,
+    situations.go_to_any_level: 0.3,
 }
 _TABLES = [
     (list(weights), list(itertools.accumulate(weights.values())))

@@ -11,8 +11,15 @@ from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES, Run
 from savescum.hunt.fuzz import actions, vocabulary
 from savescum.hunt.fuzz.hands import Hands, way_towards
 from savescum.route import start
-from savescum.route.errands import run_errand
-from savescum.route.goals import Goal, Milestone, reach_level, stand_on
+from savescum.route.errands import ABLE_TO_WISH, run_errand
+from savescum.route.goals import (
+    Goal,
+    Milestone,
+    experience_level,
+    max_hit_points,
+    reach_level,
+    stand_on,
+)
 from savescum.route.plan import ROUTE
 from savescum.state import Item
 from savescum.state.squares import COLUMNS, ROWS, around
@@ -58,8 +65,24 @@ _ENGULFERS = (
     "ochre jelly",
     "air elemental",
 )
-# dat/sokoban.des, dat/dungeon.def: a place in no branch has no floors to choose from.
+_TROUBLEMAKERS = (
+    ("ring of conflict", "P"), ("ring of polymorph", "P"), ("ring of teleportation", "P"),
+    ("ring of levitation", "P"), ("ring of aggravate monster", "P"), ("blindfold", "P"),
+    ("cursed fumble boots", "W"), ("cursed bag of tricks", "a"), ("potion of hallucination", "q"),
+    ("cursed scroll of create monster", "r"), ("cursed scroll of genocide", "r"),
+    ("blessed scroll of taming", "r"), ("wand of undead turning", "z"), ("leash", "a"),
+    ("land mine", "a"), ("beartrap", "a"), ("magic lamp", "a"), ("cursed potion of confusion", "q"),
+)  # fmt: skip
 _PLANES = "The Elemental Planes"
+
+
+def _milestone(goal: Goal) -> Milestone:
+    return Milestone("errand", goal.met, (goal,))
+
+
+# The armor of a winner keeps monsters from doing anything, so most heroes go without.
+HARDY = (*ABLE_TO_WISH, _milestone(max_hit_points(150)))
+_SEASONED = (*HARDY, _milestone(experience_level(12)))
 
 
 def new_run(dice: random.Random, *, for_route: bool) -> Run:
@@ -79,20 +102,21 @@ def new_run(dice: random.Random, *, for_route: bool) -> Run:
     return run.replace(options=options)
 
 
-def along_the_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
+def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
     """The end of each milestone, as far as the search soon gets."""
     player = Player(dice.randrange(100))
-    goes_on = dice.choice((4, 6, len(ROUTE)))
+    route = dice.choice((ROUTE, HARDY, HARDY, HARDY, _SEASONED, _SEASONED))
     reached: Situation | None = view
-    for count in range(1, goes_on + 1):
-        reached = reached and run_errand(reached, ROUTE[:count], player, _KEYS_FOR_THE_ROUTE)
+    # The first milestones are too like those of the other routes to be worth a place.
+    for count in range(len(HARDY), len(route) + 1):
+        reached = reached and run_errand(reached, route[:count], player, _KEYS_FOR_THE_ROUTE)
         if reached is None:
             return
         yield reached
 
 
 def _achieve(hands: Hands, goal: Goal, most_keys: int = _KEYS_FOR_A_WALK) -> bool:
-    errand = (Milestone("errand", goal.met, (goal,)),)
+    errand = (_milestone(goal),)
     view = run_errand(hands.view, errand, Player(hands.dice.randrange(20)), most_keys)
     # These belong to timelines whose keys are gone.
     _native.take_alarms()
@@ -214,6 +238,11 @@ def undress(hands: Hands) -> None:
         if item.worn and hands.dice.random() < 0.7:
             verb = {"armor": "T", "weapon": "d"}.get(item.object_class, "R")
             hands.do(verb, hands.intent(item.letter, eager=True))
+
+
+def stir_up_trouble(hands: Hands) -> None:
+    _wish_and(hands, *hands.dice.choice(_TROUBLEMAKERS))
+    actions.wait(hands)
 
 
 def cheat_death(hands: Hands) -> None:

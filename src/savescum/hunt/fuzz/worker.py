@@ -145,9 +145,7 @@ class _Worker:
     def _follow_the_route(self) -> None:
         first, rules = self._begin(situations.new_run(self._dice, for_route=True))
         ready = situations.at_a_prompt(first)
-        for view in (
-            situations.along_the_route(Situation(ready, rules), self._dice) if ready else ()
-        ):
+        for view in situations.along_a_route(Situation(ready, rules), self._dice) if ready else ():
             _native.take_alarms()
             self._keep(view.snapshot, rules, _FOR_A_START)
         _native.take_alarms()

@@ -1,0 +1,179 @@
+"""`savescum fuzz`, with real workers."""
+
+import json
+import random
+import signal
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+from clusters import wait_until
+from games import DEBUG, ESC, PANIC, environment
+from oracles import savescum
+
+from savescum import Game, Run
+from savescum.engine import _native, timeline
+from savescum.engine.probes import Probe, probing
+from savescum.hunt.fuzz import situations
+from savescum.hunt.fuzz.hands import Hands
+from savescum.route import start
+from savescum.route.errands import run_errand
+from savescum.state import Trouble
+from savescum.tactics.player import Player
+from savescum.verify import verify
+
+PROPERTIES = """
+def always_turn_one(state):
+    return state.hero.turn == 1
+def sometimes_alive(state):
+    return state.hero.hit_points > 0
+def sometimes_immortal(state):
+    return state.hero.max_hit_points > 10**6
+"""
+
+
+def fuzz(capsys, folder, *flags):
+    arguments = "--out", folder, "--time-limit", 0.5, "--workers", 1, "--seed", 1, "--json"
+    status, out, error = savescum(capsys, "fuzz", *arguments, *flags)
+    assert status == 0, error
+    assert "bug in savescum" not in error
+    return json.loads(out)
+
+
+def test_a_campaign_finds_shrinks_reports_and_resumes(capsys, tmp_path):
+    (mine := tmp_path / "mine.py").write_text(PROPERTIES)
+    first = fuzz(capsys, tmp_path / "out", "--properties", mine)
+    (finding,) = (it for it in first["findings"] if "always_turn_one" in it["cause"])
+    assert finding["standing"] == "silent"
+    assert Game.from_run(Run.load(finding["file"])).state.hero.turn > 1
+    status, report, _ = savescum(capsys, "diagnose", finding["file"], "--properties", mine)
+    assert status == 1
+    assert report == (tmp_path / finding["file"]).with_suffix(".md").read_text()
+    assert "sometimes_immortal" in first["never_met"]
+    second = fuzz(capsys, tmp_path / "out")
+    assert 500 < first["functions"] <= second["functions"] < first["all_functions"]
+    assert second["commands"] >= first["commands"]
+    assert second["seconds"] > first["seconds"]
+    assert finding["cause"] in [it["cause"] for it in second["findings"]]
+
+
+def test_a_fault_in_a_given_run_is_a_finding(capsys, tmp_path):
+    Run(character="val-dwa-law-fem", seed=1, options=DEBUG, keys=ESC + "hjs" + PANIC).save(
+        given := tmp_path / "given.json"
+    )
+    Game(seed=2).to_run().save(other := tmp_path / "other.json")
+    result = fuzz(capsys, tmp_path / "out", "--from", other, given)
+    (finding,) = (it for it in result["findings"] if it["message"] == "Crash test.")
+    assert verify(Run.load(finding["file"])).panic == "Crash test."
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_campaign_keeps_its_rounds(blow, capsys, tmp_path):
+    command = [sys.executable, "-m", "savescum", "fuzz", "--out", tmp_path, "--workers", "1"]
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    with subprocess.Popen(command, env=environment(), preexec_fn=restore) as running:  # noqa: PLW1509
+        try:
+            wait_until(lambda: blocks_in(tmp_path))
+            status, _, error = savescum(capsys, "fuzz", "--out", tmp_path)
+        finally:
+            running.send_signal(blow)
+    assert status == 2
+    assert "another savescum" in error
+    assert running.returncode == (130 if blow == signal.SIGINT else -blow)
+    kept = blocks_in(tmp_path)
+    assert fuzz(capsys, tmp_path)["blocks"] == blocks_in(tmp_path) >= kept > 0
+
+
+def blocks_in(folder):
+    try:
+        database = sqlite3.connect(f"file:{folder}/campaign.sqlite?mode=ro", uri=True)
+        return database.execute("SELECT count(*) FROM reached").fetchone()[0]
+    except sqlite3.OperationalError:
+        return 0
+
+
+def test_the_page_lists_findings_and_functions_as_text(browser, capsys, tmp_path):
+    markup = "always_<img src=x onerror=alert(1)>"
+    (mine := tmp_path / "mine.py").write_text(f"globals()[{markup!r}] = lambda state: False")
+    result = fuzz(capsys, tmp_path / "out", "--properties", mine)
+    page = browser.new_page()
+    page.goto(f"file://{result['report']}")
+    assert markup in page.inner_text("#findings")
+    assert page.locator("img").count() == 0
+    assert page.locator("#unreached li").count() == result["all_functions"] - result["functions"]
+    assert "dosave" in page.inner_text("#unreached")
+    assert page.locator("polyline.functions").bounding_box()["height"] > 20
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--out full", "holds other files"),
+        ("--out full/file", "not a folder"),
+        ("--out new --from none.json", "none.json: cannot be read"),
+        ("--out new stray.json", "run files follow --from"),
+        ("--out new --time-limit 0", "above 0"),
+        ("--out new --workers 0", "--workers"),
+        ("--out newer", "format 2 is newer"),
+        ("--out broken", "not a database"),
+    ],
+)
+def test_bad_input(flags, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("full", "newer", "broken"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "full/file").touch()
+    (tmp_path / "broken/campaign.sqlite").write_text("some text " * 50)
+    sqlite3.connect("newer/campaign.sqlite").executescript(
+        "PRAGMA user_version=2;CREATE TABLE a(b)"
+    )
+    status, _, error = savescum(capsys, "fuzz", *flags.split())
+    assert (status, error.count("\n")) == (2, 1)
+    assert cause in error
+    assert not (tmp_path / "new").exists()
+
+
+class Unwatched:
+    def after_command(self, view):
+        if _native.status(view.snapshot)[2]:
+            raise EOFError
+
+    def at_question(self, machine, rules):
+        pass
+
+
+@pytest.fixture(scope="module")
+def wishing():
+    run = start.new_run("val-dwa-law-fem", 7, "tempered", 1700568000, frozenset())
+    return run_errand(start.situation_after(run, frozenset()), situations.HARDY, Player())
+
+
+@pytest.mark.parametrize(
+    ("build", "holds"),
+    [
+        (situations.polymorph, lambda view: view.hero.troubles & Trouble.POLYMORPHED),
+        (situations.be_punished, lambda view: view.hero.troubles & Trouble.PUNISHED),
+        (situations.be_engulfed, lambda view: view.hero.troubles & Trouble.ENGULFED),
+        (situations.ride, lambda view: _native.form(view.snapshot)[1]),
+        (situations.go_to_any_level, lambda view: view.hero.depth > 20),
+        (
+            lambda hands: (situations.go_to_any_level(hands), situations.go_shopping(hands)),
+            lambda view: view.tile(view.hero.square).shop,
+        ),
+    ],
+)
+def test_situations_are_built_in_normal_play(build, holds, wishing):
+    for seed in range(200):
+        hands = Hands(wishing, random.Random(seed), Unwatched())
+        try:
+            with probing(Probe.ALARMS):
+                build(hands)
+        except EOFError:
+            continue
+        if holds(hands.view):
+            break
+    assert holds(hands.view)
+    run = timeline.run_to(hands.view.snapshot)
+    assert Game.from_run(run).state.hero == hands.view.hero
+    assert verify(run).turns == hands.view.hero.turn
