@@ -45,6 +45,10 @@ class Level:
     corpses: dict[int, tuple[str, int]] = dataclasses.field(default_factory=dict)  # who, when
     searches: dict[int, int] = dataclasses.field(default_factory=dict)  # turns spent at a square
     exits: dict[int, str] = dataclasses.field(default_factory=dict)  # the key of the far end
+    # Sokoban: the pushes still to make, and the position that the first of them expects.
+    pushes: list[tuple[int, int]] = dataclasses.field(default_factory=list)
+    planned_boulders: int = 0
+    planned_holes: int = 0
 
     def __post_init__(self) -> None:
         self._sets: dict[tuple[Terrain, ...], int] = {}

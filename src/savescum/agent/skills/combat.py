@@ -162,8 +162,7 @@ def line_of_fire(player: Player, square: int) -> str | None:
 def shoot(player: Player, square: int | None = None, letter: str | None = None) -> str:
     """Throw or fire once at a creature, or the nearest enemy, in a clear straight line."""
     target = _choose_target(player, square)
-    if target.is_friendly:
-        player.guard(f"the {target.name} is {target.attitude}")
+    player.guard(guards.against_harming(target))
     if not (direction := line_of_fire(player, target.square)):
         raise Stop(f"there is no clear line of {RANGE} squares or fewer to the {target.name}")
     if not (missile := player.item(letter) if letter else next(iter(missiles(player)), None)):

@@ -104,18 +104,26 @@ def pickup(player: Player, square: int | None = None, words: str | None = None) 
     if all(objections := [guards.against_lifting(item) for item in matching]):
         player.guard(objections[0])
 
-    def is_wanted(text: str) -> bool:
-        allowed = player.insists or not guards.against_lifting(parse_item(text))
-        return allowed and (words or "").lower() in text.lower()
-
     player.pack_changed = True
-    said = player.press(",") + player.choose(lambda entry: is_wanted(entry.text))
+    said = player.press(",")
+    said += player.choose(lambda entry: is_wanted(player, parse_item(entry.text), words))
+    finish_lifting(player, said, "nothing was picked up")
+
+
+def is_wanted(player: Player, item: Item, words: str | None) -> bool:
+    allowed = player.insists or not guards.against_lifting(item)
+    return allowed and (words or "").lower() in item.text.lower()
+
+
+def finish_lifting(player: Player, said: list[str], if_silent: str) -> int:
+    """Decline what would be a burden, and count the stacks that came into the pack."""
     while (prompt := player.console.prompt) and "Continue?" in prompt.question:
         said += [prompt.question, *player.press("y" if player.insists else "n")]
     player.cancel()
     player.look_here()
-    if not any(re.match(r"(You have .*?)?\S - ", line) for line in said):
-        raise Stop(" ".join(said) or "nothing was picked up")
+    if not (lifted := sum(bool(re.match(r"(You have .*?)?\S - ", line)) for line in said)):
+        raise Stop(" ".join(said) or if_silent)
+    return lifted
 
 
 @skill("drop ITEM", ignores=["hunger"])
@@ -170,8 +178,7 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
 @skill("apply ITEM [DIRECTION]", ignores=["hunger"])
 def apply(player: Player, letter: str, direction: str | None = None) -> None:
     """Use a tool."""
-    if player.item(letter).group == "wand":
-        player.guard("applying a wand breaks it")
+    player.guard(guards.against_applying(player.item(letter)))
     answers: dict[str, Answer] = {"really sure|Unlock it": "y"}
     if direction:
         answers["direction"] = direction
@@ -182,8 +189,7 @@ def apply(player: Player, letter: str, direction: str | None = None) -> None:
 def dip(player: Player, letter: str) -> None:
     """Walk to a fountain and dip an item, as a lawful hero of level 5 does for Excalibur."""
     player.item(letter)
-    if player.level.watched:
-        player.guard("the watch punishes those who dry up a fountain")
+    player.guard(guards.against_dipping(player))
     if not walk(player, lambda: player.level.squares(Terrain.FOUNTAIN)):
         raise Stop("no known way leads to a fountain")
     said = _use(player, f"#dip{ENTER}", letter, {"into the fountain": "y"})

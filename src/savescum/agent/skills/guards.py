@@ -1,5 +1,7 @@
 """Known ways to die stupidly. Each function returns its objection, or None."""
 
+import re
+
 from savescum.agent.facts.monsters import Species, species_in
 from savescum.agent.memory import grid
 from savescum.agent.memory.creatures import Creature
@@ -17,6 +19,15 @@ PRAYER_INTERVAL = 700
 FRESH_TURNS = 39
 DEADLY_CONDITIONS = frozenset({"Stone", "Slime", "Strngl", "FoodPois", "TermIll"})
 CHOKING = "eating while satiated can choke you"
+CONTAINERS = (
+    "large box",
+    "chest",
+    "ice box",
+    "sack",
+    "oilskin sack",
+    "bag of holding",
+    "bag of tricks",
+)
 
 _NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
@@ -99,8 +110,8 @@ def against_prayer(senses: Senses) -> str | None:
 
 def against_melee(senses: Senses, creature: Creature) -> str | None:
     species, status = creature.species, senses.status
-    if creature.is_friendly:
-        return f"the {creature.name} is {creature.attitude}"
+    if objection := against_harming(creature):
+        return objection
     if species is None:
         return None
     # uhitm.c: passive
@@ -225,3 +236,59 @@ def _against_touching(item: Item) -> str | None:
     if species and species.passive == "stoning":
         return f"touching {item.text} turns you to stone"
     return None
+
+
+def against_pushing(senses: Senses) -> str | None:
+    if senses.status.conditions & {"Conf", "Stun"}:
+        return "a stagger could push a boulder where it is lost, or end in a hole"
+    return None
+
+
+def against_stashing(item: Item, bag: Item) -> str | None:
+    """A bag that is not identified may be one of holding (pickup.c: mbag_explodes)."""
+    if not _may_be(bag, "bag of holding"):
+        return None
+    is_bag = _may_be(item, "bag of holding") or _may_be(item, "bag of tricks")
+    is_wand = item.group == "wand" and item.name in ("", "wand of cancellation")
+    is_spent = re.search(r"\(\d+:(0|-1)\)$", item.text) and " named " not in item.text
+    may_hide_one = item.name in CONTAINERS and not re.match(r"an empty ", item.text)
+    if ((is_bag or is_wand) and not is_spent) or may_hide_one:
+        return f"{item.text} could blow up {bag.text}"
+    return None
+
+
+def against_opening(container: Item) -> str | None:
+    if container.for_sale:
+        return "it is for sale"
+    if container.name == "bag of tricks":
+        return "a bag of tricks holds only teeth and monsters"
+    if container.blessing == "cursed" and _may_be(container, "bag of holding"):
+        # pickup.c: boh_loss
+        return "things vanish from a cursed bag of holding each time it is opened"
+    return None
+
+
+def _may_be(item: Item, bag: str) -> bool:
+    """Until it is identified, every kind of bag is just `a bag`."""
+    return item.name == bag or (
+        item.name in CONTAINERS and bool(re.search(r"\bbag\b(?! of )", item.text))
+    )
+
+
+def against_applying(item: Item) -> str | None:
+    return "applying a wand breaks it" if item.group == "wand" else None
+
+
+def against_dipping(senses: Senses) -> str | None:
+    return "the watch punishes those who dry up a fountain" if senses.level.watched else None
+
+
+def against_leaving(senses: Senses) -> str | None:
+    has_amulet = any(item.name == "Amulet of Yendor" for item in senses.inventory)
+    if senses.status.depth == 1 and not has_amulet:
+        return "these stairs leave the dungeon, which ends the game"
+    return None
+
+
+def against_harming(creature: Creature) -> str | None:
+    return f"the {creature.name} is {creature.attitude}" if creature.is_friendly else None

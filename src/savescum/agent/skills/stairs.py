@@ -3,6 +3,7 @@
 from savescum.agent.memory import grid
 from savescum.agent.screen.console import ENTER
 from savescum.agent.screen.symbols import Terrain
+from savescum.agent.skills import guards
 from savescum.agent.skills.interrupts import Stop
 from savescum.agent.skills.player import Player
 from savescum.agent.skills.registry import skill
@@ -22,8 +23,7 @@ def descend(player: Player, square: int | None = None) -> str:
 @skill("ascend [X,Y]")
 def ascend(player: Player, square: int | None = None) -> str:
     """The same for stairs up."""
-    if player.status.depth == 1 and not player.carried("Amulet of Yendor"):
-        player.guard("these stairs leave the dungeon, which ends the game")
+    player.guard(guards.against_leaving(player))
     return take_stairs(player, Terrain.STAIRS_UP, square)
 
 
@@ -95,7 +95,7 @@ def dig(player: Player, direction: str | None = None) -> str:
         if sheltered:
             player.look_here()
             if not player.on_elbereth and player.threats():
-                raise Stop("Elbereth has worn away", "creature")
+                raise Stop("Elbereth has worn away", "condition")
         if "digging" not in said and "hitting" not in said:
             raise Stop(said or "nothing was dug")
         player.check()
