@@ -11,10 +11,10 @@ from typing import NamedTuple, Self
 from savescum.errors import InputError
 
 MOST_BYTES, MOST_ENTRIES = 256 * 2**20, 10_000
-RESULTS_FILE = "results.sqlite"
+RESULTS_FILE, EVOLUTION_FILE = "results.sqlite", "evolution.sqlite"
 _BUILT_IN = Path(__file__).with_name("builtin")
-_ENTRY_FILES = ("bot.py", "submission_config.py")
-_NOT_PART_OF_A_BOT = ("pyvenv.cfg", "conda-meta", RESULTS_FILE)
+ENTRY_FILES = ("bot.py", "submission_config.py")
+_NOT_PART_OF_A_BOT = ("pyvenv.cfg", "conda-meta", RESULTS_FILE, EVOLUTION_FILE)
 # numba trusts its cache only for a source file whose time is unchanged.
 _FILE_TIME = 1_000_000_000
 
@@ -58,9 +58,9 @@ class Bot:
 def find_folder(source: str | os.PathLike[str]) -> Path:
     """A bot folder of the user's comes before a built-in bot of the same name."""
     path = Path(source)
-    if path.name in _ENTRY_FILES and path.is_file():
+    if path.name in ENTRY_FILES and path.is_file():
         path = path.parent
-    if any((path / name).is_file() for name in _ENTRY_FILES):
+    if any((path / name).is_file() for name in ENTRY_FILES):
         return path
     built_in = {entry.parent.name: entry.parent for entry in _BUILT_IN.glob("*/bot.py")}
     if folder := built_in.get(os.fspath(source).strip().lower()):

@@ -114,7 +114,7 @@ def read_result(folder: str | os.PathLike[str]) -> Result:
 @contextlib.contextmanager
 def open_store(folder: Path) -> Iterator[Store]:
     with contextlib.ExitStack() as stack:
-        with _naming(folder):
+        with naming(folder):
             if not _is_begun(folder):
                 raise InputError("not a folder that savescum evaluate wrote")
             database = sqlite3.connect(folder / RESULTS_FILE, timeout=60)
@@ -127,38 +127,40 @@ def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterato
     """Begin an evaluation or carry one on, and keep any other out meanwhile."""
     facts = {"bot_digest": bot.digest} | dataclasses.asdict(suite) | dataclasses.asdict(limits)
     with claim_database(folder, RESULTS_FILE, FORMAT, _SCHEMA) as database:
-        with _naming(folder):
+        with naming(folder):
             if not database.execute("SELECT * FROM facts").fetchall():
                 labels = {"bot": bot.name, "digest": suite.digest, "game_version": GAME_VERSION}
                 rows = [(name, json.dumps(value)) for name, value in (facts | labels).items()]
                 with database:
                     database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
             store = Store(folder, database)
-            _check_agreement(store.facts, facts)
+            check_agreement(store.facts, facts, "evaluation")
         yield store
 
 
 def check_folder(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> None:
     """Raise what `claim_store` would, but leave no new folder behind."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_taken(folder):
         with claim_store(folder, bot, suite, limits):
             pass
+
+
+def is_taken(folder: Path) -> bool:
+    return folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
 
 
 def _is_begun(folder: Path) -> bool:
     return (folder / RESULTS_FILE).is_file() and (folder / RESULTS_FILE).stat().st_size > 0
 
 
-def _check_agreement(recorded: dict[str, Any], wanted: dict[str, Any]) -> None:
+def check_agreement(recorded: dict[str, Any], wanted: dict[str, Any], work: str) -> None:
     differences = [
         f"{name.replace('_', ' ')} {recorded[name]}, not {value}"
         for name, value in wanted.items()
         if recorded[name] != value
     ]
     if differences:
-        raise InputError(
-            f"holds another evaluation ({'; '.join(differences)}): give another folder"
-        )
+        raise InputError(f"holds another {work} ({'; '.join(differences)}): give another folder")
 
 
 def _played(row: tuple[Any, ...]) -> Played:
@@ -168,11 +170,11 @@ def _played(row: tuple[Any, ...]) -> Played:
 
 
 @contextlib.contextmanager
-def _naming(folder: Path) -> Iterator[None]:
+def naming(folder: Path, database: str = RESULTS_FILE) -> Iterator[None]:
     with blaming(folder):
         try:
             yield
         except InputError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-            raise InputError(f"cannot use {RESULTS_FILE}: {error!s:.100}") from None
+            raise InputError(f"cannot use {database}: {error!s:.100}") from None

@@ -46,20 +46,20 @@ def page_of(run: Run, tree: Tree | None = None) -> bytes:
         "tree": _tree_data(tree, shown, film.album) if tree else None,
     }
     data["album"] = film.album.data()
-    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    style = _asset("page.css")
+    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
+    style = asset("page.css")
     # No text of the game's or the user's is in the markup: base64 cannot close a tag.
     packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode())
-    template = string.Template(_asset("page.html"))
+    template = string.Template(asset("page.html"))
     return template.substitute(
         hero=html.escape(hero_name(run.character)),
         verb=_VERBS[film.end.outcome],
         outcome=film.end.outcome.value,
         data=base64.b64encode(packed).decode(),
         script=script,
-        script_hash=_hash(script),
+        script_hash=source_hash(script),
         style=style,
-        style_hash=_hash(style),
+        style_hash=source_hash(style),
     ).encode()
 
 
@@ -88,9 +88,9 @@ def _tree_data(tree: Tree, shown: Run, album: Album) -> dict[str, Any]:
     }
 
 
-def _asset(name: str) -> str:
-    return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
+def asset(name: str, package: str = __package__) -> str:
+    return (resources.files(package) / "assets" / name).read_text(encoding="utf-8")
 
 
-def _hash(source: str) -> str:
+def source_hash(source: str) -> str:
     return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()

@@ -13,13 +13,14 @@ from typing import Any
 
 from nle import nethack
 
+from savescum.agent import scripted
 from savescum.agent.pilot import Pilot
 from savescum.agent.screen.symbols import INVERSE
-from savescum.agent.scripted import Scripted
 from savescum.agent.terminal import Screen
 
 SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
-STRATEGIST = Scripted(SETTINGS)
+TUNABLES = scripted.TUNABLES  # for `savescum evolve`
+STRATEGIST = scripted.Scripted(SETTINGS)
 
 _ACTIONS = {chr(key): index for index, key in enumerate(nethack.ACTIONS)}
 _ACTIONS["\n"] = _ACTIONS["\r"]

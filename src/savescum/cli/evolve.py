@@ -1,0 +1,144 @@
+"""`savescum evolve`: breed better bots from one."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+
+import click
+
+from savescum.arena.bots import Bot
+from savescum.arena.evolve.ledger import check_folder, claim_ledger
+from savescum.arena.evolve.lineage import check_git
+from savescum.arena.evolve.records import MOST_ISLANDS, Settings
+from savescum.arena.suites import MOST_GAMES
+from savescum.cli import evolve_actions
+from savescum.cli.duration import duration
+from savescum.cli.evolve_actions import as_in_evaluate, show, working
+from savescum.errors import InputError
+from savescum.executor import open_executor
+
+_GAMES = click.IntRange(2, MOST_GAMES)
+
+
+class _WithActions(click.Command):
+    """Not a group, whose first word could not be a bot."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: Any = None, **extra: Any
+    ) -> click.Context:
+        if args and (action := evolve_actions.ACTIONS.get(args[0])):
+            return action.make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+
+@click.command("evolve", cls=_WithActions, no_args_is_help=True)
+@click.argument("source", metavar="BOT")
+@click.option(
+    "--mutator",
+    metavar="COMMAND",
+    help="Edits a copy of a parent.  [default: tune the bot's declared numbers]",
+)
+@click.option("--recipe", metavar="FILE.md", help="The strategy in the mutator's brief.")
+@click.option(
+    "--mutator-time",
+    type=duration,
+    default="10m",
+    metavar="TIME",
+    help="For one mutation.  [default: 10m]",
+)
+@click.option(
+    "--time-limit",
+    type=duration,
+    default="1h",
+    metavar="TIME",
+    help="In all, with the final comparison.  [default: 1h]",
+)
+@click.option("--candidates", type=click.IntRange(1), metavar="N", help="Most children in all.")
+@click.option(
+    "--games",
+    type=_GAMES,
+    default=Settings.games,
+    metavar="N",
+    help=f"In a full evaluation.  [default: {Settings.games}]",
+)
+@click.option(
+    "--screen-games",
+    type=_GAMES,
+    default=Settings.screen_games,
+    metavar="N",
+    help=f"In the screen.  [default: {Settings.screen_games}]",
+)
+@click.option(
+    "--final-games",
+    type=_GAMES,
+    metavar="N",
+    help="In the final comparison.  [default: as many as fit]",
+)
+@click.option(
+    "--islands",
+    type=click.IntRange(1, MOST_ISLANDS),
+    default=Settings.islands,
+    metavar="N",
+    help=f"Each breeds one child a round.  [default: {Settings.islands}]",
+)
+def command(
+    *,
+    source: str,
+    out: str,
+    mutator: str | None,
+    recipe: str | None,
+    mutator_time: float,
+    time_limit: float,
+    candidates: int | None,
+    final_games: int | None,
+    objective: tuple[str, ...],
+    python: str | None,
+    memory: int,
+    workers: int,
+    cluster: str | None,
+    as_json: bool,
+    **fixed: Any,
+) -> None:
+    """Evolve a bot, and measure the gain on fresh seeds.
+
+    BOT is a folder with a bot.py, or the built-in bot `scripted`. The same command carries on
+    after a stop or a crash.
+
+    \b
+    savescum evolve status DIR         Show the leaders.
+    savescum evolve stop DIR           Stop it, keeping what is done.
+    savescum evolve push DIR REMOTE    Share checkpoints through git.
+    savescum evolve pull DIR REMOTE    Import other people's, and score them.
+    """
+    if recipe is not None and mutator is None:
+        raise InputError("--recipe needs --mutator: the built-in mutator reads no brief")
+    bot, folder = Bot.load(source, python), Path(out)
+    settings = Settings(objective=",".join(objective), python=bot.python, megabytes=memory, **fixed)
+    check_git()
+    check_folder(folder, bot, settings)
+    # These load nle and pyribs, which --help and status should not wait for.
+    from savescum.arena.evaluation import why_it_cannot_load
+    from savescum.arena.evolve import brief
+    from savescum.arena.evolve.command import Command
+    from savescum.arena.evolve.tuner import Tuner
+
+    strategy = brief.USUAL_RECIPE if recipe is None else brief.read_recipe(recipe)
+    breeder = Tuner() if mutator is None else Command(mutator, strategy, mutator_time)
+    with contextlib.ExitStack() as stack:
+        executor = stack.enter_context(open_executor(workers, cluster))
+        if fault := why_it_cannot_load(bot, executor, settings.limits):
+            raise InputError(f"{source} cannot be loaded: {fault}")
+        breeder.check(bot, executor)
+        from savescum.arena.evolve.search import Budget, Search
+
+        ledger = stack.enter_context(claim_ledger(folder, (bot, settings)))
+        with working(ledger, executor) as (watch, say):
+            budget = Budget(time_limit, candidates, final_games)
+            Search(ledger, watch, breeder, say).run(bot, budget)
+    show(ledger, running=False, as_json=as_json)
+
+
+command.params += as_in_evaluate(
+    "out", "objective", "protocol", "seed", "python", "action_seconds", "game_seconds", "memory",
+    "workers", "cluster", "as_json",
+)  # fmt: skip
