@@ -76,6 +76,7 @@ def test_a_faulty_script_costs_one_game(savescum, monkeypatch, decide, status, s
     code, out, _ = savescum(*SHORT, "--games", 2, "--out", "o")
     assert code == status
     assert [line["stopped"].startswith(stopped) for line in lines(out)] == [True, True]
+    assert savescum(*SHORT, "--games", 2, "--out", "o") == (0, out, "")
     assert savescum("audit", "o")[0] == 0
 
 

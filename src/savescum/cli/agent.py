@@ -68,11 +68,13 @@ def command(
     With --seed N the games have seeds N, N+1 and so on. The same command carries on after a kill.
     The model's key is read from OPENAI_API_KEY.
     """
-    from savescum.agent.batch import play_all
+    from savescum.agent.batch import CRASH_FILE, play_all
     from savescum.agent.record.results import describe
 
     jobs = planned_jobs(out, **choices)
     interrupt_on_sigterm(context)
+    # Or a batch could never succeed again, once its fault is mended.
+    sound = [job for job in jobs if not (job.folder / CRASH_FILE).exists()]
     lines = []
     for line in play_all(jobs, workers):
         lines.append(line)
@@ -84,7 +86,7 @@ def command(
             f"{len(lines)} games: median depth {statistics.median(depths):g}, "
             f"best {max(depths)}, mean progress {mean:.1%}"
         )
-    context.exit(int(any(str(line["stopped"]).startswith("crashed") for line in lines)))
+    context.exit(int(any((job.folder / CRASH_FILE).exists() for job in sound)))
 
 
 def planned_jobs(

@@ -83,7 +83,7 @@ def command(
         else _agent(context, out, batch),
         fixer=None if fixer is None else _shell("--fixer", fixer),
         out=fair_game.writable_folder(out),
-        scenarios=[*_SAVESCUM, "scenarios"],
+        scenarios=[*_SAVESCUM, "scenarios", *(f"--skills={file}" for file in batch["skills"])],
         budget=budget,
         most_extension=budget / 2 if max_extension is None else max_extension,
         deep=deep,
