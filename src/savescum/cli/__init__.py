@@ -11,11 +11,14 @@ from savescum.cli.text import printable
 from savescum.errors import InputError, SavescumError
 from savescum.version import VERSION
 
-_COMMANDS = (
-    "ascend", "verify", "replay", "play", "view", "export", "bench", "evaluate", "compare",
-    "game", "mcp", "watch", "agent", "audit", "supervise",
-    "fuzz", "diagnose", "shrink", "trace", "diff", "odds",
-)  # fmt: skip
+_JOBS = {
+    "Win the game": ("ascend", "verify", "bench"),
+    "Watch, play and export runs": ("replay", "view", "play", "export"),
+    "Hunt bugs": ("fuzz", "diagnose", "shrink", "trace", "diff", "odds"),
+    "Let agents play fairly": ("game", "mcp", "watch", "agent", "supervise", "audit", "scenarios"),
+    "Evaluate and evolve bots": ("evaluate", "compare", "evolve"),
+}
+_COMMANDS = tuple(name for names in _JOBS.values() for name in names)
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
 
@@ -30,6 +33,16 @@ class _LazyGroup(click.Group):
             ctx.fail(f"No such command {cmd_name!r}: choose from {', '.join(_COMMANDS)}.")
         command: click.Command = importlib.import_module(f"savescum.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        room = formatter.width - width - len("    ")
+        for job, names in _JOBS.items():
+            summaries = [self.get_command(ctx, name).get_short_help_str(room) for name in names]
+            with formatter.section(job):
+                formatter.write_dl(
+                    list(zip((f"{name:{width}}" for name in names), summaries, strict=True))
+                )
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

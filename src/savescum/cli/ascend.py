@@ -94,7 +94,7 @@ def command(
     as_json: bool,
     without: tuple[str, ...],
 ) -> None:
-    """Search for a win, check it in plain nle, and save it as a run file.
+    """Search for a win, check it in plain nle, and save its run.
 
     Exits 0 if the goal was reached, 1 if not, and 2 for bad input.
     """

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def command(
     context: click.Context, folders: tuple[str, ...], binary: str | None, as_json: bool
 ) -> None:
-    """Check each game's hash chain, and replay its keys against its recorded screens.
+    """Check each game's hash chain, and replay it against its screens.
 
     DIR is one game's folder or a folder of games; with none, the game started last. Exits with 0
     if all pass and 1 if not. This proves what was played, not that nobody looked ahead.

@@ -23,12 +23,12 @@ from savescum.hunt.fuzz.campaign import Campaign, Lost, Settings
 from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.page import clock, page_of
 from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
-from savescum.hunt.fuzz.worker import MOST_KEYS
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
 
 _REPORT = "report.html"
 _SECONDS_BETWEEN_REPORTS = 30
+_MOST_KEYS = 100_000
 _INTERRUPTED = 130
 
 
@@ -90,8 +90,8 @@ def command(
 
 def _starting_run(path: str) -> Run:
     run = Run.load(path)
-    if len(run.keys) > MOST_KEYS:
-        raise InputError(f"{path}: a run to fuzz from has at most {MOST_KEYS:,} keys")
+    if len(run.keys) > _MOST_KEYS:
+        raise InputError(f"{path}: a run to fuzz from has at most {_MOST_KEYS:,} keys")
     timeline.begin(run, drawn=False)
     return run
 

@@ -46,7 +46,7 @@ def command(
     out: str | None,
     as_json: bool,
 ) -> None:
-    """Measure a chance, by trying keys from a run's end under fresh luck.
+    """Measure a chance, by trying keys under fresh luck.
 
     Each --More-- is dismissed. With no --message, prints a table of outcomes. Exits with 1 if the
     rate does not fit --expect.

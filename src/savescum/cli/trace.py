@@ -17,7 +17,7 @@ from savescum.hunt.trace.writer import write_trace
 @click.option("--out", required=True, metavar="FILE", help="Where to save. A .gz is compressed.")
 @click.option("--whole", is_flag=True, help="Write the whole state at each key, not its changes.")
 def command(path: str, out: str, whole: bool) -> None:
-    """Write the screen, hidden state and RNG calls at every key of a run.
+    """Write the screen, hidden state and RNG calls at every key.
 
     The trace is JSON Lines, which another implementation of NetHack can write too, for `diff`.
     """

@@ -24,7 +24,8 @@ from savescum.tactics.situation import Rules, Situation, rules_for
 
 # A suspect is checked against the real limit.
 _HANG_SECONDS = 1.5
-MOST_KEYS = 25_000
+# Longer runs are slow to share and to shrink.
+_MOST_KEYS = 25_000
 _BURSTS, _MOST_ACTIONS = 3, 40
 _CORPUS_PER_ROUND = 24
 _MOMENTS_PER_RUN = 12
@@ -191,12 +192,14 @@ class _Worker:
         for fault in faults[:1]:
             self._report(snapshot, fault)
         _, _, prompt, _, _, pressed, _ = _native.status(snapshot)
-        if faults or prompt != PromptKind.COMMAND or pressed > MOST_KEYS:
+        if faults or prompt != PromptKind.COMMAND:
             raise _TimelineOverError
         awaited = [name for name in self._task.awaited if name not in harvest.examples]
         for name in self._task.properties.met(State(snapshot), awaited):
             harvest.examples[name] = timeline.run_to(snapshot)
             merit += _FOR_THE_USERS
+        if pressed > _MOST_KEYS:
+            return
         if reached:
             self._discoveries.append((len(reached), snapshot))
         if merit > _FOR_MESSAGE or self._dice.random() < merit / 3:
