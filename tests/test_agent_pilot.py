@@ -82,6 +82,26 @@ def test_armour_goes_on_under_a_cloak():
     assert pilot.look().status.armor_class == 6 - 1 - 3
 
 
+def test_a_creature_that_is_angered_is_no_longer_taken_for_peaceful():
+    _, pilot = staged("\x07peaceful wood golem\r", seed=3)
+    (golem,) = pilot.player.creatures
+    blow = grid.KEYS[golem.square - pilot.player.square]
+    assert pilot.do(f"attack {blow}").cause == "guard"
+    pilot.do(f"attack! {blow}")
+    assert [creature.attitude for creature in pilot.player.creatures] == ["hostile"]
+
+
+def test_a_trap_is_remembered_under_an_object():
+    _, pilot = staged(seed=3)
+    pilot.do("move l")
+    pilot.do("drop b")
+    pilot.keys(wish("squeaky board"))
+    pilot.do("move h")
+    assert pilot.do("move l").cause == "trap"
+    pilot.do("move h")
+    assert pilot.do("move l").reason.endswith("is a trap")
+
+
 def test_a_game_goes_on_from_stored_memory():
     game = terminal(seed=2)
     pilot = play_out(game, most_intents=80)

@@ -14,7 +14,7 @@ UPPER = "Agent the Stripling            St:18/04 Dx:11 Co:16 In:7 Wi:11 Ch:10 La
 
 
 def statuses(run):
-    """Each status that can be read at a command prompt of a run, with the hidden truth."""
+    """The status after each key that leaves it uncovered, with the hidden truth."""
     game = Game.from_run(run.replace(keys="", reseed=()))
     for key in run.keys:
         game.press(key)
@@ -25,11 +25,17 @@ def statuses(run):
 
 @pytest.mark.parametrize("role", ["val", "wiz", "tou"])
 def test_the_status_on_every_screen_of_an_ascension(role):
-    labels = set()
+    labels, compared = set(), 0
     for status, state in statuses(Run.load(WINS / f"{role}.json")):
         labels.add(status.level)
-        if state.prompt.kind == "command":
-            assert (status.gold, status.armor_class) == (state.hero.gold, state.hero.armor_class)
+        if state.prompt.kind.name == "COMMAND":
+            compared += 1
+            assert (status.armor_class, status.polymorphed or status.hp) == (
+                state.hero.armor_class,
+                status.polymorphed or state.hero.hit_points,
+            )
+            assert status.depth in (None, state.hero.depth)
+    assert compared > 100
     assert {"Dlvl:1", "Home 1", "Earth", "Air", "Fire", "Water", "Astral Plane"} <= labels
 
 

@@ -42,6 +42,13 @@ class Report:
         return f"{head} after {self.turns} turn{plural}{': ' if self.reason else ''}{self.reason}"
 
 
+def check_keys(keys: str) -> None:
+    if not isinstance(keys, str) or not 0 < len(keys) <= MOST_KEYS:
+        raise InputError(f"keys must be text of 1 to {MOST_KEYS} characters")
+    if not 0 < ord(min(keys)) <= ord(max(keys)) <= 0xFF:
+        raise InputError("keys must be U+0001 to U+00FF")
+
+
 class Pilot:
     def __init__(
         self,
@@ -68,10 +75,7 @@ class Pilot:
 
     def keys(self, keys: str) -> Report:
         """Type keys unguarded, passing each --More--. A menu or a prompt stays open."""
-        if not isinstance(keys, str) or not 0 < len(keys) <= MOST_KEYS:
-            raise InputError(f"keys must be text of 1 to {MOST_KEYS} characters")
-        if not 0 < ord(min(keys)) <= ord(max(keys)) <= 0xFF:
-            raise InputError("keys must be U+0001 to U+00FF")
+        check_keys(keys)
         console, memory = self.player.console, self.player.memory
         began = self._begin()
         said = console.turn_pages()
@@ -107,7 +111,7 @@ class Pilot:
             outcome = "" if parsed.skill.name == "quit" else Stop("the game is over", "over")
         report = self._report(began, outcome)
         took_time = report.turns > 0 or place != (player.level, player.square)
-        player.memory.note_intent(intent, took_time)
+        player.memory.note_intent(intent, took_time, failed=report.cause == "failed")
         return report
 
     def memory(self) -> dict[str, Any]:

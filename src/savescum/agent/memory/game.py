@@ -41,7 +41,7 @@ class Memory:
     inventory: dict[str, str] = dataclasses.field(default_factory=dict)
     dud_wands: list[str] = dataclasses.field(default_factory=list)  # zapped to no known effect
     messages: list[str] = dataclasses.field(default_factory=list)  # since the last action began
-    # For an intent that took no time: how often in a row, and on which turn last.
+    # For an intent that failed or took no time: how often in a row, and on which turn last.
     setbacks: dict[str, tuple[int, int]] = dataclasses.field(default_factory=dict)
     idle_intents: int = 0  # since a turn last passed
     levels: dict[str, Level] = dataclasses.field(default_factory=dict)
@@ -68,10 +68,10 @@ class Memory:
         self.here = level.key
         _keep_last(self.levels, MOST_LEVELS)
 
-    def note_intent(self, intent: str, took_time: bool) -> None:
+    def note_intent(self, intent: str, took_time: bool, failed: bool) -> None:
         count, _ = self.setbacks.pop(intent, (0, 0))
         self.idle_intents = 0 if took_time else self.idle_intents + 1
-        if not took_time:
+        if failed or not took_time:
             self.setbacks[intent] = count + 1, self.turn
             _keep_last(self.setbacks, MOST_SETBACKS)
 

@@ -112,6 +112,8 @@ def collect(now: Situation) -> Iterator[str]:
     if now.threats or len(now.pack) >= _MOST_ITEMS or now.status.burden or now.status.polymorphed:
         return
     reach = now.settings["collecting_range"]
+    if has_digging_tool(now) and level.depth >= now.settings["wary_depth"]:
+        reach = min(reach, 2)
     for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
             continue
@@ -122,7 +124,9 @@ def collect(now: Situation) -> Iterator[str]:
             continue
         if steps <= reach or any(item.name in DIGGING_TOOLS for item in wanted):
             place = grid.label(square)
-            yield from (f"pickup {place} {_keyword(item)}" for item in wanted)
+            for item in wanted:
+                # For a digging tool, other things can be dropped afterwards.
+                yield f"pickup{'!' * (item.name in DIGGING_TOOLS)} {place} {_keyword(item)}"
             if unsifted:
                 yield f"travel {place}"
 

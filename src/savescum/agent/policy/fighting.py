@@ -109,7 +109,7 @@ def clear_the_way(now: Situation, goals: int) -> Iterator[str]:
         yield f"fight {grid.label(blocker.square)}"
     elif now.health < 1:
         yield "rest 30"
-    elif now.level.turns > now.settings["most_turns_on_a_level"] / 2 and not now.threats:
+    elif now.level.turns > now.settings["most_turns_on_a_level"] / 3 and not now.adjacent:
         yield f"fight! {grid.label(blocker.square)}"
     elif not now.threats and now.status.turn % 100 < 80:
         yield "rest 10"  # Even a floating eye drifts.

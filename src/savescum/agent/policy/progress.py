@@ -16,6 +16,7 @@ from savescum.agent.skills.stairs import digging_spots
 
 # The stairs to the Mines are on one of these levels (dat/dungeon.def).
 _FORK_DEPTHS = range(2, 5)
+_IN_VIEW = 10
 _FALLS = 3  # the colour of holes and trap doors
 
 
@@ -86,14 +87,14 @@ def _is_ready_to_dig(now: Situation) -> bool:
 
 def dig_away(now: Situation) -> Iterator[str]:
     """A hole leaves enemies behind, and Elbereth keeps them off meanwhile."""
-    if not now.threats or not _is_ready_to_dig(now) or now.player.engulfed:
+    if not now.player.threats(_IN_VIEW) or not _is_ready_to_dig(now) or now.player.engulfed:
         return
     if not digging_spots(now.player) >> now.here & 1 or not shelter_would_hold(now):
         return
     if now.player.on_elbereth:
         if now.health >= now.settings["digging_health"] or is_shot_at(now):
             yield from _dig(now, "dig!")
-    elif expected_harm(now) * now.settings["digging_rounds"] > now.status.hp:
+    elif not now.adjacent or expected_harm(now) * now.settings["digging_rounds"] > now.status.hp:
         yield "elbereth"
 
 

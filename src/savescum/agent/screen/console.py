@@ -1,6 +1,6 @@
 """A terminal that turns its own pages and keeps what they said."""
 
-from savescum.agent.screen.ending import Result
+from savescum.agent.screen.ending import Result, without_tombstone
 from savescum.agent.screen.status import Status, parse_status
 from savescum.agent.screen.windows import Menu, More, Prompt, split_messages, waiting_for
 from savescum.agent.terminal import COLUMNS, ROWS, Terminal
@@ -86,7 +86,7 @@ class Console:
         for _ in range(_MOST_PAGES):
             if not isinstance(more := self.waiting, More):
                 return said
-            said += more.lines
+            said += without_tombstone(more.lines)
             if more.is_window:
                 self.result.note_window(more.lines)
             self._send(" ")

@@ -14,9 +14,15 @@ _FAREWELL = re.compile(
 _MOVES = re.compile(r"of gold, after (\d+) moves?\.")
 # rip.c: genl_outrip writes the name, the gold, four lines of cause and the year.
 _STONE_LINE = re.compile(r"\|(.{18})\|")
+_BROKEN_WORD = re.compile(r"\S{16}")
 _CAUSE_LINES = slice(2, 6)
 # topten.c: outentry
 _RANKED = re.compile(r"(\d+) \S+(?:-[A-Z][a-z]{2}){2,4} (.*?) (?:-|\d+) \[(\d+)\]")
+
+
+def without_tombstone(lines: list[str]) -> list[str]:
+    ground = next((row for row, line in enumerate(lines) if line.startswith("_________)")), -1)
+    return lines[ground + 1 :]
 
 
 @dataclasses.dataclass
@@ -47,7 +53,11 @@ class Result:
         self.score, self.turns = int(farewell[2]), int(moves[1])
         self.ascended = farewell[1] == "went to your reward"
         carved = [found[1].strip() for line in lines if (found := _STONE_LINE.search(line))]
-        cause = " ".join(carved[_CAUSE_LINES]).strip()
+        # Only a word that fills a whole line is broken.
+        parts = (
+            line if _BROKEN_WORD.fullmatch(line) else f"{line} " for line in carved[_CAUSE_LINES]
+        )
+        cause = "".join(parts).strip()
         self.death = "ascended" if self.ascended else cause or farewell[1]
 
     def note_last_screen(self, text: str, status: Status | None) -> None:

@@ -12,7 +12,7 @@ MOST_TURNS = 300
 NEAR = 5
 
 # trap.c: dotrap
-_TRAP = re.compile(
+TRAP_SPRUNG = re.compile(
     r"Click!|KAABLAMM|shoots out at you|trap door (in the|opens)|A board beneath you|loud click"
     r"|bear trap closes|cloud of gas|gush of water hits (you|your)|tower of flame|gaping hole"
     r"|You (fall|plunge|stumble|dive) into (a|your) |You trigger|You activated|soft click"
@@ -47,7 +47,7 @@ class Watch:
         self._trap = ""
 
     def hear(self, message: str) -> None:
-        if _TRAP.search(message):
+        if TRAP_SPRUNG.search(message):
             self._trap = message
 
     def check(self, status: Status, level: str, hero: int, near: Sequence[Creature]) -> None:

@@ -34,7 +34,7 @@ def rest(player: Player, turns: int | None = None) -> str:
             player.look_here()
         player.check()
         if sheltered and not player.on_elbereth:
-            raise Stop("Elbereth has worn away")
+            raise Stop("Elbereth has worn away", "condition")
         near = [c for c in player.threats() if not (sheltered and c.respects_elbereth)]
         if near and (len(near) > known or near[0] in player.threats(1)):
             raise Stop(f"{near[0].name} is close", "creature")

@@ -9,8 +9,8 @@ from savescum.agent.memory.inventory import Item, parse_item
 from savescum.agent.memory.level import Level
 from savescum.agent.screen.console import ESCAPE, Console
 from savescum.agent.screen.status import Status
-from savescum.agent.screen.symbols import Terrain
-from savescum.agent.skills.interrupts import NEAR, Stop
+from savescum.agent.screen.symbols import GRAY, Terrain
+from savescum.agent.skills.interrupts import NEAR, TRAP_SPRUNG, Stop
 from savescum.agent.terminal import COLUMNS
 
 _ATTRIBUTES = "\x18"
@@ -22,6 +22,7 @@ _SCORE = re.compile(r"Your score is (\d+)")
 _CHARACTER = re.compile(r"a level \d+ (?:male |female )?(\w+) (\w+)\.")
 _PILE = re.compile(r"(Other t|T)hings that (are|you feel) here:")
 _ONE_OBJECT = re.compile(r"You (?:see|feel) here (.*)\.")
+_TRAP_HERE = re.compile(r"There is .*\b(trap|pit|board|mine|web|hole|field|teleporter) here\.")
 _FEATURE = re.compile(r"There is an? (.*) here\.")
 _FEATURES = {
     "up": Terrain.STAIRS_UP, "down": Terrain.STAIRS_DOWN, "fountain": Terrain.FOUNTAIN,
@@ -89,6 +90,7 @@ class Senses:
         console, status = self.console, self.status
         if not grid.MAP >> console.cursor & 1:
             return
+        stepped = console.cursor - self.square in grid.KEYS
         moved, self.square = console.cursor != self.square, console.cursor
         corners = (self.square - COLUMNS - 1, self.square - COLUMNS + 1, self.square + COLUMNS - 1)
         self.engulfed = "".join(console.text[corner] for corner in corners) == "/\\\\"
@@ -109,7 +111,7 @@ class Senses:
         if moved:
             self.memory.elbereth = None
         if said or moved:
-            self._understand(said, moved)
+            self._understand(said, whole=moved, stepped=stepped and not arrived)
         self._follow_creatures()
         if arrived or (moved and any("objects here" in line for line in said)):
             self.look_here()
@@ -204,7 +206,7 @@ class Senses:
         ):
             self.name_creatures()
 
-    def _understand(self, said: list[str], whole: bool) -> None:
+    def _understand(self, said: list[str], whole: bool, stepped: bool = False) -> None:
         """`whole` says that silence about objects means that there are none here."""
         level, here = self.level, self.square
         pile: list[str] = []
@@ -216,6 +218,8 @@ class Senses:
                 listing = True
             elif one := _ONE_OBJECT.match(line):
                 pile.append(one[1])
+            elif _TRAP_HERE.match(line) or (stepped and TRAP_SPRUNG.search(line)):
+                level.traps.setdefault(here, GRAY)  # An object on it will hide it from view.
             elif feature := _FEATURE.match(line):
                 for word, terrain in _FEATURES.items():
                     if re.search(rf"\b{word}\b", feature[1]):
