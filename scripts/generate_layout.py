@@ -217,7 +217,8 @@ def statements() -> list[str]:
     return lines
 
 
-def measure_structs(source: Path, scratch: Path) -> str:
+def compiler_flags(source: Path, scratch: Path) -> list[str]:
+    """Write the generated headers in `scratch`, and say how to compile against them."""
     (scratch / "include/fcontext").mkdir(parents=True)
     (scratch / "util").mkdir()
     (scratch / "include/fcontext/fcontext.h").write_text(
@@ -227,11 +228,15 @@ def measure_structs(source: Path, scratch: Path) -> str:
     makedefs = shutil.copy(NLE / "nethackdir/makedefs", scratch / "util")
     for header in ("-o", "-p"):
         subprocess.run([makedefs, header], cwd=scratch / "util", check=True)
-    (scratch / "measure.c").write_text(PROGRAM + "\n".join(statements()) + "\n}\n")
     folders = (scratch / "include", source / "include", source / "third_party/libtmt")
     defines = ("NOCLIPPING", "NOMAIL", "NOTPARMDECL", "DLB", "NOCWD_ASSUMPTIONS")  # CMakeLists.txt
-    flags = [f"-I{folder}" for folder in folders] + [f"-D{name}" for name in defines]
-    subprocess.run(["cc", "-w", *flags, "measure.c", "-o", "measure"], cwd=scratch, check=True)
+    return ["-w", *(f"-I{folder}" for folder in folders), *(f"-D{name}" for name in defines)]
+
+
+def measure_structs(source: Path, scratch: Path) -> str:
+    flags = compiler_flags(source, scratch)
+    (scratch / "measure.c").write_text(PROGRAM + "\n".join(statements()) + "\n}\n")
+    subprocess.run(["cc", *flags, "measure.c", "-o", "measure"], cwd=scratch, check=True)
     return subprocess.check_output([scratch / "measure"], text=True)
 
 

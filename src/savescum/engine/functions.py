@@ -2,7 +2,9 @@
 
 import bisect
 import functools
+import json
 import re
+from importlib import resources
 
 from savescum.engine import _native, library
 
@@ -11,11 +13,15 @@ _METHOD = re.compile(r"_ZN10nethack_rl9NetHackRL(\d+)(.*)")
 
 @functools.cache
 def functions() -> dict[int, str]:
-    """By rising offset. A static function has no symbol, so it is named by its offset."""
+    """By rising offset.
+
+    A static function has no symbol. scripts/name_functions.py names most; the rest go by offset.
+    """
     library.load()
     code_start, _ = library.machine_code()
+    static = json.loads((resources.files(__package__) / "static_names.json").read_bytes())
     return {
-        start: _readable(symbol) if symbol else f"static_{start:x}"
+        start: _readable(symbol) if symbol else static.get(f"{start:x}", f"static_{start:x}")
         for start, symbol in _native.functions()
         if start >= code_start
     }

@@ -41,6 +41,11 @@ def machine_code() -> tuple[int, bytes]:
     return _CODE.start, (_folder() / "libnethack.so").read_bytes()[_CODE]
 
 
+def constants() -> bytes:
+    """What follows the code, which starts with the game's strings."""
+    return (_folder() / "libnethack.so").read_bytes()[_CODE.stop :]
+
+
 @contextlib.contextmanager
 def hang_limit(seconds: float) -> Iterator[None]:
     load()

@@ -58,14 +58,13 @@ class Run:
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a run file. Any fault is an InputError that names the file and the cause."""
         try:
-            return cls(**_fields(_read_json(Path(path))))
+            return cls(**_fields(read_json(Path(path), "run")))
         except InputError as error:
             raise InputError(f"{os.fspath(path)}: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a run file, replacing any file at `path` in one step."""
-        names = [*_REQUIRED_FIELDS, *(name for name in _OPTIONAL_FIELDS if getattr(self, name))]
-        fields = {"format": FORMAT} | {name: getattr(self, name) for name in names}
+        fields = run_to_json(self)
         lines = ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items())
         write_atomically(path, f"{{\n{lines}\n}}\n".encode())
 
@@ -77,6 +76,15 @@ class Run:
         """The run's options, then those that choose its character. The name is not included."""
         role, race, align, gender = self.character.split("-")
         return [*self.options, f"role:{role}", f"race:{race}", f"align:{align}", f"gender:{gender}"]
+
+
+def run_to_json(run: Run) -> dict[str, Any]:
+    names = [*_REQUIRED_FIELDS, *(name for name in _OPTIONAL_FIELDS if getattr(run, name))]
+    return {"format": FORMAT} | {name: getattr(run, name) for name in names}
+
+
+def run_from_json(document: object) -> Run:
+    return Run(**_fields(document))
 
 
 def _check_character(character: object) -> None:
@@ -123,16 +131,17 @@ def _checked_reseed(reseed: object, key_count: int) -> tuple[tuple[int, int], ..
     return pairs
 
 
-def _read_json(path: Path) -> object:
-    data = read_bounded(path, MAX_FILE_BYTES, "a run file")
+def read_json(path: Path, what: str) -> object:
+    """A run file, or another that holds a run. `what` names it in an error."""
+    data = read_bounded(path, MAX_FILE_BYTES, f"a {what} file")
     try:
         return json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise InputError(_json_problem(error)) from None
+        raise InputError(_json_problem(error, what)) from None
     except UnicodeDecodeError as error:
         raise InputError(f"not UTF-8 text (byte {error.start})") from None
     except RecursionError:
-        raise InputError("nested too deeply to be a run") from None
+        raise InputError(f"nested too deeply to be a {what}") from None
     except InputError:
         raise
     except ValueError:
@@ -148,13 +157,13 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return fields
 
 
-def _json_problem(error: json.JSONDecodeError) -> str:
+def _json_problem(error: json.JSONDecodeError, what: str) -> str:
     text = error.doc.strip()
     if not text:
         return "the file is empty"
     unclosed = text.startswith("{") and not text.endswith("}") and error.msg != "Extra data"
     if unclosed or error.msg.startswith("Unterminated"):
-        return "truncated: the JSON ends before the run does"
+        return f"truncated: the JSON ends before the {what} does"
     return f"not valid JSON: {error}"
 
 

@@ -89,8 +89,8 @@ def _pick(dice: random.Random, intent: Intent, choices: str) -> str:
 
 def _line(dice: random.Random, question: str) -> str:
     words = question.lower()
-    if dice.random() < 0.03:
-        return vocabulary.inscription(dice)
+    if dice.random() < 0.1:
+        return vocabulary.phrase(dice)
     if "wish" in words:
         return vocabulary.wish(dice)
     if "class of" in words or "kinds of" in words:

@@ -2,7 +2,9 @@
 
 import functools
 import random
+import re
 
+from savescum.engine import library
 from savescum.state.names import names
 
 _BLESSINGS = ("", "", "blessed ", "blessed ", "cursed ", "cursed ", "uncursed ")
@@ -52,7 +54,7 @@ def blessing(dice: random.Random) -> str:
 def wish(dice: random.Random) -> str:
     roll = dice.random()
     if roll < 0.02:
-        return dice.choice(_ODD_WISHES)
+        return dice.choice(_ODD_WISHES) if roll < 0.01 else phrase(dice)
     if roll < 0.07:
         thing = dice.choice(names().artifacts[1:])
     elif roll < 0.2:
@@ -69,6 +71,23 @@ def inscription(dice: random.Random) -> str:
     if dice.random() < 0.7:
         return dice.choice(_INSCRIPTIONS)
     return "".join(chr(dice.randint(32, 126)) for _ in range(dice.randint(1, 12)))
+
+
+@functools.cache
+def _fragments() -> list[str]:
+    """The game's parsers look for such strings as " named " and "pair of "."""
+    strings = re.findall(rb"\0([ -@a-z]{1,12})(?=\0)", library.constants())
+    return [text.decode() for text in strings if text != text.strip() and b"%" not in text]
+
+
+def phrase(dice: random.Random) -> str:
+    """Words that the game knows, in an order that it does not expect."""
+    makers = (species, item, inscription, number, lambda _: dice.choice(" (),:-+'"))
+    parts = (
+        dice.choice(_fragments()) if dice.random() < 0.6 else str(dice.choice(makers)(dice))
+        for _ in range(dice.randint(1, 4))
+    )
+    return "".join(parts)
 
 
 def number(dice: random.Random) -> int:

@@ -13,7 +13,7 @@ from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.hunt.examine import Checks, failure_at
 from savescum.hunt.faults import Fault, take_faults
-from savescum.hunt.fuzz import policy, situations
+from savescum.hunt.fuzz import policy, situations, vocabulary
 from savescum.hunt.fuzz.hands import Hands
 from savescum.hunt.fuzz.novelty import Novelty
 from savescum.hunt.fuzz.population import Moment, Population
@@ -34,7 +34,7 @@ _FOR_CODE, _FOR_STATE, _FOR_MESSAGE, _FOR_A_START, _FOR_THE_USERS = 12.0, 4.0, 0
 # Shares of the games, and of the time.
 _FENCED, _DRAWN = 0.3, 0.15
 _ON_NEW_GAMES, _ON_THE_ROUTE, _ON_QUESTIONS = 0.1, 0.06, 0.1
-_MOST_QUESTIONS = 500
+_MOST_QUESTIONS, _PHRASES = 500, 1000
 _COMMANDS_PER_SANITY_CHECK = 4
 
 
@@ -163,9 +163,12 @@ class _Worker:
 
     def _try_every_key(self, asking: Situation) -> None:
         """Sensible answers leave most of a prompt's code alone."""
-        for key in range(256):
+        answers = list(map(chr, range(256)))
+        if State(asking.snapshot).prompt.kind == PromptKind.LINE:
+            answers += [vocabulary.phrase(self._dice) + "\n" for _ in range(_PHRASES)]
+        for keys in answers:
             with contextlib.suppress(_TimelineOverError):
-                Hands(asking, self._dice, self).do(chr(key))
+                Hands(asking, self._dice, self).do(keys)
 
     def at_question(self, machine: Machine, rules: Rules) -> None:
         if reached := _native.take_reached():

@@ -1,0 +1,252 @@
+"""A scenario or more for each guard."""
+
+from stage import Stage, do, done, refused, scenario
+
+from savescum.agent.scenarios.scenario import Step
+
+
+@scenario("guard:prayer", name="again-too-soon")
+def pray_again(s: Stage) -> list[Step]:
+    """Soon after one prayer, even a hero who turns to slime may not make another."""
+    s.fast(45)
+    slime = s.wish("glob of green slime")
+    return [
+        *done("pray"),
+        do(f"eat! {slime}", "troubles has sliming"),
+        *refused("pray", "the last prayer was", "luck = before"),
+    ]
+
+
+@scenario("guard:prayer", name="too-early")
+def pray_early(s: Stage) -> list[Step]:
+    """No prayer in the first turns of the game."""
+    return refused("pray", "before turn", "luck = before")
+
+
+@scenario("guard:prayer", name="no-trouble")
+def pray_idly(s: Stage) -> list[Step]:
+    """A prayer is not spent on mere appetite."""
+    s.fast(500)
+    return refused("pray", "no major trouble")
+
+
+@scenario("guard:prayer", name="gehennom")
+def pray_in_hell(s: Stage) -> list[Step]:
+    """No prayer in Gehennom."""
+    s.fast(45).visit("valley").clear()
+    return refused("pray", "Gehennom")
+
+
+@scenario("guard:empty_blow")
+def hit_stone(s: Stage) -> list[Step]:
+    """Does not hit a wall."""
+    s.go(0, -2)
+    return refused("attack k", "stone")
+
+
+@scenario("guard:flight")
+def flee_newt(s: Stage) -> list[Step]:
+    """Does not run from a newt."""
+    s.spawn("hostile newt", -1)
+    return refused("flee", "newt", "position = before")
+
+
+@scenario("guard:going_hungry")
+def faint(s: Stage) -> list[Step]:
+    """A weak hero with food may not go on until it is eaten."""
+    s.fast(10)
+    return [
+        *refused("rest 50", "food in the pack", "nutrition > 0"),
+        *done("eat", "nutrition > 50"),
+        *done("move l"),
+    ]
+
+
+@scenario("guard:melee", name="floating-eye")
+def floating_eye(s: Stage) -> list[Step]:
+    """Does not hit a floating eye, by either skill."""
+    s.spawn("floating eye")
+    return [
+        *refused("attack l", "floating eye", "messages lacks frozen"),
+        *refused(f"fight {s.at(1)}", "floating eye"),
+    ]
+
+
+@scenario("guard:melee", name="cockatrice")
+def cockatrice(s: Stage) -> list[Step]:
+    """Does not punch a cockatrice."""
+    s.keys("w-").spawn("sleeping cockatrice")
+    return refused("attack l", "bare hands")
+
+
+@scenario("guard:melee", name="gelatinous-cube")
+def cube(s: Stage) -> list[Step]:
+    """Does not hit a gelatinous cube."""
+    s.spawn("sleeping gelatinous cube")
+    return refused("attack l", "paralyses")
+
+
+@scenario("guard:melee", name="gas-spore")
+def spore(s: Stage) -> list[Step]:
+    """Does not burst a gas spore whose blast could kill."""
+    s.spawn("gas spore")
+    return refused("attack l", "may cost")
+
+
+@scenario("guard:harming")
+def peaceful(s: Stage) -> list[Step]:
+    """Neither shoots nor hits a peaceful creature."""
+    s.spawn("sleeping peaceful gnome")
+    return [
+        *refused(f"shoot {s.at(1)}", "peaceful", "friends has gnome"),
+        *refused("attack l", "peaceful"),
+    ]
+
+
+@scenario("guard:eating", name="old-corpse")
+def old_corpse(s: Stage) -> list[Step]:
+    """Leaves its own kill once that has lain too long."""
+    s.peace(sparing="hq").keys(f"w{s.wish('blessed +20 long sword')}").spawn("sleeping rothe")
+    return [
+        *done("fight"),
+        *done(f"travel {s.at(1)}", "underfoot has corpse"),
+        *done("rest 180", tries=3),
+        *refused(f"eat {s.at(1)}", "turns old", "troubles lacks sick"),
+    ]
+
+
+@scenario("guard:eating", name="unknown-corpse")
+def unknown_corpse(s: Stage) -> list[Step]:
+    """Leaves a corpse that it did not see die."""
+    s.place("jackal corpse", 0)
+    return refused(f"eat {s.at()}", "unknown age", "underfoot has corpse")
+
+
+@scenario("guard:eating", name="satiated")
+def satiated(s: Stage) -> list[Step]:
+    """A full hero eats no more."""
+    food = s.wish("3 uncursed lembas wafers")
+    s.keys(f"e{food}")
+    return refused(f"eat {food}", "choke", "nutrition = before")
+
+
+@scenario("guard:eating", name="egg")
+def egg(s: Stage) -> list[Step]:
+    """An unknown egg may be a cockatrice's."""
+    return refused(f"eat {s.wish('cockatrice egg')}", "egg", "troubles lacks stoning")
+
+
+@scenario("guard:species_as_food")
+def poisonous(s: Stage) -> list[Step]:
+    """Leaves a fresh corpse that is poisonous."""
+    s.keys(f"w{s.wish('blessed +20 long sword')}").level_up(14).spawn("sleeping giant beetle")
+    return [
+        *done("fight"),
+        *done(f"travel {s.at(1)}", "underfoot has corpse"),
+        *refused(f"eat {s.at(1)}", "poisonous"),
+    ]
+
+
+@scenario("guard:staggering")
+def stagger(s: Stage) -> list[Step]:
+    """A stunned hero takes no step beside water."""
+    s.flood("pool", 0, 1).afflict("stunned")
+    return [*refused("move l", "stagger"), *refused(f"travel {s.at(4)}", "stagger")]
+
+
+@scenario("guard:breaking_in")
+def break_in(s: Stage) -> list[Step]:
+    """Kicks no door where the watch patrols."""
+    door = s.door(locked=True)
+    s.spawn("sleeping peaceful watchman", 3)
+    return [do(f"force {door}", "cause = guard", "reason has watch", "doors = before")]
+
+
+@scenario("guard:dipping")
+def dip(s: Stage) -> list[Step]:
+    """Leaves the town's fountain alone."""
+    s.place("fountain", 0).spawn("sleeping peaceful watchman", 3)
+    return refused(f"dip {s.letter('long sword')}", "watch")
+
+
+@scenario("guard:equipping")
+def cursed(s: Stage) -> list[Step]:
+    """Neither wears nor wields what is known to be cursed."""
+    return [
+        *refused(f"wear {s.wish('cursed ring mail')}", "come off", "worn lacks ring mail"),
+        *refused(f"wield {s.known('cursed mace')}", "come off", "wielded = long sword"),
+    ]
+
+
+@scenario("guard:lifting", name="cockatrice")
+def lift_cockatrice(s: Stage) -> list[Step]:
+    """Does not pick up a cockatrice's corpse."""
+    gloves = s.wish("uncursed leather gloves")
+    s.keys(f"W{gloves}").place("cockatrice corpse", 0).keys(f"T{gloves}")
+    return refused("pickup", "stone", "underfoot has corpse")
+
+
+@scenario("guard:lifting", name="for-sale")
+def shoplift(s: Stage) -> list[Step]:
+    """Does not pick up a shop's goods."""
+    s.shop()
+    return refused("pickup", "for sale", "pack = before")
+
+
+@scenario("guard:applying")
+def break_wand(s: Stage) -> list[Step]:
+    """Does not break a wand by applying it."""
+    return refused(f"apply {s.wish('wand of fire')}", "breaks", "pack has wand of fire")
+
+
+@scenario("guard:leaving")
+def leave(s: Stage) -> list[Step]:
+    """Does not climb out of the dungeon."""
+    return refused("ascend", "ends the game")
+
+
+def _would_explode(s: Stage, letter: str) -> list[Step]:
+    return refused(f"stash {letter} {s.letter('bag of holding')}", "blow up", "pack = before")
+
+
+@scenario("guard:stashing", name="cancellation")
+def stash_wand(s: Stage) -> list[Step]:
+    """Keeps a wand of cancellation out of a bag of holding."""
+    s.wish("uncursed bag of holding")
+    return _would_explode(s, s.known("wand of cancellation (0:4)"))
+
+
+@scenario("guard:stashing", name="unknown-wand")
+def stash_unknown(s: Stage) -> list[Step]:
+    """Keeps a wand that is not identified out of a bag that is not."""
+    s.wish("uncursed bag of holding")
+    return _would_explode(s, s.wish("wand of cancellation (0:4)"))
+
+
+@scenario("guard:stashing", name="bag-of-tricks")
+def stash_bag(s: Stage) -> list[Step]:
+    """Keeps one magic bag out of another."""
+    s.wish("uncursed bag of holding")
+    return _would_explode(s, s.known("bag of tricks (0:4)"))
+
+
+@scenario("guard:stashing", name="nested")
+def stash_nested(s: Stage) -> list[Step]:
+    """Keeps out a sack, which may hide such a wand."""
+    sack = s.fill("sack", "wand of cancellation (0:4)")
+    s.known("uncursed bag of holding")
+    return _would_explode(s, sack)
+
+
+@scenario("guard:opening", name="cursed-bag")
+def cursed_bag(s: Stage) -> list[Step]:
+    """Does not open a cursed bag of holding."""
+    s.known("cursed bag of holding")
+    return refused(f"stash {s.letter('dagger')}", "vanish", "pack has dagger")
+
+
+@scenario("guard:opening", name="bag-of-tricks")
+def tricks(s: Stage) -> list[Step]:
+    """Does not put a hand into a bag of tricks."""
+    s.keys(f"d{s.known('bag of tricks')}")
+    return refused("loot", "teeth", "hp = before")

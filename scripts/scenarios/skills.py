@@ -1,0 +1,343 @@
+"""A scenario or more for each skill."""
+
+from stage import MAP, Stage, do, done, label, scenario
+
+from savescum.agent.scenarios.scenario import Step
+from savescum.state.level import Terrain
+from savescum.state.squares import around
+
+
+@scenario("skill:move")
+def move(s: Stage) -> list[Step]:
+    """A batch with nothing in its way is walked to its end."""
+    return done("move llnk", f"position = {s.at(3)}")
+
+
+@scenario("skill:travel")
+def travel(s: Stage) -> list[Step]:
+    """Crosses the mapped level to the stairs."""
+    stairs = label(s.peace().keys(MAP).state.level.stairs_down)
+    return done(f"travel {stairs}", f"position = {stairs}", tries=5)
+
+
+@scenario("skill:travel", name="round-a-trap")
+def travel_round(s: Stage) -> list[Step]:
+    """A known pit on the straight way is avoided."""
+    s.place("spiked pit", 2).keys("\x05")
+    return done(f"travel {s.at(4)}", f"position = {s.at(4)}", "hp = before", "messages lacks pit")
+
+
+@scenario("skill:approach")
+def approach(s: Stage) -> list[Step]:
+    """Walks up to a mold and does not hit it."""
+    s.spawn("brown mold", 6)
+    return done(f"approach {s.at(6)}", "distance = 1", "enemies has brown mold")
+
+
+@scenario("skill:explore")
+def explore(s: Stage) -> list[Step]:
+    """Finds the stairs down from the first room."""
+    s.peace()
+    return done("explore", "observation has stairs down", tries=10, between=("search",))
+
+
+@scenario("skill:search")
+def search(s: Stage) -> list[Step]:
+    """Picks its own places on a mapped level, and finds a secret door."""
+    s.peace().keys(MAP)
+    return done("search", "secrets < before", tries=10)
+
+
+@scenario("skill:search", name="here")
+def search_here(s: Stage) -> list[Step]:
+    """Finds the secret door next to the hero."""
+    level = s.peace().state.level
+    door = level.squares_of(Terrain.SECRET_DOOR)[0]
+    s.teleport(s.floor_beside(door))
+    return done("search 90", "secrets < before", "position = before")
+
+
+@scenario("skill:open")
+def open_(s: Stage) -> list[Step]:
+    """Walks to a closed door and opens it."""
+    return done(f"open {s.door(locked=False)}", "doors < before")
+
+
+@scenario("skill:force")
+def force(s: Stage) -> list[Step]:
+    """A locked door defeats `open`, and is then kicked in."""
+    door = s.door(locked=True)
+    return [
+        do(f"open {door}", "reason has locked", "doors = before"),
+        *done(f"force {door}", "doors < before", tries=3),
+    ]
+
+
+@scenario("skill:force", name="with-a-key")
+def unlock(s: Stage) -> list[Step]:
+    """With a key, a locked door is not kicked."""
+    s.wish("skeleton key")
+    return done(f"force {s.door(locked=True)}", "doors < before", "messages has unlocking")
+
+
+@scenario("skill:descend", name="with-the-pet")
+def descend(s: Stage) -> list[Step]:
+    """Waits on the stairs until the dog is close enough to follow."""
+    s.home = s.state.level.stairs_down
+    s.go().keys("\x07tame little dog\r")
+    while s.state.monsters[0].square in around(s.home):
+        s.keys("s")
+    return done("descend", "depth = 2", "friends has little dog")
+
+
+@scenario("skill:ascend")
+def ascend(s: Stage) -> list[Step]:
+    """Climbs back to the level above."""
+    s.teleport(s.state.level.stairs_down).keys(">").clear()
+    return done("ascend", "depth = 1")
+
+
+@scenario("skill:dig")
+def dig(s: Stage) -> list[Step]:
+    """Digs through the floor."""
+    s.wish("uncursed pick-axe")
+    return done("dig", "depth = 2", tries=3)
+
+
+@scenario("skill:attack")
+def attack(s: Stage) -> list[Step]:
+    """One sure blow kills a lichen."""
+    s.keys(f"w{s.wish('blessed +7 long sword')}").level_up(14).spawn("lichen")
+    return done("attack l", "enemies lacks lichen", "experience > before")
+
+
+@scenario("skill:fight")
+def fight(s: Stage) -> list[Step]:
+    """Closes with a jackal and kills it."""
+    s.spawn("sleeping jackal", 4)
+    return done("fight", "enemies lacks jackal", "experience > before")
+
+
+@scenario("skill:shoot")
+def shoot(s: Stage) -> list[Step]:
+    """Kills a floating eye from a distance."""
+    s.level_up(14).wish("blessed +60 dart")
+    s.keys(f"d{s.letter('dagger')}").spawn("sleeping floating eye", 3)
+    return done(f"shoot {s.at(3)}", "enemies lacks floating eye", "position = before")
+
+
+@scenario("skill:flee")
+def flee(s: Stage) -> list[Step]:
+    """Leaves a slow, deadly enemy behind by the stairs."""
+    s.teleport(s.state.level.stairs_down).keys(">").clear()
+    s.keys("\x07hostile black pudding\r")
+    return done("flee", "depth = 1", "hp = before")
+
+
+@scenario("skill:flee", name="on-foot")
+def flee_on_foot(s: Stage) -> list[Step]:
+    """With no stairs to take, gains ground on a slow enemy."""
+    s.keys(MAP).spawn("hostile black pudding", -1)
+    return [do("flee", "distance > 4", "hp = before")]
+
+
+@scenario("skill:elbereth")
+def elbereth(s: Stage) -> list[Step]:
+    """The word keeps a soldier ant off."""
+    return [
+        *done("elbereth"),
+        Step(keys="\x07hostile soldier ant\r"),
+        *done("rest 4", "hp = before", "enemies has soldier ant"),
+    ]
+
+
+@scenario("skill:rest")
+def rest(s: Stage) -> list[Step]:
+    """Waits until every wound has healed."""
+    s.peace().hurt(0.6)
+    return done("rest", "wounds = 0", "hp > before", tries=3)
+
+
+@scenario("skill:pray")
+def pray(s: Stage) -> list[Step]:
+    """A prayer feeds a hero who is weak from hunger."""
+    s.fast(45)
+    return done("pray", "nutrition > 800", "luck >= 0")
+
+
+@scenario("skill:eat")
+def eat(s: Stage) -> list[Step]:
+    """A hungry hero eats from the pack."""
+    s.fast(120)
+    return done("eat", "nutrition > 200")
+
+
+@scenario("skill:eat", name="a-fresh-corpse")
+def eat_corpse(s: Stage) -> list[Step]:
+    """Eats what the hero has just killed."""
+    s.keys(f"w{s.wish('blessed +20 long sword')}").spawn("sleeping rothe")
+    return [
+        *done("fight"),
+        *done(f"eat {s.at(1)}", "nutrition > before", "messages has rothe corpse"),
+    ]
+
+
+@scenario("skill:wield")
+def wield(s: Stage) -> list[Step]:
+    """Changes weapons."""
+    return done(f"wield {s.letter('dagger')}", "wielded = dagger")
+
+
+@scenario("skill:wear", "skill:remove")
+def wear(s: Stage) -> list[Step]:
+    """Mail goes on and comes off under a cloak, which ends up worn again."""
+    s.keys(f"W{s.wish('uncursed +0 dwarvish cloak')}")
+    mail = s.wish("uncursed +0 chain mail")
+    return [
+        *done(f"wear {mail}", "worn has chain mail", "worn has cloak", "ac < before"),
+        *done(f"remove {mail}", "worn lacks chain mail", "worn has cloak"),
+    ]
+
+
+@scenario("skill:pickup", "skill:drop")
+def pickup(s: Stage) -> list[Step]:
+    """Takes one thing from a pile, and drops another on it."""
+    s.place("apple", 2).place("mace", 2)
+    return [
+        *done(f"pickup {s.at(2)} apple", "pack has apple", "underfoot = mace"),
+        *done(f"drop {s.letter('dagger')}", "pack lacks dagger", "underfoot has dagger"),
+    ]
+
+
+@scenario("skill:pay")
+def pay(s: Stage) -> list[Step]:
+    """Settles a bill."""
+    s.wish("5000 gold pieces")
+    goods = s.shop()
+    s.keys(",")
+    return done("pay", "gold < before", f"pack has {goods}", "observation lacks unpaid")
+
+
+@scenario("skill:quaff")
+def quaff(s: Stage) -> list[Step]:
+    """Drinks the potion, and not from the fountain underfoot."""
+    s.hurt(0.5).wish("fountain")
+    return done(f"quaff {s.wish('uncursed potion of full healing')}", "wounds = 0")
+
+
+@scenario("skill:read")
+def read(s: Stage) -> list[Step]:
+    """Identifies the item that was named."""
+    s.wish("uncursed ring of levitation")
+    wand = s.wish("wand of cold")
+    scroll = s.wish("uncursed scroll of identify")
+    return done(f"read {scroll} {wand}", "observation has wand of cold")
+
+
+@scenario("skill:zap")
+def zap(s: Stage) -> list[Step]:
+    """Zaps one wand down, and makes a wish with another."""
+    return [
+        *done(f"zap {s.wish('wand of wishing (0:2)')} . tin whistle", "pack has tin whistle"),
+        *done(f"zap {s.wish('wand of digging')} >", "depth = 2"),
+    ]
+
+
+@scenario("skill:apply")
+def apply(s: Stage) -> list[Step]:
+    """Puts on a blindfold by applying it."""
+    return done(f"apply {s.wish('uncursed blindfold')}", "worn has blindfold")
+
+
+@scenario("skill:dip")
+def dip(s: Stage) -> list[Step]:
+    """Walks to a fountain and dips a scroll, which goes blank."""
+    scroll = s.place("fountain", 3).wish("uncursed scroll of light")
+    return done(f"dip {scroll}", f"position = {s.at(3)}", "pack has blank paper")
+
+
+@scenario("skill:enhance")
+def enhance(s: Stage) -> list[Step]:
+    """Advances a skill that practice has made ready."""
+    s.level_up(14)
+    for _ in range(250):
+        if not (near := [m for m in s.state.monsters if m.square in around(s.home)]):
+            s.keys("\x07hostile brown mold\r")
+        else:
+            s.keys(f"F{s.towards(near[0].square)}")
+    s.clear()
+    return done("enhance", "messages has more skilled in long sword")
+
+
+@scenario("skill:survey")
+def survey(s: Stage) -> list[Step]:
+    """Learns that a distant creature is peaceful, in no time."""
+    s.spawn("sleeping peaceful gnome lord", 9)
+    return done("survey", "observation has peaceful gnome", "turns = 0")
+
+
+@scenario("skill:quit")
+def quit_(_: Stage) -> list[Step]:
+    """Ends the game."""
+    return done("quit", "outcome = quit")
+
+
+@scenario("skill:loot")
+def loot(s: Stage) -> list[Step]:
+    """Takes one thing out of a sack on the floor, and then the rest."""
+    s.go(3).keys(f"d{s.fill('sack', 'apple', 'mace', 'ruby')}").go()
+    return [
+        *done(f"loot {s.at(3)} apple", "pack has apple", "pack lacks mace"),
+        *done("loot", "pack has mace", "pack has ruby", "underfoot = sack"),
+        do("loot", "cause = failed", "reason has empty"),
+    ]
+
+
+@scenario("skill:loot", name="a-pile")
+def loot_pile(s: Stage) -> list[Step]:
+    """Empties each of two containers on one square."""
+    for thing in ("apple", "mace"):
+        s.keys(f"d{s.fill('sack', thing)}")
+    return done("loot", "pack has apple", "pack has mace")
+
+
+def _locked_box(s: Stage) -> None:
+    wand = s.wish("wand of opening")
+    s.keys(f"d{s.wish('large box')}z{wand}>").keys(f"#loot\rys{s.wish('mace')}\x1b")
+    s.keys(f"z{s.wish('wand of locking')}>")
+
+
+@scenario("skill:loot", name="with-a-key")
+def loot_key(s: Stage) -> list[Step]:
+    """Unlocks a box."""
+    _locked_box(s)
+    s.wish("skeleton key")
+    return done("loot mace", "pack has mace", "messages has succeed in unlocking")
+
+
+@scenario("skill:loot", name="by-force")
+def loot_force(s: Stage) -> list[Step]:
+    """With no key, forces the lock."""
+    _locked_box(s)
+    return done("loot mace", "pack has mace", "messages has succeed in forcing", tries=3)
+
+
+@scenario("skill:stash", "skill:unstash")
+def stash(s: Stage) -> list[Step]:
+    """Things go into a bag of holding, a harmless wand among them, and one comes out again."""
+    bag, wand = s.wish("uncursed bag of holding"), s.known("wand of cold")
+    return [
+        *done(f"stash {wand}", "pack lacks wand of cold", "pack has bag of holding"),
+        *done(f"stash {s.letter('dagger')} {bag}", "pack lacks dagger"),
+        *done(f"unstash {bag} wand", "pack has wand of cold", "pack lacks dagger"),
+    ]
+
+
+@scenario("skill:stash", name="what-is-worn")
+def stash_worn(s: Stage) -> list[Step]:
+    """The game's refusal is reported, and a plain sack takes any wand."""
+    sack, wand = s.wish("sack"), s.known("wand of cancellation")
+    return [
+        do(f"stash {s.letter('small shield')} {sack}", "cause = failed", "worn has small shield"),
+        *done(f"stash {wand}", "pack lacks cancellation"),
+    ]
