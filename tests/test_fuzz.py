@@ -15,7 +15,7 @@ from oracles import savescum
 from savescum import Game, Run
 from savescum.engine import _native, timeline
 from savescum.engine.probes import Probe, probing
-from savescum.hunt.fuzz import situations
+from savescum.hunt.fuzz import situations, wishes
 from savescum.hunt.fuzz.hands import Hands
 from savescum.route import start
 from savescum.route.errands import run_errand
@@ -152,10 +152,10 @@ def wishing():
 @pytest.mark.parametrize(
     ("build", "holds"),
     [
-        (situations.polymorph, lambda view: view.hero.troubles & Trouble.POLYMORPHED),
-        (situations.be_punished, lambda view: view.hero.troubles & Trouble.PUNISHED),
-        (situations.be_engulfed, lambda view: view.hero.troubles & Trouble.ENGULFED),
-        (situations.ride, lambda view: _native.form(view.snapshot)[1]),
+        (wishes.polymorph, lambda view: view.hero.troubles & Trouble.POLYMORPHED),
+        (wishes.be_punished, lambda view: view.hero.troubles & Trouble.PUNISHED),
+        (wishes.be_engulfed, lambda view: view.hero.troubles & Trouble.ENGULFED),
+        (wishes.ride, lambda view: _native.form(view.snapshot)[1]),
         (situations.go_to_any_level, lambda view: view.hero.depth > 20),
         (
             lambda hands: (situations.go_to_any_level(hands), situations.go_shopping(hands)),

@@ -9,7 +9,6 @@ from savescum.hunt.fuzz.hands import Hands, way_towards
 from savescum.state import Item, Terrain
 from savescum.state.squares import around
 from savescum.tactics import walking
-from savescum.tactics.moves import cursor_keys
 
 KICK = "\x04"
 _ON_ANY_ITEM = (
@@ -58,12 +57,14 @@ def _commands() -> list[str]:
     ]
 
 
-def use(hands: Hands, item: Item) -> None:
+def use(hands: Hands, item: Item, towards: int | None = None) -> None:
     """As it is meant to be used, or else in any way."""
     dice = hands.dice
     verbs = _BY_CLASS.get(item.object_class) if dice.random() < 0.85 else None
     verb = dice.choice(verbs or _ON_ANY_ITEM)
     intent = hands.intent(item.letter, eager=dice.random() < 0.5)
+    if towards is not None:
+        hands.aim(intent, towards)
     if verb == "#dip\n" and item.object_class == "potion":
         intent.items = dice.choice(intent.pack) + item.letter
     hands.do(verb, intent)
@@ -110,6 +111,10 @@ def wait(hands: Hands) -> None:
     hands.do(f"{hands.dice.choice((1, 2, 5, 5, 20, 20, 60, 300))}{hands.dice.choice('s.')}")
 
 
+def pray(hands: Hands) -> None:
+    hands.do("#pray\n", hands.intent(eager=True))
+
+
 def make_noise(hands: Hands) -> None:
     dice = hands.dice
     for _ in range(dice.randint(1, 4)):
@@ -148,10 +153,7 @@ def meddle(hands: Hands, square: int) -> None:
             hands.do(way_towards(here, square))
         else:
             intent = hands.intent()
-            intent.way, intent.cursor = (
-                way_towards(here, square),
-                cursor_keys(here, square).decode(),
-            )
+            hands.aim(intent, square)
             hands.do(dice.choice(_ON_A_NEIGHBOUR), intent)
 
 

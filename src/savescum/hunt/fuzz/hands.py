@@ -34,11 +34,13 @@ class Hands:
         intent = Intent(
             "".join(item.letter for item in self.view.inventory), items, eager=eager, text=text
         )
-        here = self.view.hero.square
         if self.dice.random() < 0.6 and (target := self.target()):
-            intent.cursor = cursor_keys(here, target).decode()
-            intent.way = way_towards(here, target)
+            self.aim(intent, target)
         return intent
+
+    def aim(self, intent: Intent, square: int) -> None:
+        here = self.view.hero.square
+        intent.way, intent.cursor = way_towards(here, square), cursor_keys(here, square).decode()
 
     def target(self) -> int | None:
         """The square of a monster close by."""

@@ -4,7 +4,7 @@ import itertools
 import random
 from collections.abc import Callable
 
-from savescum.hunt.fuzz import actions, situations
+from savescum.hunt.fuzz import actions, situations, wishes
 from savescum.hunt.fuzz.hands import Hands
 
 Action = Callable[[Hands], None]
@@ -19,20 +19,23 @@ _ALWAYS: dict[Action, float] = {
     actions.meddle_with_a_neighbour: 4,
     actions.visit: 2.5,
     actions.do_again: 4,
+    actions.pray: 0.7,
     actions.make_noise: 1,
     actions.give_count: 0.5,
 }
 _GIVEN_WISHES: dict[Action, float] = _ALWAYS | {
-    situations.wish_and_use: 22,
-    situations.summon: 4,
-    situations.polymorph: 1.5,
-    situations.stir_up_trouble: 3,
-    situations.ride: 0.3,
-    situations.be_engulfed: 0.3,
-    situations.be_punished: 0.3,
-    situations.undress: 0.3,
-    situations.cheat_death: 0.3,
-    situations.go_anywhere: 0.6,
+    wishes.wish_and_use: 22,
+    wishes.wish_and_drop: 1.5,
+    wishes.summon: 4,
+    wishes.polymorph: 1.5,
+    wishes.stir_up_trouble: 3,
+    wishes.ride: 0.3,
+    wishes.be_engulfed: 0.3,
+    wishes.be_punished: 0.3,
+    wishes.undress: 0.3,
+    wishes.cheat_death: 0.3,
+    situations.go_anywhere: 1.5,
+    situations.worship: 0.5,
     situations.go_shopping: 0.5,
     situations.go_to_any_level: 0.3,
 }

@@ -1,4 +1,4 @@
-"""Build situations in normal play, with the route's wishes and teleports."""
+"""Start games, and take the hero to places with the route's tactics."""
 
 import random
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from savescum.engine._native import Machine, Snapshot
 from savescum.engine.character import CHARACTERS
 from savescum.engine.options import SWITCHES
 from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES, Run
-from savescum.hunt.fuzz import actions, vocabulary
-from savescum.hunt.fuzz.hands import Hands, way_towards
+from savescum.hunt.fuzz import actions, wishes
+from savescum.hunt.fuzz.hands import Hands
 from savescum.route import start
 from savescum.route.errands import ABLE_TO_WISH, run_errand
 from savescum.route.goals import (
@@ -21,14 +21,13 @@ from savescum.route.goals import (
     stand_on,
 )
 from savescum.route.plan import ROUTE
-from savescum.state import Item
+from savescum.state import Terrain
 from savescum.state.squares import COLUMNS, ROWS, around
-from savescum.tactics import supplies, walking, wishing
+from savescum.tactics import walking
 from savescum.tactics.player import Player
 from savescum.tactics.situation import Situation
 
 _KEYS_FOR_THE_ROUTE, _KEYS_FOR_A_JOURNEY, _KEYS_FOR_A_WALK = 50_000, 2500, 150
-_DRINKS = 8
 # Stock and sealed games pay two keys for each re-roll, and so make long runs.
 _MODE_WEIGHTS = {"stock": 1, "tempered": 6, "sealed": 2}
 _SETTINGS = {
@@ -47,32 +46,6 @@ _SETTINGS = {
     "msg_window": ("full", "reversed"),
 }
 _A_YEAR = 365 * 86400
-_RIDABLE = (
-    "pony",
-    "warhorse",
-    "ki-rin",
-    "black dragon",
-    "mastodon",
-    "winged gargoyle",
-    "jabberwock",
-)
-_ENGULFERS = (
-    "purple worm",
-    "trapper",
-    "fog cloud",
-    "dust vortex",
-    "fire vortex",
-    "ochre jelly",
-    "air elemental",
-)
-_TROUBLEMAKERS = (
-    ("ring of conflict", "P"), ("ring of polymorph", "P"), ("ring of teleportation", "P"),
-    ("ring of levitation", "P"), ("ring of aggravate monster", "P"), ("blindfold", "P"),
-    ("cursed fumble boots", "W"), ("cursed bag of tricks", "a"), ("potion of hallucination", "q"),
-    ("cursed scroll of create monster", "r"), ("cursed scroll of genocide", "r"),
-    ("blessed scroll of taming", "r"), ("wand of undead turning", "z"), ("leash", "a"),
-    ("land mine", "a"), ("beartrap", "a"), ("magic lamp", "a"), ("cursed potion of confusion", "q"),
-)  # fmt: skip
 _PLANES = "The Elemental Planes"
 
 
@@ -148,105 +121,18 @@ def go_shopping(hands: Hands) -> None:
 
 
 def go_anywhere(hands: Hands) -> None:
-    square = hands.dice.randrange(ROWS, COLUMNS * ROWS)
-    sight = actions.sight_worth_seeing(hands) or square
+    sight = actions.sight_worth_seeing(hands) or hands.dice.randrange(ROWS, COLUMNS * ROWS)
     near = [at for at in around(sight) if walking.is_clear(hands.view, at)]
     if near and _achieve(hands, stand_on(hands.dice.choice(near))):
+        for _ in range(hands.dice.randrange(4)):
+            wishes.wish_and_use(hands, sight)
         actions.meddle(hands, sight)
 
 
-def wish(hands: Hands, text: str) -> Item | None:
-    """The item, if it came and is in the pack."""
-    view = hands.view
-    if not wishing.wishes_left(view):
-        return None
-    if view.count(supplies.BOTTLES) == 1:
-        restocked = [Player().play(view, move) for move in wishing.wish_for(view, supplies.BOTTLES)]
-        view = restocked[0] if restocked and restocked[0] else view
-    asking = Player().play(view, wishing.summon_djinni(view, _DRINKS)._replace(careless=True))
-    _native.take_alarms()
-    if asking is None:
-        return None
-    hands.jump(asking)
-    had = {(item.id, item.quantity) for item in asking.inventory}
-    hands.do(text[:78] + "\n")
-    return next((it for it in hands.view.inventory if (it.id, it.quantity) not in had), None)
-
-
-def wish_and_use(hands: Hands) -> None:
-    if item := wish(hands, vocabulary.wish(hands.dice)):
-        actions.use(hands, item)
-
-
-def _wish_and(hands: Hands, text: str, verb: str, *, way: str = "", answer: str = "") -> bool:
-    item = wish(hands, text)
-    if item:
-        intent = hands.intent(item.letter, eager=True, text=answer)
-        intent.way = way or intent.way
-        hands.do(verb, intent)
-    return bool(item)
-
-
-def _animate(hands: Hands, blessing: str, species: str) -> str:
-    """Returns the way to the new monster."""
-    way = actions.open_way(hands)
-    _wish_and(hands, f"{blessing} figurine of a {species}", "a", way=way)
-    return way
-
-
-def summon(hands: Hands) -> None:
-    _animate(hands, vocabulary.blessing(hands.dice), vocabulary.species(hands.dice))
-    hands.dice.choice((actions.fight, actions.wait, actions.meddle_with_a_neighbour))(hands)
-
-
-def be_engulfed(hands: Hands) -> None:
-    _animate(hands, "cursed", hands.dice.choice(_ENGULFERS))
-    for _ in range(6):
-        hands.do("s")
-
-
-def be_punished(hands: Hands) -> None:
-    _wish_and(hands, "uncursed scroll of punishment", "r")
-
-
-def ride(hands: Hands) -> None:
-    saddle = wish(hands, vocabulary.blessing(hands.dice) + "saddle")
-    _animate(hands, "blessed", hands.dice.choice(_RIDABLE))
-    for verb in ("a", "a", "#ride\n", "#ride\n", "#ride\n"):
-        if not saddle or _native.form(hands.view.snapshot)[1] or not (steed := hands.target()):
-            return
-        intent = hands.intent(saddle.letter, eager=True)
-        intent.way = way_towards(hands.view.hero.square, steed)
-        hands.do(verb, intent)
-
-
-def polymorph(hands: Hands) -> None:
-    carried = {item.name: item for item in hands.view.inventory}
-    if "ring of polymorph control" not in carried:
-        _wish_and(hands, "ring of polymorph control", "P")
-    if wand := carried.get("wand of polymorph") or wish(hands, "wand of polymorph"):
-        intent = hands.intent(wand.letter, eager=True)
-        intent.way = "."
-        hands.do("z", intent)
-        hands.do("#monster\n", hands.intent())
-        actions.fight(hands)
-
-
-def undress(hands: Hands) -> None:
-    """The route's armor and blade hide most of what monsters can do."""
-    for item in hands.view.inventory:
-        if item.worn and hands.dice.random() < 0.7:
-            verb = {"armor": "T", "weapon": "d"}.get(item.object_class, "R")
-            hands.do(verb, hands.intent(item.letter, eager=True))
-
-
-def stir_up_trouble(hands: Hands) -> None:
-    _wish_and(hands, *hands.dice.choice(_TROUBLEMAKERS))
-    actions.wait(hands)
-
-
-def cheat_death(hands: Hands) -> None:
-    _wish_and(hands, "amulet of life saving", "P")
+def worship(hands: Hands) -> None:
+    altars = hands.view.level.squares_of(Terrain.ALTAR)
+    if altars and _achieve(hands, stand_on(hands.dice.choice(altars))):
+        wishes.sacrifice(hands)
 
 
 def at_a_prompt(snapshot: Snapshot) -> Snapshot | None:
