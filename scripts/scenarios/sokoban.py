@@ -5,6 +5,8 @@ import itertools
 from stage import Stage, do, done, refused, scenario
 
 from savescum.agent.scenarios.scenario import Step
+from savescum.state import Level, Terrain
+from savescum.state.squares import around, distance
 
 # By floor from the entrance, the boulders of each of its two maps (sokoban.des).
 BOULDERS = {1: (10, 12), 2: (20, 16), 3: (13, 16), 4: (18, 20)}
@@ -16,9 +18,9 @@ def boulders(s: Stage) -> set[int]:
     return {item.square for item in s.state.floor_items if item.name == "boulder"}
 
 
-def arrive(s: Stage, floor: int, variant: int, sparing: str = "") -> Stage:
+def arrive(s: Stage, floor: int, variant: int, sparing: str = "", first_seed: int = 0) -> Stage:
     """A strong hero who needs no food, on the stairs of the first seed that has this map."""
-    for seed in itertools.count():
+    for seed in itertools.count(first_seed):
         equip(s.restart(seed, "hum").clear()).peace(sparing)
         s.visit(f"soko{min(4, 6 - floor)}")
         if floor > 1:  # By the stairs, so as to see no more than a player would.
@@ -33,6 +35,12 @@ def equip(s: Stage) -> Stage:
     s.keys(f"W{s.wish('blessed +20 gray dragon scale mail')}")
     s.keys(f"d{s.letter('dagger')}").wish("50 blessed +4 darts")
     return s.keys(f"w{s.wish('blessed +60 silver saber')}").level_up(4)
+
+
+def is_passage(level: Level, square: int) -> bool:
+    """Near the stairs, so that it is not behind the holes."""
+    walls = sum(level.terrain[at] != Terrain.FLOOR for at in around(square))
+    return walls >= 4 and distance(square, level.stairs_down) <= 8
 
 
 def solved(*checks: str) -> list[Step]:
@@ -62,9 +70,11 @@ def half_played(s: Stage) -> list[Step]:
 
 @scenario("skill:sokoban", name="mimics")
 def mimics(s: Stage) -> list[Step]:
-    """Two of the boulders on the top floor are giant mimics."""
-    arrive(s, 4, 1, sparing="m")
-    assert sum(monster.name == "giant mimic" for monster in s.state.monsters) >= 2
+    """A giant mimic that passes for a boulder stands in a narrow passage."""
+    for seed in itertools.count(step=100):
+        level = arrive(s, 4, 1, sparing="m", first_seed=seed).state.level
+        if any(m.name == "giant mimic" and is_passage(level, m.square) for m in s.state.monsters):
+            break
     return solved("messages has giant mimic")
 
 
@@ -83,7 +93,7 @@ def covered_hole(s: Stage) -> list[Step]:
     """A pit with something lying in it still needs its boulder."""
     arrive(s, 1, 1).clear()
     s.home = s.state.level.stairs_up
-    s.go().keys(f"t{s.wish('apple')}j").go(2)
+    s.go().keys(f"t{s.wish('chest')}j").go(2)
     pits = {trap.square for trap in s.state.traps}
     assert any(item.square in pits for item in s.state.floor_items)
     return solved()

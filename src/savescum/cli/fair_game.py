@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 
 UNNAMED_MODEL = "unnamed"
 _MAX_SEED = 2**64 - 1
+skills_option = click.option(
+    "--skills",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, resolve_path=True),
+    help="A Python file of your own skills. Repeatable.",
+)
 _OPTIONS = (
     click.option(
         "--character",
@@ -42,13 +49,7 @@ _OPTIONS = (
         metavar="PROGRAM",
         help="Play a NetHack 3.6 in a pseudo-terminal, such as nethack-console.",
     ),
-    click.option(
-        "--skills",
-        metavar="FILE",
-        multiple=True,
-        type=click.Path(exists=True, dir_okay=False, resolve_path=True),
-        help="A Python file of your own skills. Repeatable.",
-    ),
+    skills_option,
 )
 
 

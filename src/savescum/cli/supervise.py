@@ -23,6 +23,13 @@ _UNTIL_THE_BUDGET_ENDS = 10_000
 @click.option("--budget", type=duration, required=True, help="Such as 90s, 10m or 1h30m.")
 @click.option("--out", metavar="DIR", default="savescum-games", show_default=True)
 @click.option("--fixer", metavar="COMMAND", help="Gets the logs on DEGENERATE. Run by the shell.")
+@click.option(
+    "--scenarios",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(exists=True, resolve_path=True),
+    help="Your own scenarios, which a fix must pass too. Repeatable.",
+)
 @click.option("--max-fixes", type=click.IntRange(0), default=3, metavar="N", show_default=True)
 @click.option(
     "--player",
@@ -54,6 +61,7 @@ def command(
     budget: float,
     out: str,
     fixer: str | None,
+    scenarios: tuple[str, ...],
     max_fixes: int,
     player: str | None,
     tick: float,
@@ -63,7 +71,9 @@ def command(
     as_json: bool,
     **batch: Any,
 ) -> None:
-    """Run a batch, and print a verdict each tick: HEALTHY, DEGENERATE, IDLE or DONE.
+    """Run a batch of games, with a verdict each tick.
+
+    The verdicts are HEALTHY, DEGENERATE, IDLE and DONE.
 
     The options from --character on are those of `savescum agent`, but with no --games it plays
     until the budget is spent. Exits with 0 on DONE, and 1 if it stops on DEGENERATE.
@@ -83,7 +93,7 @@ def command(
         else _agent(context, out, batch),
         fixer=None if fixer is None else _shell("--fixer", fixer),
         out=fair_game.writable_folder(out),
-        scenarios=[*_SAVESCUM, "scenarios", *(f"--skills={file}" for file in batch["skills"])],
+        scenarios=_scenarios(scenarios, batch["skills"]),
         budget=budget,
         most_extension=budget / 2 if max_extension is None else max_extension,
         deep=deep,
@@ -108,6 +118,10 @@ def _agent(context: click.Context, out: str, batch: dict[str, Any]) -> list[str]
         if value is not None
     ]
     return [*_SAVESCUM, "agent", f"--out={out}", *flags]
+
+
+def _scenarios(folders: tuple[str, ...], skills: tuple[str, ...]) -> list[str]:
+    return [*_SAVESCUM, "scenarios", "--shipped", *(f"--skills={f}" for f in skills), *folders]
 
 
 def _own_player(context: click.Context, player: str, batch: dict[str, Any]) -> list[str]:

@@ -14,7 +14,7 @@ from savescum.agent.skills.walking import walk, walk_to
 # What must come off before something goes on or comes off (do_wear.c: canwearobj).
 _WORN_OVER = {"suit": ("cloak",), "shirt": ("cloak", "suit")}
 _MOST_DUDS = 30
-_CANCELLED = re.compile(r"Never mind|silly thing|You (don't have|cannot|can't)")
+_CANCELLED = re.compile(r"Never mind|silly thing|You (don't have|cannot|can't(?! see any))")
 
 
 def _use(player: Player, keys: str, letter: str, answers: dict[str, Answer] | None = None) -> str:
@@ -202,6 +202,8 @@ def enhance(player: Player) -> None:
     """Advance the first weapon or spell skill that is ready."""
     player.memory.can_enhance = False
     player.press(f"#enhance{ENTER}")
+    if player.console.prompt:
+        player.press("n")  # Debug mode offers to skip the practice.
     if not any("You are now" in line for line in player.choose(lambda _: True)):
         raise Stop("no skill is ready")
 

@@ -2,6 +2,8 @@
 
 from savescum.agent.memory import grid
 from savescum.agent.memory.level import DOORS, SOKOBAN, WALKABLE, Level
+from savescum.agent.screen.console import ENTER, ESCAPE
+from savescum.agent.screen.symbols import Terrain
 from savescum.agent.skills import guards
 from savescum.agent.skills.interrupts import Stop
 from savescum.agent.skills.player import Player
@@ -19,21 +21,43 @@ def sokoban(player: Player) -> str:
     level, waits = player.level, 0
     if level.branch != SOKOBAN:
         raise Stop("this is not Sokoban")
+    _check_fitness(player)
+    _find_holes(player)
     while level.traps:
-        if player.status.conditions & {"Blind", "Hallu"} or player.engulfed:
-            raise Stop("the boulders cannot be made out")
-        player.guard(guards.against_pushing(player))
+        _check_fitness(player)
         if not _can_push(player, level.planned_boulders):
             _plan(player)
         if not _can_push(player, level.boulders):
-            _probe(player)
+            # A boulder that the map did not have is in the way.
+            if not _probe(player, level.boulders & ~level.planned_boulders):
+                level.pushes = []
         elif _push(player, *level.pushes[0]):
             waits = 0
         elif (waits := waits + 1) > _MOST_WAITS:
-            raise Stop(f"a creature at {grid.label(level.pushes[0][1])} is in the way", "blocked")
+            where = grid.label(level.pushes[0][1])
+            raise Stop(f"a creature stays behind the boulder: try `shoot {where}`", "blocked")
         if level.traps:
             player.check()
     return "every hole is filled"
+
+
+def _check_fitness(player: Player) -> None:
+    if player.status.conditions & {"Blind", "Hallu"} or player.engulfed:
+        raise Stop("the boulders cannot be made out")
+    player.guard(guards.against_pushing(player))
+
+
+def _find_holes(player: Player) -> None:
+    """Things can lie on a hole. `#terrain` leaves them out (detect.c: reveal_terrain)."""
+    console = player.console
+    console.send(f"#terrain{ENTER}")
+    for entry in console.menu.entries if console.menu else ():
+        if entry.text.endswith("without monsters and objects"):
+            console.send(entry.key)
+            holes = (at for at in range(grid.FIRST, grid.END) if console.text[at] == "^")
+            player.level.traps = {square: console.colors[square] for square in holes}
+    console.send(ESCAPE)
+    console.cancel()
 
 
 def _floor(level: Level) -> int:
@@ -48,7 +72,8 @@ def _can_push(player: Player, boulders: int) -> bool:
         return False
     square, target = level.pushes[0]
     reach = flood(1 << player.square, _floor(level) & ~(boulders | holes))
-    return bool(reach >> 2 * square - target & 1) and not boulders >> target & 1
+    behind = 2 * square - target
+    return bool(boulders >> square & reach >> behind & ~boulders >> target & 1)
 
 
 def _plan(player: Player) -> None:
@@ -56,6 +81,9 @@ def _plan(player: Player) -> None:
     holes = grid.set_of(level.traps)
     if player.square in level.traps:
         raise Stop("climb out of the pit first")
+    # Only the top level, which has no way up, has mimics that pass for boulders (sokoban.des).
+    while not level.squares(Terrain.STAIRS_UP) and _probe(player, level.boulders):
+        player.check()
     try:
         pushes = solve(_floor(level) | holes, level.boulders, holes, player.square)
     except GaveUpError:
@@ -65,17 +93,15 @@ def _plan(player: Player) -> None:
     level.pushes, level.planned_boulders, level.planned_holes = pushes, level.boulders, holes
 
 
-def _probe(player: Player) -> None:
-    """A boulder that the map did not have is in the way. The top level has mimics (sokoban.des)."""
+def _probe(player: Player, boulders: int) -> bool:
+    """Search beside one of these, which shows a mimic (detect.c: mfind0). False if none is left."""
     level = player.level
-    strangers = level.boulders & ~level.planned_boulders
-    if not walk(player, lambda: grid.around(strangers & level.boulders)):
-        level.pushes = []
-        return
-    # A search always shows a mimic beside the hero for what it is (detect.c: mfind0).
+    untried = boulders & ~grid.around(grid.set_of(level.searches))
+    if not walk(player, lambda: grid.around(untried)):
+        return False
     player.command("s")
-    if strangers & level.boulders & grid.around(1 << player.square):
-        level.pushes = []
+    level.searches[player.square] = level.searches.get(player.square, 0) + 1
+    return True
 
 
 def _push(player: Player, square: int, target: int) -> bool:
@@ -86,7 +112,6 @@ def _push(player: Player, square: int, target: int) -> bool:
         raise Stop(f"no free way leads to {grid.label(behind)}", "blocked")
     if level.boulders != boulders:
         return True
-    player.guard(guards.against_pushing(player))
     if (creature := player.creature_at(target)) and creature.symbol != "I":
         player.command("s")
         return False

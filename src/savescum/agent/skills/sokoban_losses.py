@@ -83,7 +83,8 @@ class Losses:
                 continue
             seen.add(state)
             fewest = min(fewest, lost + boulders.bit_count())
-            free, exits = self._floor & ~boulders, []
+            free = self._floor & ~boulders
+            exits: list[tuple[int, int, int]] = []  # tried first, as they soonest end the search
             for square in grid.members(boulders):
                 for step in grid.STRAIGHT:
                     target = square + step

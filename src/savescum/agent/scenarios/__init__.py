@@ -1,0 +1,1 @@
+"""Saved positions with checks, which test skills and guards. See docs/scenarios.md."""
