@@ -63,7 +63,7 @@ def write_brief(
             "or as the last line that you print."
         ),
         *(
-            f"Candidate {mate.number} plays differently and is {outcome(mate)}. You may borrow "
+            f"Candidate {mate.number} is another elite, {outcome(mate)}. You may borrow "
             f"from its copy in {scratch / 'mate'}."
             for mate in mates
         ),

@@ -39,6 +39,7 @@ def archives(ledger: Ledger) -> str:
         shapes += [
             _label(_MARGIN + _CELL * column + 4, bottom + 13, round(turns))
             for column, turns in enumerate(TURNS_A_LEVEL)
+            if column % 2 == 0
         ]
         figures.append(
             f'<figure><svg viewBox="0 0 {right} {bottom + 20}">{"".join(shapes)}</svg>'

@@ -118,7 +118,7 @@ def _draw(
         value = values[name] + chance.normal() * _STEP * (highest - lowest)
         whole = all(isinstance(each, int) for each in (default, lowest, highest))
         places = 2 - int(np.floor(np.log10(highest - lowest)))
-        values[name] = min(max(round(value) if whole else round(value, places), lowest), highest)
+        values[name] = min(highest, max(lowest, round(value) if whole else round(value, places)))
     return values
 
 
