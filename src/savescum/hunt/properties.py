@@ -53,7 +53,7 @@ class Properties(NamedTuple):
             return None if answer is None else bool(answer)
         except AssertionError:
             return False
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise InputError(describe_error(self.path, error)) from None
 
 

@@ -5,6 +5,7 @@ character and options never change. Passes work from the end, where a trial has 
 """
 
 import contextlib
+import functools
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -46,7 +47,8 @@ def shrink(
 ) -> tuple[Failure, Standing]:
     """The shortest run found that plain nle confirms as well as it does the first."""
     deadline = time.monotonic() + seconds
-    first_standing = standing_of(failure)
+    # Asked last, and only if it matters: plain nle is slow to confirm a hang.
+    first_standing = functools.cache(lambda: standing_of(failure))
     found: list[Failure] = []
     with probing(Probe.ALARMS), library.hang_limit(_HANG_SECONDS):
         shrinker = _Shrinker(failure, Checks.needed_for(failure.fault, properties), deadline)
@@ -58,9 +60,9 @@ def shrink(
     for back in range(min(len(found).bit_length(), _MOST_CONFIRMATIONS)):
         if again := reproduce(found[-(2**back)], properties):
             standing = standing_of(again)
-            if ranks.index(standing) <= ranks.index(first_standing):
+            if standing is Standing.SHOWN or ranks.index(standing) <= ranks.index(first_standing()):
                 return again, standing
-    return failure, first_standing
+    return failure, first_standing()
 
 
 class _Shrinker:

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from savescum.engine.functions import functions
+from savescum.engine.library import HANG_SECONDS
 from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
 from savescum.executor import Done, Executor
 from savescum.hunt.examine import Failure
+from savescum.hunt.faults import Kind
 from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round
 from savescum.hunt.fuzz.store import Listed, Progress, Store, file_name
@@ -20,6 +22,8 @@ from savescum.hunt.properties import Properties
 
 _ROUND_SECONDS, _SHORTEST_ROUND = 4.0, 0.3
 _SHRINK_SECONDS, _SHORTEST_SHRINK = 15.0, 1.0
+# It is waited out before and after shrinking, and twice as long in plain nle.
+SECONDS_FOR_A_HANG = 4 * HANG_SECONDS
 _SHARED_RUNS = 3
 _GIVEN_PER_ROUND = 2
 # A user's runs are handed out again now and then, since workers forget and others join.
@@ -73,19 +77,24 @@ class Campaign:
 
     def _submit(self) -> bool:
         left = self._settings.seconds - (time.monotonic() - self._began)
-        cause = next((it for it in self._waiting if it not in self._in_triage), None)
-        if cause is not None:
-            suspect = self._waiting.pop(cause)
+        for cause, suspect in self._waiting.items():
+            if suspect.fault.kind is Kind.HANG and left < SECONDS_FOR_A_HANG:
+                continue
+            del self._waiting[cause]
             self._in_triage.add(cause)
             seconds = min(max(left / 4, _SHORTEST_SHRINK), _SHRINK_SECONDS)
             case = Case(suspect, self._settings.properties, seconds, file_name(suspect.fault))
             self._executor.submit(triage, case)
-        elif left >= _SHORTEST_ROUND or (self.progress == self._earlier and not self._running):
-            self._executor.submit(
-                play_round, self._round(min(max(left, _SHORTEST_ROUND), _ROUND_SECONDS))
-            )
+            return True
+        is_first = self.progress == self._earlier and not self._running
+        if left >= _SHORTEST_ROUND or is_first:
+            seconds = min(max(left, _SHORTEST_ROUND), _ROUND_SECONDS)
+        elif self._to_give:
+            # However short the sitting, each of the user's runs is replayed for its faults.
+            seconds = 0
         else:
             return False
+        self._executor.submit(play_round, self._round(seconds))
         return True
 
     def _round(self, seconds: float) -> Round:
