@@ -1,8 +1,15 @@
 """Fixtures that several test files share."""
 
+import functools
 import shutil
 
+import commands
 import pytest
+
+
+@pytest.fixture
+def savescum(capsys):
+    return functools.partial(commands.savescum, capsys)
 
 
 @pytest.fixture(scope="module")

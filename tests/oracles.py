@@ -2,19 +2,9 @@
 
 import json
 
-import pytest
-
-from savescum.cli import main
 from savescum.hunt.trace.writer import write_trace
 
 HEADER = {"format": 1, "kind": "trace"}
-
-
-def savescum(capsys, *arguments):
-    """The exit code, output and error output of a command."""
-    with pytest.raises(SystemExit) as caught:
-        main(list(map(str, arguments)))
-    return int(caught.value.code or 0), *capsys.readouterr()
 
 
 def steps_of(run, *, whole=True):

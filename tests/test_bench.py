@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import json
 import math
 import re
@@ -21,7 +22,6 @@ from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Times, WorstRole, summarize
 from savescum.bench.settings import Settings, standard_spelling
 from savescum.bench.trial import Trial
-from savescum.cli import main
 from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, Run
 from savescum.errors import InputError, SavescumError
 from savescum.estimates import median, p90, wilson_interval
@@ -79,18 +79,12 @@ class InThisProcess(list):
 
 
 @pytest.fixture
-def bench(capsys, monkeypatch):
+def bench(savescum, monkeypatch):
     """Runs the command in this process, with a yardstick of 2 s that costs nothing."""
     monkeypatch.setattr(yardstick, "measure", lambda steps: 2.0)
     executor = contextlib.nullcontext(InThisProcess())
     monkeypatch.setattr("savescum.cli.bench.open_executor", lambda *_: executor)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as caught:
-            main(["bench", *arguments])
-        return caught.value.code, *capsys.readouterr()
-
-    return run
+    return functools.partial(savescum, "bench")
 
 
 @pytest.fixture

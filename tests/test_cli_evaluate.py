@@ -18,7 +18,6 @@ from savescum.arena.games import bot_seed
 from savescum.arena.records import Ending
 from savescum.arena.store import claim_store, read_result
 from savescum.arena.suites import Suite
-from savescum.cli import main
 from savescum.executor import open_executor
 
 WANDERS = """
@@ -32,16 +31,6 @@ QUICK = ["--games=3", "--workers=1", "--protocol=Screen"]
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TMPDIR", str(tmp_path))
-
-
-@pytest.fixture
-def savescum(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as caught:
-            main(arguments)
-        return caught.value.code, *capsys.readouterr()
-
-    return run
 
 
 def sql(folder, statement):

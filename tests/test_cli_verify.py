@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from savescum.cli import main
 from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
 from savescum.verify import Verdict
@@ -20,18 +19,6 @@ DEATH = str(SAMPLES / "stock-val.json")
 WIN = Verdict(ascended=True, pressed=9000, turns=2100, death="ascended", conducts=("vegan",))
 
 Command = Callable[..., tuple[int, str, str]]
-
-
-@pytest.fixture
-def savescum(capsys: pytest.CaptureFixture[str]) -> Command:
-    """Runs a command line, for its exit code, output and error output."""
-
-    def run(*arguments: object) -> tuple[int, str, str]:
-        with pytest.raises(SystemExit) as caught:
-            main(list(map(str, arguments)))
-        return int(caught.value.code or 0), *capsys.readouterr()
-
-    return run
 
 
 def test_json_is_one_line_a_run_even_for_bad_files(savescum: Command, tmp_path: Path) -> None:

@@ -7,11 +7,12 @@ import json
 import tracemalloc
 
 import pytest
+from commands import savescum
 from faults import planted
 from games import ESC, WALK, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from oracles import HEADER, save_trace, savescum, steps_of
+from oracles import HEADER, save_trace, steps_of
 
 from savescum import Game, InputError
 from savescum.hunt import diff_report

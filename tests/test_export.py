@@ -11,6 +11,7 @@ import sys
 import time
 import tracemalloc
 
+import commands
 import nle.dataset
 import numpy as np
 import pyte
@@ -19,7 +20,6 @@ from games import CRASH, DEBUG, ESC, EXPECTED, PANIC, QUIET, SAMPLES, TESTS, env
 from nle import nethack
 
 from savescum import Run
-from savescum.cli import main
 from savescum.engine.run import MAX_CLOCK
 from savescum.export import recording
 from savescum.export.formats import SUFFIXES, export
@@ -39,9 +39,7 @@ def savescum(capsys, tmp_path, monkeypatch):
 
     def run(format_name, out, *runs):
         capsys.readouterr()
-        with pytest.raises(SystemExit) as caught:
-            main(["export", *map(str, runs), "--format", format_name, "--out", str(out)])
-        return caught.value.code or 0, *capsys.readouterr()
+        return commands.savescum(capsys, "export", *runs, "--format", format_name, "--out", out)
 
     return run
 

@@ -8,15 +8,19 @@ import subprocess
 import sys
 
 import pytest
-from clusters import wait_until
+from clusters import running_cluster, wait_until
+from commands import savescum
 from games import DEBUG, ESC, PANIC, environment
-from oracles import savescum
 
 from savescum import Game, Run
 from savescum.engine import _native, timeline
 from savescum.engine.probes import Probe, probing
+from savescum.hunt.examine import Failure
+from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz import situations, wishes
 from savescum.hunt.fuzz.hands import Hands
+from savescum.hunt.fuzz.rounds import Harvest
+from savescum.hunt.fuzz.store import Progress, open_store
 from savescum.route import start
 from savescum.route.errands import run_errand
 from savescum.state import Trouble
@@ -63,12 +67,40 @@ def test_a_fault_in_a_given_run_is_a_finding(capsys, tmp_path):
         given := tmp_path / "given.json"
     )
     Game(seed=2).to_run().save(other := tmp_path / "other.json")
-    result = fuzz(capsys, tmp_path / "out", "--from", other, given)
+    result = fuzz(capsys, tmp_path / "out", "--from", *[other] * 5, given)
     (finding,) = (it for it in result["findings"] if it["message"] == "Crash test.")
     assert verify(Run.load(finding["file"])).panic == "Crash test."
 
 
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])
+def test_a_cluster_fuzzes_with_files_that_only_the_client_has(
+    capsys, tmp_path, tmp_path_factory, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text(PROPERTIES)
+    Run(character="val-dwa-law-fem", seed=1, options=DEBUG, keys=ESC + PANIC).save("given.json")
+    with running_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        flags = "--cluster", cluster.address, "--properties", "mine.py"
+        first = fuzz(capsys, "out", *flags, "--from", "given.json")
+        cluster.workers[0].kill()
+        # These rounds begin from the corpus of both workers.
+        second = fuzz(capsys, "out", *flags)
+    (finding,) = (it for it in second["findings"] if it["message"] == "Crash test.")
+    assert verify(Run.load(finding["file"])).panic == "Crash test."
+    assert 500 < first["functions"] <= second["functions"]
+    with open_store(tmp_path / "out") as store:
+        assert len(store.history()) >= 3
+        assert len(store.reached()) == second["blocks"]
+
+
+def test_a_short_sitting_leaves_a_hang_for_the_next(capsys, tmp_path):
+    fault = Fault(Kind.HANG, "no end", "no end", pressed=1)
+    suspect = Failure(Run(character="val-dwa-law-fem", seed=1, keys=ESC), fault)
+    with open_store(tmp_path) as store:
+        store.add_round(Harvest(suspects={fault.cause: suspect}), Progress())
+    assert fault.cause in fuzz(capsys, tmp_path)["unexamined"]
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_campaign_keeps_its_rounds(blow, capsys, tmp_path):
     command = [sys.executable, "-m", "savescum", "fuzz", "--out", tmp_path, "--workers", "1"]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
@@ -80,7 +112,7 @@ def test_a_stopped_campaign_keeps_its_rounds(blow, capsys, tmp_path):
             running.send_signal(blow)
     assert status == 2
     assert "another savescum" in error
-    assert running.returncode == (130 if blow == signal.SIGINT else -blow)
+    assert running.returncode == (-blow if blow == signal.SIGKILL else 130)
     kept = blocks_in(tmp_path)
     assert fuzz(capsys, tmp_path)["blocks"] == blocks_in(tmp_path) >= kept > 0
 

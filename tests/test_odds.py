@@ -5,11 +5,11 @@ import json
 from fractions import Fraction
 
 import pytest
+from commands import savescum
 from faults import planted
 from games import DEATH, ESC, SAMPLES, debug_game
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from oracles import savescum
 from scipy.stats import binomtest
 
 from savescum import Game, InputError, Outcome, Run

@@ -4,11 +4,13 @@ import json
 import random
 
 import pytest
+from commands import savescum
 from games import DEBUG, ESC, PANIC, QUIET
-from oracles import savescum
 
 from savescum import Game, Run
+from savescum.hunt import shrink
 from savescum.hunt.examine import examine
+from savescum.hunt.plain import standing_of
 from savescum.hunt.properties import Properties
 from savescum.verify import verify
 
@@ -76,6 +78,42 @@ def test_luck_and_letters_are_repaired(rng, capsys, tmp_path):
     short = shrunk(capsys, tmp_path, run, "--properties", tmp_path / "mine.py")
     assert len(short.keys) <= 8
     assert examine(short, mine).fault.template == "always_fine"
+
+
+@pytest.mark.parametrize(
+    ("rng", "options"),
+    [("stock", ()), ("tempered", ("number_pad:1",)), ("sealed", ("!legacy",))],
+)
+def test_a_panic_amid_random_keys(rng, options, capsys, tmp_path):
+    for seed in range(50):
+        before, after = (random.Random(seed + n).randbytes(143).decode("latin-1") for n in (0, 50))
+        keys = (before + ESC * 5 + PANIC + after).replace("\0", "s")
+        run = Game(seed=seed, rng=rng, options=("playmode:debug", *options)).to_run()
+        run = run.replace(keys=keys)
+        if failure := examine(run, Properties()):
+            break
+    assert failure.fault.message == "Crash test."
+    short = shrunk(capsys, tmp_path, run)
+    assert len(short.keys) <= len(PANIC)
+    assert verify(short).panic == "Crash test."
+
+
+def test_plain_nle_is_not_asked_about_the_long_run_if_it_shows_the_short_one(
+    capsys, tmp_path, monkeypatch
+):
+    """For a hang, that question alone would use up the time limit."""
+    asked = []
+    monkeypatch.setattr(shrink, "standing_of", lambda it: asked.append(it.run) or standing_of(it))
+    run = Run(character="val-dwa-law-fem", seed=3, options=DEBUG, keys=ESC + "sss" + PANIC)
+    assert [shrunk(capsys, tmp_path, run)] == asked
+
+
+def test_a_property_that_exits_is_bad_input(capsys, tmp_path):
+    (mine := tmp_path / "mine.py").write_text("def always_x(state):\n    raise SystemExit(0)")
+    Run(character="val-dwa-law-fem", seed=3, keys=ESC * 3).save(run := tmp_path / "run.json")
+    status, _, error = savescum(capsys, "diagnose", run, "--properties", mine)
+    assert status == 2
+    assert "line 2: SystemExit" in error
 
 
 def test_reseeds_that_the_fault_does_not_need_are_dropped(capsys, tmp_path):

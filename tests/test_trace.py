@@ -5,8 +5,9 @@ import json
 import struct
 
 import pytest
+from commands import savescum
 from games import CRASH, DEATH, ESC, EXPECTED, SAMPLES, WALK, debug_game, sample
-from oracles import savescum, steps_of
+from oracles import steps_of
 
 from savescum import Game, Run
 from savescum.engine import _native, timeline

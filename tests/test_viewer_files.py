@@ -8,7 +8,7 @@ import zlib
 import pytest
 from games import CRASH, ESC, EXPECTED, PANIC, QUIET, debug_game, sample
 
-from savescum import Game, InputError, Run, cli, color, tree
+from savescum import Game, InputError, Run, color, tree
 from savescum.tree import Tree
 from savescum.viewer import film, multiverse
 from savescum.viewer.page import page_of
@@ -115,7 +115,7 @@ def test_a_tree_goes_with_any_of_its_timelines(tmp_path, keys):
         ("stray --tree tree --out page", "another search of this game"),
     ],
 )
-def test_bad_input_gets_one_line_and_no_page(tmp_path, monkeypatch, capsys, arguments, complaint):
+def test_bad_input_gets_one_line_and_no_page(tmp_path, monkeypatch, savescum, arguments, complaint):
     monkeypatch.chdir(tmp_path)
     small_tree().save("tree")
     small_tree().run_to(3).save("run")
@@ -123,10 +123,9 @@ def test_bad_input_gets_one_line_and_no_page(tmp_path, monkeypatch, capsys, argu
     START.replace(keys=ESC + "kkj").save("stray")
     (tmp_path / "cut").write_text((tmp_path / "tree").read_text()[:50])
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    with pytest.raises(SystemExit) as ending:
-        cli.main(["view", *arguments.split()])
-    [line] = capsys.readouterr().err.splitlines()
-    assert ending.value.code == 2
+    status, _, error = savescum("view", *arguments.split())
+    [line] = error.splitlines()
+    assert status == 2
     assert complaint in line
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 

@@ -7,8 +7,8 @@ from typing import NoReturn
 
 import click
 
-from savescum.cli.text import printable
 from savescum.errors import InputError, SavescumError
+from savescum.text import printable
 from savescum.version import VERSION
 
 _JOBS = {

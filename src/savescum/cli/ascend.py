@@ -12,7 +12,7 @@ import click
 
 from savescum.cli import destination, origin
 from savescum.cli.progress import Progress
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, RngMode
 from savescum.errors import InputError
 from savescum.route import start
@@ -23,6 +23,7 @@ from savescum.route.destinations import CHOICES, parse_destination, route_to
 from savescum.route.kit import kit_at
 from savescum.route.plan import MILESTONES
 from savescum.search.timelines import PART_NAMES, Parts
+from savescum.text import printable
 from savescum.verify import Verdict
 
 _MOST_WORKERS = 64

@@ -1,9 +1,7 @@
 """`savescum bench`: time `ascend` over many seeds."""
 
-import contextlib
 import dataclasses
 import json
-import math
 import os
 import sys
 from pathlib import Path
@@ -14,14 +12,16 @@ from savescum.bench import plot, runner, tables, yardstick
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Report, summarize
 from savescum.bench.settings import Settings, standard_spelling
+from savescum.cli import options
 from savescum.cli.cluster import cluster_option
-from savescum.cli.text import printable
+from savescum.cli.status import StatusLine
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
 from savescum.errors import InputError
 from savescum.executor import Executor, open_executor
 from savescum.files import write_atomically
 from savescum.route.conducts import parse_conducts
 from savescum.search.timelines import PART_NAMES
+from savescum.text import printable
 from savescum.version import VERSION
 
 _CHARACTERS, _MODES, _SEEDS = ("val-dwa-law-fem",), ("stock", "tempered"), 10
@@ -29,7 +29,6 @@ _TABLE_CHARACTERS, _TABLE_SEEDS = ("val", "mon", "tou", "wiz"), 120
 _TABLE_JOURNAL = "bench-table.jsonl"
 _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
 _INTERRUPTED = 130
-_CLEAR_LINE = "\r\x1b[K"
 
 
 @click.command("bench")
@@ -54,7 +53,7 @@ _CLEAR_LINE = "\r\x1b[K"
 @click.option(
     "--first-seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]"
 )
-@click.option("--time-limit", default=60.0, metavar="SECONDS", help="For each seed.  [default: 60]")
+@options.time_limit_option(60, "For each seed.")
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_PROCESSES),
@@ -133,8 +132,6 @@ def command(
         yardstick_steps=yardstick_steps,
         version=VERSION,
     )
-    if not 0 < time_limit < math.inf:
-        raise InputError(f"--time-limit must be finite and above 0, not {time_limit:g}")
     if settings.first_seed + settings.seeds - 1 > MAX_SEED:
         raise InputError(f"--first-seed and --seeds go past the last seed, {MAX_SEED}")
     if table and resume is None:
@@ -189,28 +186,16 @@ def _make_folder(path: str) -> Path:
 
 def _run(journal: Journal, executor: Executor, path: str | None, runs: Path | None) -> bool:
     """False if interrupted."""
-    _say(f"Trials: {journal.planned}, from seed {journal.settings.first_seed}")
-    if path is not None:
-        _say(f"The journal is {path}, with {len(journal.trials)} done")
-    try:
-        runner.complete(journal, executor, runs, _show_status)
-    except KeyboardInterrupt:
-        _say("Interrupted" + ("" if path is None else ": the same command carries on"))
-        return False
-    finally:
-        _show_status("")
+    with StatusLine(in_pipes=False) as status:
+        status.say(f"Trials: {journal.planned}, from seed {journal.settings.first_seed}")
+        if path is not None:
+            status.say(f"The journal is {path}, with {len(journal.trials)} done")
+        try:
+            runner.complete(journal, executor, runs, status.show)
+        except KeyboardInterrupt:
+            status.say("Interrupted" + ("" if path is None else ": the same command carries on"))
+            return False
     return True
-
-
-def _say(line: str) -> None:
-    _show_status("")
-    with contextlib.suppress(BrokenPipeError):
-        click.echo(printable(line), err=True)
-
-
-def _show_status(text: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(_CLEAR_LINE + text, err=True, nl=False)
 
 
 def _print(report: Report, table: bool, as_json: bool) -> None:

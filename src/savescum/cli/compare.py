@@ -1,7 +1,6 @@
 """`savescum compare`: the paired difference between two evaluations."""
 
 import json
-import os
 from pathlib import Path
 
 import click
@@ -10,8 +9,10 @@ from savescum.arena import report
 from savescum.arena.results import compare
 from savescum.arena.store import RERUN, read_result
 from savescum.cli.evaluate import say_faults
-from savescum.cli.text import printable, say
+from savescum.cli.options import cores
+from savescum.cli.text import say
 from savescum.executor import open_executor
+from savescum.text import printable
 
 
 @click.command("compare")
@@ -42,5 +43,5 @@ def command(a: Path, b: Path, replay: bool, as_json: bool) -> int:
 def _replay(folders: list[Path]) -> list[str]:
     from savescum.arena.evaluation import replay  # Loads nle, which --help should not wait for.
 
-    with open_executor(len(os.sched_getaffinity(0))) as executor:
+    with open_executor(cores()) as executor:
         return [f"{folder}: {fault}" for folder in folders for fault in replay(folder, executor)]

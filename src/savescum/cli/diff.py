@@ -4,9 +4,10 @@ import json
 
 import click
 
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.hunt import diff_report
 from savescum.hunt.diff import compare
+from savescum.text import printable
 
 
 @click.command("diff")

@@ -1,7 +1,6 @@
 """`savescum evaluate`: play a bot on seeded games, and rate it."""
 
 import json
-import os
 from pathlib import Path
 
 import click
@@ -11,10 +10,13 @@ from savescum.arena.bots import Bot
 from savescum.arena.records import Limits, Played
 from savescum.arena.store import RERUN, check_folder, read_result
 from savescum.arena.suites import MOST_GAMES, PROTOCOLS, USUAL_GAMES, Suite
+from savescum.cli import options
 from savescum.cli.cluster import cluster_option
-from savescum.cli.text import printable, say
+from savescum.cli.signals import interrupt_on_sigterm
+from savescum.cli.text import say
 from savescum.errors import InputError
 from savescum.executor import open_executor
+from savescum.text import printable
 
 _DOUBTFUL, _INTERRUPTED = 1, 130
 
@@ -69,13 +71,7 @@ _DOUBTFUL, _INTERRUPTED = 1, 130
     show_default=True,
     help="Memory for the bot.",
 )
-@click.option(
-    "--workers",
-    type=click.IntRange(1, 1024),
-    default=len(os.sched_getaffinity(0)),
-    metavar="N",
-    help="Games to play side by side.  [default: one a core]",
-)
+@options.workers_option
 @cluster_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def command(
@@ -102,6 +98,7 @@ def command(
     """
     from savescum.arena import evaluation  # Loads nle, which --help should not wait for.
 
+    interrupt_on_sigterm(click.get_current_context())
     suite = Suite(",".join(objective), protocol, games or 0, seed)
     limits = Limits(action_seconds=action_seconds, game_seconds=game_seconds, megabytes=memory)
     entry = evaluation.Entry(Bot.load(source, python), suite, Path(out), limits)

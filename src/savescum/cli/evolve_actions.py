@@ -13,8 +13,9 @@ from savescum.arena.evolve.lineage import check_git
 from savescum.cli import evaluate
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.executor import Executor, open_executor
+from savescum.text import printable
 
 _folder = click.argument("folder", metavar="DIR", type=Path)
 

@@ -11,20 +11,22 @@ import click
 
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
+from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.engine import timeline
 from savescum.engine.functions import functions
 from savescum.engine.run import MAX_SEED, Run
 from savescum.errors import InputError
 from savescum.executor import open_executor
 from savescum.files import write_atomically
-from savescum.hunt.fuzz.campaign import Campaign, Lost, Settings
+from savescum.hunt.fuzz.campaign import SECONDS_FOR_A_HANG, Campaign, Lost, Settings
 from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.page import clock, page_of
 from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
+from savescum.text import printable
 
 _REPORT = "report.html"
 _SECONDS_BETWEEN_REPORTS = 30
@@ -69,6 +71,7 @@ def command(
 
     Exits 0 when the time is up, whatever was found; 2 for bad input; 130 on Ctrl-C.
     """
+    interrupt_on_sigterm(click.get_current_context())
     if more_sources and not sources:
         raise InputError(f"unexpected argument {more_sources[0]!r:.80}: run files follow --from")
     settings = Settings(
@@ -145,6 +148,7 @@ def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
         "all_blocks": len(blocks()),
         "findings": [it for it in listed if it["standing"] != Standing.UNCONFIRMED],
         "unconfirmed": [it for it in listed if it["standing"] == Standing.UNCONFIRMED],
+        "unexamined": [suspect.fault.cause for suspect in store.suspects()],
         "never_met": campaign.awaited(),
         "report": str(store.folder / _REPORT),
     }
@@ -154,6 +158,11 @@ def _summary(campaign: Campaign, result: dict[str, Any], folder: Path) -> str:
     lines = [
         f"In {clock(campaign.progress.seconds)}: {_coverage(campaign.progress)}.",
         f"Findings: {len(result['findings'])}, in {folder / 'findings'}",
+        *(f"Unconfirmed by plain nle: {it['file']}" for it in result["unconfirmed"]),
+        *(
+            f"Left for a later sitting, of over {SECONDS_FOR_A_HANG:g} s for a hang: {cause}"
+            for cause in result["unexamined"]
+        ),
         *(f"Never met: {name}" for name in campaign.awaited()),
         f"The report is {result['report']}",
     ]

@@ -7,14 +7,16 @@ from typing import Any
 
 import click
 
-from savescum.agent.spelling import unspell
 from savescum.cli import destination
-from savescum.cli.text import printable, say
+from savescum.cli.signals import interrupt_on_sigterm
+from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials
 from savescum.hunt.odds_tally import Tally
 from savescum.odds import Rate
+from savescum.spelling import unspell
+from savescum.text import printable
 
 _MISMATCH, _INTERRUPTED = 1, 130
 _ALPHA = 0.001
@@ -51,6 +53,7 @@ def command(
     Each --More-- is dismissed. With no --message, prints a table of outcomes. Exits with 1 if the
     rate does not fit --expect.
     """
+    interrupt_on_sigterm(context)
     if message is None and (expect is not None or out is not None):
         raise InputError("--expect and --out need a --message, to say which trials count")
     if expect is None and alpha is not None:

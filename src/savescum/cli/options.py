@@ -13,10 +13,15 @@ MOST_WORKERS = 256
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+
+def cores() -> int:
+    return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+
+
 workers_option = click.option(
     "--workers",
     type=click.IntRange(1, MOST_WORKERS),
-    default=lambda: min(len(os.sched_getaffinity(0)), MOST_WORKERS),
+    default=cores,
     metavar="N",
     help="Local processes.  [default: one for each core]",
 )

@@ -5,12 +5,13 @@ import sys
 import click
 
 from savescum.cli import destination, origin
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.color import in_color
 from savescum.engine.run import RngMode
 from savescum.errors import InputError
 from savescum.player import canvas, console
 from savescum.player.session import HELP, Session
+from savescum.text import printable
 
 
 @click.command("play", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP if line))

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import click
 
-from savescum.cli.text import printable, say
+from savescum.cli.status import CLEAR_LINE
+from savescum.cli.text import say
 from savescum.route.ascent import Passed
-
-_CLEAR_LINE = "\r\x1b[K"
+from savescum.text import printable
 
 
 class Progress:
@@ -21,7 +21,7 @@ class Progress:
 
     def say(self, text: str) -> None:
         if not self._quiet:
-            say((_CLEAR_LINE if self._live else "") + text)
+            say((CLEAR_LINE if self._live else "") + text)
 
     def passed(self, milestone: Passed) -> None:
         if milestone.name in self._shown:

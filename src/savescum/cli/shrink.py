@@ -2,18 +2,21 @@
 
 import json
 import time
+from pathlib import Path
 
 import click
 
 from savescum.cli import destination, options
+from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.hunt.examine import Failure, examine
 from savescum.hunt.properties import Properties
 from savescum.hunt.shrink import shrink
 from savescum.hunt.writeup import title_of
+from savescum.text import printable
 
 
 @click.command("shrink")
@@ -28,6 +31,7 @@ def command(path: str, out: str, time_limit: float, properties: str | None, as_j
     Exits 0 with a result; 2 for bad input or a run with no fault; 130 on Ctrl-C, which keeps the
     shortest run so far.
     """
+    interrupt_on_sigterm(click.get_current_context())
     deadline = time.monotonic() + time_limit
     run, checked = Run.load(path), Properties.load(properties)
     destination.check_apart(out, path, properties)
@@ -37,7 +41,9 @@ def command(path: str, out: str, time_limit: float, properties: str | None, as_j
     with StatusLine() as status:
 
         def keep(better: Failure) -> None:
-            better.run.save(out)
+            # A pipe cannot take a run back.
+            if Path(out).is_file() or not Path(out).exists():
+                better.run.save(out)
             status.show(f"{len(better.run.keys):,} keys")
 
         keep(failure)

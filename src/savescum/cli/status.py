@@ -12,7 +12,8 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 class StatusLine:
-    def __init__(self) -> None:
+    def __init__(self, *, in_pipes: bool = True) -> None:
+        self._in_pipes = in_pipes
         self._live = sys.stderr.isatty()
         self._printed = time.monotonic()
 
@@ -26,7 +27,7 @@ class StatusLine:
         """The next status replaces it."""
         if self._live:
             say(CLEAR_LINE + printable(text), err=True, newline=False)
-        elif time.monotonic() > self._printed + _SECONDS_BETWEEN_LINES:
+        elif self._in_pipes and time.monotonic() > self._printed + _SECONDS_BETWEEN_LINES:
             self._printed = time.monotonic()
             self.say(text)
 

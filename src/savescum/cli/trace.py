@@ -6,10 +6,12 @@ import gzip
 import click
 
 from savescum.cli import destination
-from savescum.cli.text import printable, say
+from savescum.cli.signals import interrupt_on_sigterm
+from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.files import writing_atomically
 from savescum.hunt.trace.writer import write_trace
+from savescum.text import printable
 
 
 @click.command("trace")
@@ -21,6 +23,7 @@ def command(path: str, out: str, whole: bool) -> None:
 
     The trace is JSON Lines, which another implementation of NetHack can write too, for `diff`.
     """
+    interrupt_on_sigterm(click.get_current_context())
     run = Run.load(path)
     destination.check_apart(out, path)
     with contextlib.ExitStack() as stack:

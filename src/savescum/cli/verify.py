@@ -4,9 +4,10 @@ import json
 
 import click
 
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.errors import InputError
+from savescum.text import printable
 from savescum.verify import Verdict, verify
 from savescum.verify.verdict import shortfall
 

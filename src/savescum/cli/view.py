@@ -5,10 +5,11 @@ import os
 import click
 
 from savescum.cli import destination
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.files import write_atomically
+from savescum.text import printable
 from savescum.tree import Tree
 from savescum.viewer.page import page_of
 
