@@ -10,11 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import commands
 import numpy as np
 import pytest
 from bots import write_bot
 from clusters import is_alive, running_cluster, wait_until
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from savescum.agent.scripted import TUNABLES, Tunable
 from savescum.arena.bots import Bot, BotFile
@@ -24,9 +25,7 @@ from savescum.arena.evolve.ledger import read_ledger
 from savescum.arena.evolve.lineage import Lineage
 from savescum.arena.evolve.records import Candidate, Fate, Score
 from savescum.arena.store import read_result
-from savescum.cli import main
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DECLARATION = """
 import json
 TUNABLES = [("levels", 1, 0, 4), ("unused", 0.5, 0.0, 1.0)]
@@ -69,9 +68,7 @@ def digger(folder, **settings):
 
 
 def status_of(*arguments):
-    with pytest.raises(SystemExit) as caught:
-        main(["evolve", *map(str, arguments)])
-    return caught.value.code or 0
+    return commands.status_of("evolve", *arguments)
 
 
 def git(repository, *arguments):
@@ -173,9 +170,7 @@ def test_the_gain_is_measured_on_seeds_that_chose_nothing(bred, capsys):
     assert len(set().union(*seeds.values())) == sum(map(len, seeds.values()))
     assert verdict.gain.value > 0
     folders = [str(bred / f"candidates/{number}/final-1") for number in (verdict.champion, 0)]
-    with pytest.raises(SystemExit) as caught:
-        main(["compare", *folders, "--replay", "--json"])
-    assert not caught.value.code
+    assert commands.status_of("compare", *folders, "--replay", "--json") == 0
     assert json.loads(capsys.readouterr().out)["difference"]["rating"] == verdict.gain._asdict()
 
 
@@ -190,27 +185,25 @@ def test_any_file_survives_the_repository():
     assert lineage.files(lineage.store(files)) == files
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
-def test_the_page_plays_each_best_game_offline(bred):
+def test_the_page_plays_each_best_game_offline(bred, browser):
     address = Path(shutil.copy(bred / "index.html", "alone.html")).absolute().as_uri()
     errors, requests = [], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(offline=True)
-        page.on("pageerror", errors.append)
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(address)
-        expect(page.locator("#leaderboard")).to_contain_text("<img src=x onerror=alert(1)>")
-        expect(page.locator("#archive figure")).to_have_count(5)
-        expect(page.locator("#lineage circle")).to_have_count(7)
-        expect(page.locator("#leaderboard button")).to_have_count(3)
-        for row in page.locator("#leaderboard tbody tr").all():
-            games = read_result(bred / f"candidates/{row.locator('a').inner_text()}/full").games
-            best = max(games, key=lambda game: game.points)
-            row.locator("button").click()
-            frame = page.frame_locator("iframe")
-            expect(frame.locator("#subtitle")).to_contain_text(f"Seed {best.seed}", timeout=60_000)
-            expect(frame.locator("#totals dd").last).to_have_text(str(best.depth), timeout=60_000)
+    page = browser.new_page(offline=True)
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address)
+    expect(page.locator("#leaderboard")).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(page.locator("#archive figure")).to_have_count(5)
+    expect(page.locator("#lineage circle")).to_have_count(7)
+    expect(page.locator("#leaderboard button")).to_have_count(3)
+    for row in page.locator("#leaderboard tbody tr").all():
+        games = read_result(bred / f"candidates/{row.locator('a').inner_text()}/full").games
+        best = max(games, key=lambda game: game.points)
+        row.locator("button").click()
+        frame = page.frame_locator("iframe")
+        expect(frame.locator("#subtitle")).to_contain_text(f"Seed {best.seed}", timeout=60_000)
+        expect(frame.locator("#totals dd").last).to_have_text(str(best.depth), timeout=60_000)
     assert (errors, requests) == ([], [address])
 
 
