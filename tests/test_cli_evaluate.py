@@ -130,7 +130,7 @@ def test_a_folder_holds_one_evaluation(savescum):
     assert "bot digest" in savescum("evaluate", "bot", "--out=out")[2]
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_the_same_command_carries_on(interruption, tmp_path):
     starts = tmp_path / "starts"
     # The second game to start never ends.
@@ -154,7 +154,7 @@ def test_the_same_command_carries_on(interruption, tmp_path):
         first.send_signal(interruption)
         out, _ = first.communicate()
     wait_until(lambda: not is_alive(starts.read_text().split()[1]))
-    if interruption == signal.SIGINT:
+    if interruption != signal.SIGKILL:
         assert (first.returncode, json.loads(out)["played"]) == (130, 1)
     assert read_result("out").standing == "self-reported"
 

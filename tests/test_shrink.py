@@ -108,12 +108,20 @@ def test_plain_nle_is_not_asked_about_the_long_run_if_it_shows_the_short_one(
     assert [shrunk(capsys, tmp_path, run)] == asked
 
 
-def test_a_property_that_exits_is_bad_input(capsys, tmp_path):
-    (mine := tmp_path / "mine.py").write_text("def always_x(state):\n    raise SystemExit(0)")
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("def always_x(state):\n    raise SystemExit(0)", "line 2: SystemExit"),
+        ("async def always_x(state):\n    return False", "always_x must be a plain function"),
+        ("def sometimes_x(state):\n    yield False", "sometimes_x must be a plain function"),
+    ],
+)
+def test_a_property_that_gives_no_answer_is_bad_input(source, cause, capsys, tmp_path):
+    (mine := tmp_path / "mine.py").write_text(source)
     Run(character="val-dwa-law-fem", seed=3, keys=ESC * 3).save(run := tmp_path / "run.json")
     status, _, error = savescum(capsys, "diagnose", run, "--properties", mine)
     assert status == 2
-    assert "line 2: SystemExit" in error
+    assert cause in error
 
 
 def test_reseeds_that_the_fault_does_not_need_are_dropped(capsys, tmp_path):

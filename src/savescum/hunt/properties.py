@@ -1,6 +1,7 @@
 """The user's own properties: functions of a State, named `always_...` or `sometimes_...`."""
 
 import functools
+import inspect
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -30,6 +31,11 @@ class Properties(NamedTuple):
             raise InputError(f"{path}: {error}") from None
         if not properties.always and not properties.sometimes:
             raise InputError(f"{path}: no function is named {_ALWAYS}... or {_SOMETIMES}...")
+        for name in properties.always + properties.sometimes:
+            function = _functions(properties)[name]
+            # What these return is always true, so they could never fail.
+            if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+                raise InputError(f"{path}: {name:.60} must be a plain function: no async or yield")
         return properties
 
     @property
