@@ -1,11 +1,13 @@
 """What the tests of the agent harness share."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import subprocess
 import sys
 
+import commands
 import pytest
 from games import environment
 
@@ -13,7 +15,6 @@ from savescum.agent.backends.installation import on_search_path
 from savescum.agent.pilot import OPTIONS
 from savescum.agent.record.folder import Setup, create_game
 from savescum.agent.serving.seat import Seat
-from savescum.cli import main
 
 BINARY = on_search_path("nethack-console")
 needs_binary = pytest.mark.skipif(BINARY is None, reason="needs Debian's nethack-console")
@@ -43,13 +44,7 @@ def in_process(capsys, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     for name in ("SAVESCUM_GAME", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
-
-    def run(*arguments):
-        with pytest.raises(SystemExit) as caught:
-            main(list(map(str, arguments)))
-        return int(caught.value.code or 0), *capsys.readouterr()
-
-    return run
+    return functools.partial(commands.savescum, capsys)
 
 
 def new_game(folder, *calls, seed=3, **setup):

@@ -209,14 +209,15 @@ HEAD = "from savescum.agent.skills import skill\n"
 def test_a_bad_file_of_skills(tmp_path, source, cause):
     if source:
         (tmp_path / "mine.py").write_text(source)
-    with pytest.raises(InputError, match=f"mine.py: .*{cause}"):
+    with pytest.raises(InputError, match=f"mine.py[:,] .*{cause}"):
         Pilot(terminal(), skill_files=[tmp_path / "mine.py"])
 
 
 @pytest.mark.parametrize(
     ("body", "cause", "words"),
     [
-        ("player.press('i'); [][0]", "error", "mine.py: line 4: IndexError"),
+        ("player.press('i'); [][0]", "error", "mine.py, line 4: IndexError"),
+        ("raise SystemExit", "error", "mine.py, line 4: SystemExit"),
         ("while True: player.press('\\x1b')", "turns", "too many keys"),
         ("while True: player.press('s'); player.check()", "turns", "300 turns"),
     ],

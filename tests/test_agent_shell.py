@@ -17,9 +17,9 @@ from agent_games import (
 from terminals import Viewer
 
 from savescum import InputError, SavescumError
-from savescum.agent.record.folder import locked
 from savescum.agent.serving import keeper
-from savescum.agent.spelling import unspell
+from savescum.database import locked
+from savescum.spelling import unspell
 
 
 @on_both_backends
@@ -100,7 +100,7 @@ def test_a_game_keeps_its_own_skills(savescum, tmp_path):
 
 def test_two_players_cannot_write_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr("savescum.agent.serving.seat._PATIENCE_SECONDS", 0)
-    with locked(new_game(tmp_path)), pytest.raises(SavescumError, match="another process"):
+    with locked(new_game(tmp_path)), pytest.raises(SavescumError, match="another savescum"):
         play(tmp_path, ("keys", "s"))
 
 

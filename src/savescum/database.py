@@ -4,11 +4,14 @@ import contextlib
 import fcntl
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from savescum.checks import check_format
 from savescum.errors import InputError, SavescumError
+
+_LOCK_POLL_SECONDS = 0.02
 
 
 @contextlib.contextmanager
@@ -19,9 +22,8 @@ def claim_database(
     with contextlib.ExitStack() as stack:
         with blaming(folder):
             folder.mkdir(parents=True, exist_ok=True)
-            lock = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, lock)
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        stack.enter_context(locked(folder))
+        with blaming(folder):
             if not (folder / name).exists() and any(folder.iterdir()):
                 raise InputError("holds other files: give an empty or new folder")
             database = stack.enter_context(contextlib.closing(sqlite3.connect(folder / name, 60)))
@@ -33,6 +35,29 @@ def claim_database(
             yield database
         except sqlite3.Error as error:
             raise SavescumError(f"{folder / name}: {error}") from None
+
+
+@contextlib.contextmanager
+def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
+    """One writer at a time. The lock goes with the process, however that ends."""
+    with blaming(folder):
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with blaming(folder):
+            _lock(descriptor, time.monotonic() + patience_seconds)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _lock(descriptor: int, deadline: float) -> None:
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                raise
+        time.sleep(_LOCK_POLL_SECONDS)
 
 
 @contextlib.contextmanager

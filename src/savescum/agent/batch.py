@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from savescum.agent.limits import LimitReachedError, Limits, Referee
-from savescum.agent.record.folder import RUN, Setup, create_game, is_game, locked, read_game
+from savescum.agent.record.folder import RUN, Setup, create_game, is_game, read_game
 from savescum.agent.scripted import Scripted
 from savescum.agent.session import DO, Session
 from savescum.agent.strategist.settings import ModelSettings
+from savescum.database import locked
 from savescum.errors import InputError, SavescumError
 from savescum.executor import open_executor, run_all
 from savescum.files import write_atomically

@@ -13,10 +13,11 @@ from savescum.agent.screen.observation import Observation
 from savescum.agent.skills import guards
 from savescum.agent.skills.interrupts import Stop
 from savescum.agent.skills.player import Player
-from savescum.agent.skills.registry import Intent, Registry, describe_fault
+from savescum.agent.skills.registry import Intent, Registry
 from savescum.agent.skills.sightings import observe
 from savescum.agent.terminal import Terminal
 from savescum.errors import InputError, SavescumError
+from savescum.user_code import describe_error
 
 __all__ = ["OPTIONS", "Observation", "Pilot", "Report", "Result"]
 
@@ -144,11 +145,11 @@ class Pilot:
             return str(skill(player, *intent.arguments) or "")
         except (Stop, SavescumError, OSError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if skill.action.__module__.startswith("savescum."):
                 raise
-            file = skill.action.__code__.co_filename
-            raise Stop(f"{file}: {describe_fault(error, file)}", "error") from error
+            fault = describe_error(skill.action.__code__.co_filename, error)
+            raise Stop(" ".join(fault.split()), "error") from error
 
     def _take_stock(self) -> None:
         player = self.player

@@ -1,27 +1,31 @@
 """`savescum agent`: let a model, or a script, play whole games fairly."""
 
 import functools
+import itertools
 import json
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from savescum.cli import fair_game
 from savescum.cli.duration import duration
+from savescum.cli.options import MOST_WORKERS
 from savescum.cli.signals import interrupt_on_sigterm
-from savescum.cli.text import printable, say
+from savescum.cli.status import StatusLine
+from savescum.cli.text import say
 from savescum.errors import InputError
+from savescum.text import printable
 
 if TYPE_CHECKING:
     from savescum.agent.batch import Job
 
-_MOST_GAMES, _MOST_WORKERS = 100_000, 64
+_MOST_GAMES = 100_000
 _OPTIONS = (
     click.option("--base-url", metavar="URL", help="Of any OpenAI-compatible server."),
     click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, metavar="N"),
-    click.option("--workers", type=click.IntRange(1, _MOST_WORKERS), default=1, metavar="N"),
+    click.option("--workers", type=click.IntRange(1, MOST_WORKERS), default=1, metavar="N"),
     click.option(
         "--max-turns",
         type=click.IntRange(1),
@@ -76,7 +80,7 @@ def command(
     # Or a batch could never succeed again, once its fault is mended.
     sound = [job for job in jobs if not (job.folder / CRASH_FILE).exists()]
     lines = []
-    for line in play_all(jobs, workers):
+    for line in _with_status(play_all(jobs, workers), len(jobs), out):
         lines.append(line)
         say(json.dumps(line) if as_json else printable(f"{line['game']}: {describe(line)}"))
     if len(lines) > 1 and not as_json:
@@ -87,6 +91,17 @@ def command(
             f"best {max(depths)}, mean progress {mean:.1%}"
         )
     context.exit(int(any((job.folder / CRASH_FILE).exists() for job in sound)))
+
+
+def _with_status(lines: Iterator[dict[str, Any]], games: int, out: str) -> Iterator[dict[str, Any]]:
+    """The status is cleared before each line is printed."""
+    for done in itertools.count():
+        with StatusLine(in_pipes=False) as status:
+            status.show(f"{done} of {games} games played; to follow them: savescum watch {out}")
+            line = next(lines, None)
+        if line is None:
+            return
+        yield line
 
 
 def planned_jobs(

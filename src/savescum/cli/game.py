@@ -9,7 +9,8 @@ import click
 from savescum.agent.record import current
 from savescum.agent.serving import keeper
 from savescum.cli import fair_game
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
+from savescum.text import printable
 
 _dir_option = click.option(
     "--dir",

@@ -7,8 +7,9 @@ import click
 from click.core import ParameterSource
 
 from savescum.cli import destination, fair_game
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.errors import InputError
+from savescum.text import printable
 
 
 @click.command("scenarios")

@@ -12,8 +12,9 @@ from savescum.cli import fair_game
 from savescum.cli.agent import batch_options, planned_jobs
 from savescum.cli.duration import duration, duration_or_zero
 from savescum.cli.signals import interrupt_on_sigterm
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.errors import InputError
+from savescum.text import printable
 
 _SAVESCUM = (sys.executable, "-P", "-m", "savescum")
 _UNTIL_THE_BUDGET_ENDS = 10_000

@@ -5,8 +5,6 @@ import sys
 
 import click
 
-from savescum.text import printable as printable
-
 
 def say(text: str, *, err: bool = False, newline: bool = True) -> None:
     """A reader that has gone away costs neither the result nor the exit code."""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from savescum.cli.text import printable
 from savescum.errors import InputError
+from savescum.text import printable
 
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 _NO_WRAP, _WRAP = "\x1b[?7l", "\x1b[?7h"

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from savescum.agent.record.folder import is_game, locked
+from savescum.agent.record.folder import is_game
 from savescum.agent.record.results import describe
 from savescum.agent.session import DO, KEYS, Session
-from savescum.agent.spelling import unspell
 from savescum.agent.strategist import handbook
+from savescum.database import locked
 from savescum.errors import InputError, SavescumError
+from savescum.spelling import unspell
 
 _PATIENCE_SECONDS = 10
 

@@ -6,7 +6,6 @@ import inspect
 import os
 import pkgutil
 import re
-import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from savescum.agent.memory import grid
 from savescum.agent.skills.interrupts import INTERRUPTS
 from savescum.checks import read_bounded
 from savescum.errors import InputError
+from savescum.user_code import run_module
 
 MOST_INTENT_CHARACTERS = 300
 _MOST_FILE_BYTES = 2**20
@@ -115,12 +115,9 @@ class Registry:
             self.skills |= _skills_in(vars(importlib.import_module(f"{__package__}.{module.name}")))
         built_in = list(self.skills.values())
         for path in map(Path, [files] if isinstance(files, str | os.PathLike) else files):
-            try:
-                own = {k: s for k, s in _skills_in(_run(path)).items() if s not in built_in}
-                if not own:
-                    raise InputError("defines no skill: mark a function with @skill")
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from None
+            own = {k: s for k, s in _skills_in(_run(path)).items() if s not in built_in}
+            if not own:
+                raise InputError(f"{path}: defines no skill: mark a function with @skill")
             self.skills |= own
 
     def describe(self) -> str:
@@ -147,17 +144,8 @@ def _skills_in(names: dict[str, Any]) -> dict[str, Skill]:
 
 
 def _run(path: Path) -> dict[str, Any]:
-    source = read_bounded(path, _MOST_FILE_BYTES, "a file of skills")
-    names = {"__name__": "__skills__", "__file__": str(path)}
     try:
-        exec(compile(source, path, "exec"), names)
-    except (Exception, SystemExit) as error:
-        raise InputError(describe_fault(error, str(path))) from None
-    return names
-
-
-def describe_fault(error: BaseException, file: str) -> str:
-    """One line for an exception from a user's file."""
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
-    where = f"line {lines[-1]}: " if lines else ""
-    return f"{where}{type(error).__name__}: {' '.join(str(error).split())}"
+        source = read_bounded(path, _MOST_FILE_BYTES, "a file of skills")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return run_module(str(path), source)

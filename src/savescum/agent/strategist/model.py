@@ -9,13 +9,13 @@ from savescum.agent.facts import look_up
 from savescum.agent.limits import LimitReachedError
 from savescum.agent.scripted import Scripted
 from savescum.agent.session import DO, KEYS, Session
-from savescum.agent.spelling import unspell
 from savescum.agent.strategist import handbook
 from savescum.agent.strategist.journal import FILE_NAME, Journal
 from savescum.agent.strategist.replies import parse_reply
 from savescum.agent.strategist.service import Service, estimate_tokens
 from savescum.agent.strategist.settings import ModelSettings
 from savescum.errors import InputError, SavescumError
+from savescum.spelling import unspell
 
 _MOST_MISTAKES, _MOST_LOOKUPS = 2, 3
 _STEPS_SHOWN = 8
