@@ -86,6 +86,9 @@ def main() -> None:
         seed = max(lengths, key=lengths.__getitem__)
         played = max(0, lengths[seed] - INTENTS_BEFORE_THE_END)
         play_recorded(long, setup, seed, played, flags.intents - played)
+        began = time.process_time()
+        Session(long).close()
+        print(f"resuming the long game: {time.process_time() - began:.1f} s of CPU")
         for folder in (new, long):
             first, *later = (seconds_of("keys", ":", "--dir", folder) for _ in range(11))
             keys = len(read_game(folder).run().keys)

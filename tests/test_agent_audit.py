@@ -17,6 +17,7 @@ from agent_games import (
 
 from savescum import Game, InputError, Run
 from savescum.agent.record.audit import audit
+from savescum.progression import progress
 from savescum.verify import verify
 
 CALLS = (("do", "explore"), ("keys", "s"), ("keys", "i"), ("keys", "<esc>"))
@@ -53,6 +54,8 @@ def test_a_game_is_also_a_run_that_plain_nle_replays(game):
     [
         (lambda t: [*t[:3], t[3].replace(b'"text":"s"', b'"text":"."'), *t[4:]], "3 was edited"),
         (lambda t: [*t[:6], b"[" * 100_000 + b"\n", *t[7:]], "6 was edited"),
+        (lambda t: [t[0].replace(b'"format":1', b'"format":2'), *t[1:]], "0 was edited"),
+        (lambda t: [*t[:-1], t[-1][:-9]], "11 was dropped"),
         (lambda t: t[:4] + t[5:], "4 was dropped"),
         (lambda t: t[:3] + t[7:], "3 to 6 were dropped"),
         (lambda t: t[1:], "0 was dropped"),
@@ -83,12 +86,13 @@ def test_an_event_with_a_fresh_hash_breaks_the_link_to_the_next(game):
         (4, {}, None),
         (4, {"keys": "9s"}, "event 4 does not replay"),
         (4, {"rows": {"0": "You ascend."}}, "event 4 does not replay"),
-        (4, {"keys": "\u20ac"}, "describe no game"),
+        (4, {"keys": "\u20ac"}, "event 4 was edited"),
         (4, {"keys": 5}, "event 4 was edited"),
         (3, {"kind": "lost"}, "event 3 is out of place"),
         (0, {"setup": {}}, "describe no game"),
         (11, {"seed": 4}, "the seed was changed"),
-        (11, {"result": {"ascended": True}}, "event 11 was edited: by replay, ascended is False"),
+        (11, {"result": {"ascended": True}}, "event 11 was edited"),
+        (3, {"tokens": "many"}, "event 3 was edited"),
     ],
 )
 def test_a_forged_chain_is_caught_by_replay(game, number, fields, fault):
@@ -97,14 +101,61 @@ def test_a_forged_chain_is_caught_by_replay(game, number, fields, fault):
     assert fault in found if fault else found is None
 
 
+@pytest.mark.parametrize("ending", [QUIT, ("end",)], ids=["quit", "alive"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        {"ascended": True},
+        {"depth": 30},
+        {"turns": 50_000},
+        {"death": "ascended"},
+        {"progress": 0.9},
+        {"experience": 14, "progress": progress(1, 14)},
+    ],
+    ids=lambda claim: next(iter(claim)),
+)
+def test_a_forged_result_is_caught_whether_or_not_the_hero_lives(tmp_path, ending, claim):
+    *played, end = events(game := new_game(tmp_path, ("keys", "s"), ending))
+    assert audit(game).fault is None
+    forge(game, [*played, end | {"result": end["result"] | claim}])
+    assert f"was edited: by replay, {next(iter(claim))} is" in audit(game).fault
+
+
+@pytest.mark.parametrize(("number", "fields"), [(4, {"keys": "\u20ac"}), (11, {"result": {}})])
+def test_no_command_trips_over_a_malformed_event(savescum, game, number, fields):
+    forge(game, [event | fields if event["n"] == number else event for event in events(game)])
+    for line in (("watch", game, "--once"), ("game", "look", "--dir", game)):
+        status, _, err = savescum(*line)
+        assert (status, f"event {number} was edited" in err) == (2, True)
+
+
+def test_a_run_file_shows_that_the_end_was_dropped(game):
+    forge(game, events(game)[:5])
+    assert "event 5 was dropped" in audit(game).fault
+
+
 def test_another_run_file_is_caught(game):
     Run.load(game / "run.json").replace(keys="s").save(game / "run.json")
     assert "run.json was edited" in audit(game).fault
 
 
-def test_line_endings_and_a_byte_order_mark_change_no_event(game):
-    rewrite(game, lambda lines: [b"\xef\xbb\xbf", *(line[:-1] + b"\r\n" for line in lines), b"\n"])
-    assert audit(game).fault is None
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n") + b"\n",
+        lambda text: text.replace(b"\n", b"\r"),
+        lambda text: text.rstrip(),
+        lambda text: text + b"  ",
+    ],
+    ids=["windows", "old-mac", "no-last-newline", "trailing-spaces"],
+)
+def test_an_editor_changes_no_event(tmp_path, saved):
+    game = new_game(tmp_path, *CALLS)
+    honest = audit(game).record.events
+    rewrite(game, lambda lines: [saved(b"".join(lines))])
+    assert audit(game).record.events == honest
+    play(game, ("keys", "s"))
+    assert audit(game).record.events[:-2] == honest
 
 
 def test_a_newer_format_is_refused(game):
@@ -113,9 +164,15 @@ def test_a_newer_format_is_refused(game):
         audit(game)
 
 
-@needs_binary
-def test_explore_mode_fails(tmp_path):
-    game = new_game(tmp_path, ("keys", "#exploremode<enter>y"), QUIT, binary=BINARY)
+@on_both_backends
+@pytest.mark.parametrize(
+    "ending",
+    [QUIT, ("end",), ("keys", "i"), ("keys", "Sy")],
+    ids=["quit", "ended", "in-a-menu", "saved"],
+)
+def test_explore_mode_fails_however_the_game_is_left(tmp_path, binary, ending):
+    assert audit(new_game(tmp_path / "fair", ending, binary=binary)).fault is None
+    game = new_game(tmp_path / "unfair", ("keys", "#exploremode<enter>y"), ending, binary=binary)
     assert "explore mode" in audit(game).fault
 
 
@@ -129,7 +186,7 @@ def test_a_trail_cannot_choose_the_program_that_the_auditor_runs(tmp_path):
 
 
 @on_both_backends
-@pytest.mark.parametrize("share", [0.01, 0.25, 0.6, 0.75, 0.999])
+@pytest.mark.parametrize("share", [0.01, 0.25, 0.6, 0.75, 0.99])
 def test_a_kill_in_mid_write_loses_nothing_earlier(tmp_path, binary, share):
     game = new_game(tmp_path, *CALLS[:3], binary=binary)
     trail, memory = game / "trail.jsonl", game / "memory.json"
@@ -148,7 +205,7 @@ def test_a_kill_in_mid_write_loses_nothing_earlier(tmp_path, binary, share):
     assert audit(game).fault is None
 
 
-@pytest.mark.parametrize("damage", [b"", b"[]"])
+@pytest.mark.parametrize("damage", [b"", b"[]", b"{}"])
 def test_a_memory_lost_in_a_power_cut_is_rebuilt(tmp_path, damage):
     game = new_game(tmp_path, *CALLS)
     (game / "memory.json").write_bytes(damage)
@@ -190,6 +247,13 @@ def test_audit_takes_a_folder_of_games(savescum, game, tmp_path):
     assert (status, bad["fault"], good["passed"]) == (1, "event 4 was dropped", True)
     assert good["hash"] == events(tmp_path / "honest")[-1]["hash"]
     assert savescum("audit", tmp_path / "absent")[0] == 2
+
+
+def test_a_game_does_not_leave_the_audit_with_its_trail(savescum, game, tmp_path):
+    shutil.copytree(game, tmp_path / "honest")
+    (game / "trail.jsonl").unlink()
+    status, out, _ = savescum("audit", tmp_path)
+    assert (status, "FAILED: every event was dropped" in out) == (1, True)
 
 
 def test_decisions_come_only_from_sound_training_games_of_allowed_models(savescum, tmp_path):

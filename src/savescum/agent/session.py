@@ -143,7 +143,7 @@ class Session:
                 f"{self.folder}: the keys no longer lead to the recorded screen: "
                 "has NetHack been changed since?"
             )
-        self._trail.drop_torn_line()
+        self._trail.mend_last_line()
         if self.record.events[-1]["kind"] == "intent":
             self._trail.append("lost")
         self._recorder.record_to(self._trail, syncing=self._script is None)

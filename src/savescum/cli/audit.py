@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.errors import InputError
+from savescum.text import printable
 
 if TYPE_CHECKING:
     from savescum.agent.record.audit import Finding
@@ -38,11 +39,11 @@ def command(
 
 
 def named_games(folders: tuple[str, ...]) -> list[Path]:
-    from savescum.agent.record.folder import TRAIL, games_in
+    from savescum.agent.record.folder import TRAIL, games_in, was_game
 
     games: dict[Path, Path] = {}
     for folder in folders:
-        if not (found := games_in(Path(folder))):
+        if not (found := games_in(Path(folder), was_game)):
             raise InputError(f"there is no game in {folder}: a game is a folder with a {TRAIL}")
         games |= {game.resolve(): game for game in found}
     return list(games.values())

@@ -2,14 +2,12 @@
 
 import contextlib
 import dataclasses
-import fcntl
 import hashlib
 import json
 import os
 import secrets
 import tempfile
-import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +16,7 @@ from savescum.agent.record.screens import ScreenEncoder
 from savescum.agent.record.trail import FORMAT, BrokenTrailError, Event, Trail, read_trail
 from savescum.checks import check_format, read_bounded
 from savescum.engine.run import DEFAULT_CLOCK, RngMode, Run
-from savescum.errors import InputError, SavescumError
+from savescum.errors import InputError
 from savescum.files import write_atomically
 from savescum.version import VERSION
 
@@ -27,7 +25,6 @@ PURPOSES = ("analysis", "training")
 _DRAFTS = ".savescum-"
 _LONGEST_MODEL_NAME = 200
 _MOST_SIDE_FILE_BYTES = 256 << 20
-_LOCK_POLL_SECONDS = 0.02
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -178,37 +175,19 @@ def is_game(folder: Path) -> bool:
     return os.path.isfile(folder / TRAIL)  # noqa: PTH113
 
 
-def games_in(folder: Path) -> list[Path]:
+def was_game(folder: Path) -> bool:
+    """Even if its trail has been removed."""
+    return is_game(folder) or os.path.isfile(folder / MEMORY)  # noqa: PTH113
+
+
+def games_in(folder: Path, counts: Callable[[Path], bool] = is_game) -> list[Path]:
     """The folder itself if it is a game, or else the games just below it."""
-    if is_game(folder):
+    if counts(folder):
         return [folder]
     if not os.path.isdir(folder):  # noqa: PTH112
         return []
-    games = [entry for entry in folder.iterdir() if is_game(entry)]
+    games = [entry for entry in folder.iterdir() if counts(entry)]
     return sorted(games, key=lambda game: (len(game.name), game.name))
-
-
-@contextlib.contextmanager
-def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
-    """One writer at a time. The lock goes with the process, however that ends."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        deadline = time.monotonic() + patience_seconds
-        while not _try_lock(descriptor):
-            if time.monotonic() >= deadline:
-                raise SavescumError(f"another process is playing in {folder}")
-            time.sleep(_LOCK_POLL_SECONDS)
-        yield
-    finally:
-        os.close(descriptor)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
 
 
 def _commitment(seed: object, salt: object) -> str:
@@ -222,7 +201,10 @@ def _read_side_file(path: Path) -> dict[str, Any] | None:
         document = json.loads(read_bounded(path, _MOST_SIDE_FILE_BYTES, path.name))
     except (ValueError, RecursionError):
         return None
-    if not isinstance(document, dict):
+    if not isinstance(document, dict) or "format" not in document:
         return None
-    check_format(document.get("format"), FORMAT)
+    try:
+        check_format(document["format"], FORMAT)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
     return document

@@ -3,7 +3,7 @@
 from typing import Any
 
 # topten.c: encodexlogflags
-_EXPLORE_MODE = 1 << 1
+_DEBUG_OR_EXPLORE_MODE = 0b11
 
 
 def logged_result(log_line: str) -> dict[str, Any]:
@@ -16,14 +16,14 @@ def logged_result(log_line: str) -> dict[str, Any]:
         "score": int(fields["points"]),
         "turns": int(fields["turns"]),
         "death": fields["death"],
-        "ascended": fields["death"].startswith("ascended") and not in_explore_mode(log_line),
+        "ascended": fields["death"].startswith("ascended") and not in_unfair_mode(log_line),
     }
 
 
-def in_explore_mode(log_line: str) -> bool:
-    """There the hero may refuse to die."""
+def in_unfair_mode(log_line: str) -> bool:
+    """In debug or explore mode the hero may refuse to die."""
     flags = log_line.partition("\tflags=")[2].split()[:1]
-    return any(int(value, 16) & _EXPLORE_MODE for value in flags)
+    return any(int(value, 16) & _DEBUG_OR_EXPLORE_MODE for value in flags)
 
 
 def describe(result: dict[str, Any]) -> str:

@@ -1,7 +1,7 @@
 """The trail: JSON Lines, each an event that holds the hash of the one before.
 
-A line ends in `,"hash":"..."}`, the SHA-256 of all its bytes before that. It counts only once
-its newline is written, so a kill in mid-write costs no earlier event.
+A line ends in `,"hash":"..."}`, the SHA-256 of all its bytes before that. A last line that
+has no newline and does not match its hash was cut short by a kill, and costs no earlier event.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import json
 import os
 import time
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from savescum.checks import check_format, read_bounded
@@ -30,6 +31,12 @@ _FIELDS: dict[str, dict[str, type]] = {
     "lost": _CHAIN,
     "end": _CHAIN | {"result": dict, "seed": int, "salt": str},
 }
+_RESULT: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("depth", "experience", "score", "turns"), (int,)),
+    **dict.fromkeys(("death", "stopped"), (str, NoneType)),
+    "ascended": (bool,),
+    "progress": (float,),
+}
 _MAY_FOLLOW = {
     None: ("start",),
     "intent": ("keys", "lost"),
@@ -49,9 +56,16 @@ class Trail:
         self.count: int = last["n"] + 1 if last else 0
         self.head: str = last["hash"] if last else _NO_EVENT
 
-    def drop_torn_line(self) -> None:
+    def mend_last_line(self) -> None:
+        """Drop it if a kill tore it, or give it back the newline that an editor took."""
         self._stream.seek(0)
-        self._stream.truncate(self._stream.read().rfind(b"\n") + 1)
+        data = self._stream.read()
+        last = _unended_line(data)
+        if _is_sealed(last):
+            self._stream.write(b"\n")
+            self._stream.flush()
+        else:
+            self._stream.truncate(len(data) - len(last))
 
     def append(self, kind: str, **fields: Any) -> None:
         """Once this returns, the event survives a kill."""
@@ -80,15 +94,18 @@ def ends_with(path: Path, head: str) -> bool:
 
 def read_trail(path: Path) -> list[Event]:
     """Every whole event, with the chain checked. There is at least the start."""
-    *whole, _torn = read_bounded(path, MOST_BYTES, "a trail").split(b"\n")
-    lines = _clean(whole)
+    data = read_bounded(path, MOST_BYTES, "a trail")
+    lines = _clean(data.splitlines())
+    if _clean([last := _unended_line(data)]) and not _is_sealed(last):
+        lines.pop()
     if not lines:
         raise BrokenTrailError("event 0 was dropped: the trail is empty")
     events: list[Event] = []
     for number, line in enumerate(lines):
-        event = parse_event(line)
-        if event is None or _digest(line) != event["hash"]:
+        if not _is_sealed(line):
             raise BrokenTrailError(f"event {number} was edited: it does not match its hash")
+        if (event := parse_event(line)) is None:
+            raise BrokenTrailError(f"event {number} was edited: it lacks the fields of its kind")
         if event["n"] != number:
             raise BrokenTrailError(_misplaced(number, event["n"], lines))
         if event["prev"] != (events[-1]["hash"] if events else _NO_EVENT):
@@ -111,7 +128,18 @@ def parse_event(line: bytes) -> Event | None:
         return None
     if event["kind"] == "start":
         check_format(event.get("format"), FORMAT)
-    return event if all(type(event.get(name)) is kind for name, kind in fields.items()) else None
+    if not all(type(event.get(name)) is kind for name, kind in fields.items()):
+        return None
+    return event if _has_sound_values(event) else None
+
+
+def _has_sound_values(event: Event) -> bool:
+    if event["kind"] == "end":
+        result = event["result"]
+        return all(type(result.get(name, ...)) in kinds for name, kinds in _RESULT.items())
+    if event["kind"] == "keys" and max(event["keys"], default="") > "\xff":
+        return False
+    return type(event.get("tokens", 0)) is int
 
 
 class Follower:
@@ -124,9 +152,11 @@ class Follower:
     def fresh_events(self) -> list[Event]:
         with self._path.open("rb") as stream:
             stream.seek(self._offset)
-            whole, newline, _torn = stream.read(MOST_BYTES).rpartition(b"\n")
-        self._offset += len(whole + newline)
-        return [event for line in _clean(whole.split(b"\n")) if (event := parse_event(line))]
+            data = stream.read(MOST_BYTES)
+        if not _is_sealed(last := _unended_line(data)):
+            data = data[: len(data) - len(last)]
+        self._offset += len(data)
+        return [event for line in _clean(data.splitlines()) if (event := parse_event(line))]
 
 
 def _clean(lines: list[bytes]) -> list[bytes]:
@@ -134,8 +164,14 @@ def _clean(lines: list[bytes]) -> list[bytes]:
     return [bare for line in lines if (bare := line.removeprefix(b"\xef\xbb\xbf").strip())]
 
 
-def _digest(line: bytes) -> str:
-    return hashlib.sha256(line[:-_SEAL_LENGTH]).hexdigest()
+def _unended_line(data: bytes) -> bytes:
+    return data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
+
+
+def _is_sealed(line: bytes) -> bool:
+    bare = b"".join(_clean([line]))
+    digest = hashlib.sha256(bare[:-_SEAL_LENGTH]).hexdigest()
+    return bare.endswith(b',"hash":"%s"}' % digest.encode())
 
 
 def _misplaced(due: int, found: int, lines: list[bytes]) -> str:
