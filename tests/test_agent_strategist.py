@@ -4,14 +4,18 @@ import json
 import os
 
 import pytest
-from agent_games import events, in_process  # noqa: F401
+from agent_games import events, in_process, play  # noqa: F401
 from hypothesis import given, settings, strategies
 from model_server import DROP, HANG, TOKENS_PER_CALL, Raw, serving
 
+from savescum.agent.pilot import OPTIONS
+from savescum.agent.record.folder import Setup, create_game
 from savescum.agent.strategist.journal import Journal
 from savescum.agent.strategist.replies import Wish, parse_reply
+from savescum.engine.options import DEBUG_MODE
 
 KEY = "sk-test-0123456789"
+HERO = "val-dwa-law-fem"
 QUIT = '{"keys": "#quit<enter>y"}'
 REAL_URL, REAL_MODEL = os.environ.get("SAVESCUM_TEST_URL"), os.environ.get("SAVESCUM_TEST_MODEL")
 
@@ -154,6 +158,36 @@ def test_the_prompt_stops_growing(agent):
     assert max(sizes[60:]) == max(sizes[:60]) < 8000
     assert "0007 word" not in requests[120].prompt
     assert "Turn 1: 0007 word" in requests[121].prompt
+
+
+def test_the_prompt_is_bounded_over_fifty_thousand_turns(agent, tmp_path):
+    """Debug mode keeps the hero alive, and lets time pass undisturbed."""
+    game = tmp_path / "o/game-0001"
+    options = (*OPTIONS, DEBUG_MODE, "pettype:none")
+    create_game(game, Setup(model="m", purpose="analysis", character=HERO, options=options), 3)
+    wishes = (
+        "ring of slow digestion",
+        "blindfold",
+        "30 scrolls of scare monster",
+        "9 food rations",
+    )
+    play(game, *(("keys", f"<ctrl-w>uncursed {wish}<enter>") for wish in wishes))
+    play(game, ("keys", "Per"), ("keys", "Pf"))
+    # A fresh level now and then, since a crowd of monsters is slow to simulate.
+    keys = ["<esc>eh", *["<esc>#wizmakemap<enter>d1g", *["<esc>500s"] * 8] * 3] * 10
+    waits = (json.dumps({"keys": k, "note": f"{n} " + "word " * 99}) for n, k in enumerate(keys))
+    _, line, requests = agent(waits, "--max-turns", 50_000)
+    assert (line["stopped"], line["turns"] >= 50_000) == ("turn limit", True)
+    assert len({request.body["messages"][0]["content"] for request in requests}) == 1
+    assert {len(request.body["messages"]) for request in requests} == {2}
+    assert max(len(request.prompt) for request in requests) < 10_000
+    assert (game / "journal.md").stat().st_size > 30_000 > (game / "memory.json").stat().st_size
+
+
+def test_a_note_is_not_joined_to_a_line_with_no_end(tmp_path):
+    (path := tmp_path / "journal.md").write_text("- Turn 1: old")
+    Journal(path).add(2, "new")
+    assert Journal(path).recent() == ["- Turn 1: old", "- Turn 2: new"]
 
 
 def test_a_journal_of_fifty_thousand_turns_shows_only_its_end(tmp_path):

@@ -73,6 +73,12 @@ def test_one_action_that_takes_turns_is_no_loop(tmp_path):
     assert (vitals.refresh(), vitals.sickness) == (61, None)
 
 
+def test_the_events_of_finished_games_are_let_go(tmp_path):
+    games = [new_game(tmp_path / name, ("keys", "s"), ("end",)) for name in "abc"]
+    vitals = Vitals(tmp_path)
+    assert [len(vitals.games[game].latest) for game in games] == [0, 0, 4]
+
+
 def test_a_player_that_hangs_is_idle_until_the_budget_is_spent(savescum):
     with serving([HANG]) as (url, _):
         status, out, _ = savescum(*LONG, *model(url), "--budget", "3s", "--idle", "10ms")

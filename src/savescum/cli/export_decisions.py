@@ -1,5 +1,6 @@
 """`savescum export --format decisions`: agents' games as training data."""
 
+import contextlib
 import json
 from pathlib import Path
 
@@ -8,9 +9,10 @@ from savescum.agent.record.decisions import decisions, objection
 from savescum.agent.record.folder import is_game
 from savescum.cli import destination
 from savescum.cli.audit import named_games
-from savescum.cli.text import printable, say
+from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.files import write_atomically
+from savescum.files import writing_atomically
+from savescum.text import printable
 
 
 def export_decisions(
@@ -25,21 +27,24 @@ def export_decisions(
         raise InputError(
             "--out must name a file outside the games' folders, such as decisions.jsonl"
         )
-    lines: list[bytes] = []
-    exported, all_sound = 0, True
-    for game in games:
-        finding = audit(game, binary)
-        if finding.record is None:
-            all_sound = False
-            say(printable(f"{game}: left out: it fails the audit: {finding.fault}"), err=True)
-        elif reason := objection(finding.record.setup, allowed_models):
-            say(printable(f"{game}: left out: {reason}"), err=True)
-        else:
-            exported += 1
-            lines += (json.dumps(row).encode() + b"\n" for row in decisions(finding.record))
+    rows, exported, all_sound = 0, 0, True
+    with contextlib.ExitStack() as cleanup:
+        for game in games:
+            finding = audit(game, binary)
+            if finding.record is None:
+                all_sound = False
+                say(printable(f"{game}: left out: it fails the audit: {finding.fault}"), err=True)
+            elif reason := objection(finding.record.setup, allowed_models):
+                say(printable(f"{game}: left out: {reason}"), err=True)
+            else:
+                if not exported:
+                    stream = cleanup.enter_context(writing_atomically(out))
+                exported += 1
+                for row in decisions(finding.record):
+                    stream.write(json.dumps(row).encode() + b"\n")
+                    rows += 1
     if not exported:
         say("No game may be exported, so nothing was written.", err=True)
         return False
-    write_atomically(out, b"".join(lines))
-    say(printable(f"saved {len(lines):,} decisions from {exported} of {len(games)} games as {out}"))
+    say(printable(f"saved {rows:,} decisions from {exported} of {len(games)} games as {out}"))
     return all_sound

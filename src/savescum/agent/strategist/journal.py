@@ -13,7 +13,10 @@ class Journal:
         self._path = path
         if not path.exists():
             path.write_text("# Journal\n\n")
-        lines = path.read_text("utf-8-sig", "replace").splitlines()
+        text = path.read_text("utf-8-sig", "replace")
+        if not text.endswith("\n"):  # After a kill or an editor, the next note needs its own line.
+            self._write("\n")
+        lines = text.splitlines()
         self._notes = [line[: 2 * _LONGEST_NOTE] for line in lines if line.startswith("- ")]
 
     def add(self, turn: int, note: str) -> None:
@@ -21,8 +24,7 @@ class Journal:
         words = words[:_LONGEST_NOTE]
         if words and not (self._notes and self._notes[-1].endswith(f": {words}")):
             self._notes.append(f"- Turn {turn}: {words}")
-            with self._path.open("a", encoding="utf-8") as stream:
-                stream.write(self._notes[-1] + "\n")
+            self._write(self._notes[-1] + "\n")
 
     def recent(self) -> list[str]:
         """The newest notes that fit. Older ones can still be searched."""
@@ -35,3 +37,7 @@ class Journal:
 
     def search(self, words: str) -> list[str]:
         return [note for note in self._notes if words.lower() in note.lower()][-_MOST_MATCHES:]
+
+    def _write(self, text: str) -> None:
+        with self._path.open("a", encoding="utf-8") as stream:
+            stream.write(text)

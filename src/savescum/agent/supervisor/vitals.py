@@ -65,7 +65,9 @@ class Vitals:
     def refresh(self) -> int:
         """Returns how many events are new."""
         fresh = 0
-        for folder in games_in(self._out):
+        folders = games_in(self._out)
+        newest = max(folders, default=None)
+        for folder in folders:
             game = self.games.setdefault(folder, GameVitals(Follower(folder / TRAIL)))
             for event in [] if game.is_over else game.follower.fresh_events():
                 fresh += 1
@@ -74,6 +76,9 @@ class Vitals:
                     self._note_ending(folder, str(event["result"].get("stopped")))
                 elif not self.sickness and (sickness := game.sickness()):
                     self.sickness, self.suspect = f"{folder.name}: {sickness}", folder
+            # A report shows one game, and a night's batch has thousands.
+            if game.is_over and folder not in (self.suspect, newest):
+                game.latest.clear()
         return fresh
 
     def note_crash(self, cause: str) -> None:
