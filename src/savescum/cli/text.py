@@ -1,4 +1,4 @@
-"""Show text on a terminal, or in a pipe, safely."""
+"""Print to a terminal or a pipe."""
 
 import os
 import sys
