@@ -45,6 +45,8 @@ _SETTINGS = {
     "pickup_types": ("$?!", "all"),
     "msg_window": ("full", "reversed"),
 }
+# nle then describes each square that it draws, which is slow.
+_DESCRIBED = 0.05
 _A_YEAR = 365 * 86400
 _PLANES = "The Elemental Planes"
 
@@ -72,7 +74,7 @@ def new_run(dice: random.Random, *, for_route: bool) -> Run:
         if dice.random() < 0.5:
             return run
         options = [it for it in options if not start.obstacle(it) and it not in ("blind", "nudist")]
-    return run.replace(options=options)
+    return run.replace(options=options, describe=not for_route and dice.random() < _DESCRIBED)
 
 
 def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
