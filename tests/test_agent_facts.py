@@ -1,6 +1,7 @@
 """Monster and item facts, against nle's own bindings."""
 
 import pytest
+from games import run_python
 from nle import nethack
 
 from savescum.agent.facts import look_up
@@ -75,3 +76,13 @@ def test_look_up_forgives_case_spaces_and_slips():
     assert look_up("broad pick").startswith("dwarvish mattock")
     assert len(look_up("dragon").splitlines()) == 8
     assert look_up("qqqq") == "No monster or item is called 'qqqq'."
+
+
+def test_the_tables_do_not_show_the_game_being_played():
+    script = """
+        from savescum.agent.facts.tables import Objclass, table
+        Game(seed=1)
+        rows = table("objects", Objclass)
+        print(sum(rows[number].indices[1] for number in range(400)))
+    """
+    assert run_python(script, check=True).stdout.split() == [b"0"]

@@ -3,6 +3,8 @@
 from typing import NamedTuple, Protocol
 
 ROWS, COLUMNS = 24, 80
+# Added to a colour from 0 to 7.
+BRIGHT, INVERSE = 8, 16
 
 
 class Screen(NamedTuple):

@@ -3,12 +3,12 @@
 import pyte
 from pyte.screens import Char
 
-from savescum.agent.terminal import COLUMNS, ROWS, Screen
+from savescum.agent.terminal import BRIGHT, COLUMNS, INVERSE, ROWS, Screen
 
 TERM = "linux"  # The terminal that pyte emulates.
 _CLEAR = b"\x1b[H\x1b[J"
 _HUES = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
-_BLACK, _GRAY, _BRIGHT, _INVERSE = 0, 7, 8, 16
+_BLACK, _GRAY = 0, 7
 
 
 class Emulator:
@@ -42,7 +42,7 @@ class Emulator:
 def _color(cell: Char) -> int:
     """As nle numbers it (nle.c: vt_char_color_extract)."""
     if cell.fg in _HUES:
-        color = _HUES.index(cell.fg) + _BRIGHT * cell.bold
+        color = _HUES.index(cell.fg) + BRIGHT * cell.bold
     else:
         color = _BLACK if cell.data == " " else _GRAY
-    return color + _INVERSE * cell.reverse
+    return color + INVERSE * cell.reverse

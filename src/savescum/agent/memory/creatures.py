@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from savescum.agent.facts.monsters import Species, species_drawn_as, species_in
 from savescum.agent.memory import grid
-from savescum.agent.screen.symbols import DARK_GRAY, INVERSE
+from savescum.agent.screen.symbols import DARK_GRAY
+from savescum.agent.terminal import INVERSE
 
 _FARTHEST_MOVE = 3
 

@@ -4,8 +4,8 @@ import dataclasses
 import functools
 
 from savescum.agent.memory import grid
-from savescum.agent.screen.symbols import INVERSE, Cover, Terrain, meaning
-from savescum.agent.terminal import COLUMNS, ROWS
+from savescum.agent.screen.symbols import Cover, Terrain, meaning
+from savescum.agent.terminal import COLUMNS, INVERSE, ROWS
 
 MAIN_DUNGEON, MINES, SOKOBAN = "Dungeons of Doom", "Gnomish Mines", "Sokoban"
 DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)

@@ -3,9 +3,10 @@
 import enum
 import functools
 
+from savescum.agent.terminal import INVERSE
+
 RED, GREEN, BROWN, BLUE, MAGENTA, CYAN, GRAY, DARK_GRAY = range(1, 9)
 WHITE = 15
-INVERSE = 16
 
 
 class Terrain(enum.IntEnum):

@@ -12,11 +12,11 @@ from savescum.agent.backends.installation import trusted_binary
 from savescum.agent.record.folder import TRAIL, games_in, is_game, read_game
 from savescum.agent.record.results import describe
 from savescum.agent.record.trail import Event, Follower
-from savescum.agent.terminal import COLUMNS, ROWS, Screen
+from savescum.agent.terminal import BRIGHT, COLUMNS, INVERSE, ROWS, Screen
 
 _POLL_SECONDS, _SILENT_SECONDS = 0.05, 3
 # The bits of a cell's colour (nle.c: vt_char_color_extract).
-_HUE, _BRIGHT, _INVERSE = 7, 8, 16
+_HUE = 7
 
 
 class View(NamedTuple):
@@ -90,5 +90,5 @@ def _style(color: int) -> str:
     hue = color & _HUE
     # Black and white take the terminal's own colour, which shows on any background.
     codes = f";3{hue}" if 0 < hue < _HUE else ""
-    codes += (";1" if hue else ";2") if color & _BRIGHT else ""
-    return f"\x1b[0{codes}{';7' if color & _INVERSE else ''}m"
+    codes += (";1" if hue else ";2") if color & BRIGHT else ""
+    return f"\x1b[0{codes}{';7' if color & INVERSE else ''}m"

@@ -15,8 +15,7 @@ from nle import nethack
 
 from savescum.agent import scripted
 from savescum.agent.pilot import Pilot
-from savescum.agent.screen.symbols import INVERSE
-from savescum.agent.terminal import Screen
+from savescum.agent.terminal import INVERSE, Screen
 
 SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
 TUNABLES = scripted.TUNABLES  # for `savescum evolve`
