@@ -122,6 +122,15 @@ def test_a_relaunch_needs_the_scenarios(tmp_path, fix, scenarios, last, launches
     assert (tmp_path / "o/logs/player.log").read_text().count("launched") == launches
 
 
+def test_a_relaunch_needs_the_users_own_scenarios_too(savescum, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/torn.json").write_text("{")
+    status, _, err = savescum(*LONG, "--player", "false", "--fixer", "true", "--scenarios", "mine")
+    assert status == 1
+    assert "the scenarios failed" in err
+    assert "torn.json" in (tmp_path / "o/logs/scenarios.log").read_text()
+
+
 @pytest.mark.parametrize(("deep", "extended"), [(1, True), (2, False)])
 def test_only_a_deep_game_extends_the_deadline_and_only_to_the_cap(
     tmp_path, monkeypatch, deep, extended

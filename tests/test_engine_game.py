@@ -1,17 +1,16 @@
 """`Game` as a Python object: arguments, copies, pickles, threads."""
 
 import copy
-import importlib.util
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from games import DEBUG, ESC, WALK, debug_game, fingerprint, run_python, sample, teleport
 
 from savescum import Game, InputError, Run, SavescumError
 from savescum.engine.character import CHARACTERS
+from savescum.installed import game_library
 
 JOURNEY = ESC + WALK + teleport(3) + WALK + teleport(1) + WALK
 
@@ -147,7 +146,7 @@ def test_games_in_threads_do_not_disturb_each_other():
 
 
 def test_another_build_of_the_game_is_refused(tmp_path):
-    installed = Path(importlib.util.find_spec("nle").origin).with_name("libnethack.so")
+    installed = game_library()
     code = bytearray(installed.read_bytes())
     code[0x100000] ^= 1
     (tmp_path / "nle").mkdir()

@@ -1,8 +1,6 @@
 """Each detector, on faults of the real game and on faults planted in it."""
 
 import ctypes
-import importlib.util
-from pathlib import Path
 
 import pytest
 from faults import planted
@@ -17,6 +15,7 @@ from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.plain import Standing, standing_of
 from savescum.hunt.properties import Properties
 from savescum.hunt.writeup import write_up
+from savescum.installed import game_library
 from savescum.state import State
 
 NONE = Properties()
@@ -29,7 +28,7 @@ def run_of(keys, options=QUIET):
 
 def address(symbol):
     library.load()
-    game = ctypes.CDLL(str(Path(importlib.util.find_spec("nle").origin).with_name("libnethack.so")))
+    game = ctypes.CDLL(str(game_library()))
     return ctypes.addressof(ctypes.c_char.in_dll(game, symbol))
 
 

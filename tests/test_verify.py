@@ -8,12 +8,11 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pytest
+from clusters import wait_until
 
 from savescum.engine.run import Run
 from savescum.errors import InputError
@@ -46,13 +45,6 @@ def processes_in(folder: Path) -> list[Path]:
 
 def libraries_in(folder: Path) -> str:
     return "".join((process / "maps").read_text() for process in processes_in(folder))
-
-
-def wait_until(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize("expected", EXPECTED, ids=lambda expected: expected["file"])

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from savescum.cli.status import INTERRUPTED
 from savescum.errors import InputError, SavescumError
 from savescum.text import printable
 from savescum.version import VERSION
@@ -19,7 +20,7 @@ _JOBS = {
     "Evaluate and evolve bots": ("evaluate", "compare", "evolve"),
 }
 _COMMANDS = tuple(name for names in _JOBS.values() for name in names)
-_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+_FAILED, _BAD_INPUT = 1, 2
 
 
 class _LazyGroup(click.Group):
@@ -62,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.ClickException as error:
         _fail(" ".join(error.format_message().split()), error.exit_code)
     except click.Abort:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
     except InputError as error:
         _fail(str(error), _BAD_INPUT)
     except SavescumError as error:

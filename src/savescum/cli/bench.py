@@ -14,7 +14,7 @@ from savescum.bench.report import Report, summarize
 from savescum.bench.settings import Settings, standard_spelling
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
-from savescum.cli.status import StatusLine
+from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
 from savescum.errors import InputError
 from savescum.executor import Executor, open_executor
@@ -28,7 +28,6 @@ _CHARACTERS, _MODES, _SEEDS = ("val-dwa-law-fem",), ("stock", "tempered"), 10
 _TABLE_CHARACTERS, _TABLE_SEEDS = ("val", "mon", "tou", "wiz"), 120
 _TABLE_JOURNAL = "bench-table.jsonl"
 _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
-_INTERRUPTED = 130
 
 
 @click.command("bench")
@@ -152,7 +151,7 @@ def command(
         # A reader that has left must not cost the user the plot.
         if picture is not None and journal.trials:
             write_atomically(picture, plot.draw(journal.trials))
-    sys.exit(0 if finished else _INTERRUPTED)
+    sys.exit(0 if finished else INTERRUPTED)
 
 
 def _parse_modes(lists: tuple[str, ...]) -> list[str]:

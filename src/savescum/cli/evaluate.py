@@ -13,12 +13,13 @@ from savescum.arena.suites import MOST_GAMES, PROTOCOLS, USUAL_GAMES, Suite
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
 from savescum.cli.signals import interrupt_on_sigterm
+from savescum.cli.status import INTERRUPTED
 from savescum.cli.text import say
 from savescum.errors import InputError
 from savescum.executor import open_executor
 from savescum.text import printable
 
-_DOUBTFUL, _INTERRUPTED = 1, 130
+_DOUBTFUL = 1
 
 
 @click.command("evaluate")
@@ -117,7 +118,7 @@ def command(
             say_faults(faults)
         except KeyboardInterrupt:
             say("Interrupted: the same command carries on", err=True)
-            status = _INTERRUPTED
+            status = INTERRUPTED
     result = read_result(entry.folder)
     say(
         json.dumps(report.as_json(result))

@@ -12,7 +12,7 @@ import click
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
 from savescum.cli.signals import interrupt_on_sigterm
-from savescum.cli.status import StatusLine
+from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.cli.text import say
 from savescum.engine import timeline
 from savescum.engine.functions import functions
@@ -31,7 +31,6 @@ from savescum.text import printable
 _REPORT = "report.html"
 _SECONDS_BETWEEN_REPORTS = 30
 _MOST_KEYS = 100_000
-_INTERRUPTED = 130
 
 
 @click.command("fuzz")
@@ -88,7 +87,7 @@ def command(
             _write_report(store, settings)
         result = _result(campaign, store)
     say(json.dumps(result) if as_json else _summary(campaign, result, Path(out)))
-    sys.exit(0 if finished else _INTERRUPTED)
+    sys.exit(0 if finished else INTERRUPTED)
 
 
 def _starting_run(path: str) -> Run:

@@ -9,6 +9,7 @@ import click
 
 from savescum.cli import destination
 from savescum.cli.signals import interrupt_on_sigterm
+from savescum.cli.status import INTERRUPTED
 from savescum.cli.text import say
 from savescum.engine.run import Run
 from savescum.errors import InputError
@@ -18,7 +19,7 @@ from savescum.odds import Rate
 from savescum.spelling import unspell
 from savescum.text import printable
 
-_MISMATCH, _INTERRUPTED = 1, 130
+_MISMATCH = 1
 _ALPHA = 0.001
 _TABLE_ROWS = 20
 
@@ -77,7 +78,7 @@ def command(
         tally.first_hit.save(out)
         report["file"] = out
     say(json.dumps(report) if as_json else "\n".join(map(printable, _lines(report, tally))))
-    context.exit(_INTERRUPTED if report["interrupted"] else _MISMATCH * report.get("mismatch", 0))
+    context.exit(INTERRUPTED if report["interrupted"] else _MISMATCH * report.get("mismatch", 0))
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -8,6 +8,8 @@ from savescum.cli.text import say
 from savescum.text import printable
 
 CLEAR_LINE = "\r\x1b[K"
+# The exit code after Ctrl-C, as a shell gives it.
+INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 10
 
 

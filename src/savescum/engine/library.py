@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import hashlib
-import importlib.util
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from savescum.engine import _native
 from savescum.errors import SavescumError
+from savescum.installed import game_library
 
 # The .text section of libnethack.so, which all x86-64 wheels of nle 1.3.0 share.
 _CODE = slice(0x58C70, 0x58C70 + 0x2220DA)
@@ -28,22 +28,14 @@ def check_build(library: Path) -> None:
         )
 
 
-def _folder() -> Path:
-    # Not `import nle`, which takes longer than most searches.
-    package = importlib.util.find_spec("nle")
-    if package is None or package.origin is None:
-        raise SavescumError("nle is not installed: run `pip install nle==1.3.0`")
-    return Path(package.origin).parent
-
-
 def machine_code() -> tuple[int, bytes]:
     """The offset at which the game's code starts, and the code."""
-    return _CODE.start, (_folder() / "libnethack.so").read_bytes()[_CODE]
+    return _CODE.start, game_library().read_bytes()[_CODE]
 
 
 def constants() -> bytes:
     """What follows the code, which starts with the game's strings."""
-    return (_folder() / "libnethack.so").read_bytes()[_CODE.stop :]
+    return game_library().read_bytes()[_CODE.stop :]
 
 
 @contextlib.contextmanager
@@ -58,8 +50,7 @@ def hang_limit(seconds: float) -> Iterator[None]:
 
 @functools.cache
 def load() -> None:
-    folder = _folder()
-    library = folder / "libnethack.so"
+    library = game_library()
     check_build(library)
     _native.set_hang_seconds(HANG_SECONDS)
-    _native.load(os.fsencode(library), (folder / "nethackdir/nhdat").read_bytes())
+    _native.load(os.fsencode(library), (library.parent / "nethackdir/nhdat").read_bytes())

@@ -6,14 +6,12 @@ copy of the library never plays, and so holds no game's secrets.
 
 import ctypes
 import functools
-import importlib.util
 import os
 import shutil
 from ctypes import c_byte, c_char, c_char_p, c_short, c_ubyte, c_uint, c_ulong, c_ushort
-from pathlib import Path
 from typing import Any
 
-from savescum.errors import SavescumError
+from savescum.installed import game_library
 
 
 class Permonst(ctypes.Structure):
@@ -61,11 +59,8 @@ def table(name: str, row: type[ctypes.Structure]) -> Any:
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    package = importlib.util.find_spec("nle")
-    if package is None or package.origin is None:
-        raise SavescumError("nle is not installed: run `pip install nle==1.3.0`")
     # Loading the file itself would give the copy that the engine plays in, with its shuffled items.
     # The descriptor stays open, so that no later library is taken for this one by its name.
     copy = f"/proc/{os.getpid()}/fd/{os.memfd_create('libnethack.so')}"
-    shutil.copyfile(Path(package.origin).with_name("libnethack.so"), copy)
+    shutil.copyfile(game_library(), copy)
     return ctypes.CDLL(copy)
