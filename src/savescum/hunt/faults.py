@@ -23,7 +23,8 @@ class Kind(enum.StrEnum):
 _MEMORY_FAULTS = ("use after free", "heap overflow", "double or invalid free")
 # Every stack ends in these, which say nothing of the fault.
 _OUTERMOST = "unixmain"
-_NUMBERS = re.compile(r"0x[0-9a-f]+|-?\d+")
+# An address may or may not begin with 0x (alloc.c: fmt_ptr).
+_NUMBERS = re.compile(r"\b(?:0x)?[0-9a-f]{8,}\b|-?\d+")
 
 
 class Fault(NamedTuple):
