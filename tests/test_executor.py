@@ -117,3 +117,25 @@ def test_without_dask_the_error_gives_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"\.\[cluster\]"), open_executor(1, "127.0.0.1:1"):
         pass
+
+
+def test_a_worker_that_dies_while_its_version_is_asked_is_passed_over(tmp_path, monkeypatch):
+    import distributed
+
+    run = distributed.Client.run
+
+    def kill_one_first(client, *arguments, **options):
+        victim = min(client.nthreads())
+
+        def die(dask_worker):
+            if dask_worker.address == victim:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return arguments[0]()
+
+        return run(client, die, **options)
+
+    with running_cluster(tmp_path) as cluster:
+        monkeypatch.setattr(distributed.Client, "run", kill_one_first)
+        with open_executor(1, cluster.address) as executor:
+            executor.submit(abs, -3)
+            assert executor.next_done().result == 3

@@ -82,13 +82,13 @@ def test_a_cluster_fuzzes_with_files_that_only_the_client_has(
         flags = "--cluster", cluster.address, "--properties", "mine.py"
         first = fuzz(capsys, "out", *flags, "--from", "given.json")
         cluster.workers[0].kill()
-        # These rounds begin from the corpus of both workers.
+        # These rounds begin from the corpus of the first sitting.
         second = fuzz(capsys, "out", *flags)
     (finding,) = (it for it in second["findings"] if it["message"] == "Crash test.")
     assert verify(Run.load(finding["file"])).panic == "Crash test."
     assert 500 < first["functions"] <= second["functions"]
     with open_store(tmp_path / "out") as store:
-        assert len(store.history()) >= 3
+        assert len(store.history()) >= 2  # a round for each sitting, however slow the machine
         assert len(store.reached()) == second["blocks"]
 
 

@@ -127,7 +127,12 @@ def _check_workers(client: Any, address: str) -> None:
         raise InputError(f"the cluster has no worker: start `dask worker {address}`") from None
     try:
         client.run_on_scheduler(relay.version)
-        versions = set(client.run(relay.version).values())
+        answers = client.run(relay.version, on_error="return").values()
+        # A worker that has just died is still listed, and is no reason to refuse the rest.
+        for answer in answers:
+            if isinstance(answer, Exception) and not isinstance(answer, OSError):
+                raise answer
+        versions = {answer for answer in answers if isinstance(answer, str)}
     except Exception as error:
         raise InputError(
             f"the scheduler and every worker need savescum {VERSION}: {error!s:.200}"
