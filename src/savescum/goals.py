@@ -11,7 +11,7 @@ from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
 from savescum.route import errands, start
 from savescum.route.destinations import parse_destination, route_to
-from savescum.route.goals import Goal, Milestone, stand_on
+from savescum.route.goals import Goal, stand_on
 from savescum.search.problem import Value
 from savescum.search.timelines import Parts, Search
 from savescum.state import State
@@ -141,7 +141,7 @@ class _UserProblem:
         raise InputError(f"a tactic yields Press, Wish, WalkTo or Reach, not {move!r:.40}")
 
     def _achieve(self, view: Situation, goal: Goal) -> Situation | None:
-        return errands.run_errand(view, (Milestone("errand", goal.met, (goal,)),), self.player)
+        return errands.run_errand(view, (errands.errand_for(goal),), self.player)
 
     def _wish(self, view: Situation, text: str) -> Situation | None:
         able = errands.run_errand(view, errands.ABLE_TO_WISH, self.player)

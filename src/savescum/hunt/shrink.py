@@ -89,9 +89,9 @@ class _Shrinker:
     def _length(self) -> int:
         return len(self._best.run.keys)
 
-    def _script(self, skip: int = 0) -> Script:
+    def _script(self) -> Script:
         run = timeline.part_of(self._best.run, self._best.fault.pressed)
-        script = script_of(run, self._moment(skip), skip)
+        script = script_of(run, self._moment(0))
         take_faults()
         return script
 

@@ -25,6 +25,10 @@ ABLE_TO_WISH = (
 )
 
 
+def errand_for(goal: Goal) -> Milestone:
+    return Milestone("errand", goal.met, (goal,))
+
+
 def run_errand(
     view: Situation, route: Sequence[Milestone], player: Player, most_keys: float = math.inf
 ) -> Situation | None:

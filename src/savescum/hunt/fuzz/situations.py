@@ -11,17 +11,16 @@ from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES, Run
 from savescum.hunt.fuzz import actions, wishes
 from savescum.hunt.fuzz.hands import Hands
 from savescum.route import start
-from savescum.route.errands import ABLE_TO_WISH, run_errand
+from savescum.route.errands import ABLE_TO_WISH, errand_for, run_errand
 from savescum.route.goals import (
     Goal,
-    Milestone,
     experience_level,
     max_hit_points,
     reach_level,
     stand_on,
 )
 from savescum.route.plan import ROUTE
-from savescum.state import Terrain
+from savescum.state import PromptKind, Terrain
 from savescum.state.squares import COLUMNS, ROWS, around
 from savescum.tactics import walking
 from savescum.tactics.player import Player
@@ -51,13 +50,9 @@ _A_YEAR = 365 * 86400
 _PLANES = "The Elemental Planes"
 
 
-def _milestone(goal: Goal) -> Milestone:
-    return Milestone("errand", goal.met, (goal,))
-
-
 # The armor of a winner keeps monsters from doing anything, so most heroes go without.
-HARDY = (*ABLE_TO_WISH, _milestone(max_hit_points(150)))
-_SEASONED = (*HARDY, _milestone(experience_level(12)))
+HARDY = (*ABLE_TO_WISH, errand_for(max_hit_points(150)))
+_SEASONED = (*HARDY, errand_for(experience_level(12)))
 
 
 def new_run(dice: random.Random, *, for_route: bool) -> Run:
@@ -91,7 +86,7 @@ def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
 
 
 def _achieve(hands: Hands, goal: Goal, most_keys: int = _KEYS_FOR_A_WALK) -> bool:
-    errand = (_milestone(goal),)
+    errand = (errand_for(goal),)
     view = run_errand(hands.view, errand, Player(hands.dice.randrange(20)), most_keys)
     # These belong to timelines whose keys are gone.
     _native.take_alarms()
@@ -142,7 +137,7 @@ def at_a_prompt(snapshot: Snapshot) -> Snapshot | None:
     machine = Machine(snapshot)
     prompt, _, _ = machine.type(b"")
     for _ in range(12):
-        if prompt == 0:
+        if prompt == PromptKind.COMMAND:
             return machine.snapshot()
         prompt, _, _ = machine.type(b"\x1b")
     return None
