@@ -37,8 +37,8 @@ def extension(name: str, folder: str) -> Extension:
 setup(
     ext_modules=[
         extension("savescum.engine._native", "native/engine"),
-        extension("savescum.verify._outside", "native/plain"),
-        extension("savescum.agent.backends._repeatable", "native/binary"),
+        extension("savescum.runs.check._outside", "native/plain"),
+        extension("savescum.harness.backends._repeatable", "native/binary"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from savescum import Game, Run
-from savescum.verify import child
+from savescum.runs.check import child
 
 KEY = b"s"
 ESC = "\x1b"

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
-from savescum.executor import Executor, open_executor
+from savescum.support.executor import Executor, open_executor
 
 TASKS = 300
 

@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from savescum.engine.run import Run
 from savescum.export.formats import SUFFIXES
+from savescum.runs.run import Run
 
 # Naming `color` leaves out the trial replays, so that only the export is measured.
 OPTIONS = ("playmode:debug", "!color", "!legacy", "pettype:none", "time")

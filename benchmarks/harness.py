@@ -12,12 +12,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from savescum.agent.backends import open_backend
-from savescum.agent.pilot import OPTIONS, Pilot
-from savescum.agent.record.audit import audit
-from savescum.agent.record.folder import TRAIL, Setup, create_game, read_game
-from savescum.agent.scripted import Scripted
-from savescum.agent.session import DO, KEYS, Session
+from savescum.fair.pilot import OPTIONS, Pilot
+from savescum.fair.scripted import Scripted
+from savescum.harness.backends import open_backend
+from savescum.harness.record.audit import audit
+from savescum.harness.record.folder import TRAIL, Setup, create_game, read_game
+from savescum.harness.session import DO, KEYS, Session
 
 MOST_INTENTS = 5000
 # So that the long game's hero is still alive.

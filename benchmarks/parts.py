@@ -7,11 +7,11 @@ final check. It counts keys and moves, not seconds, and gives the same figures o
 import itertools
 from concurrent.futures import ProcessPoolExecutor
 
-from savescum.engine.character import parse_character
-from savescum.engine.run import DEFAULT_CLOCK, RngMode
-from savescum.route import start
-from savescum.route.ascent import Listener, Task, ascend
-from savescum.route.destinations import route_to
+from savescum.ascent.route import start
+from savescum.ascent.route.ascent import Listener, Task, ascend
+from savescum.ascent.route.destinations import route_to
+from savescum.nethack.character import parse_character
+from savescum.runs.run import DEFAULT_CLOCK, RngMode
 from savescum.search.timelines import PART_NAMES, Parts
 
 FIRST_SEED = 9_300_000

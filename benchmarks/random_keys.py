@@ -10,11 +10,11 @@ import time
 from savescum.engine import _native, timeline
 from savescum.engine.functions import functions
 from savescum.engine.probes import Probe, probing
-from savescum.executor import open_executor, run_all
 from savescum.hunt.examine import Checks
 from savescum.hunt.faults import take_faults
 from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.fuzz.situations import new_run
+from savescum.support.executor import open_executor, run_all
 
 KEYS_PER_GAME, KEYS_PER_CHECK = 20_000, 200
 

@@ -9,12 +9,12 @@ import argparse
 import statistics
 import time
 
-from savescum.agent.backends.engine import EngineTerminal
-from savescum.agent.pilot import OPTIONS, Pilot, Result
-from savescum.agent.scripted import Scripted
 from savescum.bench import yardstick
-from savescum.engine.character import parse_character
-from savescum.engine.run import Run
+from savescum.fair.pilot import OPTIONS, Pilot, Result
+from savescum.fair.scripted import Scripted
+from savescum.harness.backends.engine import EngineTerminal
+from savescum.nethack.character import parse_character
+from savescum.runs.run import Run
 
 
 def play(character: str, seed: int) -> tuple[Result, float]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from oracles import timed
 
 from savescum import Game, Outcome
-from savescum.engine.run import RNG_MODES
+from savescum.runs.run import RNG_MODES
 
 KEYS, SEEDS = 300, range(9000, 9005)
 ESC = "\x1b"

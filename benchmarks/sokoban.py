@@ -8,12 +8,12 @@ A half-played position is a point along the solver's own solution, so each can b
 import argparse
 import time
 
-from savescum.agent.memory import grid
-from savescum.agent.scenarios.scenario import SHIPPED, Scenario
-from savescum.agent.skills.sokoban_solver import GaveUpError, Push, solve
-from savescum.game import Game
+from savescum.engine.game import Game
+from savescum.engine.views.squares import position_of
+from savescum.fair.skills.sokoban_solver import GaveUpError, Push, solve
+from savescum.harness.scenarios.scenario import SHIPPED, Scenario
+from savescum.seeing import grid
 from savescum.state import Terrain
-from savescum.state.squares import position_of
 
 
 def on_screen(square: int) -> int:

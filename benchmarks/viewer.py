@@ -17,7 +17,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from savescum import Run
-from savescum.tree import Tree
+from savescum.runs.tree import Tree
 from savescum.viewer.page import page_of
 
 OPENINGS, FRAMES = 3, 120

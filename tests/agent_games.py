@@ -11,10 +11,10 @@ import commands
 import pytest
 from games import environment
 
-from savescum.agent.backends.installation import on_search_path
-from savescum.agent.pilot import OPTIONS
-from savescum.agent.record.folder import Setup, create_game
-from savescum.agent.serving.seat import Seat
+from savescum.fair.pilot import OPTIONS
+from savescum.harness.backends.installation import on_search_path
+from savescum.harness.record.folder import Setup, create_game
+from savescum.harness.serving.seat import Seat
 
 BINARY = on_search_path("nethack-console")
 needs_binary = pytest.mark.skipif(BINARY is None, reason="needs Debian's nethack-console")

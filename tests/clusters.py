@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from savescum import children
+from savescum.support import children
 
 # Left alone, Dask opens a socket toward a public address to learn its own.
 _LOOPBACK_DASK = """

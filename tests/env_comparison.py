@@ -14,8 +14,8 @@ from pathlib import Path
 import gymnasium
 from nle import nethack
 
-import savescum.verify
-from savescum.engine.run import DEFAULT_CLOCK
+import savescum.runs.check
+from savescum.runs.run import DEFAULT_CLOCK
 
 ALL_KEYS = tuple(nethack.OBSERVATION_DESC)
 MONK = ("role:mon", "race:hum", "align:neu", "gender:mal")
@@ -56,7 +56,7 @@ CASES = {
 
 def compare(case, steps):
     """Raise at the first difference. Returns the number of episodes and the greatest depth."""
-    preload = next(Path(savescum.verify.__file__).parent.glob("_outside*.so"))
+    preload = next(Path(savescum.runs.check.__file__).parent.glob("_outside*.so"))
     variables = {"LD_PRELOAD": f"./{preload.name}", "TZ": "UTC0"}
     variables["PYTHONPATH"] = str(preload.parents[2])
     result = subprocess.run(

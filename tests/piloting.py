@@ -3,10 +3,10 @@
 from games import ESC
 
 from savescum import Run
-from savescum.agent.backends.engine import EngineTerminal
-from savescum.agent.pilot import OPTIONS, Pilot
-from savescum.agent.scripted import Scripted
-from savescum.engine.character import parse_character
+from savescum.fair.pilot import OPTIONS, Pilot
+from savescum.fair.scripted import Scripted
+from savescum.harness.backends.engine import EngineTerminal
+from savescum.nethack.character import parse_character
 
 
 def terminal(seed=1, character="val-dwa-law-fem", options=()):

@@ -16,8 +16,8 @@ from agent_games import (
 )
 
 from savescum import Game, InputError, Run
-from savescum.agent.record.audit import audit
-from savescum.progression import progress
+from savescum.harness.record.audit import audit
+from savescum.nethack.progress import progress
 from savescum.verify import verify
 
 CALLS = (("do", "explore"), ("keys", "s"), ("keys", "i"), ("keys", "<esc>"))

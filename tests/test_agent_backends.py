@@ -8,10 +8,10 @@ import pytest
 from agent_games import BINARY, needs_binary, on_both_backends
 
 from savescum import InputError, Run
-from savescum.agent.backends import open_backend
-from savescum.agent.backends.emulator import Emulator
-from savescum.agent.record.results import logged_result
-from savescum.progression import progress
+from savescum.harness.backends import open_backend
+from savescum.harness.backends.emulator import Emulator
+from savescum.harness.record.results import logged_result
+from savescum.nethack.progress import progress
 
 RUN = Run(seed=5, character="val-dwa-law-fem", options=("color", "hilite_pet", "time", "!legacy"))
 # With those that a terminal would take for signals, flow control or line editing.

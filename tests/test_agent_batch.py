@@ -9,8 +9,8 @@ import pytest
 from agent_games import events, in_process, on_both_backends  # noqa: F401
 from games import environment
 
-from savescum.agent.scripted import Scripted
-from savescum.progression import progress
+from savescum.fair.scripted import Scripted
+from savescum.nethack.progress import progress
 
 SHORT = ("agent", "--max-turns", 300, "--json", "--seed", 1)
 KILLED_AT_THE_NTH_KEY = """

@@ -4,10 +4,10 @@ import pytest
 from games import run_python
 from nle import nethack
 
-from savescum.agent.facts import look_up
-from savescum.agent.facts.items import all_kinds, kind_in
-from savescum.agent.facts.monsters import Attack, all_species, species_in
-from savescum.agent.memory.inventory import parse_item
+from savescum.nethack.items import all_kinds, kind_in
+from savescum.nethack.lookup import look_up
+from savescum.nethack.monsters import Attack, all_species, species_in
+from savescum.seeing.inventory import parse_item
 
 
 def test_every_species_agrees_with_nle():

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from piloting import letter_of, play_out, staged, terminal, wish
 
 from savescum import InputError
-from savescum.agent.memory import grid
-from savescum.agent.pilot import Pilot
-from savescum.agent.scripted import Scripted
+from savescum.fair.pilot import Pilot
+from savescum.fair.scripted import Scripted
+from savescum.seeing import grid
 
 MANUAL = TESTS.parent / "docs/skills.md"
 

@@ -4,11 +4,12 @@ import contextlib
 
 import pytest
 
-from savescum.agent.scenarios.runner import play
-from savescum.agent.scenarios.scenario import SHIPPED, Scenario, files_in
-from savescum.agent.skills import Stop, guards, walking
-from savescum.agent.skills.interrupts import INTERRUPTS, Watch
-from savescum.agent.skills.registry import Registry
+from savescum.fair import guards
+from savescum.fair.interrupts import INTERRUPTS, Watch
+from savescum.fair.registry import Registry
+from savescum.fair.skills import Stop, walking
+from savescum.harness.scenarios.runner import play
+from savescum.harness.scenarios.scenario import SHIPPED, Scenario, files_in
 
 SCENARIOS = {path.stem: Scenario.load(path) for path in files_in(SHIPPED)}
 SKILLS = Registry().skills

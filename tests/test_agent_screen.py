@@ -5,9 +5,9 @@ from games import DEATH, ESC, TESTS
 from piloting import staged, terminal, wish
 
 from savescum import Game, Run
-from savescum.agent.backends.engine import EngineTerminal
-from savescum.agent.pilot import Pilot
-from savescum.agent.screen.status import parse_status
+from savescum.fair.pilot import Pilot
+from savescum.harness.backends.engine import EngineTerminal
+from savescum.seeing.screen.status import parse_status
 
 WINS = TESTS.parent / "examples/wins/roles"
 UPPER = "Agent the Stripling            St:18/04 Dx:11 Co:16 In:7 Wi:11 Ch:10 Lawful S:70".ljust(80)

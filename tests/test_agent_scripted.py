@@ -9,10 +9,10 @@ from nle import nethack
 from piloting import play_out, staged, terminal, wish
 
 from savescum import InputError, Run
-from savescum.agent.backends.binary import BinaryTerminal
-from savescum.agent.pilot import OPTIONS, Pilot
-from savescum.agent.scripted import DEFAULTS, TUNABLES, Scripted
-from savescum.agent.terminal import Screen
+from savescum.fair.pilot import OPTIONS, Pilot
+from savescum.fair.scripted import DEFAULTS, TUNABLES, Scripted
+from savescum.harness.backends.binary import BinaryTerminal
+from savescum.seeing.terminal import Screen
 
 ROLES = ["arc", "bar", "cav", "hea", "kni", "mon", "pri", "ran", "rog", "sam", "tou", "val", "wiz"]
 BRIEF = Scripted({"most_turns": 1500})

@@ -17,9 +17,9 @@ from agent_games import (
 from terminals import Viewer
 
 from savescum import InputError, SavescumError
-from savescum.agent.serving import keeper
-from savescum.database import locked
-from savescum.spelling import unspell
+from savescum.harness.serving import keeper
+from savescum.support.database import locked
+from savescum.support.spelling import unspell
 
 
 @on_both_backends
@@ -86,7 +86,7 @@ def test_commands_need_a_game_that_is_on(savescum):
 
 def test_a_game_keeps_its_own_skills(savescum, tmp_path):
     (tmp_path / "own.py").write_text(
-        "from savescum.agent.skills.registry import skill\n"
+        "from savescum.agent.skills import skill\n"
         "@skill('wave')\n"
         "def wave(player):\n"
         "    print('debugging')\n"
@@ -99,7 +99,7 @@ def test_a_game_keeps_its_own_skills(savescum, tmp_path):
 
 
 def test_two_players_cannot_write_at_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("savescum.agent.serving.seat._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("savescum.harness.serving.seat._PATIENCE_SECONDS", 0)
     with locked(new_game(tmp_path)), pytest.raises(SavescumError, match="another savescum"):
         play(tmp_path, ("keys", "s"))
 

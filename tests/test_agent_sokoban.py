@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from savescum.agent.memory import grid
-from savescum.agent.skills import sokoban_solver
-from savescum.agent.skills.sokoban_solver import GaveUpError, solve
+from savescum.fair.skills import sokoban_solver
+from savescum.fair.skills.sokoban_solver import GaveUpError, solve
+from savescum.seeing import grid
 
 
 def puzzle(seed):

@@ -8,11 +8,11 @@ from agent_games import events, in_process, play  # noqa: F401
 from hypothesis import given, settings, strategies
 from model_server import DROP, HANG, TOKENS_PER_CALL, Raw, serving
 
-from savescum.agent.pilot import OPTIONS
-from savescum.agent.record.folder import Setup, create_game
-from savescum.agent.strategist.journal import Journal
-from savescum.agent.strategist.replies import Wish, parse_reply
-from savescum.engine.options import DEBUG_MODE
+from savescum.fair.pilot import OPTIONS
+from savescum.harness.record.folder import Setup, create_game
+from savescum.harness.strategist.journal import Journal
+from savescum.harness.strategist.replies import Wish, parse_reply
+from savescum.runs.options import DEBUG_MODE
 
 KEY = "sk-test-0123456789"
 HERO = "val-dwa-law-fem"
@@ -102,7 +102,7 @@ def test_a_malformed_reply_is_asked_again_and_then_the_script_moves(agent, saves
 
 
 def test_a_skill_that_crashes_does_not_end_a_models_game(agent, monkeypatch, tmp_path):
-    monkeypatch.setattr("savescum.agent.pilot.Pilot.do", lambda *_: 1 / 0)
+    monkeypatch.setattr("savescum.fair.pilot.Pilot.do", lambda *_: 1 / 0)
     status, line, requests = agent(['{"intent": "explore"}'])
     assert (status, line["death"]) == (0, "quit")
     assert "ZeroDivisionError" in requests[1].prompt

@@ -10,9 +10,9 @@ from agent_games import in_process, new_game  # noqa: F401
 from games import environment
 from model_server import HANG, serving
 
-from savescum.agent.supervisor.loop import Plan, Supervisor, Verdict
-from savescum.agent.supervisor.vitals import Vitals
 from savescum.cli.duration import duration
+from savescum.harness.supervisor.loop import Plan, Supervisor, Verdict
+from savescum.harness.supervisor.vitals import Vitals
 
 LONG = ("supervise", "--budget", "5m", "--tick", "0.1", "--out", "o", "--json")
 
@@ -138,7 +138,7 @@ def test_only_a_deep_game_extends_the_deadline_and_only_to_the_cap(
     new_game(tmp_path / "o/game", ("keys", "s"))
     now = [0.0]
     clock = {"monotonic": lambda: now[0], "sleep": lambda seconds: now.append(now.pop() + seconds)}
-    monkeypatch.setattr("savescum.agent.supervisor.loop.time", type("Clock", (), clock))
+    monkeypatch.setattr("savescum.harness.supervisor.loop.time", type("Clock", (), clock))
     times = {"budget": 60, "most_extension": 30, "tick": 10}
     last, verdicts, _ = supervise(plan(tmp_path, "sleep 600", deep=deep, **times))
     assert (last, len(verdicts)) == (Verdict.DONE, 9 if extended else 6)

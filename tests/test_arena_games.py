@@ -11,14 +11,14 @@ import pytest
 from bots import SENSITIVE, typing, write_bot
 from clusters import is_alive, wait_until
 
-import savescum.verify
+import savescum.runs.check
 from savescum import Game
 from savescum.arena import games
 from savescum.arena.bots import Bot, find_folder
 from savescum.arena.records import Ending, Limits
 from savescum.arena.suites import Deal, Protocol
-from savescum.engine.run import DEFAULT_CLOCK
-from savescum.executor import open_executor, run_all
+from savescum.runs.run import DEFAULT_CLOCK
+from savescum.support.executor import open_executor, run_all
 
 DEAL = Deal(3, "val-dwa-law-fem")
 SHORT = Protocol(60)
@@ -52,7 +52,7 @@ def play(call):
 
 def assert_same_as_in_plain_nle(play, folder, actions, scratch, python=None):
     played, run, _ = play(folder, Protocol(actions), python)
-    preload = next(Path(savescum.verify.__file__).parent.glob("_outside*.so"))
+    preload = next(Path(savescum.runs.check.__file__).parent.glob("_outside*.so"))
     numbers = DEAL.seed, games.bot_seed(DEAL.seed), DEFAULT_CLOCK, actions
     script = Path(__file__).with_name("plain_arena.py")
     variables = {
@@ -194,7 +194,7 @@ def test_a_game_that_is_cut_off_is_left_unfinished(play, tmp_path):
         write_bot(tmp_path, "return KEYS['s' if self.step < 3 else '\\x1b']"), Protocol(99, 20)
     )
     assert (played.ending, played.actions) == (Ending.STALLED, 22)
-    assert not savescum.verify.verify(run).over
+    assert not savescum.runs.check.verify(run).over
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from savescum.arena.bots import Bot
 from savescum.arena.records import Ending, Played
 from savescum.arena.results import Result, compare
 from savescum.arena.suites import Suite
-from savescum.engine.character import CHARACTERS, ROLES
 from savescum.errors import InputError
-from savescum.estimates import student_95
+from savescum.nethack.character import CHARACTERS, ROLES
+from savescum.support.estimates import student_95
 
 
 def game(seed=0, **fields):

@@ -16,17 +16,17 @@ from xml.etree import ElementTree
 import pytest
 from clusters import running_cluster
 
-from savescum import children
+from savescum.ascent.route.plan import MILESTONES
 from savescum.bench import runner, tables, yardstick
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Times, WorstRole, summarize
 from savescum.bench.settings import Settings, standard_spelling
 from savescum.bench.trial import Trial
-from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, Run
 from savescum.errors import InputError, SavescumError
-from savescum.estimates import median, p90, wilson_interval
-from savescum.executor import Done
-from savescum.route.plan import MILESTONES
+from savescum.runs.run import DEFAULT_CLOCK, MAX_SEED, Run
+from savescum.support import children
+from savescum.support.estimates import median, p90, wilson_interval
+from savescum.support.executor import Done
 
 BENCH = [sys.executable, "-m", "savescum", "bench", "--yardstick-steps=100"]
 HOPELESS = "--time-limit=1e-9"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from savescum.engine.character import CHARACTERS, ROLES, matching_characters, parse_character
 from savescum.errors import InputError
+from savescum.nethack.character import CHARACTERS, ROLES, matching_characters, parse_character
 
 
 def test_the_legal_characters_are_those_the_game_allows(tmp_path: Path) -> None:

@@ -12,7 +12,7 @@ from games import ESC, SAMPLES, WALK, environment
 from terminals import Viewer
 
 from savescum import Game, Run
-from savescum.route.plan import MILESTONES
+from savescum.ascent.route.plan import MILESTONES
 from savescum.verify import verify
 
 COMMAND = [sys.executable, "-m", "savescum", "ascend"]
@@ -231,7 +231,8 @@ def test_a_long_worm_met_by_its_tail_can_be_fought():
 
 def test_a_fault_in_a_tactic_still_saves_the_furthest_run():
     broken = (
-        "import runpy; from savescum.tactics import quest; quest.gain_level = lambda view: 1 / 0;"
+        "import runpy; from savescum.ascent.tactics import quest;"
+        "quest.gain_level = lambda view: 1 / 0;"
         "runpy.run_module('savescum', run_name='__main__')"
     )
     result = ascend(

@@ -18,7 +18,7 @@ from savescum.arena.games import bot_seed
 from savescum.arena.records import Ending
 from savescum.arena.store import claim_store, read_result
 from savescum.arena.suites import Suite
-from savescum.executor import open_executor
+from savescum.support.executor import open_executor
 
 WANDERS = """
 quitting = "\\x1b\\x1b\\xf1y "[self.step % 5]

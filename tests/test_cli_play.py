@@ -14,13 +14,13 @@ from games import DEATH, ESC, PANIC, SAMPLES, WALK, debug_game, environment, sam
 from terminals import PATIENCE_SECONDS, Viewer
 
 from savescum import Game, Run, Snapshot
+from savescum.ascent.route.plan import MILESTONES
 from savescum.cli import destination
-from savescum.player import autopilot, tape
-from savescum.player.history import History
-from savescum.player.keyboard import Decoder, Key, Kind
-from savescum.player.session import Session
-from savescum.route.plan import MILESTONES
 from savescum.state import PromptKind
+from savescum.tui import autopilot, tape
+from savescum.tui.history import History
+from savescum.tui.keyboard import Decoder, Key, Kind
+from savescum.tui.session import Session
 from savescum.verify import verify
 
 COMMAND = [sys.executable, "-m", "savescum", "play"]

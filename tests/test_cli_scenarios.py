@@ -8,8 +8,8 @@ from agent_games import in_process, new_game, play  # noqa: F401
 from piloting import staged
 
 from savescum import Game, Run
-from savescum.agent.scenarios.facts import Check
-from savescum.agent.scenarios.scenario import SHIPPED, Scenario
+from savescum.harness.scenarios.facts import Check
+from savescum.harness.scenarios.scenario import SHIPPED, Scenario
 
 MOVE = json.loads((SHIPPED / "skill-move.json").read_text())
 SKILL = """

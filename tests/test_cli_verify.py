@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
+from savescum.runs.run import Run
 from savescum.verify import Verdict
 from savescum.version import VERSION
 

@@ -9,8 +9,8 @@ import pytest
 from games import DEBUG, ESC, WALK, debug_game, fingerprint, run_python, sample, teleport
 
 from savescum import Game, InputError, Run, SavescumError
-from savescum.engine.character import CHARACTERS
-from savescum.installed import game_library
+from savescum.nethack.character import CHARACTERS
+from savescum.nethack.installed import game_library
 
 JOURNEY = ESC + WALK + teleport(3) + WALK + teleport(1) + WALK
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from savescum import Game, Outcome, Run
 from savescum.engine import timeline
-from savescum.engine.character import CHARACTERS
-from savescum.engine.run import RNG_MODES
+from savescum.nethack.character import CHARACTERS
+from savescum.runs.run import RNG_MODES
 from savescum.verify import verify
 
 GAMES = 3

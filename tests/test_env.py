@@ -15,7 +15,7 @@ from nle import dataset, nethack
 
 from savescum import Game, InputError, Run
 from savescum.engine import _native
-from savescum.engine.character import ROLES
+from savescum.nethack.character import ROLES
 from savescum.verify import verify
 
 TASKS = ("NetHackScore", "NetHackChallenge")

@@ -17,7 +17,6 @@ from bots import write_bot
 from clusters import is_alive, running_cluster, wait_until
 from playwright.sync_api import expect
 
-from savescum.agent.scripted import TUNABLES, Tunable
 from savescum.arena.bots import Bot, BotFile
 from savescum.arena.evolve import numbers, tuner
 from savescum.arena.evolve.islands import Islands
@@ -25,6 +24,7 @@ from savescum.arena.evolve.ledger import read_ledger
 from savescum.arena.evolve.lineage import Lineage
 from savescum.arena.evolve.records import Candidate, Fate, Score
 from savescum.arena.store import read_result
+from savescum.fair.scripted import TUNABLES, Tunable
 
 DECLARATION = """
 import json

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from savescum import Run
-from savescum.engine.character import ROLES
-from savescum.route.conducts import KEEPABLE, parse_conducts
+from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
+from savescum.nethack.character import ROLES
 from savescum.verify import verify
 
 WINS = Path(__file__).parent.parent / "examples/wins"

@@ -12,7 +12,7 @@ from clusters import is_alive, running_cluster, wait_until
 from executor_tasks import die_at_first, hang_at_first, remember
 
 from savescum.errors import InputError, SavescumError
-from savescum.executor import Done, open_executor, run_all
+from savescum.support.executor import Done, open_executor, run_all
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +104,7 @@ def test_a_killed_worker_loses_nothing_and_a_killed_scheduler_is_an_error(tmp_pa
 
 
 def test_no_scheduler_is_bad_input(monkeypatch):
-    monkeypatch.setattr("savescum.executor.cluster._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("savescum.support.executor.cluster._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
@@ -113,7 +113,7 @@ def test_no_scheduler_is_bad_input(monkeypatch):
 
 
 def test_without_dask_the_error_gives_the_extra(monkeypatch):
-    monkeypatch.delitem(sys.modules, "savescum.executor.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "savescum.support.executor.cluster", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"\.\[cluster\]"), open_executor(1, "127.0.0.1:1"):
         pass

@@ -20,10 +20,11 @@ from games import CRASH, DEBUG, ESC, EXPECTED, PANIC, QUIET, SAMPLES, TESTS, env
 from nle import nethack
 
 from savescum import Run
-from savescum.engine.run import MAX_CLOCK
 from savescum.export import recording
 from savescum.export.formats import SUFFIXES, export
-from savescum.verify import verifier, verify
+from savescum.runs.check import verifier
+from savescum.runs.run import MAX_CLOCK
+from savescum.verify import verify
 
 SHORT = Run(seed=1, character="val-dwa-law-fem", options=QUIET, keys=f"{ESC}hjkls")
 CHEAT = SHORT.replace(options=DEBUG)

@@ -13,6 +13,9 @@ from commands import savescum
 from games import DEBUG, ESC, PANIC, environment
 
 from savescum import Game, Run
+from savescum.ascent.route import start
+from savescum.ascent.route.errands import run_errand
+from savescum.ascent.tactics.player import Player
 from savescum.engine import _native, timeline
 from savescum.engine.probes import Probe, probing
 from savescum.hunt.examine import Failure
@@ -21,10 +24,7 @@ from savescum.hunt.fuzz import situations, wishes
 from savescum.hunt.fuzz.hands import Hands
 from savescum.hunt.fuzz.rounds import Harvest
 from savescum.hunt.fuzz.store import Progress, open_store
-from savescum.route import start
-from savescum.route.errands import run_errand
 from savescum.state import Trouble
-from savescum.tactics.player import Player
 from savescum.verify import verify
 
 PROPERTIES = """

@@ -15,7 +15,7 @@ from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.plain import Standing, standing_of
 from savescum.hunt.properties import Properties
 from savescum.hunt.writeup import write_up
-from savescum.installed import game_library
+from savescum.nethack.installed import game_library
 from savescum.state import State
 
 NONE = Properties()

@@ -6,9 +6,9 @@ import pytest
 from games import DEBUG, ESC, PANIC, WALK, debug_game, sample
 
 from savescum import Game, InputError, Snapshot
-from savescum.player.controls import FASTEST, Controls, go_to
-from savescum.player.layout import visible_rows
-from savescum.player.tape import MOST_CHECKPOINTS, Tape
+from savescum.tui.controls import FASTEST, Controls, go_to
+from savescum.tui.layout import visible_rows
+from savescum.tui.tape import MOST_CHECKPOINTS, Tape
 
 
 def cut(run, position):

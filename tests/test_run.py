@@ -12,9 +12,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from savescum.engine.options import option_name
-from savescum.engine.run import MAX_FILE_BYTES, MAX_KEYS, RNG_MODES, Run
 from savescum.errors import InputError
+from savescum.runs.options import option_name
+from savescum.runs.run import MAX_FILE_BYTES, MAX_KEYS, RNG_MODES, Run
 
 RUN = Run(seed=7, character="val-dwa-law-fem", options=("!legacy",), keys="\x1bl\xe9\r")
 FIELDS = {

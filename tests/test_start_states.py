@@ -7,9 +7,9 @@ import pytest
 from test_cli_ascend import ascend, complaint, reach
 
 from savescum import Game, Run
-from savescum.route.kit import CLASSIC
-from savescum.state.items import WIELDED
-from savescum.tree import Tree
+from savescum.ascent.route.kit import CLASSIC
+from savescum.engine.views.items import WIELDED
+from savescum.runs.tree import Tree
 
 LEVELS = {
     "minetown": "minetn",

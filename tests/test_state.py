@@ -26,11 +26,11 @@ from games import (
 )
 from nle import nethack
 
-import savescum.verify
+import savescum.runs.check
 from savescum import Game, Run
 from savescum.engine import _native
+from savescum.engine.views.gauges import Gauge
 from savescum.state import Deed, PromptKind, Terrain, TrapKind, Trouble
-from savescum.state.gauges import Gauge
 
 ORDINARY = ("stock-val.json", "sealed-bar.json", "tempered-sam.json")
 PLAYED = (*ORDINARY, "debug-tour.json")
@@ -71,7 +71,7 @@ FIRST_TRAP_SYMBOL = 42  # rm.h: S_arrow_trap
 
 @functools.cache
 def observations(run):
-    preload = next(Path(savescum.verify.__file__).parent.glob("_outside*.so"))
+    preload = next(Path(savescum.runs.check.__file__).parent.glob("_outside*.so"))
     result = subprocess.run(
         [sys.executable, TESTS / "plain_observations.py"],
         cwd=preload.parent,

@@ -6,20 +6,20 @@ import itertools
 import pytest
 
 from savescum import Game
+from savescum.ascent.route import start
+from savescum.ascent.route.ascent import Listener, Task, ascend
+from savescum.ascent.route.plan import ROUTE
+from savescum.ascent.tactics import supplies, wishing
+from savescum.ascent.tactics.costs import OPEN, costs_for
+from savescum.ascent.tactics.moves import Move, at_least, command
+from savescum.ascent.tactics.player import Player
 from savescum.engine import _native, timeline
-from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES
-from savescum.route import start
-from savescum.route.ascent import Listener, Task, ascend
-from savescum.route.plan import ROUTE
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.names import names
+from savescum.engine.views.squares import around, distance, offset
+from savescum.runs.run import DEFAULT_CLOCK, RNG_MODES
 from savescum.search.timelines import Parts
 from savescum.state import PromptKind, State, Terrain
-from savescum.state.gauges import Gauge
-from savescum.state.names import names
-from savescum.state.squares import around, distance, offset
-from savescum.tactics import supplies, wishing
-from savescum.tactics.costs import OPEN, costs_for
-from savescum.tactics.moves import Move, at_least, command
-from savescum.tactics.player import Player
 from savescum.verify import verify
 
 FRIDAY_THE_13TH = 1697198400

@@ -14,10 +14,11 @@ from typing import Any
 import pytest
 from clusters import wait_until
 
-from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.verify import Verdict, Verifier, verifier, verify
-from savescum.verify.verdict import judge, logged
+from savescum.runs.check import verifier
+from savescum.runs.check.verdict import judge, logged
+from savescum.runs.run import Run
+from savescum.verify import Verdict, Verifier, verify
 
 SAMPLES = Path(__file__).parent / "samples"
 EXPECTED = [json.loads(line) for line in (SAMPLES / "expected.jsonl").read_text().splitlines()]

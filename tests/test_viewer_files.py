@@ -8,8 +8,10 @@ import zlib
 import pytest
 from games import CRASH, ESC, EXPECTED, PANIC, QUIET, debug_game, sample
 
-from savescum import Game, InputError, Run, color, tree
-from savescum.tree import Tree
+from savescum import Game, InputError, Run
+from savescum.engine import color
+from savescum.runs import tree
+from savescum.runs.tree import Tree
 from savescum.viewer import film, multiverse
 from savescum.viewer.page import page_of
 

@@ -10,8 +10,8 @@ from games import ESC, environment, sample
 from playwright.sync_api import expect
 
 from savescum import Game, Run
-from savescum.route.plan import MILESTONES
-from savescum.tree import Tree
+from savescum.ascent.route.plan import MILESTONES
+from savescum.runs.tree import Tree
 from savescum.verify import verify
 from savescum.viewer import multiverse
 from savescum.viewer.page import page_of

@@ -4,7 +4,7 @@
 
 #include <unistd.h>
 
-/* The game echoes what is typed, but never an escape. Also in agent/backends/binary.py. */
+/* The game echoes what is typed, but never an escape. Also in harness/backends/binary.py. */
 #define WAITING "\033_key\033\\"
 
 /* Above Linux's PID_MAX_LIMIT, so that it names no real process. */

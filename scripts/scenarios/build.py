@@ -10,7 +10,7 @@ import sys
 
 from stage import BUILDS
 
-from savescum.agent.scenarios.scenario import SHIPPED, files_in
+from savescum.harness.scenarios.scenario import SHIPPED, files_in
 
 
 def main(names: tuple[str, ...]) -> None:

@@ -2,7 +2,7 @@
 
 from stage import Stage, do, done, refused, scenario
 
-from savescum.agent.scenarios.scenario import Step
+from savescum.harness.scenarios.scenario import Step
 
 
 @scenario("guard:prayer", name="again-too-soon")

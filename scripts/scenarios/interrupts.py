@@ -2,7 +2,7 @@
 
 from stage import Stage, do, scenario
 
-from savescum.agent.scenarios.scenario import Step
+from savescum.harness.scenarios.scenario import Step
 
 
 @scenario("interrupt:low health")

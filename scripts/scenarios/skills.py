@@ -2,9 +2,9 @@
 
 from stage import MAP, Stage, do, done, label, scenario
 
-from savescum.agent.scenarios.scenario import Step
-from savescum.state.level import Terrain
-from savescum.state.squares import around
+from savescum.engine.views.level import Terrain
+from savescum.engine.views.squares import around
+from savescum.harness.scenarios.scenario import Step
 
 
 @scenario("skill:move")

@@ -4,9 +4,9 @@ import itertools
 
 from stage import Stage, do, done, refused, scenario
 
-from savescum.agent.scenarios.scenario import Step
+from savescum.engine.views.squares import around, distance
+from savescum.harness.scenarios.scenario import Step
 from savescum.state import Level, Terrain
-from savescum.state.squares import around, distance
 
 # By floor from the entrance, the boulders of each of its two maps (sokoban.des).
 BOULDERS = {1: (10, 12), 2: (20, 16), 3: (13, 16), 4: (18, 20)}

@@ -5,15 +5,15 @@ import itertools
 from collections.abc import Callable
 from typing import Self
 
-from savescum.agent.memory import grid
-from savescum.agent.pilot import OPTIONS, Pilot
-from savescum.agent.scenarios.facts import Check
-from savescum.agent.scenarios.runner import MortalTerminal
-from savescum.agent.scenarios.scenario import Scenario, Step
-from savescum.engine.run import Run
+from savescum.engine.views.level import Terrain
+from savescum.engine.views.squares import around, position_of, square_at
+from savescum.fair.pilot import OPTIONS, Pilot
+from savescum.harness.scenarios.facts import Check
+from savescum.harness.scenarios.runner import MortalTerminal
+from savescum.harness.scenarios.scenario import Scenario, Step
+from savescum.runs.run import Run
+from savescum.seeing import grid
 from savescum.state import State
-from savescum.state.level import Terrain
-from savescum.state.squares import around, position_of, square_at
 
 ESCAPE, WISH, CREATE, TELEPORT, LEVELPORT, MAP, IDENTIFY = "\x1b\x17\x07\x14\x16\x06\x09"
 ROOM_WIDTH, ROOM_HEIGHT = 11, 5

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from savescum.engine._native import Snapshot
-    from savescum.engine.run import Run
+    from savescum.engine.game import Game
+    from savescum.engine.views import Outcome
     from savescum.errors import InputError, SavescumError
-    from savescum.game import Game
-    from savescum.state import Outcome
+    from savescum.runs.run import Run
 
 __all__ = ["Game", "InputError", "Outcome", "Run", "SavescumError", "Snapshot"]
 
 # Imported on first use, so that `verify` never loads the engine that it checks.
 _HOMES = {
-    "Game": "game",
+    "Game": "engine.game",
     "InputError": "errors",
-    "Outcome": "state",
-    "Run": "engine.run",
+    "Outcome": "engine.views",
+    "Run": "runs.run",
     "SavescumError": "errors",
     "Snapshot": "engine._native",
 }

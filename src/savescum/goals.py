@@ -6,21 +6,21 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeAlias
 
+from savescum.ascent.route import errands, start
+from savescum.ascent.route.destinations import parse_destination, route_to
+from savescum.ascent.route.goals import Goal, stand_on
+from savescum.ascent.tactics import moves
+from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.supplies import Supply
+from savescum.ascent.tactics.wishing import wish_for
 from savescum.engine import timeline
-from savescum.engine.run import Run
+from savescum.engine.views import State
+from savescum.engine.views.squares import COLUMNS, ROWS, square_at
 from savescum.errors import InputError, SavescumError
-from savescum.route import errands, start
-from savescum.route.destinations import parse_destination, route_to
-from savescum.route.goals import Goal, stand_on
+from savescum.runs.run import Run
 from savescum.search.problem import Value
 from savescum.search.timelines import Parts, Search
-from savescum.state import State
-from savescum.state.squares import COLUMNS, ROWS, square_at
-from savescum.tactics import moves
-from savescum.tactics.player import Player
-from savescum.tactics.situation import Situation
-from savescum.tactics.supplies import Supply
-from savescum.tactics.wishing import wish_for
 
 __all__ = ["Press", "Reach", "Stalled", "WalkTo", "Wish", "solve"]
 

@@ -7,16 +7,16 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import TypeVar
 
-from savescum.checks import check_integer
 from savescum.engine import timeline
 from savescum.engine._native import Machine, Snapshot
-from savescum.engine.run import Run
+from savescum.engine.game import Game
+from savescum.engine.views import State
 from savescum.errors import InputError
-from savescum.estimates import wilson_interval
-from savescum.game import Game
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials
 from savescum.hunt.odds_exact import exact_test
-from savescum.state import State
+from savescum.runs.run import Run
+from savescum.support.checks import check_integer
+from savescum.support.estimates import wilson_interval
 
 __all__ = ["Rate", "Trial", "measure"]
 

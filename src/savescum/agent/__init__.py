@@ -1,1 +1,1 @@
-"""A harness for players that see only the terminal. See docs/agents.md."""
+"""The public names of fair play. See docs/skills.md."""

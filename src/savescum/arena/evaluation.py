@@ -15,9 +15,9 @@ from savescum.arena.records import Ending, Limits, Played
 from savescum.arena.results import Result
 from savescum.arena.store import RERUN, Store, claim_store, open_store
 from savescum.arena.suites import PROTOCOLS, Suite
-from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.executor import Executor, run_all
+from savescum.runs.run import Run
+from savescum.support.executor import Executor, run_all
 
 
 class Entry(NamedTuple):

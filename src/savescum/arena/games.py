@@ -14,11 +14,11 @@ from savescum.arena.records import BOT_FAILURES, Ending, Limits, Played
 from savescum.arena.suites import Deal, Protocol
 from savescum.arena.table import KEYS, table_for
 from savescum.engine import _native, timeline
-from savescum.engine.run import MAX_KEYS, Run
+from savescum.engine.views import Outcome, State
+from savescum.engine.views.gauges import Gauge
 from savescum.errors import InputError
-from savescum.state import Outcome, State
-from savescum.state.gauges import Gauge
-from savescum.verify import verify
+from savescum.runs.check import verify
+from savescum.runs.run import MAX_KEYS, Run
 
 _ENDINGS = {Outcome.ASCENDED: Ending.ASCENDED, Outcome.DIED: Ending.DIED, Outcome.QUIT: Ending.QUIT}
 _ACTION_OF_KEY = {chr(key): index for index, key in enumerate(KEYS)}

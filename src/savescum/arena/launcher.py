@@ -14,9 +14,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from savescum import children
 from savescum.arena import host
 from savescum.errors import InputError
+from savescum.support import children
 
 _SECONDS_TO_ANSWER = 120
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

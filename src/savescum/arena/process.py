@@ -16,7 +16,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NoReturn
 
-from savescum import children
 from savescum.arena import host
 from savescum.arena.bots import Bot
 from savescum.arena.cores import SharedCore
@@ -24,6 +23,7 @@ from savescum.arena.launcher import Launcher, launcher_for
 from savescum.arena.records import BOT_FAILURES, Ending, Limits
 from savescum.arena.table import KEYS
 from savescum.env.observations import Array
+from savescum.support import children
 
 _LEAST_SECONDS_TO_START = 120
 _SECONDS_TO_CLOSE = 5

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from savescum.arena.records import Played
-from savescum.estimates import student_95
+from savescum.support.estimates import student_95
 
 # This share of a rating comes from this share of its games, the worst.
 _TAIL_WEIGHT = _TAIL = 0.25

@@ -4,9 +4,9 @@ import dataclasses
 import enum
 import math
 
-from savescum.checks import check_integer
 from savescum.errors import InputError
-from savescum.progression import progress
+from savescum.nethack.progress import progress
+from savescum.support.checks import check_integer
 
 _ASCENSION_POINTS, _FAILURE_POINTS = 100.0, -1.0
 

@@ -17,11 +17,11 @@ from savescum.arena.bots import RESULTS_FILE, Bot
 from savescum.arena.records import Ending, Limits, Played
 from savescum.arena.results import Result
 from savescum.arena.suites import GAME_VERSION, Suite
-from savescum.checks import check_format
-from savescum.database import blaming, claim_database
-from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
-from savescum.files import write_atomically
+from savescum.runs.run import Run
+from savescum.support.checks import check_format
+from savescum.support.database import blaming, claim_database
+from savescum.support.files import write_atomically
 
 FORMAT = 1
 RERUN = "rerun"

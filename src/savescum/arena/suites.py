@@ -7,10 +7,10 @@ import json
 from typing import NamedTuple
 
 from savescum.bench.settings import standard_spelling
-from savescum.checks import check_integer
-from savescum.engine.character import CHARACTERS, ROLES, matching_characters
-from savescum.engine.run import MAX_SEED
 from savescum.errors import InputError
+from savescum.nethack.character import CHARACTERS, ROLES, matching_characters
+from savescum.runs.run import MAX_SEED
+from savescum.support.checks import check_integer
 
 # Raise the last number with any change to how a game is set up, cut off or rated.
 GAME_VERSION = "NetHack 3.6.7, nle 1.3.0, arena 1"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from savescum.bench.journal import Journal
 from savescum.bench.settings import Settings
 from savescum.bench.trial import Trial
-from savescum.estimates import finite, median, p90, wilson_interval
+from savescum.support.estimates import finite, median, p90, wilson_interval
 
 ALL_ROLES = "all"
 

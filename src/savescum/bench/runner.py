@@ -8,8 +8,8 @@ from savescum.bench import yardstick
 from savescum.bench.journal import Journal
 from savescum.bench.trial import Trial, attempt
 from savescum.errors import SavescumError
-from savescum.executor import Executor, run_all
-from savescum.files import write_atomically
+from savescum.support.executor import Executor, run_all
+from savescum.support.files import write_atomically
 
 
 def complete(

@@ -3,7 +3,7 @@
 import dataclasses
 from typing import NamedTuple
 
-from savescum.engine.character import matching_characters, parse_character
+from savescum.nethack.character import matching_characters, parse_character
 
 
 class Case(NamedTuple):

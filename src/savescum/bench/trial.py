@@ -11,8 +11,8 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import IO, Any
 
-from savescum import children
 from savescum.bench.settings import Case, Settings
+from savescum.support import children
 
 # Beyond its time limit, for start-up and the final check.
 _GRACE_SECONDS = 60

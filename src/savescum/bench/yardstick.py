@@ -7,8 +7,8 @@ import tempfile
 import time
 from typing import Any
 
-from savescum import children
 from savescum.errors import SavescumError
+from savescum.support import children
 
 STEPS = 100_000
 

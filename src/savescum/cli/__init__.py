@@ -9,7 +9,7 @@ import click
 
 from savescum.cli.status import INTERRUPTED
 from savescum.errors import InputError, SavescumError
-from savescum.text import printable
+from savescum.support.text import printable
 from savescum.version import VERSION
 
 _JOBS = {

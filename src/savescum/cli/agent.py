@@ -16,10 +16,10 @@ from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.text import printable
 
 if TYPE_CHECKING:
-    from savescum.agent.batch import Job
+    from savescum.harness.batch import Job
 
 _MOST_GAMES = 100_000
 _OPTIONS = (
@@ -72,8 +72,8 @@ def command(
     With --seed N the games have seeds N, N+1 and so on. The same command carries on after a kill.
     The model's key is read from OPENAI_API_KEY.
     """
-    from savescum.agent.batch import CRASH_FILE, play_all
-    from savescum.agent.record.results import describe
+    from savescum.harness.batch import CRASH_FILE, play_all
+    from savescum.harness.record.results import describe
 
     jobs = planned_jobs(out, **choices)
     interrupt_on_sigterm(context)
@@ -118,13 +118,13 @@ def planned_jobs(
     **choices: Any,
 ) -> list["Job"]:
     """Checks all that can be checked before a game is played."""
-    from savescum.agent import batch
-    from savescum.agent.limits import Limits
-    from savescum.agent.record.current import numbered_game
-    from savescum.agent.record.folder import is_game
-    from savescum.agent.strategist.settings import ModelSettings
-    from savescum.engine.character import matching_characters
-    from savescum.engine.run import MAX_SEED
+    from savescum.harness import batch
+    from savescum.harness.limits import Limits
+    from savescum.harness.record.current import numbered_game
+    from savescum.harness.record.folder import is_game
+    from savescum.harness.strategist.settings import ModelSettings
+    from savescum.nethack.character import matching_characters
+    from savescum.runs.run import MAX_SEED
 
     if seed is not None and seed + games - 1 > MAX_SEED:
         raise InputError(f"{games} games from --seed {seed} would pass the last seed, {MAX_SEED}")

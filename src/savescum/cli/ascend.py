@@ -10,21 +10,21 @@ from typing import Any
 
 import click
 
+from savescum.ascent.route import start
+from savescum.ascent.route.ascent import Report, Task
+from savescum.ascent.route.checked import checked_ascent
+from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
+from savescum.ascent.route.destinations import CHOICES, parse_destination, route_to
+from savescum.ascent.route.kit import kit_at
+from savescum.ascent.route.plan import MILESTONES
 from savescum.cli import destination, origin
 from savescum.cli.progress import Progress
 from savescum.cli.text import say
-from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, RngMode
 from savescum.errors import InputError
-from savescum.route import start
-from savescum.route.ascent import Report, Task
-from savescum.route.checked import checked_ascent
-from savescum.route.conducts import KEEPABLE, parse_conducts
-from savescum.route.destinations import CHOICES, parse_destination, route_to
-from savescum.route.kit import kit_at
-from savescum.route.plan import MILESTONES
+from savescum.runs.check import Verdict
+from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, RngMode
 from savescum.search.timelines import PART_NAMES, Parts
-from savescum.text import printable
-from savescum.verify import Verdict
+from savescum.support.text import printable
 
 _MOST_WORKERS = 64
 _WIN = MILESTONES[-1]

@@ -8,10 +8,10 @@ import click
 
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.text import printable
 
 if TYPE_CHECKING:
-    from savescum.agent.record.audit import Finding
+    from savescum.harness.record.audit import Finding
 
 
 @click.command("audit")
@@ -27,8 +27,8 @@ def command(
     DIR is one game's folder or a folder of games; with none, the game started last. Exits with 0
     if all pass and 1 if not. This proves what was played, not that nobody looked ahead.
     """
-    from savescum.agent.record import current
-    from savescum.agent.record.audit import audit
+    from savescum.harness.record import current
+    from savescum.harness.record.audit import audit
 
     passed = True
     for game in named_games(folders) if folders else [current.current_game()]:
@@ -39,7 +39,7 @@ def command(
 
 
 def named_games(folders: tuple[str, ...]) -> list[Path]:
-    from savescum.agent.record.folder import TRAIL, games_in, was_game
+    from savescum.harness.record.folder import TRAIL, games_in, was_game
 
     games: dict[Path, Path] = {}
     for folder in folders:

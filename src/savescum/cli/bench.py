@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from savescum.ascent.route.conducts import parse_conducts
 from savescum.bench import plot, runner, tables, yardstick
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Report, summarize
@@ -15,13 +16,12 @@ from savescum.bench.settings import Settings, standard_spelling
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
 from savescum.cli.status import INTERRUPTED, StatusLine
-from savescum.engine.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
 from savescum.errors import InputError
-from savescum.executor import Executor, open_executor
-from savescum.files import write_atomically
-from savescum.route.conducts import parse_conducts
+from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
 from savescum.search.timelines import PART_NAMES
-from savescum.text import printable
+from savescum.support.executor import Executor, open_executor
+from savescum.support.files import write_atomically
+from savescum.support.text import printable
 from savescum.version import VERSION
 
 _CHARACTERS, _MODES, _SEEDS = ("val-dwa-law-fem",), ("stock", "tempered"), 10

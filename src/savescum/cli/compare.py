@@ -11,8 +11,8 @@ from savescum.arena.store import RERUN, read_result
 from savescum.cli.evaluate import say_faults
 from savescum.cli.options import cores
 from savescum.cli.text import say
-from savescum.executor import open_executor
-from savescum.text import printable
+from savescum.support.executor import open_executor
+from savescum.support.text import printable
 
 
 @click.command("compare")

@@ -5,8 +5,8 @@ import itertools
 import os
 from pathlib import Path
 
-from savescum.engine.run import Run
 from savescum.errors import InputError
+from savescum.runs.run import Run
 
 
 def check(out: str | None) -> None:

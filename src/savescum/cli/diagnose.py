@@ -8,12 +8,12 @@ import click
 
 from savescum.cli import options
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.hunt.examine import examine
 from savescum.hunt.plain import standing_of
 from savescum.hunt.properties import Properties
 from savescum.hunt.writeup import write_up
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.text import printable
 
 
 @click.command("diagnose")

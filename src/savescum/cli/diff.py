@@ -7,7 +7,7 @@ import click
 from savescum.cli.text import say
 from savescum.hunt import diff_report
 from savescum.hunt.diff import compare
-from savescum.text import printable
+from savescum.support.text import printable
 
 
 @click.command("diff")

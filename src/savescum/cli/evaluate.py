@@ -16,8 +16,8 @@ from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import INTERRUPTED
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.executor import open_executor
-from savescum.text import printable
+from savescum.support.executor import open_executor
+from savescum.support.text import printable
 
 _DOUBTFUL = 1
 

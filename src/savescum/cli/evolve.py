@@ -15,7 +15,7 @@ from savescum.cli import evolve_actions
 from savescum.cli.duration import duration
 from savescum.cli.evolve_actions import as_in_evaluate, show, working
 from savescum.errors import InputError
-from savescum.executor import open_executor
+from savescum.support.executor import open_executor
 
 _GAMES = click.IntRange(2, MOST_GAMES)
 

@@ -14,8 +14,8 @@ from savescum.cli import evaluate
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
 from savescum.cli.text import say
-from savescum.executor import Executor, open_executor
-from savescum.text import printable
+from savescum.support.executor import Executor, open_executor
+from savescum.support.text import printable
 
 _folder = click.argument("folder", metavar="DIR", type=Path)
 

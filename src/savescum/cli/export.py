@@ -11,11 +11,11 @@ import click
 from savescum.cli import destination
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.export.formats import SUFFIXES, export
 from savescum.export.recording import ReplayError
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.text import printable
 
 _ALL_EXPORTED, _SOME_LEFT_OUT = 0, 1
 _DECISIONS = "decisions"

@@ -4,15 +4,15 @@ import contextlib
 import json
 from pathlib import Path
 
-from savescum.agent.record.audit import audit
-from savescum.agent.record.decisions import decisions, objection
-from savescum.agent.record.folder import is_game
 from savescum.cli import destination
 from savescum.cli.audit import named_games
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.files import writing_atomically
-from savescum.text import printable
+from savescum.harness.record.audit import audit
+from savescum.harness.record.decisions import decisions, objection
+from savescum.harness.record.folder import is_game
+from savescum.support.files import writing_atomically
+from savescum.support.text import printable
 
 
 def export_decisions(

@@ -11,7 +11,7 @@ import click
 from savescum.errors import InputError
 
 if TYPE_CHECKING:
-    from savescum.agent.record.folder import Setup
+    from savescum.harness.record.folder import Setup
 
 UNNAMED_MODEL = "unnamed"
 _MAX_SEED = 2**64 - 1
@@ -67,11 +67,11 @@ def chosen_setup(
     skills: tuple[str, ...],
 ) -> "Setup":
     # Imported late, so that `game look` and the like start quickly.
-    from savescum.agent.backends.installation import find_binary
-    from savescum.agent.pilot import OPTIONS
-    from savescum.agent.record.folder import Setup
-    from savescum.agent.skills.registry import Registry
-    from savescum.engine.character import parse_character
+    from savescum.fair.pilot import OPTIONS
+    from savescum.fair.registry import Registry
+    from savescum.harness.backends.installation import find_binary
+    from savescum.harness.record.folder import Setup
+    from savescum.nethack.character import parse_character
 
     Registry(skills)  # A faulty file is refused before there is a game that needs it.
     return Setup(

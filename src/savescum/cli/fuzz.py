@@ -16,17 +16,17 @@ from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.cli.text import say
 from savescum.engine import timeline
 from savescum.engine.functions import functions
-from savescum.engine.run import MAX_SEED, Run
 from savescum.errors import InputError
-from savescum.executor import open_executor
-from savescum.files import write_atomically
 from savescum.hunt.fuzz.campaign import SECONDS_FOR_A_HANG, Campaign, Lost, Settings
 from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.page import clock, page_of
 from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
-from savescum.text import printable
+from savescum.runs.run import MAX_SEED, Run
+from savescum.support.executor import open_executor
+from savescum.support.files import write_atomically
+from savescum.support.text import printable
 
 _REPORT = "report.html"
 _SECONDS_BETWEEN_REPORTS = 30

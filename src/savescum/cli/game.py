@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from savescum.agent.record import current
-from savescum.agent.serving import keeper
 from savescum.cli import fair_game
 from savescum.cli.text import say
-from savescum.text import printable
+from savescum.harness.record import current
+from savescum.harness.serving import keeper
+from savescum.support.text import printable
 
 _dir_option = click.option(
     "--dir",
@@ -40,7 +40,7 @@ def command() -> None:
 )
 def new(folder: str | None, **choices: Any) -> None:
     """Start a game, and make it the one that the other commands mean."""
-    from savescum.agent.record.folder import create_game
+    from savescum.harness.record.folder import create_game
 
     setup = fair_game.chosen_setup(**choices)
     place = current.claim_folder() if folder is None else fair_game.writable_folder(folder)
@@ -84,7 +84,7 @@ def guide(folder: str | None) -> None:
 @click.argument("words", metavar="NAME...", nargs=-1, required=True)
 def lookup(words: tuple[str, ...]) -> None:
     """Give facts about a monster or an item."""
-    from savescum.agent.facts import look_up
+    from savescum.nethack.lookup import look_up
 
     _show(look_up(" ".join(words)))
 

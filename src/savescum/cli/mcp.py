@@ -23,6 +23,6 @@ def command(out: str | None, **choices: Any) -> None:
         raise InputError('mcp needs the MCP SDK: pip install ".[mcp]"')
     setup = fair_game.chosen_setup(**choices)
     folder = None if out is None else fair_game.writable_folder(out)
-    from savescum.agent.serving.mcp_server import serve
+    from savescum.harness.serving.mcp_server import serve
 
     serve(setup, folder, choices["seed"])

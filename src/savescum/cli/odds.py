@@ -11,13 +11,13 @@ from savescum.cli import destination
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import INTERRUPTED
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials
 from savescum.hunt.odds_tally import Tally
 from savescum.odds import Rate
-from savescum.spelling import unspell
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.spelling import unspell
+from savescum.support.text import printable
 
 _MISMATCH = 1
 _ALPHA = 0.001

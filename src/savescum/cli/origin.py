@@ -4,10 +4,10 @@ import os
 
 import click
 
-from savescum.engine.character import matching_characters, parse_character
-from savescum.engine.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
+from savescum.ascent.route import start
 from savescum.errors import InputError
-from savescum.route import start
+from savescum.nethack.character import matching_characters, parse_character
+from savescum.runs.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
 
 _DEFAULT_CHARACTER = "val-dwa-law-fem"
 

@@ -6,12 +6,12 @@ import click
 
 from savescum.cli import destination, origin
 from savescum.cli.text import say
-from savescum.color import in_color
-from savescum.engine.run import RngMode
+from savescum.engine.color import in_color
 from savescum.errors import InputError
-from savescum.player import canvas, console
-from savescum.player.session import HELP, Session
-from savescum.text import printable
+from savescum.runs.run import RngMode
+from savescum.support.text import printable
+from savescum.tui import canvas, console
+from savescum.tui.session import HELP, Session
 
 
 @click.command("play", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP if line))

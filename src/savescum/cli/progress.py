@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import click
 
+from savescum.ascent.route.ascent import Passed
 from savescum.cli.status import CLEAR_LINE
 from savescum.cli.text import say
-from savescum.route.ascent import Passed
-from savescum.text import printable
+from savescum.support.text import printable
 
 
 class Progress:

@@ -2,11 +2,11 @@
 
 import click
 
-from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.player import canvas, display
-from savescum.player.controls import FASTEST, HELP, SLOWEST, Controls, go_to
-from savescum.player.tape import Tape
+from savescum.runs.run import Run
+from savescum.tui import canvas, display
+from savescum.tui.controls import FASTEST, HELP, SLOWEST, Controls, go_to
+from savescum.tui.tape import Tape
 
 
 @click.command("replay", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP))

@@ -9,7 +9,7 @@ from click.core import ParameterSource
 from savescum.cli import destination, fair_game
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.text import printable
 
 
 @click.command("scenarios")
@@ -57,8 +57,8 @@ def command(
 def _run(
     names: tuple[str, ...], shipped: bool, skills: tuple[str, ...], listing: bool, as_json: bool
 ) -> bool:
-    from savescum.agent.scenarios import runner
-    from savescum.agent.scenarios.scenario import SHIPPED, Scenario, find
+    from savescum.harness.scenarios import runner
+    from savescum.harness.scenarios.scenario import SHIPPED, Scenario, find
 
     paths = find([str(SHIPPED), *names] if shipped or not names else names)
     scenarios = {path: Scenario.load(path) for path in paths}
@@ -81,7 +81,7 @@ def _run(
 
 
 def _make(death: str, out: str, turns: int, skills: tuple[str, ...], as_json: bool) -> None:
-    from savescum.agent.scenarios import deaths, runner
+    from savescum.harness.scenarios import deaths, runner
 
     destination.check_apart(out, death)
     scenario = deaths.from_death(Path(death), turns, skills)

@@ -10,13 +10,13 @@ from savescum.cli import destination, options
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.errors import InputError
 from savescum.hunt.examine import Failure, examine
 from savescum.hunt.properties import Properties
 from savescum.hunt.shrink import shrink
 from savescum.hunt.writeup import title_of
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.text import printable
 
 
 @click.command("shrink")

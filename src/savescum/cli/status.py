@@ -5,7 +5,7 @@ import time
 from typing import Self
 
 from savescum.cli.text import say
-from savescum.text import printable
+from savescum.support.text import printable
 
 CLEAR_LINE = "\r\x1b[K"
 # The exit code after Ctrl-C, as a shell gives it.

@@ -14,7 +14,7 @@ from savescum.cli.duration import duration, duration_or_zero
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.text import printable
 
 _SAVESCUM = (sys.executable, "-P", "-m", "savescum")
 _UNTIL_THE_BUDGET_ENDS = 10_000
@@ -79,7 +79,7 @@ def command(
     The options from --character on are those of `savescum agent`, but with no --games it plays
     until the budget is spent. Exits with 0 on DONE, and 1 if it stops on DEGENERATE.
     """
-    from savescum.agent.supervisor.loop import Plan, Supervisor, Verdict
+    from savescum.harness.supervisor.loop import Plan, Supervisor, Verdict
 
     started = time.monotonic()
 

@@ -8,10 +8,10 @@ import click
 from savescum.cli import destination
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import say
-from savescum.engine.run import Run
-from savescum.files import writing_atomically
 from savescum.hunt.trace.writer import write_trace
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.files import writing_atomically
+from savescum.support.text import printable
 
 
 @click.command("trace")

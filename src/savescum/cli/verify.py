@@ -5,11 +5,11 @@ import json
 import click
 
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.text import printable
-from savescum.verify import Verdict, verify
-from savescum.verify.verdict import shortfall
+from savescum.runs.check import Verdict, verify
+from savescum.runs.check.verdict import shortfall
+from savescum.runs.run import Run
+from savescum.support.text import printable
 
 _WIN, _NO_WIN, _BAD_INPUT = 0, 1, 2
 

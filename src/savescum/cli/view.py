@@ -6,11 +6,11 @@ import click
 
 from savescum.cli import destination
 from savescum.cli.text import say
-from savescum.engine.run import Run
 from savescum.errors import InputError
-from savescum.files import write_atomically
-from savescum.text import printable
-from savescum.tree import Tree
+from savescum.runs.run import Run
+from savescum.runs.tree import Tree
+from savescum.support.files import write_atomically
+from savescum.support.text import printable
 from savescum.viewer.page import page_of
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.text import printable
 
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 _NO_WRAP, _WRAP = "\x1b[?7l", "\x1b[?7h"
@@ -23,9 +23,9 @@ def command(folder: str | None, once: bool, binary: str | None) -> None:
 
     With no DIR, the game that was started last by `game new` or over MCP.
     """
-    from savescum.agent.record import current
-    from savescum.agent.record.folder import games_in
-    from savescum.agent.serving.spectator import follow
+    from savescum.harness.record import current
+    from savescum.harness.record.folder import games_in
+    from savescum.harness.serving.spectator import follow
 
     place = current.current_game() if folder is None else Path(folder)
     if not os.path.isdir(place) or (once and not games_in(place)):  # noqa: PTH112

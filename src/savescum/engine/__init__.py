@@ -1,1 +1,1 @@
-"""The real game with snapshots, and the run files that describe it."""
+"""The real game with snapshots, and views of its hidden state. Only this imports `_native`."""

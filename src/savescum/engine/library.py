@@ -9,7 +9,7 @@ from pathlib import Path
 
 from savescum.engine import _native
 from savescum.errors import SavescumError
-from savescum.installed import game_library
+from savescum.nethack.installed import game_library
 
 # The .text section of libnethack.so, which all x86-64 wheels of nle 1.3.0 share.
 _CODE = slice(0x58C70, 0x58C70 + 0x2220DA)

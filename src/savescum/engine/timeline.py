@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
-from savescum.engine.run import RNG_MODES, Run
 from savescum.errors import InputError
+from savescum.runs.run import RNG_MODES, Run
 
 # Python can act on Ctrl-C only between calls.
 _KEYS_PER_CALL = 4096

@@ -5,11 +5,11 @@ from typing import Any
 from nle import nethack
 
 from savescum.engine._native import Machine
+from savescum.engine.views import Outcome, State
 from savescum.env import observations
 from savescum.env.moments import Moment, Origin
 from savescum.env.new_games import Seeds, checked_seed
 from savescum.env.observations import DESCRIPTIONS, Array
-from savescum.state import Outcome, State
 
 _BYTES = tuple(bytes([key]) for key in range(256))
 _ASCENDED = int(nethack.ASCENDED)

@@ -6,9 +6,9 @@ from typing import Self
 
 from savescum.engine import _native, library, timeline
 from savescum.engine._native import Snapshot
-from savescum.engine.run import RNG_MODES, Run
 from savescum.env import observations
 from savescum.errors import InputError
+from savescum.runs.run import RNG_MODES, Run
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

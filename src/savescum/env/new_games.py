@@ -5,12 +5,12 @@ import operator
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from savescum.engine.character import matching_characters
-from savescum.engine.options import DEBUG_MODE
-from savescum.engine.run import MAX_SEED, Run
 from savescum.env.moments import Origin, Variant
 from savescum.env.observations import DESCRIPTIONS
 from savescum.errors import InputError
+from savescum.nethack.character import matching_characters
+from savescum.runs.options import DEBUG_MODE
+from savescum.runs.run import MAX_SEED, Run
 
 _CHARACTER_OPTIONS = ("role:", "character:", "race:", "align:", "gender:")
 _MOST_WIZKIT_BYTES = 4096  # nletypes.h: nle_settings

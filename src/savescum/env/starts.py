@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from savescum.engine import _native
-from savescum.engine.run import MAX_SEED, Run
+from savescum.engine.views import Outcome, State
 from savescum.env.moments import Moment, Origin, Variant
 from savescum.errors import InputError
-from savescum.state import Outcome, State
+from savescum.runs.run import MAX_SEED, Run
 
 Start = Run | str | os.PathLike[str]
 

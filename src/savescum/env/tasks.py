@@ -10,8 +10,6 @@ from typing import Any, ClassVar
 import gymnasium
 from nle.env import NLE, tasks
 
-from savescum.engine.options import DEBUG_MODE
-from savescum.engine.run import Run
 from savescum.env import starts
 from savescum.env.backend import Backend
 from savescum.env.moments import Moment, Variant
@@ -19,6 +17,8 @@ from savescum.env.new_games import NewGames, Seeds, checked_seed
 from savescum.env.observations import Array
 from savescum.env.ttyrecs import Ttyrecs
 from savescum.errors import InputError
+from savescum.runs.options import DEBUG_MODE
+from savescum.runs.run import Run
 
 Observation = dict[str, Array]
 

@@ -10,8 +10,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from savescum.engine.run import Run
-from savescum.verify import Verdict
+from savescum.runs.check import Verdict
+from savescum.runs.run import Run
 
 # A format without a suffix makes a folder of each run.
 SUFFIXES = {"ttyrec": ".ttyrec", "nld": "", "npz": ".npz"}

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from nle import nethack
 
-from savescum.engine.options import DEBUG_MODE
-from savescum.engine.run import Run
 from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Recording, record
-from savescum.verify import Verdict
+from savescum.runs.check import Verdict
+from savescum.runs.options import DEBUG_MODE
+from savescum.runs.run import Run
 
 # nle pairs the two by their stem (populate_db.py: add_nledata_directory).
 _XLOGFILE, _TTYREC = "nle.xlogfile", "nle.0.ttyrec3.bz2"

@@ -11,9 +11,9 @@ import numpy as np
 from nle import nethack
 from numpy.typing import DTypeLike
 
-from savescum.engine.run import Run
 from savescum.export.recording import Recording, record
-from savescum.verify import Verdict
+from savescum.runs.check import Verdict
+from savescum.runs.run import Run
 
 FORMAT = 1
 _NO_ACTION = -1

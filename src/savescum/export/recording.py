@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from savescum.engine.options import option_name
-from savescum.engine.run import MAX_CLOCK, Run
 from savescum.errors import SavescumError
-from savescum.verify import Verdict, verifier, verify
+from savescum.runs.check import Verdict, verifier, verify
+from savescum.runs.options import option_name
+from savescum.runs.run import MAX_CLOCK, Run
 
 KEYS_PER_SECOND = 20
 # Seconds, microseconds, length and channel (nle.c: write_ttyrec_header, nle_step).

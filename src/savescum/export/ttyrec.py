@@ -3,9 +3,9 @@
 import struct
 from pathlib import Path
 
-from savescum.engine.run import Run
 from savescum.export.recording import record
-from savescum.verify import Verdict
+from savescum.runs.check import Verdict
+from savescum.runs.run import Run
 
 _HEADER = struct.Struct("<iii")
 # Bytes above ASCII come from names that were typed, and a terminal would obey some as controls.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from savescum.engine import _native, timeline
 from savescum.engine._native import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
-from savescum.engine.run import Run
+from savescum.engine.views import PromptKind, State
 from savescum.hunt.faults import Fault, Kind, take_faults
 from savescum.hunt.properties import Properties
-from savescum.state import PromptKind, State
+from savescum.runs.run import Run
 
 # A broken state is reported again at every later command.
 _MOST_FAULTS = 1000

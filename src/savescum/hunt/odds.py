@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from savescum.checks import check_integer
 from savescum.engine import _native, timeline
 from savescum.engine._native import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
-from savescum.engine.run import Run
+from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError
-from savescum.state import Outcome, PromptKind, State
+from savescum.runs.run import Run
+from savescum.support.checks import check_integer
 
 DEFAULT_TRIALS = 10_000
 MOST_TRIALS = 100_000_000

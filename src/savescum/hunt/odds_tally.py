@@ -6,8 +6,8 @@ import re
 
 from savescum.engine import timeline
 from savescum.engine._native import Machine
-from savescum.engine.run import Run
-from savescum.state import State
+from savescum.engine.views import State
+from savescum.runs.run import Run
 
 # Messages can hold numbers, so there may be as many outcomes as trials.
 MOST_OUTCOMES = 100_000

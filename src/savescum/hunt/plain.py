@@ -5,8 +5,8 @@ import enum
 from savescum.engine import library, timeline
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Kind, without_numbers
-from savescum.verify import Verdict, verify
-from savescum.verify.verifier import verify_sanity
+from savescum.runs.check import Verdict, verify
+from savescum.runs.check.verifier import verify_sanity
 
 _SECONDS_PER_KEY = 0.001
 

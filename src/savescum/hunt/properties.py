@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from savescum.checks import read_bounded
+from savescum.engine.views import State
 from savescum.errors import InputError
-from savescum.state import State
-from savescum.user_code import describe_error, run_module
+from savescum.support.checks import read_bounded
+from savescum.support.user_code import describe_error, run_module
 
 _MOST_BYTES = 2**20
 _ALWAYS, _SOMETIMES = "always_", "sometimes_"

@@ -7,14 +7,14 @@ the same questions and gives the same gains.
 import itertools
 from collections.abc import Iterator
 
+from savescum.ascent.tactics import luck
+from savescum.ascent.tactics.moves import Move, command
+from savescum.ascent.tactics.situation import Rules, Situation
 from savescum.engine._native import Machine, Snapshot
+from savescum.engine.views import PromptKind, State
 from savescum.hunt.examine import Checks, Failure, failure_at
 from savescum.hunt.faults import take_faults
 from savescum.hunt.steps import Exchange, Step, facts_at, neighbours
-from savescum.state import PromptKind, State
-from savescum.tactics import luck
-from savescum.tactics.moves import Move, command
-from savescum.tactics.situation import Rules, Situation
 
 _ESCAPE = b"\x1b"
 _MOST_ESCAPES = 6

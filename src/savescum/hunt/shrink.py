@@ -10,17 +10,17 @@ import re
 import time
 from collections.abc import Callable, Iterator
 
+from savescum.ascent.tactics.situation import rules_for
 from savescum.engine import _native, library, timeline
 from savescum.engine._native import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
+from savescum.engine.views import PromptKind
 from savescum.hunt.examine import Checks, Failure, reproduce
 from savescum.hunt.faults import Kind, take_faults
 from savescum.hunt.plain import Standing, standing_of
 from savescum.hunt.properties import Properties
 from savescum.hunt.repair import Repairer, asks
 from savescum.hunt.steps import Script, Step, script_of
-from savescum.state import PromptKind
-from savescum.tactics.situation import rules_for
 
 # Tries at the last step: first cheaply, then again for a fault that needs rarer luck.
 _ROLLS = (4, 24, 150)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from savescum.ascent.tactics.moves import direction
 from savescum.engine import _native, timeline
 from savescum.engine._native import Machine, Snapshot
-from savescum.engine.run import Run
-from savescum.state import Item, PromptKind, State
-from savescum.state.squares import around
-from savescum.tactics.moves import direction
+from savescum.engine.views import Item, PromptKind, State
+from savescum.engine.views.squares import around
+from savescum.runs.run import Run
 
 Facts = frozenset[tuple[str, int]]
 

@@ -5,18 +5,18 @@ import itertools
 from collections.abc import Iterable
 
 from savescum.engine import _native, timeline
-from savescum.engine.options import DEBUG_MODE
-from savescum.engine.run import Run
-from savescum.game import Game
+from savescum.engine.game import Game
+from savescum.engine.views import PromptKind
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.items import BLESSED, CURSED
+from savescum.engine.views.names import names
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.plain import Standing
 from savescum.hunt.steps import Exchange, Step, script_of
-from savescum.state import PromptKind
-from savescum.state.gauges import Gauge
-from savescum.state.items import BLESSED, CURSED
-from savescum.state.names import names
-from savescum.text import printable
+from savescum.runs.options import DEBUG_MODE
+from savescum.runs.run import Run
+from savescum.support.text import printable
 
 _ESCAPE = "\x1b"
 _LAST_STEPS = 20

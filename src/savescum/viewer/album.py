@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from savescum.engine import _native
-from savescum.state import Dungeon, Outcome, State
+from savescum.engine.views import Dungeon, Outcome, State
 from savescum.viewer.wording import item_line, place_name
 
 _COLUMNS = 80

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from savescum.engine import timeline
 from savescum.engine._native import Machine
-from savescum.engine.run import Run
-from savescum.state import State
+from savescum.engine.views import State
+from savescum.runs.run import Run
 from savescum.viewer.album import Album
 from savescum.viewer.messages import MessageLog
 from savescum.viewer.milestones import Mark, MilestoneWatch

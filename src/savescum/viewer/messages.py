@@ -2,10 +2,10 @@
 
 import re
 
-from savescum.state import PromptKind, State
+from savescum.engine.views import PromptKind, State
 
 _ASKING = (PromptKind.CHOICE, PromptKind.LINE, PromptKind.EXTENDED_COMMAND, PromptKind.OTHER)
-# What the re-rolls of tactics/luck.py leave behind, and the echo of an extended command.
+# What the re-rolls of ascent/tactics/luck.py leave behind, and the echo of an extended command.
 _NOISE = re.compile(r"Never mind\.|You mime [a-z ]+\.|^Count: \d+|^#.*|(?<=wish\? )(wet )+")
 # A question of one key stays on the line with its answer (topl.c: tty_yn_function).
 _ANSWERED = re.compile(r"[^.!]*\?( \[[^]]*\])?( \(.\))? (.|\^.)")

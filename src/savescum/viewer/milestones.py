@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from savescum.engine.run import Run
-from savescum.route.goals import Milestone
-from savescum.route.plan import MILESTONES, ROUTE
-from savescum.state import Outcome, PromptKind, State
-from savescum.tactics.situation import Situation, rules_for
-from savescum.tree import Tree
+from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.plan import MILESTONES, ROUTE
+from savescum.ascent.tactics.situation import Situation, rules_for
+from savescum.engine.views import Outcome, PromptKind, State
+from savescum.runs.run import Run
+from savescum.runs.tree import Tree
 from savescum.viewer.wording import place_name
 
 # A run with fewer of the route's milestones went its own way, and is told by where it went.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from savescum.engine import timeline
 from savescum.engine._native import Machine
-from savescum.state import State
-from savescum.tree import Tree
+from savescum.engine.views import State
+from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
 
 MOST_SCREENS = 5000

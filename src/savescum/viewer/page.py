@@ -10,10 +10,10 @@ import zlib
 from importlib import resources
 from typing import Any
 
-from savescum.color import in_color
-from savescum.engine.run import FORMAT, Run
-from savescum.state import Outcome
-from savescum.tree import Tree
+from savescum.engine.color import in_color
+from savescum.engine.views import Outcome
+from savescum.runs.run import FORMAT, Run
+from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
 from savescum.viewer.film import Film, film_of
 from savescum.viewer.milestones import with_stops_of

@@ -1,8 +1,8 @@
 """What the page calls a character, a place and an item."""
 
-from savescum.state import Dungeon, Item
-from savescum.state.dungeon import branch_of, floor_of
-from savescum.state.items import BLESSED, CURSED, READY, WIELDED
+from savescum.engine.views import Dungeon, Item
+from savescum.engine.views.dungeon import branch_of, floor_of
+from savescum.engine.views.items import BLESSED, CURSED, READY, WIELDED
 
 _WORDS = {
     "arc": "Archeologist", "bar": "Barbarian", "cav": "Caveman", "hea": "Healer", "kni": "Knight",

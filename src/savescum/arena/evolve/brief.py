@@ -8,9 +8,9 @@ from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import Candidate
 from savescum.arena.evolve.report import outcome
 from savescum.arena.store import read_result
-from savescum.checks import read_bounded
 from savescum.errors import InputError
-from savescum.text import printable
+from savescum.support.checks import read_bounded
+from savescum.support.text import printable
 
 USUAL_RECIPE = """\
 Find the commonest cause of death or of wasted time below, and the code that allows it. Make one

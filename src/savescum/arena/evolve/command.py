@@ -10,7 +10,6 @@ import time
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
-from savescum import children
 from savescum.arena.bots import Bot
 from savescum.arena.evolve.brief import write_brief
 from savescum.arena.evolve.ledger import Ledger
@@ -18,8 +17,9 @@ from savescum.arena.evolve.mutator import Mutation
 from savescum.arena.evolve.records import Candidate
 from savescum.arena.evolve.watch import Watch
 from savescum.errors import InputError
-from savescum.executor import Executor
-from savescum.files import write_atomically
+from savescum.support import children
+from savescum.support.executor import Executor
+from savescum.support.files import write_atomically
 
 _MOST_PRINTED, _LOG_BYTES, _HYPOTHESIS_BYTES = 64 * 2**20, 2**16, 2000
 _SECONDS_BETWEEN_LOOKS = 0.05

@@ -7,7 +7,7 @@ from savescum.arena.evolve.islands import EXPERIENCE_LEVELS, TURNS_A_LEVEL, Isla
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import Candidate
 from savescum.arena.evolve.report import outcome
-from savescum.text import printable
+from savescum.support.text import printable
 
 _CELL, _MARGIN = 32, 48
 _WIDTH, _HEIGHT = 1300, 300

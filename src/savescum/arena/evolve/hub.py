@@ -11,8 +11,8 @@ from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import FORMAT, ROOT, Candidate
 from savescum.arena.evolve.report import leaders
 from savescum.arena.evolve.scoring import Scorer
-from savescum.checks import check_format
 from savescum.errors import InputError, SavescumError
+from savescum.support.checks import check_format
 
 _SHARED, _INCOMING = "refs/heads/savescum", "refs/incoming"
 _CHECKPOINTS, _MOST_OFFERS = 5, 1000

@@ -14,9 +14,9 @@ from savescum.arena.evolve.lineage import Lineage
 from savescum.arena.evolve.records import FORMAT, Candidate, Fate, Settings, Verdict
 from savescum.arena.store import check_agreement, is_taken, naming
 from savescum.arena.suites import GAME_VERSION
-from savescum.checks import check_format
-from savescum.database import claim_database
 from savescum.errors import InputError
+from savescum.support.checks import check_format
+from savescum.support.database import claim_database
 
 _SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",

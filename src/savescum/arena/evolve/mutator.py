@@ -7,7 +7,7 @@ from savescum.arena.bots import Bot
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import Candidate
 from savescum.arena.evolve.watch import Watch
-from savescum.executor import Executor
+from savescum.support.executor import Executor
 
 
 class Mutation(NamedTuple):

@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from savescum import children
-from savescum.agent.scripted import Tunable
 from savescum.arena.bots import Bot, BotFile
 from savescum.errors import InputError
+from savescum.fair.scripted import Tunable
+from savescum.support import children
 
 SETTINGS = "settings.json"
 _MOST_NUMBERS = 200

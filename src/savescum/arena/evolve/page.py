@@ -12,10 +12,10 @@ from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import Candidate
 from savescum.arena.report import game_line
 from savescum.arena.store import open_store
-from savescum.engine.run import Run
 from savescum.errors import SavescumError
-from savescum.files import write_atomically
-from savescum.text import printable
+from savescum.runs.run import Run
+from savescum.support.files import write_atomically
+from savescum.support.text import printable
 from savescum.viewer.page import asset, page_of, source_hash
 
 _MOST_LISTED = 2000

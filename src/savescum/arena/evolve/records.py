@@ -9,7 +9,7 @@ from savescum.arena.ratings import Estimate
 from savescum.arena.records import FAILED, Limits
 from savescum.arena.results import Result
 from savescum.arena.suites import Suite
-from savescum.checks import check_integer
+from savescum.support.checks import check_integer
 
 FORMAT = 1
 ROOT = 0  # the starting bot's number

@@ -15,8 +15,8 @@ from savescum.arena.records import FAILED, Ending
 from savescum.arena.results import Result
 from savescum.arena.store import read_result
 from savescum.arena.suites import Suite
-from savescum.executor import Executor
-from savescum.text import printable
+from savescum.support.executor import Executor
+from savescum.support.text import printable
 
 _LONGEST_SUBJECT = 72
 

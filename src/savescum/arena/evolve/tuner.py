@@ -10,7 +10,6 @@ from collections.abc import Generator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from savescum.agent.scripted import Tunable
 from savescum.arena.bots import Bot
 from savescum.arena.evolve import numbers
 from savescum.arena.evolve.ledger import Ledger
@@ -18,7 +17,8 @@ from savescum.arena.evolve.mutator import Mutation
 from savescum.arena.evolve.records import BUILT_IN, Candidate, Fate
 from savescum.arena.evolve.watch import Watch
 from savescum.errors import InputError
-from savescum.executor import Executor, run_all
+from savescum.fair.scripted import Tunable
+from savescum.support.executor import Executor, run_all
 
 Matrix = NDArray[np.float64]
 

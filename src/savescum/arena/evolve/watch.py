@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from savescum.arena.evolve.ledger import Ledger
-from savescum.executor import Done, Executor
+from savescum.support.executor import Done, Executor
 
 _RUNNING, _STOP = ".running", ".stop"
 _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_SAVES = 0.2, 2.0

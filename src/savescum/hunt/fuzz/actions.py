@@ -2,13 +2,13 @@
 
 import functools
 
+from savescum.ascent.tactics import walking
 from savescum.engine import _native
+from savescum.engine.views import Item, Terrain
+from savescum.engine.views.squares import around
 from savescum.hunt.fuzz import vocabulary
 from savescum.hunt.fuzz.answers import WAYS
 from savescum.hunt.fuzz.hands import Hands, way_towards
-from savescum.state import Item, Terrain
-from savescum.state.squares import around
-from savescum.tactics import walking
 
 KICK = "\x04"
 _ON_ANY_ITEM = (

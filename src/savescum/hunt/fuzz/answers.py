@@ -5,8 +5,8 @@ import random
 import re
 import string
 
+from savescum.engine.views import PromptKind
 from savescum.hunt.fuzz import vocabulary
-from savescum.state import PromptKind
 
 WAYS = "hjklyubn"
 ESCAPE = "\x1b"

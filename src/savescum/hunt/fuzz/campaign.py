@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from savescum.engine.functions import functions
 from savescum.engine.library import HANG_SECONDS
-from savescum.engine.run import Run
 from savescum.errors import InputError, SavescumError
-from savescum.executor import Done, Executor
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Kind
 from savescum.hunt.fuzz.coverage import blocks, packed
@@ -19,6 +17,8 @@ from savescum.hunt.fuzz.triage import triage
 from savescum.hunt.fuzz.worker import play_round
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
+from savescum.runs.run import Run
+from savescum.support.executor import Done, Executor
 
 _ROUND_SECONDS, _SHORTEST_ROUND = 4.0, 0.3
 _SHRINK_SECONDS, _SHORTEST_SHRINK = 15.0, 1.0

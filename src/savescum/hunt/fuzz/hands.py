@@ -3,13 +3,13 @@
 import random
 from typing import Protocol
 
+from savescum.ascent.tactics.moves import cursor_keys, direction
+from savescum.ascent.tactics.situation import Rules, Situation
 from savescum.engine import _native
 from savescum.engine._native import Machine
+from savescum.engine.views import PromptKind
+from savescum.engine.views.squares import around, distance, offset, square_at
 from savescum.hunt.fuzz.answers import ESCAPE, Intent, answer
-from savescum.state import PromptKind
-from savescum.state.squares import around, distance, offset, square_at
-from savescum.tactics.moves import cursor_keys, direction
-from savescum.tactics.situation import Rules, Situation
 
 _MOST_ANSWERS, _MOST_ESCAPES = 24, 12
 _SIGHT = 8

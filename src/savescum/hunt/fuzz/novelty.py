@@ -2,8 +2,8 @@
 
 import functools
 
+from savescum.ascent.tactics.situation import Situation
 from savescum.engine import _native
-from savescum.tactics.situation import Situation
 
 _SLOTS = 2**24
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")

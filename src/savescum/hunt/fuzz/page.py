@@ -10,7 +10,7 @@ from savescum.engine.functions import functions
 from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.store import Listed, Progress, Store
 from savescum.hunt.plain import Standing
-from savescum.text import printable
+from savescum.support.text import printable
 
 _WIDTH, _HEIGHT = 900, 240
 _MOST_POINTS = 600

@@ -8,8 +8,8 @@ import dataclasses
 import random
 from collections.abc import Hashable
 
+from savescum.ascent.tactics.situation import Rules
 from savescum.engine._native import Snapshot
-from savescum.tactics.situation import Rules
 
 # A moment holds about 150 KB that it shares with no other.
 _MOST_PLACES, _MOMENTS_PER_PLACE = 120, 12

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from savescum.engine.run import Run
 from savescum.hunt.examine import Failure
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
+from savescum.runs.run import Run
 
 
 class Round(NamedTuple):

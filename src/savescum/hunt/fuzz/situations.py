@@ -3,28 +3,28 @@
 import random
 from collections.abc import Iterator
 
-from savescum.engine import _native
-from savescum.engine._native import Machine, Snapshot
-from savescum.engine.character import CHARACTERS
-from savescum.engine.options import SWITCHES
-from savescum.engine.run import DEFAULT_CLOCK, RNG_MODES, Run
-from savescum.hunt.fuzz import actions, wishes
-from savescum.hunt.fuzz.hands import Hands
-from savescum.route import start
-from savescum.route.errands import ABLE_TO_WISH, errand_for, run_errand
-from savescum.route.goals import (
+from savescum.ascent.route import start
+from savescum.ascent.route.errands import ABLE_TO_WISH, errand_for, run_errand
+from savescum.ascent.route.goals import (
     Goal,
     experience_level,
     max_hit_points,
     reach_level,
     stand_on,
 )
-from savescum.route.plan import ROUTE
-from savescum.state import PromptKind, Terrain
-from savescum.state.squares import COLUMNS, ROWS, around
-from savescum.tactics import walking
-from savescum.tactics.player import Player
-from savescum.tactics.situation import Situation
+from savescum.ascent.route.plan import ROUTE
+from savescum.ascent.tactics import walking
+from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.situation import Situation
+from savescum.engine import _native
+from savescum.engine._native import Machine, Snapshot
+from savescum.engine.views import PromptKind, Terrain
+from savescum.engine.views.squares import COLUMNS, ROWS, around
+from savescum.hunt.fuzz import actions, wishes
+from savescum.hunt.fuzz.hands import Hands
+from savescum.nethack.character import CHARACTERS
+from savescum.runs.options import SWITCHES
+from savescum.runs.run import DEFAULT_CLOCK, RNG_MODES, Run
 
 _KEYS_FOR_THE_ROUTE, _KEYS_FOR_A_JOURNEY, _KEYS_FOR_A_WALK = 50_000, 2500, 150
 # Stock and sealed games pay two keys for each re-roll, and so make long runs.

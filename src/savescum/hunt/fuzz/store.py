@@ -11,13 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from savescum.database import claim_database
-from savescum.engine.run import Run
-from savescum.files import write_atomically
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.rounds import Finding, Harvest
 from savescum.hunt.plain import Standing
+from savescum.runs.run import Run
+from savescum.support.database import claim_database
+from savescum.support.files import write_atomically
 
 FORMAT = 1
 _DATABASE = "campaign.sqlite"

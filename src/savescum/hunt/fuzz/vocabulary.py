@@ -5,7 +5,7 @@ import random
 import re
 
 from savescum.engine import library
-from savescum.state.names import names
+from savescum.engine.views.names import names
 
 _BLESSINGS = ("", "", "blessed ", "blessed ", "cursed ", "cursed ", "uncursed ")
 # objnam.c: readobjnam

@@ -1,11 +1,11 @@
 """Build situations in normal play from wishes: polymorphed, punished, riding, engulfed."""
 
+from savescum.ascent.tactics import supplies, wishing
+from savescum.ascent.tactics.player import Player
 from savescum.engine import _native
+from savescum.engine.views import Item
 from savescum.hunt.fuzz import actions, vocabulary
 from savescum.hunt.fuzz.hands import Hands
-from savescum.state import Item
-from savescum.tactics import supplies, wishing
-from savescum.tactics.player import Player
 
 _DRINKS = 8
 _RIDABLE = (

@@ -6,10 +6,12 @@ import random
 import time
 from collections import deque
 
+from savescum.ascent.tactics.situation import Rules, Situation, rules_for
 from savescum.engine import _native, library, timeline
 from savescum.engine._native import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
-from savescum.engine.run import Run
+from savescum.engine.views import PromptKind, State
+from savescum.engine.views.gauges import Gauge
 from savescum.errors import InputError
 from savescum.hunt.examine import Checks, failure_at
 from savescum.hunt.faults import Fault, take_faults
@@ -18,9 +20,7 @@ from savescum.hunt.fuzz.hands import Hands
 from savescum.hunt.fuzz.novelty import Novelty
 from savescum.hunt.fuzz.population import Moment, Population
 from savescum.hunt.fuzz.rounds import Harvest, Round
-from savescum.state import PromptKind, State
-from savescum.state.gauges import Gauge
-from savescum.tactics.situation import Rules, Situation, rules_for
+from savescum.runs.run import Run
 
 # A suspect is checked against the real limit.
 _HANG_SECONDS = 1.5

@@ -8,10 +8,10 @@ from typing import Any
 
 from savescum.engine import _native
 from savescum.engine._native import Snapshot
+from savescum.engine.views import State
+from savescum.engine.views.names import names
+from savescum.engine.views.squares import COLUMNS, position_of
 from savescum.hunt.trace.format import MAPS, PARTS, Parts
-from savescum.state import State
-from savescum.state.names import names
-from savescum.state.squares import COLUMNS, position_of
 
 # prop.h: prop_types, from 1
 PROPERTIES = (

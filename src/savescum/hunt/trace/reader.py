@@ -5,10 +5,10 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from savescum.checks import check_format, check_integer
 from savescum.errors import InputError
 from savescum.hunt.trace.format import ENTITIES, FORMAT, KIND, ROWS, Parts
 from savescum.hunt.trace.lines import objects_in
+from savescum.support.checks import check_format, check_integer
 
 GENERATORS = ("rng", "display_rng")
 _STEP_FIELDS = ("step", "key", "messages", *GENERATORS, "state", "patch")

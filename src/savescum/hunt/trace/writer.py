@@ -9,9 +9,9 @@ from savescum.engine import _native, timeline
 from savescum.engine._native import Machine
 from savescum.engine.functions import function_at
 from savescum.engine.probes import Probe, probing
-from savescum.engine.run import Run
 from savescum.hunt.trace.changes import Follower
 from savescum.hunt.trace.format import FORMAT, KIND
+from savescum.runs.run import Run
 from savescum.version import VERSION
 
 _DISPLAY_GENERATOR = "rn2_on_display_rng"

@@ -1,1 +1,0 @@
-"""What the player has learned in one game."""

@@ -1,0 +1,117 @@
+"""One search along the route, from a situation to a milestone."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.problem import Expedition, Position
+from savescum.ascent.route.recorder import TreeRecorder
+from savescum.ascent.tactics.moves import Move
+from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.situation import Situation
+from savescum.engine import timeline
+from savescum.runs.run import Run
+from savescum.runs.tree import Tree
+from savescum.search.problem import Value
+from savescum.search.timelines import Node, Parts, Search
+
+# Few rewinds go further back than this.
+_UNSETTLED_MOVES = 28
+
+
+class Passed(NamedTuple):
+    """The first time that a milestone was passed. Seconds and keys count from the start."""
+
+    name: str
+    seconds: float
+    keys_tried: int
+    turn: int
+    depth: int
+
+
+class Report(NamedTuple):
+    run: Run  # to the goal, or else as far as the search got
+    value: Value
+    turn: int
+    depth: int
+    milestones: tuple[Passed, ...]
+    seconds: float
+    keys_tried: int
+    stalled_at: str | None  # None if the goal was reached
+    stall: str | None
+    tree: Tree | None
+
+
+class Task(NamedTuple):
+    start: Situation
+    route: Sequence[Milestone]
+    parts: Parts
+    recorded: bool = False
+
+
+class Listener(NamedTuple):
+    on_milestone: Callable[[Passed], None] = lambda _passed: None
+    # Given, now and then, a start that the final run will very likely have.
+    on_settled: Callable[[Run], None] | None = None
+
+
+def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:
+    """The same task and luck always give the same run, unless `should_stop` cuts it short."""
+    started = time.perf_counter()
+    player = Player(luck)
+    names = [milestone.name for milestone in task.route]
+    expedition = Expedition(task.route, player)
+    start = expedition.locate(task.start)
+    recorder = TreeRecorder(start, task.route, player) if task.recorded else None
+    search = Search(expedition, start, task.parts, recorder)
+    milestones: list[Passed] = []
+    passed = start.value[0]
+    settled = 0
+    faults: list[str] = []
+    for node in _surviving(search.steps(), faults):
+        for name in names[passed : node.state.value[0]]:
+            hero, seconds = node.state.view.hero, time.perf_counter() - started
+            milestones.append(Passed(name, seconds, player.keys_tried, hero.turn, hero.depth))
+            listener.on_milestone(milestones[-1])
+        passed = max(passed, node.state.value[0])
+        if listener.on_settled and node.moves_made >= settled + 2 * _UNSETTLED_MOVES:
+            ancestor = search.ancestor(_UNSETTLED_MOVES)
+            settled = ancestor.moves_made
+            listener.on_settled(timeline.run_to(ancestor.state.view.snapshot))
+        if should_stop():
+            break
+    furthest = search.furthest
+    solved = expedition.solved(furthest.state)
+    if recorder:
+        recorder.tree.best = furthest.number
+    return Report(
+        run=timeline.run_to(furthest.state.view.snapshot),
+        value=furthest.value,
+        turn=furthest.state.view.hero.turn,
+        depth=furthest.state.view.hero.depth,
+        milestones=tuple(milestones),
+        seconds=time.perf_counter() - started,
+        keys_tried=player.keys_tried,
+        stalled_at=None if solved else names[furthest.state.value[0]],
+        stall=None if solved else faults[0] if faults else _stall(search, expedition),
+        tree=recorder.tree if recorder else None,
+    )
+
+
+def _surviving(steps: Iterator[Node[Position]], faults: list[str]) -> Iterator[Node[Position]]:
+    """A fault of ours ends the search, but must not take the furthest run with it."""
+    try:
+        yield from steps
+    except Exception as fault:
+        faults.append(f"a bug in savescum: {fault!r}")
+
+
+def _stall(search: Search[Position, Move], expedition: Expedition) -> str:
+    causes = [f"{cause} ({count})" for cause, count in search.dead_ends.most_common(3)]
+    if not causes:
+        return "no dead end yet"
+    for (milestone, move, objection), _ in expedition.failures.most_common():
+        if milestone == search.furthest.value[0]:
+            return f"{', '.join(causes)}; most often failed to {move} ({objection})"
+    return ", ".join(causes)

@@ -1,0 +1,65 @@
+"""Search until there is a run that plain nle agrees with."""
+
+import itertools
+from collections.abc import Callable
+
+from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
+from savescum.ascent.route.plan import MILESTONES
+from savescum.engine.views.hero import CONDUCTS
+from savescum.runs.check import Verdict, Verifier
+from savescum.runs.check.verdict import shortfall
+from savescum.search.race import race
+
+# Most searches are over by then, and rivals would only have taken the check's processor.
+_HEAD_START = 1.0
+
+
+def checked_ascent(
+    task: Task,
+    workers: int,
+    should_stop: Callable[[], bool],
+    on_milestone: Callable[[Passed], None],
+    on_disagreement: Callable[[str], None],
+) -> tuple[Report, Verdict | None]:
+    """The run and its verdict or, once told to stop, the furthest run that there was."""
+    rejected: tuple[Report, Verdict | None] | None = None
+    with Verifier() as verifier:
+        listener = Listener(on_milestone, verifier.warm_up)
+        for attempt in itertools.count():
+            report = _race(task, attempt * workers, workers, should_stop, listener)
+            if report.stalled_at:
+                break
+            verdict = verifier.verify(report.run)
+            fault = _disagreement(task, report, verdict)
+            if fault is None:
+                return report, verdict
+            rejected = report._replace(stalled_at="the replay in plain nle", stall=fault), verdict
+            if should_stop():
+                break
+            on_disagreement(fault)
+    return rejected or (report, None)
+
+
+def _race(
+    task: Task, first_luck: int, workers: int, should_stop: Callable[[], bool], listener: Listener
+) -> Report:
+    def job(worker: int, give_up: Callable[[], bool]) -> Report:
+        return ascend(task, first_luck + worker, give_up, Listener() if worker else listener)
+
+    reports = race(job, workers, lambda report: not report.stalled_at, should_stop, _HEAD_START)
+    best = max(reports, key=lambda report: report.value)
+    for milestone in best.milestones:
+        listener.on_milestone(milestone)
+    return best
+
+
+def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
+    if verdict.error:
+        return verdict.error
+    if task.route[-1].name != MILESTONES[-1]:
+        return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
+    if not verdict.ascended:
+        return shortfall(report.run, verdict)
+    asked = filter(task.start.rules.keeps, CONDUCTS)
+    lost = [name for name in asked if name not in verdict.conducts]
+    return f"not {', '.join(lost)}" if lost else None

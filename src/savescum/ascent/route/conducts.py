@@ -1,0 +1,33 @@
+"""The conducts that the route can keep."""
+
+from collections.abc import Iterable
+
+from savescum.engine.views.hero import CONDUCTS
+from savescum.errors import InputError
+
+# The game's log calls it `blind`; players call it zen.
+_ALIASES = {"zen": "blind"}
+# These hold from birth or not at all, and are the names of the options that ask for them.
+FROM_BIRTH = ("blind", "nudist")
+# Conducts that cannot be kept, alone or together, and why.
+_NO_ROUTE = {
+    ("wishless",): "the route is made of wishes",
+    ("pacifist", "atheist"): "a pacifist earns the Quest by offering corpses",
+}
+KEEPABLE = tuple(
+    "zen" if name == "blind" else name for name in CONDUCTS if (name,) not in _NO_ROUTE
+)
+
+
+def parse_conducts(lists: Iterable[str]) -> frozenset[str]:
+    """Names separated by commas or spaces, in any letter case."""
+    conducts = set()
+    for word in " ".join(lists).replace(",", " ").lower().split():
+        name = _ALIASES.get(word, word)
+        if name not in CONDUCTS:
+            raise InputError(f"unknown conduct {word!r:.40}: choose from {', '.join(KEEPABLE)}")
+        conducts.add(name)
+    for names, reason in _NO_ROUTE.items():
+        if conducts.issuperset(names):
+            raise InputError(f"there is no route for the conduct {' with '.join(names)}: {reason}")
+    return frozenset(conducts)

@@ -1,0 +1,63 @@
+"""Routes to wherever `--until` names: a milestone on the way to a win, or a place off it."""
+
+import re
+
+from savescum.ascent.route import kit
+from savescum.ascent.route.goals import FIRST_WISH, Milestone, either, reach_level
+from savescum.ascent.route.plan import MILESTONES, ROUTE
+from savescum.engine.views import Dungeon
+from savescum.errors import InputError
+
+# By their names in dat/dungeon.def.
+PLACES = {
+    "minetown": "minetn",
+    "mines-end": "minend",
+    "sokoban": "soko4",
+    "medusa": "medusa",
+    "castle": "castle",
+    "valley": "valley",
+}
+CHOICES = (*MILESTONES, *PLACES, "depth:N")
+_DEPTH = re.compile(r"depth[:-]*0*(\d{1,3})", re.ASCII)
+
+
+def parse_destination(text: str) -> str:
+    name = "-".join(text.lower().replace("_", " ").replace("'", "").split())
+    if depth := _DEPTH.fullmatch(name):
+        return f"depth:{depth[1]}"
+    if name not in MILESTONES and name not in PLACES:
+        raise InputError(f"cannot stop at {text!r:.40}: --until takes {', '.join(CHOICES)}")
+    return name
+
+
+def _level_of(place: str, dungeon: Dungeon) -> int:
+    if place in PLACES:
+        return dungeon.special_levels[PLACES[place]]
+    depth = int(place.removeprefix("depth:"))
+    valley, sanctum = (dungeon.special_levels[name] for name in ("valley", "sanctum"))
+    if not 1 <= depth < dungeon.depth(sanctum):
+        raise InputError(
+            f"this game has depths 1 to {dungeon.depth(sanctum) - 1}, and then the Sanctum, "
+            "which is at the milestone amulet"
+        )
+    return depth if depth < dungeon.depth(valley) else valley + depth - dungeon.depth(valley)
+
+
+def route_to(destination: str, dungeon: Dungeon, items: kit.Kit = ()) -> tuple[Milestone, ...]:
+    gather = (kit.gathering(items),) if items else ()
+    equip = (kit.equipping(items),) if items and destination != MILESTONES[-1] else ()
+    if destination in MILESTONES:
+        stops = ROUTE[: MILESTONES.index(destination) + 1]
+        # Any earlier, and the route would put its own outfit back on.
+        dressed = MILESTONES.index("level-14") + 1
+        if items and "outfit" in (stop.name for stop in stops):
+            stops = ROUTE[: max(len(stops), dressed)]
+        return *stops[:dressed], *gather, *stops[dressed:], *equip
+    there = reach_level(_level_of(destination, dungeon))
+    wishes = FIRST_WISH.met if items else either(there.met, FIRST_WISH.met)
+    return (
+        Milestone("wishes", wishes, (FIRST_WISH,)),
+        *gather,
+        Milestone(destination, there.met, (there,)),
+        *equip,
+    )

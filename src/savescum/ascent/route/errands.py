@@ -1,0 +1,49 @@
+"""Short searches made on behalf of something else: a kit to check, or one of the user's moves."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+
+from savescum.ascent.route.goals import FIRST_WISH, Goal, Milestone
+from savescum.ascent.route.problem import Expedition
+from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.bespoke import Wishlist
+from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.wishing import wish_for
+from savescum.errors import SavescumError
+from savescum.search.timelines import Parts, Search
+
+# Several times a whole ascension, and about a second of work.
+_MOST_MOVES = 4000
+
+# With luck of 0 or more, `wish_for` gives what is asked; until then, a luckstone.
+_LUCKY = Goal(lambda view: view.hero.luck >= 0, lambda view: wish_for(view, supplies.LUCKSTONE))
+ABLE_TO_WISH = (
+    Milestone("wishes", FIRST_WISH.met, (FIRST_WISH,)),
+    Milestone("luck", _LUCKY.met, (_LUCKY,)),
+)
+
+
+def errand_for(goal: Goal) -> Milestone:
+    return Milestone("errand", goal.met, (goal,))
+
+
+def run_errand(
+    view: Situation, route: Sequence[Milestone], player: Player, most_keys: float = math.inf
+) -> Situation | None:
+    expedition = Expedition(route, player)
+    search = Search(expedition, expedition.locate(view), Parts())
+    for _ in islice(search.steps(), _MOST_MOVES):
+        if player.keys_tried > most_keys:
+            break
+    end = search.furthest.state
+    return end.view if expedition.solved(end) else None
+
+
+def wishlist_from(view: Situation) -> Wishlist:
+    # A copy, so that the rolls used here are not lost to the real search.
+    able = run_errand(Situation(view.snapshot, view.rules), ABLE_TO_WISH, Player())
+    if able is None:
+        raise SavescumError("found no way to wish from this position")
+    return Wishlist(able)

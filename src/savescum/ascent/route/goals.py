@@ -1,0 +1,245 @@
+"""The words that the route is written in. A goal knows when it is met and whom to ask for moves."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from savescum.ascent.tactics import (
+    altars,
+    combat,
+    costs,
+    fountains,
+    gear,
+    invocation,
+    planes,
+    quest,
+    supplies,
+    travel,
+    treasures,
+    walking,
+)
+from savescum.ascent.tactics.moves import Check, Moves, Tactic
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.supplies import Supply
+from savescum.ascent.tactics.wishing import can_get, using
+from savescum.engine.views import Deed
+from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.items import WIELDED
+
+Effort = Callable[[Situation], int]
+
+
+class Goal(NamedTuple):
+    met: Check
+    tactic: Tactic
+    effort: Effort = lambda _view: 0  # how much is left to do; only its order matters
+    hopeless: Callable[[Situation], str | None] = lambda _view: None
+
+
+class Milestone(NamedTuple):
+    """Until it is `done`, the first of its goals that is not met is pursued."""
+
+    name: str
+    done: Check
+    goals: tuple[Goal, ...]
+    stock: Mapping[Supply, int] = {}  # worth having at least this much of, if it comes cheap
+
+
+def did(deeds: int) -> Check:
+    """Any of these deeds."""
+    return lambda view: bool(view.hero.deeds & deeds)
+
+
+def either(first: Check, second: Check) -> Check:
+    return lambda view: first(view) or second(view)
+
+
+def level_named(view: Situation, place: str) -> int:
+    """`home` and `lair` are the ends of the role's Quest; the rest are in dat/dungeon.def."""
+    levels = view.rules.dungeon.special_levels
+    if place == "vibrating square":
+        return levels["sanctum"] - 1
+    if place in ("home", "lair"):
+        suffix = "-strt" if place == "home" else "-goal"
+        return next(level for name, level in levels.items() if name.endswith(suffix))
+    return levels[place]
+
+
+def on_or_past(plane: str) -> Check:
+    """The Planes are the last branch, and are crossed from its bottom floor to its top."""
+
+    def check(view: Situation) -> bool:
+        levels = view.rules.dungeon.special_levels
+        return levels["astral"] <= view.hero.level <= levels[plane]
+
+    return check
+
+
+class Near(NamedTuple):
+    """Arriving within so many steps of what comes next is worth so many tries."""
+
+    steps: int
+    tries: int
+
+    def arrivals(self, effort: Effort) -> travel.Arrivals:
+        choosy = (lambda view: effort(view) <= self.steps * costs.STEP), self.tries
+        return (choosy, *travel.ANY_ARRIVAL) if self.tries else travel.ANY_ARRIVAL
+
+
+ANYWHERE = Near(steps=0, tries=0)
+
+
+def reach(place: str, near: Near = ANYWHERE, to: Supply = supplies.AMULET) -> Goal:
+    """`to` is the treasure that it is good to arrive near."""
+    arrivals = near.arrivals(lambda view: treasures.walk_to_seize(view, to))
+    return Goal(
+        lambda view: view.hero.level == level_named(view, place),
+        lambda view: travel.travel(view, level_named(view, place), arrivals),
+        lambda view: travel.effort_to(view, level_named(view, place)),
+    )
+
+
+def reach_level(level: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.level == level,
+        lambda view: travel.travel(view, level),
+        lambda view: travel.effort_to(view, level),
+    )
+
+
+def stand_on(square: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.square == square,
+        lambda view: walking.go_to(view, (square,)),
+        lambda view: walking.effort_to(view, (square,)),
+    )
+
+
+def climb_out(near: Near = ANYWHERE) -> Goal:
+    arrivals = near.arrivals(planes.effort_to_portal)
+
+    def tactic(view: Situation) -> Moves:
+        if view.hero.level != 1:
+            return travel.travel(view, 1)
+        earth = level_named(view, "earth")
+        if view.can_wish:
+            return travel.take(view, travel.Leg("potion", earth), arrivals)
+        return travel.take(view, travel.Leg("stairs", earth, (view.level.branch_stairs,)), arrivals)
+
+    return Goal(
+        on_or_past("earth"),
+        tactic,
+        lambda view: travel.effort_to(view, 1) if view.hero.level != 1 else 0,
+    )
+
+
+def portal_to(plane: str, near: Near = ANYWHERE) -> Goal:
+    onward = altars.effort_to_altar if plane == "astral" else planes.effort_to_portal
+    arrivals = near.arrivals(onward)
+    return Goal(
+        on_or_past(plane), lambda view: planes.cross(view, arrivals), planes.effort_to_portal
+    )
+
+
+def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
+    """A help, not a need: a game that can no longer wish for it goes on without."""
+    return Goal(
+        lambda view: met(view) or not (view.carried(supply) or can_get(view, supply)), tactic
+    )
+
+
+def wear(jewel: Supply, power: Property) -> Goal:
+    return _if_possible(jewel, lambda view: view.has(power), lambda view: gear.wear(view, jewel))
+
+
+def drink(potion: Supply, power: Property) -> Goal:
+    return _if_possible(potion, lambda view: view.has(power), lambda view: gear.quaff(view, potion))
+
+
+def _hasted(view: Situation) -> bool:
+    return bool(view.count(supplies.SPEED_BOOTS) or view.gauge(Gauge.TIMED_PROPERTY, Property.FAST))
+
+
+def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
+    if not view.can_wish or view.rules.keeps("nudist"):
+        return []
+    stuck = sum(item.worn for item in view.inventory if item.blessing < 0)
+    return [
+        armor
+        for armor in outfits.get(view.rules.role, outfits["any"])
+        if not armor.displaces & stuck and not ((item := view.carried(armor)) and item.worn)
+    ]
+
+
+def dress(outfits: Mapping[str, tuple[Supply, ...]]) -> Goal:
+    """Wear the outfit listed for the hero's role, or else for `any`."""
+    return Goal(
+        lambda view: not _next_armor(view, outfits),
+        lambda view: gear.don(view, _next_armor(view, outfits)[0]),
+        lambda view: len(_next_armor(view, outfits)),
+    )
+
+
+def _armed(view: Situation) -> bool:
+    if view.rules.keeps("weaponless"):
+        return True
+    weapon = combat.best_weapon(view)
+    item = view.carried(weapon)
+    return bool(item.worn & WIELDED) if item else not can_get(view, weapon)
+
+
+def _arm(view: Situation) -> Moves:
+    return using(view, combat.best_weapon(view), gear.wield)
+
+
+def seize(treasure: Supply) -> Goal:
+    return Goal(
+        lambda view: view.count(treasure) > 0,
+        lambda view: treasures.seize(view, treasure),
+        lambda view: treasures.effort_to_seize(view, treasure),
+        lambda view: treasures.out_of_reach(view, treasure),
+    )
+
+
+def wait_until(turn: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.turn >= turn,
+        lambda view: quest.pass_time(view, turn),
+        lambda view: -view.hero.turn,
+    )
+
+
+def experience_level(level: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.experience_level >= level,
+        quest.gain_level,
+        lambda view: -view.hero.experience_level,
+    )
+
+
+def max_hit_points(points: int) -> Goal:
+    """A potion of full healing drunk at full health raises the maximum (potion.c: healup)."""
+    return Goal(
+        lambda view: view.hero.max_hit_points >= points or not view.can_wish,
+        lambda view: gear.quaff(view, supplies.HEALING),
+        lambda view: -view.hero.max_hit_points,
+    )
+
+
+def _earn_favour(view: Situation) -> Moves:
+    return altars.offer_unicorns(view) if view.rules.keeps("pacifist") else quest.earn_favour(view)
+
+
+def alignment_record(record: int) -> Goal:
+    return Goal(
+        lambda view: view.hero.alignment_record >= record,
+        _earn_favour,
+        lambda view: -view.hero.alignment_record,
+    )
+
+
+ARM = Goal(_armed, _arm)
+HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
+FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
+MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
+INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)
+OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, altars.effort_to_altar)

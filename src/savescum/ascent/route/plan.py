@@ -1,0 +1,100 @@
+"""The route to an ascension, the same for every character.
+
+One wish from a fountain starts an endless supply of wishes. Level teleports go down, Vorpal
+Blade kills each keeper in one blow, and cursed potions of gain level go up.
+"""
+
+from savescum.ascent.route.goals import (
+    ARM,
+    FIRST_WISH,
+    HASTE,
+    INVOKE,
+    MEET_LEADER,
+    OFFER,
+    Milestone,
+    Near,
+    alignment_record,
+    climb_out,
+    did,
+    dress,
+    drink,
+    either,
+    experience_level,
+    max_hit_points,
+    on_or_past,
+    portal_to,
+    reach,
+    seize,
+    wait_until,
+    wear,
+)
+from savescum.ascent.tactics import supplies, upkeep
+from savescum.ascent.tactics.moves import Tactic
+from savescum.engine.views import Deed
+from savescum.engine.views.gauges import Property
+
+# Offered before a goal's own moves, and after them, in this order.
+FIRST_AID: tuple[Tactic, ...] = (
+    upkeep.heal,
+    upkeep.break_free,
+    upkeep.wait_out_troubles,
+    upkeep.slay_wizard,
+    upkeep.recover,
+    upkeep.nourish,
+    upkeep.shed_load,
+)
+LAST_RESORTS: tuple[Tactic, ...] = (upkeep.fight_back, upkeep.wait)
+
+# The leader wants level 14 and a record of 20 (quest.c: is_pure), and the record is capped
+# at 10 + turns/200 (attrib.c: adjalign). Waiting comes first: a weak hero draws weak monsters.
+_TURN_2000, _LEVEL_14, _RECORD_20 = wait_until(2000), experience_level(14), alignment_record(20)
+_ARMOR = supplies.SPEED_BOOTS, supplies.GAUNTLETS, supplies.REFLECTION, supplies.HELMET
+_DRESS = dress(
+    {
+        "any": (*_ARMOR, supplies.DRAGON_MAIL, supplies.PROTECTION),
+        # A suit costs a Monk 20 to hit (uhitm.c: find_roll_to_hit).
+        "mon": (*_ARMOR, supplies.SHIRT, supplies.MAGIC_RESISTANCE),
+    }
+)
+_FASTING = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
+_BREATHE = wear(supplies.BREATHING, Property.MAGICAL_BREATHING)
+_VANISH = drink(supplies.INVISIBILITY, Property.INVISIBLE)
+_HARDY = max_hit_points(250)
+_BELL, _CANDELABRUM = seize(supplies.BELL), seize(supplies.CANDELABRUM)
+_BOOK, _AMULET = seize(supplies.BOOK), seize(supplies.AMULET)
+_BY_THE_TOWER = reach("wizard1", Near(steps=8, tries=12), to=supplies.BOOK)
+
+_HAS_AMULET = did(Deed.HAS_AMULET | Deed.ASCENDED)
+_INVOKED = Deed.INVOKED | Deed.HAS_AMULET | Deed.ASCENDED
+_GOT_QUEST = did(Deed.GOT_QUEST | Deed.HAS_BELL | _INVOKED)
+_GOT_BELL = did(Deed.HAS_BELL | _INVOKED)
+_GOT_CANDELABRUM = did(Deed.HAS_CANDELABRUM | _INVOKED)
+_GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
+
+# What to wish for ahead of need, and how much of it.
+_SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
+_SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 15}
+_CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 15}
+_PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TELEPORTATION: 6}
+
+ROUTE = (
+    Milestone("wishes", either(_HAS_AMULET, FIRST_WISH.met), (FIRST_WISH,)),
+    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FASTING, _TURN_2000), _SPARES),
+    Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
+    Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
+    # The record is tested again on the way down from the leader (do.c: goto_level).
+    Milestone("alignment", either(_GOT_BELL, _RECORD_20.met), (ARM, _RECORD_20)),
+    Milestone("quest", _GOT_QUEST, (ARM, _HARDY, reach("home"), MEET_LEADER), _SPARES),
+    Milestone("bell", _GOT_BELL, (ARM, reach("lair"), _BELL), _SPARES),
+    Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _SPARES),
+    Milestone("book", _GOT_BOOK, (ARM, _BY_THE_TOWER, _BOOK), _SPARES),
+    Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _SPARES),
+    Milestone("amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum"), _AMULET), _SIEGE),
+    Milestone("earth", on_or_past("earth"), (climb_out(Near(25, 6)),), _CLIMB),
+    Milestone("air", on_or_past("air"), (HASTE, portal_to("air")), _PLANES),
+    Milestone("fire", on_or_past("fire"), (portal_to("fire", Near(15, 6)),), _PLANES),
+    Milestone("water", on_or_past("water"), (_BREATHE, portal_to("water", Near(32, 6))), _PLANES),
+    Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _SPARES),
+    Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
+)
+MILESTONES = tuple(milestone.name for milestone in ROUTE)

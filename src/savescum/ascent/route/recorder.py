@@ -1,0 +1,36 @@
+"""Record a search along a route as a Tree."""
+
+from collections.abc import Sequence
+
+from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.problem import Position
+from savescum.ascent.tactics.moves import Move
+from savescum.ascent.tactics.player import Player
+from savescum.engine import timeline
+from savescum.runs.tree import Tree
+
+
+class TreeRecorder:
+    def __init__(self, start: Position, route: Sequence[Milestone], player: Player) -> None:
+        self._player = player
+        self.tree = Tree(timeline.run_to(start.view.snapshot), [stop.name for stop in route])
+        self._append(-1, "", "start", start)
+
+    def add(self, parent: int, before: Position, move: Move, after: Position) -> int:
+        keys = timeline.keys_between(before.view.snapshot, after.view.snapshot)
+        return self._append(parent, keys, move.why, after)
+
+    def mark_dead_end(self, node: int, cause: str) -> None:
+        self.tree.dead_end[node] = cause
+
+    def _append(self, parent: int, keys: str, move: str, position: Position) -> int:
+        tree, hero = self.tree, position.view.hero
+        tree.parent.append(parent)
+        tree.keys.append(keys)
+        tree.move.append(move)
+        tree.effort.append(self._player.keys_tried)
+        tree.passed.append(position.value[0])
+        tree.turn.append(hero.turn)
+        tree.depth.append(hero.depth)
+        tree.dead_end.append(None)
+        return len(tree.parent) - 1

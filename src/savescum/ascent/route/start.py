@@ -1,0 +1,62 @@
+"""Where a search begins: a new game, or the end of any run that it can play on from."""
+
+from savescum.ascent.route.conducts import FROM_BIRTH
+from savescum.ascent.tactics.situation import Situation, rules_for
+from savescum.engine import _native, timeline
+from savescum.engine.views import Outcome, PromptKind, State
+from savescum.engine.views.gauges import Gauge
+from savescum.errors import InputError
+from savescum.runs.options import DEBUG_MODE, option_name
+from savescum.runs.run import RngMode, Run
+
+# No pet, few prompts, and colour for those who watch. None changes the rules.
+_QUICK_OPTIONS = (
+    "!legacy", "!verbose", "!autopickup", "pettype:none", "!bones", "!cmdassist", "!sparkle",
+    "!tombstone", "runmode:teleport", "paranoid_confirmation:none", "disclose:-i -a -v -g -c -o",
+    "color",
+)  # fmt: skip
+_MOST_ESCAPES = 200
+
+
+def new_run(character: str, seed: int, rng: RngMode, clock: int, conducts: frozenset[str]) -> Run:
+    options = _QUICK_OPTIONS + tuple(name for name in FROM_BIRTH if name in conducts)
+    return Run(character=character, seed=seed, rng=rng, clock=clock, options=options)
+
+
+def obstacle(option: str) -> str | None:
+    """Why the tactics' keys would mean something else under this option."""
+    name, _, value = option.partition(":")
+    switched_on = name == option_name(option)
+    if option == DEBUG_MODE:
+        return "debug mode asks other questions, and never wins"
+    if name == "number_pad" and value.strip() != "0":
+        return "it changes the keys"
+    if name == "menustyle" and value.strip()[:1].lower() not in ("f", "p"):
+        return "it changes how things are picked up"
+    if name in ("altmeta", "force_invmenu", "whatis_moveskip"):
+        return "it changes the keys"
+    if option_name(option) == "fixinv" and not switched_on:
+        return "inventory letters would not stay put"
+    return None
+
+
+def situation_after(run: Run, conducts: frozenset[str]) -> Situation:
+    """Replay a run and back out of any prompt that it ends in."""
+    for option in run.options:
+        if problem := obstacle(option):
+            raise InputError(f"cannot play under the option {option}: {problem}")
+    machine = _native.Machine(timeline.replay(run, drawn=False))
+    for _ in range(_MOST_ESCAPES):
+        if State(machine.snapshot()).prompt.kind in (PromptKind.COMMAND, PromptKind.NONE):
+            break
+        machine.press(b"\x1b")
+    state = State(machine.snapshot())
+    if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):
+        raise InputError(f"the game in that run is over: {state.cause}")
+    if _native.gauge(state.snapshot, Gauge.EXPLORE_MODE, 0):
+        raise InputError("cannot play on in explore mode: it asks other questions, and never wins")
+    if broken := sorted(conducts.difference(state.hero.conducts)):
+        raise InputError(f"that run has already broken the conduct {', '.join(broken)}")
+    # A game that has ended no longer has its dungeon.
+    known = state.snapshot if state.outcome == Outcome.PLAYING else timeline.begin(run, drawn=False)
+    return Situation(state.snapshot, rules_for(known, run, conducts))

@@ -1,0 +1,190 @@
+"""Drink, zap, wear, wield, pick up and drop."""
+
+from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.moves import (
+    Clause,
+    Move,
+    Moves,
+    Step,
+    aim,
+    answer,
+    at_least,
+    choose,
+    command,
+    exactly,
+    line,
+)
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.supplies import Supply
+from savescum.ascent.tactics.wishing import drinking, using, wish_for
+from savescum.engine.views import Item, TrapKind, Trouble
+from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.items import READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
+from savescum.engine.views.prompt import PromptKind
+
+_LAST_OFF = frozenset((supplies.SLOW_DIGESTION.name,))
+# A word that is in the item's line of a menu, whether or not it is known or seen.
+_MENU_WORDS = {
+    supplies.BOTTLES: b"potion",
+    supplies.BELL: b"bell",
+    supplies.CANDELABRUM: b"candelabrum",
+    supplies.BOOK: b"book",
+    supplies.AMULET: b"amulet",
+    supplies.VORPAL_BLADE: b"long sword",
+}
+
+
+def quaff(view: Situation, potion: Supply, *early: Clause) -> Moves:
+    return using(
+        view,
+        potion,
+        lambda item: Move(f"drink {potion.name}", drinking(view, item), early=early),
+    )
+
+
+def applying(tool: Item) -> tuple[Step, ...]:
+    return command(b"a"), choose(tool)
+
+
+def zapping(wand: Item, keys: bytes) -> tuple[Step, ...]:
+    return command(b"z"), choose(wand), aim(keys)
+
+
+def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
+    return using(
+        view, wand, lambda item: Move(f"zap {wand.name} {keys!r}", zapping(item, keys), early=early)
+    )
+
+
+def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Moves:
+    """Put on a ring or an amulet, making room for it if need be. Those to `keep` come off last."""
+    item = view.carried(jewel)
+    if item is None:
+        yield from wish_for(view, jewel)
+        return
+    slots, room = (WORN_RING, 2) if item.object_class == "ring" else (WORN_AMULET, 1)
+    worn = [other for other in view.inventory if other.worn & slots]
+    if len(worn) < room:
+        yield Move(
+            f"put on {jewel.name}",
+            (command(b"P"), choose(item), answer(b"Which ring", b"l", if_asked=True)),
+            accept=(at_least(Gauge.WORN, WORN_AMULET, of=item.id),),
+        )
+    else:
+        worn.sort(key=lambda other: (other.name in keep, other.name))
+        yield from map(take_off, worn)
+
+
+def don(view: Situation, armor: Supply) -> Moves:
+    in_the_way = [item for item in view.inventory if item.worn & armor.displaces]
+    if in_the_way and view.carried(armor):
+        yield take_off(_outermost(in_the_way))
+    else:
+        yield from using(view, armor, _put_on_armor)
+
+
+def _outermost(worn: list[Item]) -> Item:
+    return min(worn, key=lambda item: (item.worn != WORN_CLOAK, item.worn))
+
+
+def _put_on_armor(item: Item) -> Move:
+    worn = at_least(Gauge.WORN, 1, of=item.id)
+    return Move(f"wear {item.name}", (command(b"W"), choose(item)), (worn,))
+
+
+def take_off(item: Item) -> Move:
+    return Move(
+        f"remove {item.name}",
+        (command(b"T" if item.object_class == "armor" else b"R"), choose(item, if_asked=True)),
+        accept=(exactly(Gauge.WORN, 0, of=item.id),),
+    )
+
+
+def is_in_use(item: Item) -> bool:
+    return bool(item.worn & ~READY)
+
+
+def is_floating(view: Situation) -> bool:
+    return view.has(Property.LEVITATION)
+
+
+def land(view: Situation) -> Moves:
+    yield from (
+        take_off(item) for item in view.inventory if item.worn and "levitation" in item.name
+    )
+
+
+def wield(item: Item) -> Move:
+    return Move(
+        f"wield {item.name}",
+        (command(b"w"), choose(item)),
+        accept=(exactly(Gauge.WORN, WIELDED, of=item.id),),
+    )
+
+
+def unwield(item: Item) -> Move:
+    return Move(
+        "empty the hands",
+        (command(b"w"), answer(b"What do you want to", b"-")),
+        accept=(exactly(Gauge.WORN, 0, of=item.id),),
+    )
+
+
+def drop(item: Item) -> Move:
+    return Move(
+        f"drop {item.name}",
+        (command(b"d"), choose(item)),
+        accept=(exactly(Gauge.HOLDS, 0, of=item.id),),
+        spends=item.quantity,
+    )
+
+
+def strip(view: Situation) -> Moves:
+    """Get one step nearer to carrying nothing."""
+    worn = [item for item in view.inventory if item.worn & ~(WIELDED | READY)]
+    if worn:
+        yield take_off(_outermost(worn))
+    else:
+        yield from map(drop, view.inventory[:1])
+
+
+def drop_junk(view: Situation, lightest: int = 15) -> Moves:
+    """Drop the heaviest thing that no tactic needs. Before there are wishes, all may be needed."""
+    junk = [item for item in view.inventory if item.weight >= lightest and _is_junk(view, item)]
+    if junk and view.can_wish:
+        yield drop(max(junk, key=lambda item: item.weight))
+
+
+def _is_junk(view: Situation, item: Item) -> bool:
+    """Small tools are kept, because re-rolls need something to apply."""
+    if is_in_use(item) or item.type == view.rules.type_of(supplies.BOTTLES):
+        return False
+    if item.object_class == "wand":
+        return item.enchantment <= 0 or item.name not in view.rules.keepsakes
+    return item.name not in view.rules.keepsakes and (
+        item.object_class != "tool" or item.weight > 10
+    )
+
+
+def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
+    if is_floating(view):
+        yield from land(view)
+        return
+    in_pit = item.square in view.traps(TrapKind.PIT, TrapKind.SPIKED_PIT)
+    if in_pit and not view.hero.troubles & Trouble.TRAPPED:
+        # The bottom is out of reach from the edge (pickup.c: pickup_checks).
+        down = at_least(Gauge.TROUBLES, 1, of=Trouble.TRAPPED)
+        yield Move("climb into the pit", (command(b">"),), (down,), allows=Trouble.TRAPPED)
+        return
+    yield Move(
+        f"pick up {supply.name}",
+        (
+            command(b","),
+            (PromptKind.MENU, b"", b":", True),
+            line(b"Search for", _MENU_WORDS[supply], if_asked=True),
+            (PromptKind.MENU, b"", b"\n", True),
+        ),
+        accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
+        spends=0 if item.object_class == "potion" else -1,
+        curses=sum(other.blessing < 0 for other in view.pile(item.square)),
+    )

@@ -1,0 +1,38 @@
+"""Open the way to Moloch's Sanctum (spell.c: deadbook)."""
+
+from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.wishing import using
+from savescum.engine.views import Deed, Item
+from savescum.engine.views.gauges import Gauge
+
+_CANDLES_NEEDED = 7
+
+
+def effort_to_invoke(view: Situation) -> int:
+    return walking.effort_to(view, (view.level.vibrating_square,))
+
+
+def invoke(view: Situation) -> Moves:
+    candelabrum, bell, book = map(
+        view.carried, (supplies.CANDELABRUM, supplies.BELL, supplies.BOOK)
+    )
+    if not (candelabrum and bell and book):
+        return
+    if candelabrum.enchantment < _CANDLES_NEEDED:
+        yield from using(view, supplies.CANDLES, _attach)
+    elif view.hero.square != view.level.vibrating_square:
+        yield from walking.go_to(view, (view.level.vibrating_square,))
+    elif not candelabrum.lit:
+        yield Move("light the Candelabrum", gear.applying(candelabrum))
+    else:
+        # One move, since the ringing is good for only four turns.
+        invoked = at_least(Gauge.DEEDS, 1, of=Deed.INVOKED)
+        read = Move("read the Book", (command(b"r"), choose(book)), (invoked,))
+        yield Move("ring the Bell", gear.applying(bell), then=read)
+
+
+def _attach(candles: Item) -> Move:
+    script = *gear.applying(candles), answer(b"Attach", b"y")
+    return Move("attach the candles", script, spends=_CANDLES_NEEDED)

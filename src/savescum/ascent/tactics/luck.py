@@ -1,0 +1,70 @@
+"""How to get different luck. This is the only tactic that knows the RNG mode."""
+
+from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.moves import Move
+from savescum.ascent.tactics.situation import Situation
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.names import names
+from savescum.engine.views.prompt import PromptKind
+
+# The keys, and whether roll n types n before them (True) or types them n times (False).
+Reroll = tuple[bytes, bool]
+
+# Escape cancels a count, and clears a line being typed, so a number leaves only entropy behind.
+_NUMBER: Reroll = (b"\x1b", True)
+# Applying nothing draws once, to choose a verb, and takes no time (invent.c: getobj).
+_MIME: Reroll = (b"a-", False)
+# The adjective draws once, and means nothing except on a towel (objnam.c: readobjnam).
+_WET: Reroll = (b"wet ", False)
+_SEARCH: Reroll = (b"s", False)
+
+# A lucky draw is a bargain when it is this many times nearer than the average.
+_BARGAIN = 5
+# A line holds 80 characters (getline.c: hooked_tty_getlin).
+_LINE_LENGTH = 79
+
+
+def can_mime(view: Situation) -> bool:
+    """The game asks what to apply only if there is something (apply.c: setapplyclasses)."""
+    smoky = view.rules.type_of(supplies.BOTTLES)
+    if view.can_wish and not view.gauge(Gauge.IDENTIFIED, smoky):
+        return True
+    return has_tool(view)
+
+
+def has_tool(view: Situation) -> bool:
+    classes = names().object_classes
+    return any(classes[item.type] in ("tool", "wand") for item in view.inventory)
+
+
+def needs_tool(view: Situation) -> bool:
+    """Whether re-rolls would cost turns if the smoky potions became known."""
+    return view.rules.rng != "tempered" and not has_tool(view)
+
+
+def rolls_are_free(view: Situation) -> bool:
+    return view.rules.rng == "tempered" or can_mime(view)
+
+
+def is_good_moment(view: Situation, lucky_draw: int) -> bool:
+    """Whether a lucky draw is much nearer than usual. Under tempered luck every moment is alike."""
+    if view.rules.rng == "tempered":
+        return False
+    return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) * _BARGAIN <= lucky_draw
+
+
+def costs_turns(reroll: Reroll) -> bool:
+    return reroll is _SEARCH
+
+
+def reroll_for(view: Situation, move: Move) -> tuple[Reroll, int]:
+    """The re-roll to put in front of a move, and how many tries it leaves room for."""
+    prompt, _, keys, _ = move.script[0]
+    if view.rules.rng == "tempered":
+        return _NUMBER, move.tries
+    if prompt == PromptKind.LINE:
+        return _WET, min(move.tries, 1 + (_LINE_LENGTH - len(keys)) // len(_WET[0]))
+    if can_mime(view):
+        return _MIME, move.tries
+    # A new level is made from fresh entropy (mklev.c: mklev).
+    return _NUMBER if move.changes_level and view.rules.rng == "stock" else _SEARCH, move.tries

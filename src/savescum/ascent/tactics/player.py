@@ -1,0 +1,89 @@
+"""Play a move until it comes off and leaves the hero safe. The loop itself is in C."""
+
+import random
+
+from savescum.ascent.tactics import luck, safety
+from savescum.ascent.tactics.moves import Move, Step, answer
+from savescum.ascent.tactics.situation import Situation
+from savescum.engine import _native
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.prompt import PromptKind
+
+# Questions that luck can bring at any time.
+_ASIDES: tuple[Step, ...] = (
+    (PromptKind.LINE, b"Call ", b"\x1b", False),
+    (PromptKind.MENU, b"", b"\x1b", False),
+    answer(b"You have a little trouble", b"y"),
+    answer(b"Are you sure you want to enter", b"y"),
+    answer(b"Do you want", b"n"),
+)
+
+# How many good tries may be passed over for one that also meets the preferences.
+_PICKY_TRIES = 6
+
+# Where each re-roll takes a turn, counting ever upward would only get the hero killed. Timelines
+# differ instead by pauses: at each return to a position, and now and then besides.
+_DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
+
+# retry.h
+_OFF_SCRIPT, _TOO_PAINFUL = -1, -2
+_OBJECTIONS = {_OFF_SCRIPT: "prompt", _TOO_PAINFUL: "damage"}
+
+
+class Player:
+    """Counts its effort. Players with different `luck` take different timelines."""
+
+    def __init__(self, luck: int = 0) -> None:
+        self._first_roll = luck
+        self._dice = random.Random(luck)
+        self.tries = 0
+        self.keys_tried = 0
+        self._objection = _OFF_SCRIPT
+
+    @property
+    def objection(self) -> str:
+        """What was wrong with the last try that failed."""
+        return _OBJECTIONS.get(self._objection) or Gauge(self._objection).name.lower().replace(
+            "_", " "
+        )
+
+    def play(self, view: Situation, move: Move) -> Situation | None:
+        # One different roll is enough to part two timelines for good.
+        first_roll, self._first_roll = self._first_roll, 0
+        return self._play(view, move, view, first_roll)
+
+    def _play(
+        self, view: Situation, move: Move, before: Situation, first_roll: int
+    ) -> Situation | None:
+        reroll, most_tries = luck.reroll_for(view, move)
+        script = (*move.script, move.ends_at)
+        accept, prefer = move.accept, move.prefer
+        if move.ends_at[0] == PromptKind.COMMAND and not move.careless:
+            accept += safety.clauses(before, move)
+            prefer += safety.preferences(before, move)
+        roll = view.rolls_used.get(move.why, first_roll)
+        if roll < 0 or (luck.costs_turns(reroll) and (roll or self._dice.random() < _DAWDLING)):
+            roll = self._dice.choice(_PAUSES)
+        choosy = not luck.costs_turns(reroll)
+        health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
+        asides = move.asides + _ASIDES
+        last_try = self.tries + most_tries  # the second half of a move counts too
+        while self.tries < last_try and roll >= 0:
+            snapshot, roll, tries, keys, self._objection = _native.retry(
+                view.snapshot, script, asides, move.early, move.watching, accept, prefer,
+                min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
+                move.lucky_draw, health,
+            )  # fmt: skip
+            view.rolls_used[move.why] = roll
+            self.tries += tries
+            self.keys_tried += keys
+            if snapshot is None:
+                return None
+            after: Situation | None = Situation(snapshot, view.rules)
+            if after and move.then:
+                after = self._play(after, move.then, before, 0)
+                if after is None and self._objection == _TOO_PAINFUL:
+                    return None
+            if after and (move.check is None or move.check(after)):
+                return after
+        return None

@@ -1,0 +1,90 @@
+"""The things that tactics use, and how to ask for them."""
+
+from typing import NamedTuple
+
+from savescum.engine.views.items import (
+    WORN_BOOTS,
+    WORN_CLOAK,
+    WORN_GLOVES,
+    WORN_HELMET,
+    WORN_SHIELD,
+    WORN_SHIRT,
+    WORN_SUIT,
+)
+
+# Which blessings will do, as the bits of Gauge.CARRIED.
+CURSED, UNCURSED, BLESSED = 1, 2, 4
+NOT_CURSED, ANY = UNCURSED | BLESSED, CURSED | UNCURSED | BLESSED
+
+
+class Supply(NamedTuple):
+    name: str
+    blessings: int = NOT_CURSED
+    amount: int = (
+        1  # to get from one wish; a stack of n is granted (6 - n)/6 (objnam.c: readobjnam)
+    )
+    artifact: str | None = None
+    species: str | None = None  # of a corpse, which may be too heavy to hold
+    enchantment: int = 0
+    displaces: int = 0  # the slots of the armor that must come off first
+    text: str | None = None  # the user's own words for it
+
+    @property
+    def is_wand(self) -> bool:
+        return self.name.startswith("wand")
+
+
+# Which potion looks smoky differs from game to game.
+BOTTLES = Supply("smoky potion", BLESSED, 5)
+FIRST_BOTTLES = BOTTLES._replace(amount=2)
+WHISTLE = Supply("tin whistle", ANY)
+LUCKSTONE = Supply("luckstone")
+
+GAIN_LEVEL = Supply("potion of gain level", UNCURSED, 5)
+RISING = Supply("potion of gain level", CURSED, 5)
+HEALING = Supply("potion of full healing", NOT_CURSED, 5)
+SPEED = Supply("potion of speed", NOT_CURSED, 3)
+INVISIBILITY = Supply("potion of invisibility")
+AGGRAVATION = Supply("potion of invisibility", CURSED, 2)
+NOURISHMENT = Supply("potion of fruit juice", UNCURSED, 5)
+
+LEVEL_TELEPORT = Supply("scroll of teleportation", CURSED, 5)
+SCARE_MONSTER = Supply("scroll of scare monster", ANY)
+
+# A wand's amount is its charges.
+TELEPORTATION = Supply("wand of teleportation", ANY, 7)
+DIGGING = Supply("wand of digging", ANY, 7)
+CREATE_MONSTER = Supply("wand of create monster", ANY, 11)
+
+SLOW_DIGESTION = Supply("ring of slow digestion")
+TELEPORT_CONTROL = Supply("ring of teleport control")
+LEVITATION = Supply("ring of levitation")
+CONFLICT = Supply("ring of conflict")
+BREATHING = Supply("amulet of magical breathing")
+LIFE_SAVING = Supply("amulet of life saving", ANY)
+
+# No wish gives more than +5 (objnam.c: readobjnam).
+DRAGON_MAIL = Supply("gray dragon scale mail", enchantment=5, displaces=WORN_SUIT | WORN_CLOAK)
+PROTECTION = Supply("cloak of protection", enchantment=5, displaces=WORN_CLOAK)
+SHIRT = Supply("T-shirt", enchantment=5, displaces=WORN_SHIRT | WORN_SUIT | WORN_CLOAK)
+MAGIC_RESISTANCE = Supply("cloak of magic resistance", enchantment=5, displaces=WORN_CLOAK)
+HELMET = Supply("elven leather helm", enchantment=5, displaces=WORN_HELMET)
+GAUNTLETS = Supply("gauntlets of power", enchantment=5, displaces=WORN_GLOVES)
+SPEED_BOOTS = Supply("speed boots", enchantment=5, displaces=WORN_BOOTS)
+REFLECTION = Supply("shield of reflection", enchantment=5, displaces=WORN_SHIELD)
+
+VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
+SABER = Supply("silver saber", enchantment=5)
+PARALYSIS = Supply("potion of paralysis", UNCURSED, 3)
+DRUM = Supply("drum of earthquake", ANY)
+WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
+BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")
+CANDLES = Supply("wax candle", ANY, 7)
+
+BELL = Supply("Bell of Opening", ANY)
+CANDELABRUM = Supply("Candelabrum of Invocation", ANY)
+BOOK = Supply("Book of the Dead", ANY)
+AMULET = Supply("Amulet of Yendor", ANY)
+
+NAMES = frozenset(value.name for value in list(globals().values()) if isinstance(value, Supply))
+PRIZES = frozenset(supply.name for supply in (BELL, CANDELABRUM, BOOK, AMULET, VORPAL_BLADE))

@@ -1,0 +1,217 @@
+"""Get to another level, by the quickest means that the rules and the pack allow."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics.moves import (
+    Check,
+    Move,
+    Moves,
+    Step,
+    between,
+    choose,
+    command,
+    exactly,
+    line,
+)
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.wishing import drinking, using
+from savescum.engine.views import Deed, Dungeon, Item, Terrain, TrapKind
+from savescum.engine.views.dungeon import branch_of, floor_of
+from savescum.engine.views.gauges import Gauge
+
+# Ways to judge an arrival, each with the tries that it is worth, the choosiest first.
+Arrivals = tuple[tuple[Check | None, int], ...]
+ANY_ARRIVAL: Arrivals = ((None, 24),)
+
+_ONE_LEVEL = 10_000
+_PLAIN_FLOOR = (Terrain.FLOOR, Terrain.CORRIDOR, Terrain.ICE)
+
+
+class Leg(NamedTuple):
+    """The next change of level: how, to where, and from which squares (none: from anywhere)."""
+
+    means: str
+    to: int
+    squares: tuple[int, ...] = ()
+
+
+def _lineage(dungeon: Dungeon, level: int) -> Iterator[int]:
+    """A level, then the level that its branch hangs from, and so on to the main dungeon."""
+    while level:
+        yield level
+        level = dungeon.branch(level).reached_from
+
+
+def _waypoints(dungeon: Dungeon, here: int, target: int) -> list[int]:
+    """The ends of each stretch within one branch, from here to the target."""
+    ahead = {branch_of(level): level for level in _lineage(dungeon, target)}
+    points = [here]
+    while branch_of(points[-1]) not in ahead:
+        branch = dungeon.branch(points[-1])
+        points += [branch.entered_at, branch.reached_from]
+    inward = list(ahead.values())[: list(ahead).index(branch_of(points[-1]))]
+    points.append(ahead[branch_of(points[-1])])
+    for level in reversed(inward):
+        points += [dungeon.branch(level).entered_at, level]
+    return points
+
+
+def _can_level_teleport(view: Situation) -> bool:
+    """teleport.c: level_tele"""
+    return (
+        view.can_wish
+        and not view.hero.deeds & Deed.HAS_AMULET
+        and not view.rules.keeps("illiterate")
+        # An unseen scroll cannot be read blind (read.c: doread).
+        and "blind" not in view.hero.conducts
+        and view.rules.dungeon.branch(view.hero.level).name not in ("Sokoban", "Fort Ludios")
+    )
+
+
+def _level_teleport_stop(view: Situation, points: list[int]) -> int | None:
+    """As far along as one scroll goes (dungeon.c: get_level)."""
+    dungeon, here = view.rules.dungeon, points[0]
+    if len(points) > 2 and dungeon.branch(here).name != "The Quest":
+        beyond = points[2]
+        if beyond == dungeon.special_levels["valley"]:
+            return beyond
+        # A depth above this branch's top lands in the branch that it hangs from.
+        if beyond == dungeon.branch(here).reached_from:
+            above = dungeon.depth(points[3]) < dungeon.branch(here).top_depth
+            return points[3] if above else beyond - floor_of(beyond) + 1
+    return points[1] if points[1] != here else None
+
+
+def next_leg(view: Situation, target: int) -> Leg:
+    dungeon, here, level = view.rules.dungeon, view.hero.level, view.level
+    points = _waypoints(dungeon, here, target)
+    if points[1] == here + 1 and view.hero.square == level.stairs_down:
+        return Leg("stairs", here + 1, (level.stairs_down,))
+    if _can_level_teleport(view) and (stop := _level_teleport_stop(view, points)):
+        return Leg("scroll", stop)
+    # potion.c: peffects, dungeon.c: Can_rise_up
+    can_rise = view.can_wish and dungeon.branch(here).name != "Sokoban"
+    if points[1] < here:
+        return Leg("potion", here - 1) if can_rise else Leg("stairs", here - 1, (level.stairs_up,))
+    if points[1] > here:
+        if view.can_wish and not level.hard_floor and not view.traps(TrapKind.VIBRATING_SQUARE):
+            return Leg("wand", points[1])
+        return Leg("stairs", here + 1, (level.stairs_down,))
+    if view.is_on("valley") and can_rise:
+        return Leg("potion", points[2])
+    if points[2] == dungeon.special_levels["valley"]:
+        return Leg("fall", points[2], view.traps(TrapKind.TRAP_DOOR))
+    if {dungeon.branch(here).name, dungeon.branch(points[2]).name} & {"The Quest", "Fort Ludios"}:
+        return Leg("portal", points[2], view.traps(TrapKind.MAGIC_PORTAL))
+    return Leg("stairs", points[2], (level.branch_stairs,))
+
+
+def effort_to(view: Situation, target: int) -> int:
+    points = _waypoints(view.rules.dungeon, view.hero.level, target)
+    floors = sum(abs(end - start) + 1 for start, end in zip(points[::2], points[1::2], strict=True))
+    squares = next_leg(view, target).squares
+    return floors * _ONE_LEVEL + (walking.effort_to(view, squares) if squares else 0)
+
+
+def travel(view: Situation, target: int, arrivals: Arrivals = ANY_ARRIVAL) -> Moves:
+    leg = next_leg(view, target)
+    if leg.to != target:
+        arrivals = _arrivals_on_the_way(leg, target)
+    return take(view, leg, arrivals)
+
+
+def _arrivals_on_the_way(leg: Leg, target: int) -> Arrivals:
+    """Where there will be a walk, a few more tries at arriving can shorten it."""
+
+    def within(effort: int) -> Check:
+        def check(there: Situation) -> bool:
+            squares = next_leg(there, target).squares
+            on_foot = squares and not walking.can_teleport(there)
+            return not on_foot or walking.effort_to(there, squares) <= effort
+
+        return check
+
+    if leg.means == "scroll":
+        return (within(8), 16), (within(30), 16), *ANY_ARRIVAL
+    return ANY_ARRIVAL
+
+
+def take(view: Situation, leg: Leg, arrivals: Arrivals) -> Moves:
+    for move in _MEANS[leg.means](view, leg):
+        if move.changes_level:
+            yield from (move._replace(check=check, tries=tries) for check, tries in arrivals)
+        else:
+            yield move
+
+
+def _changing_level(leg: Leg, *script: Step) -> Move:
+    arrived = exactly(Gauge.LEVEL, leg.to)
+    return Move(f"leave by {leg.means}", script, (arrived,), changes_level=True)
+
+
+def _read_scroll(view: Situation, leg: Leg) -> Moves:
+    dungeon = view.rules.dungeon
+    # The Quest numbers its own floors (teleport.c: level_tele).
+    in_quest = dungeon.branch(leg.to).name == "The Quest"
+    number = floor_of(leg.to) if in_quest else dungeon.depth(leg.to)
+
+    def read(scroll: Item) -> Move:
+        destination = line(b"To what level", b"%d" % number)
+        return _changing_level(leg, command(b"r"), choose(scroll), destination)
+
+    return walking.with_control(view, using(view, supplies.LEVEL_TELEPORT, read))
+
+
+def _rise(view: Situation, leg: Leg) -> Moves:
+    return using(
+        view,
+        supplies.RISING,
+        lambda potion: _changing_level(leg, *drinking(view, potion)),
+    )
+
+
+def _dig_down(view: Situation, leg: Leg) -> Moves:
+    def dig(wand: Item) -> Move:
+        lower = between(Gauge.LEVEL, view.hero.level + 1, leg.to)
+        return _changing_level(leg, *gear.zapping(wand, b">"))._replace(accept=(lower,))
+
+    if gear.is_floating(view):
+        yield from gear.land(view)
+    elif view.level.terrain[view.hero.square] in _PLAIN_FLOOR:
+        yield from using(view, supplies.DIGGING, dig)
+    yield from walking.step_aside(view)
+
+
+def _use_stairs(view: Situation, leg: Leg) -> Moves:
+    dungeon = view.rules.dungeon
+    down = dungeon.depth(leg.to) > dungeon.depth(view.hero.level)
+    if view.hero.square not in leg.squares:
+        yield from walking.go_to(view, leg.squares)
+    elif down and gear.is_floating(view):
+        yield from gear.land(view)
+    else:
+        yield _changing_level(leg, command(b">" if down else b"<"))
+
+
+def _enter_trap(view: Situation, leg: Leg) -> Moves:
+    way = walking.way_to(view, leg.squares)
+    if way and not way.squares:
+        yield from walking.step_aside(view)
+    elif way is None or len(way.squares) > 1 or view.gauge(Gauge.OCCUPIED, way.squares[0]):
+        yield from walking.go_to(view, leg.squares)
+    elif leg.means == "fall" and gear.is_floating(view):
+        yield from gear.land(view)
+    else:
+        yield _changing_level(leg, *walking.stepping(view, way.squares[0]))
+
+
+_MEANS = {
+    "scroll": _read_scroll,
+    "potion": _rise,
+    "wand": _dig_down,
+    "stairs": _use_stairs,
+    "portal": _enter_trap,
+    "fall": _enter_trap,
+}

@@ -1,0 +1,153 @@
+"""Get anything by wishing: each blessed smoky potion holds a djinni, given enough luck."""
+
+from collections.abc import Callable, Mapping
+
+from savescum.ascent.tactics import luck, supplies
+from savescum.ascent.tactics.moves import Move, Moves, Step, answer, at_least, choose, command, line
+from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.supplies import Supply
+from savescum.engine.views import Deed, Item, Terrain, Trouble
+from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.names import names
+from savescum.engine.views.prompt import PromptKind
+
+_QUESTION = b"For what do you wish"
+AT_WISH: Step = (PromptKind.LINE, _QUESTION, b"", False)
+
+# Then they are extinct (makemon.c: mbirth_limit).
+_MOST_DJINN = 120
+# What the climb and the Planes need, and the Planes alone.
+_RESERVE, _RESERVE_GOING_UP = 40, 8
+# Five potions, and room for the next five.
+_HEAVIEST_WISH = 200
+_USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
+_BLESSING_WORDS = {
+    supplies.CURSED: "cursed",
+    supplies.UNCURSED: "uncursed",
+    supplies.BLESSED: "blessed",
+    supplies.NOT_CURSED: "blessed",
+}
+
+
+def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
+    """Every key is spelled out, because reading the luck ahead depends on them all."""
+    on_tap = view.tile(view.hero.square).terrain in (Terrain.FOUNTAIN, Terrain.SINK)
+    if (on_tap and not view.has(Property.LEVITATION)) or view.hero.troubles & Trouble.UNDERWATER:
+        return command(b"q"), answer(b"Drink", b"n"), choose(potion)
+    return command(b"q"), choose(potion)
+
+
+def wording(view: Situation, supply: Supply) -> bytes:
+    if supply.text:
+        return supply.text.encode()
+    words = [supply.artifact or supply.name]
+    if supply.species:
+        words.insert(0, supply.species)
+    # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
+    lucky = view.hero.luck >= 0
+    if supply.enchantment and lucky:
+        words.insert(0, f"{supply.enchantment:+}")
+    blessings = view.rules.kinds[supply] & supplies.ANY
+    if blessings in _BLESSING_WORDS and (lucky or blessings == supplies.CURSED):
+        words.insert(0, _BLESSING_WORDS[blessings])
+    if supply.amount > 1 and not supply.is_wand:
+        words.insert(0, str(supply.amount))
+    return " ".join(words).encode()
+
+
+def saying(words: bytes) -> Step:
+    return line(_QUESTION, words)
+
+
+def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
+    """The second half of a move: what to say at the wish prompt."""
+    if supply.species:
+        return Move(f"wish for a {supply.species}", (saying(wording(view, supply)),))
+    wanted = view.count(supply) + supply.amount
+    is_bottles = supply.name == supplies.BOTTLES.name
+    if is_bottles:
+        wanted -= bottles_used
+    granted = [at_least(Gauge.CARRIED, wanted, of=view.rules.kinds[supply])]
+    if view.hero.luck >= 0:
+        granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
+    is_gear = names().object_classes[view.rules.type_of(supply)] not in _USED_UP
+    gear_gained = supply.amount if is_gear else 0
+    return Move(
+        f"wish for {supply.artifact or supply.name}",
+        (saying(wording(view, supply)),),
+        early=tuple(granted),
+        tries=200 if view.hero.luck < 0 else 80,
+        spends=-gear_gained,
+        curses=gear_gained if supply.blessings & supplies.CURSED else 0,
+    )
+
+
+def wishes_left(view: Situation) -> int:
+    return _MOST_DJINN - view.gauge(Gauge.DJINN) if view.can_wish else 0
+
+
+def can_splurge(view: Situation) -> bool:
+    """Whether there are wishes to spare for what would only save time."""
+    return wishes_left(view) > (
+        _RESERVE_GOING_UP if view.hero.deeds & Deed.HAS_AMULET else _RESERVE
+    )
+
+
+def can_get(view: Situation, supply: Supply) -> bool:
+    if supply.artifact:
+        which = view.rules.type_of(supply) << 8 | names().artifacts.index(supply.artifact)
+        if view.rules.keeps("artiwishless") or view.gauge(Gauge.ARTIFACT_EXISTS, which):
+            return False
+    return wishes_left(view) > 0
+
+
+def _djinni_odds(view: Situation) -> int:
+    """One drink in this many has a djinni, by its first draw (potion.c: dodrink)."""
+    return 13 + 2 * view.gauge(Gauge.DJINN)
+
+
+def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> Move:
+    bottle = view.carried(supplies.BOTTLES)
+    assert bottle is not None
+    return Move(
+        request.why if request else "summon a djinni",
+        drinking(view, bottle),
+        tries=tries,
+        lucky_draw=_djinni_odds(view),
+        ends_at=AT_WISH,
+        then=request,
+    )
+
+
+def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
+    """Wish ahead of need when luck is at hand, since each re-roll is two more keys in the run."""
+    if not stock or not luck.is_good_moment(view, _djinni_odds(view)) or not can_splurge(view):
+        return
+    hero = view.hero
+    for supply, least in stock.items():
+        wanted = min(least, hero.depth) if supply is supplies.RISING else least
+        if view.count(supply) < wanted and hero.load + _HEAVIEST_WISH <= hero.capacity:
+            yield from (move._replace(tries=1) for move in wish_for(view, supply))
+            return
+
+
+def wish_for(view: Situation, supply: Supply) -> Moves:
+    """Wish for the supply, or first for whatever keeps the wishes coming."""
+    if not can_get(view, supply):
+        return
+    if view.count(supplies.BOTTLES) == 1:
+        supply = supplies.BOTTLES if view.hero.luck >= 0 else supplies.FIRST_BOTTLES
+    elif view.hero.luck < 0 and not view.count(supplies.LUCKSTONE):
+        supply = supplies.LUCKSTONE  # worth 3 (attrib.c: set_moreluck)
+    elif luck.needs_tool(view):
+        supply = supplies.WHISTLE
+    request = wish(view, supply, bottles_used=1)
+    yield summon_djinni(view, request.tries, request)
+
+
+def using(view: Situation, supply: Supply, use: Callable[[Item], Move]) -> Moves:
+    """Offer a use of the supply if it is in the pack, and a wish for it if not."""
+    if item := view.carried(supply):
+        yield use(item)
+    else:
+        yield from wish_for(view, supply)

@@ -1,0 +1,294 @@
+"""Known ways to die stupidly. Each function returns its objection, or None."""
+
+import re
+
+from savescum.fair.interrupts import appetite
+from savescum.fair.senses import Senses
+from savescum.nethack.monsters import Species, species_in
+from savescum.seeing import grid
+from savescum.seeing.creatures import Creature
+from savescum.seeing.inventory import Item
+from savescum.seeing.screen.status import Status
+from savescum.seeing.screen.symbols import Terrain
+
+# The timeout starts at 300, and major trouble is heard at 200 or less (pray.c: can_pray).
+FIRST_PRAYER_TURN = 105
+# After a prayer it is rnz(350) (pray.c: pleased), which is at most 200 + 700 nine times in ten.
+PRAYER_INTERVAL = 700
+# A corpse is tainted once age / (10 + rn2(20)), plus 2 if cursed, passes 5 (eat.c: eatcorpse).
+FRESH_TURNS = 39
+DEADLY_CONDITIONS = frozenset({"Stone", "Slime", "Strngl", "FoodPois", "TermIll"})
+CHOKING = "eating while satiated can choke you"
+CONTAINERS = (
+    "large box",
+    "chest",
+    "ice box",
+    "sack",
+    "oilskin sack",
+    "bag of holding",
+    "bag of tricks",
+)
+
+_NEVER_ROT = ("lichen", "lizard")
+# eat.c: cprefx, cpostfx
+_BAD_MEALS = {
+    "bat": "stuns", "giant bat": "stuns", "stalker": "stuns", "violet fungus": "is hallucinogenic",
+    "yellow mold": "is hallucinogenic", "green slime": "turns you to slime", "Death": "kills",
+    "Famine": "kills", "Pestilence": "kills", "disenchanter": "takes an intrinsic",
+}  # fmt: skip
+_RACES = {"dwarven": "dwarf", "elven": "elf", "gnomish": "gnome", "human": "human"}
+_UNSAFE_GROUND = {
+    Terrain.WALL: "a wall", Terrain.WATER: "water", Terrain.LAVA: "lava",
+    Terrain.BARRIER: "impassable",
+}  # fmt: skip
+
+
+def against_square(senses: Senses, square: int) -> str | None:
+    level, terrain = senses.level, Terrain(senses.level.terrain[square])
+    if square in level.traps:
+        return f"{grid.label(square)} is a trap"
+    if terrain is Terrain.UNSEEN:
+        what = "solid stone" if level.seen_closely >> square & 1 else "unknown"
+        return f"{grid.label(square)} is {what}"
+    if terrain in _UNSAFE_GROUND:
+        return f"{grid.label(square)} is {_UNSAFE_GROUND[terrain]}"
+    return None
+
+
+def against_staggering(senses: Senses) -> str | None:
+    """A confused or stunned step may go anywhere (hack.c: domove)."""
+    if not senses.status.conditions & {"Conf", "Stun"}:
+        return None
+    perils = senses.level.squares(Terrain.WATER, Terrain.LAVA)
+    perils |= grid.set_of(c.square for c in senses.creatures if not c.is_threat)
+    if perils & grid.around(1 << senses.square):
+        return "a stagger could end in water, in lava or against a creature"
+    return None
+
+
+def against_breaking_in(senses: Senses, door: int) -> str | None:
+    if senses.level.watched:
+        return "the watch arrests those who break a door"
+    # A closed shop has a notice in the dust outside (shknam.c: stock_room).
+    if grid.beside(1 << door) & senses.level.written_on:
+        return "the writing outside may mark a closed shop, whose keeper kills for a broken door"
+    return None
+
+
+def is_critically_hurt(status: Status) -> bool:
+    """pray.c: critically_low_hp"""
+    level = status.experience
+    divisor = 5 + sum(level >= rank for rank in (6, 14, 22, 30))
+    return status.hp <= 5 or status.hp * divisor <= min(status.max_hp, 15 * level)
+
+
+def in_major_trouble(senses: Senses) -> bool:
+    """pray.c: in_trouble"""
+    status = senses.status
+    return (
+        (is_critically_hurt(status) and not status.polymorphed and status.hp < status.max_hp)
+        or appetite(status) >= 2
+        or bool(status.conditions & DEADLY_CONDITIONS)
+        or senses.memory.lycanthropy
+    )
+
+
+def against_prayer(senses: Senses) -> str | None:
+    memory, turn = senses.memory, senses.status.turn
+    if senses.level.branch == "Gehennom":
+        return "no god helps in Gehennom"
+    if memory.god_is_angry:
+        return "your god is angry"
+    if memory.merit < 0:
+        return "attacking a peaceful creature has put you out of favour: kill some enemies first"
+    if memory.last_prayer is None and turn < FIRST_PRAYER_TURN:
+        return f"it is too soon to pray before turn {FIRST_PRAYER_TURN}"
+    if memory.last_prayer is not None and turn - memory.last_prayer < PRAYER_INTERVAL:
+        return f"it is too soon: the last prayer was {turn - memory.last_prayer} turns ago"
+    return None if in_major_trouble(senses) else "there is no major trouble to spend a prayer on"
+
+
+def against_melee(senses: Senses, creature: Creature) -> str | None:
+    species, status = creature.species, senses.status
+    if objection := against_harming(creature):
+        return objection
+    if species is None:
+        return None
+    # uhitm.c: passive
+    if species.name == "floating eye" and "Blind" not in status.conditions:
+        return "hitting a floating eye paralyses: shoot it or go round"
+    if species.passive == "paralysis" and species.name != "floating eye":
+        return f"hitting a {species.name} paralyses"
+    if species.passive == "stoning" and not any(
+        item.wielded or (item.worn and item.slot == "gloves") for item in senses.inventory
+    ):
+        return f"touching a {species.name} with bare hands turns you to stone"
+    if status.hp <= (backlash := _backlash(senses, species)):
+        return f"hitting a {species.name} may cost {backlash} hit points"
+    return None
+
+
+def _backlash(senses: Senses, species: Species) -> int:
+    for attack in species.attacks:
+        if attack.effect == "cold" and senses.memory.role == "Valkyrie":
+            continue
+        harmful = attack.method == "passive" and attack.effect in ("acid", "cold", "fire", "shock")
+        if harmful or attack.method == "death blast":
+            # No dice stands for one more than its level, which is up to half above the base.
+            return (attack.dice or species.level * 3 // 2 + 1) * attack.sides
+    return 0
+
+
+def against_flight(senses: Senses, threats: list[Creature]) -> str | None:
+    """Running only gives free blows to what could not kill you in five rounds."""
+    harm = 0.0
+    for creature in threats:
+        if not creature.species or creature.species.effects - {"physical", "sticking"}:
+            return None
+        harm += creature.species.damage
+    if harm * 5 < senses.status.hp and all(c.species and c.species.level <= 1 for c in threats):
+        return f"a {threats[0].name} is no danger: fight it"
+    return None
+
+
+def against_species_as_food(senses: Senses, species: Species) -> str | None:
+    traits, memory = species.traits, senses.memory
+    immune = memory.role in ("Barbarian", "Healer") or memory.race == "orcish"
+    unfussy = memory.role in ("Caveman", "Cavewoman") or memory.race == "orcish"
+    if species.name in _BAD_MEALS:
+        return f"a {species.name} {_BAD_MEALS[species.name]}"
+    if "stoning" in species.effects:
+        return f"a {species.name} turns you to stone"
+    if traits & {"were", "shapeshifter"} or species.symbol == "m":
+        return f"a {species.name} changes your form"
+    if "teleports" in traits:
+        return f"a {species.name} may make you teleport"
+    if "poisonous" in traits and not immune:
+        return f"a {species.name} is poisonous"
+    if "acidic" in traits and senses.status.hp <= 20:
+        return f"a {species.name} is acidic"
+    if not unfussy and _RACES.get(memory.race) in traits:
+        return "that is cannibalism"
+    if not unfussy and "domestic" in traits and species.symbol in "df":
+        return f"eating a {species.name} aggravates monsters"
+    return None
+
+
+def against_eating(senses: Senses, food: Item, square: int | None = None) -> str | None:
+    """`square` is where the food lies, if it is not in the pack."""
+    if senses.status.hunger == "Satiated":
+        return CHOKING
+    if food.for_sale:
+        return "it is not paid for"
+    if food.name == "egg":
+        return "an egg may be rotten or a cockatrice's"
+    if food.name != "corpse":
+        return None
+    if not (species := species_in(food.text)):
+        return "the corpse is of an unknown kind"
+    if species.name not in _NEVER_ROT:
+        name, died = senses.level.corpses.get(square or 0, ("", 0))
+        if name != species.name:
+            return "the corpse is of unknown age, and an old one kills"
+        if senses.status.turn - died > FRESH_TURNS:
+            return f"the corpse is {senses.status.turn - died} turns old, and an old one kills"
+    return against_species_as_food(senses, species)
+
+
+def provisions(senses: Senses) -> list[Item]:
+    """The safe food in the pack, in the order in which to eat it."""
+    food = [i for i in senses.inventory if i.group == "food" and not against_eating(senses, i)]
+    # Tripe sickens, a tin is slow to open, and a lizard cures stoning.
+    last = ("tripe ration", "tin", "lizard")
+    return sorted(
+        food,
+        key=lambda item: (
+            any(word in item.text for word in last) or item.blessing == "cursed",
+            item.kind and item.kind.nutrition / max(1, item.kind.weight),
+        ),
+    )
+
+
+def against_going_hungry(senses: Senses) -> str | None:
+    if appetite(senses.status) >= 2 and (food := provisions(senses)):
+        return f"you are {senses.status.hunger} with food in the pack: `eat {food[0].letter}`"
+    return None
+
+
+def against_empty_blow(senses: Senses, square: int) -> str | None:
+    if senses.level.terrain[square] in (Terrain.WALL, Terrain.UNSEEN):
+        return f"there is only stone at {grid.label(square)}"
+    return None
+
+
+def against_equipping(item: Item) -> str | None:
+    if item.blessing == "cursed":
+        return f"{item.text} would not come off again"
+    return _against_touching(item)
+
+
+def against_lifting(item: Item) -> str | None:
+    return "it is for sale" if item.for_sale else _against_touching(item)
+
+
+def _against_touching(item: Item) -> str | None:
+    species = species_in(item.text) if item.name == "corpse" else None
+    if species and species.passive == "stoning":
+        return f"touching {item.text} turns you to stone"
+    return None
+
+
+def against_pushing(senses: Senses) -> str | None:
+    if senses.status.conditions & {"Conf", "Stun"}:
+        return "a stagger could push a boulder where it is lost, or end in a hole"
+    return None
+
+
+def against_stashing(item: Item, bag: Item) -> str | None:
+    """A bag that is not identified may be one of holding (pickup.c: mbag_explodes)."""
+    if not _may_be(bag, "bag of holding"):
+        return None
+    is_bag = _may_be(item, "bag of holding") or _may_be(item, "bag of tricks")
+    is_wand = item.group == "wand" and item.name in ("", "wand of cancellation")
+    is_spent = re.search(r"\(\d+:(0|-1)\)$", item.text) and " named " not in item.text
+    may_hide_one = item.name in CONTAINERS and not re.match(r"an empty ", item.text)
+    if ((is_bag or is_wand) and not is_spent) or may_hide_one:
+        return f"{item.text} could blow up {bag.text}"
+    return None
+
+
+def against_opening(container: Item) -> str | None:
+    if container.for_sale:
+        return "it is for sale"
+    if container.name == "bag of tricks":
+        return "a bag of tricks holds only teeth and monsters"
+    if container.blessing == "cursed" and _may_be(container, "bag of holding"):
+        # pickup.c: boh_loss
+        return "things vanish from a cursed bag of holding each time it is opened"
+    return None
+
+
+def _may_be(item: Item, bag: str) -> bool:
+    """Until it is identified, every kind of bag is just `a bag`."""
+    return item.name == bag or (
+        item.name in CONTAINERS and bool(re.search(r"\bbag\b(?! of )", item.text))
+    )
+
+
+def against_applying(item: Item) -> str | None:
+    return "applying a wand breaks it" if item.group == "wand" else None
+
+
+def against_dipping(senses: Senses) -> str | None:
+    return "the watch punishes those who dry up a fountain" if senses.level.watched else None
+
+
+def against_leaving(senses: Senses) -> str | None:
+    has_amulet = any(item.name == "Amulet of Yendor" for item in senses.inventory)
+    if senses.status.depth == 1 and not has_amulet:
+        return "these stairs leave the dungeon, which ends the game"
+    return None
+
+
+def against_harming(creature: Creature) -> str | None:
+    return f"the {creature.name} is {creature.attitude}" if creature.is_friendly else None

@@ -1,0 +1,59 @@
+"""Ways across the remembered map."""
+
+from collections.abc import Iterator
+
+from savescum.fair.senses import Senses
+from savescum.seeing import grid
+from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+# Teleporters, fire traps and polymorph traps, by colour (drawing.c: defsyms).
+_WORST_TRAPS = (5, 9, 10, 13)
+EASY, AWKWARD, DESPERATE = range(3)
+
+
+def passable(senses: Senses) -> Iterator[int]:
+    """The squares that may be crossed, with ever less fuss: EASY, AWKWARD, then DESPERATE."""
+    level = senses.level
+    ground = level.squares(*WALKABLE) & ~level.blocked
+    if level.branch == SOKOBAN:
+        ground &= ~(level.boulders | grid.set_of(level.traps))
+    if level.watched:
+        ground &= ~level.locked
+    ground &= ~(level.locked & grid.beside(level.written_on))
+    others = [c for c in senses.creatures if c.attitude != "tame"]
+    in_the_way = grid.set_of(
+        c.square for c in others if not c.is_threat or grid.distance(c.square, senses.square) == 1
+    )
+    yield ground & ~(in_the_way | level.boulders | level.locked | grid.set_of(level.traps))
+    rooted = grid.set_of(c.square for c in others if not c.is_threat and not c.is_friendly)
+    worst = grid.set_of(at for at, color in level.traps.items() if color in _WORST_TRAPS)
+    yield ground & ~(rooted | worst)
+    yield ground
+
+
+def corners(senses: Senses) -> tuple[int, int | None]:
+    """The `doors` and `gaps` that limit diagonal steps."""
+    level = senses.level
+    if level.branch == SOKOBAN:
+        return level.squares(*DOORS), level.squares(*WALKABLE) & ~level.boulders
+    gaps = level.squares(*WALKABLE, Terrain.WATER) if senses.memory.too_wide else None
+    return level.squares(*DOORS), gaps
+
+
+def route(senses: Senses, goals: int, fuss: int = DESPERATE) -> list[int] | None:
+    """The squares up to the nearest goal, by the least troublesome kind of way that there is."""
+    if goals:
+        for _, allowed in zip(range(fuss + 1), passable(senses), strict=False):
+            path = grid.shortest_path(senses.square, goals, allowed, *corners(senses))
+            if path is not None:
+                return path
+    return None
+
+
+def frontier(senses: Senses) -> int:
+    """The squares from which something new may be seen."""
+    level = senses.level
+    unseen = level.squares(Terrain.UNSEEN) & ~level.seen_closely
+    pointless = level.visited | level.shops | grid.set_of(level.traps)
+    return grid.around(unseen) & level.squares(*WALKABLE) & ~pointless

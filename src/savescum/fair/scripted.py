@@ -1,0 +1,107 @@
+"""A strategist that needs no model: ranked rules, of which the first to offer an intent wins."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from savescum.errors import InputError
+from savescum.fair.pilot import Pilot
+from savescum.fair.policy import equipment, fighting, progress, survival
+from savescum.fair.policy.situation import Rule, Situation
+
+POLICY: tuple[Rule, ...] = (
+    survival.give_up,
+    survival.escape_death,
+    survival.retreat_upstairs,
+    survival.eat_when_hungry,
+    progress.dig_away,
+    survival.take_shelter,
+    survival.last_resort,
+    fighting.use_wand,
+    fighting.fight_back,
+    survival.cure_lycanthropy,
+    fighting.meet_attack,
+    fighting.return_fire,
+    survival.eat_fresh_corpse,
+    survival.recover,
+    equipment.dress,
+    equipment.collect,
+    equipment.seek_excalibur,
+    progress.dig_down,
+    equipment.take_up_arms,
+    fighting.hunt,
+    fighting.rob_a_dwarf,
+    progress.leave_branch,
+    progress.descend_when_ready,
+    progress.explore,
+    progress.descend,
+    fighting.make_room,
+    progress.tunnel,
+    progress.force_a_way,
+    progress.search,
+)
+
+
+class Tunable(NamedTuple):
+    name: str
+    default: float
+    lowest: float
+    highest: float
+
+
+TUNABLES = (
+    # Shares of full health.
+    Tunable("shelter_health", 0.45, 0.0, 0.8),
+    Tunable("resting_health", 0.7, 0.0, 1.0),
+    Tunable("rested_health", 0.9, 0.3, 1.0),
+    Tunable("digging_health", 0.4, 0.0, 1.0),
+    # Shelter is also taken when this many rounds of the enemy's blows would kill.
+    Tunable("shelter_rounds", 2.0, 0.0, 5.0),
+    Tunable("wand_rounds", 2.5, 0.0, 6.0),
+    Tunable("digging_rounds", 20, 0, 50),
+    Tunable("wary_depth", 8, 1, 30),
+    Tunable("most_onlookers", 3, 0, 10),
+    # Levels of the Mines to comb for a digging tool.
+    Tunable("mines_levels", 10, 0, 10),
+    # Experience levels.
+    Tunable("experience_per_depth", 0.5, 0.0, 3.0),
+    Tunable("mines_experience", 1, 1, 15),
+    Tunable("robbing_experience", 2, 1, 15),
+    Tunable("digging_experience", 1, 1, 12),
+    Tunable("excalibur_experience", 6, 5, 15),
+    # Steps.
+    Tunable("hunting_range", 5, 0, 15),
+    Tunable("collecting_range", 15, 0, 60),
+    # Turns.
+    Tunable("hunger_prayer_interval", 900, 700, 1500),
+    Tunable("exploring_turns", 800, 0, 3000),
+    Tunable("patience_with_searching", 1200, 100, 4000),
+    Tunable("patience_in_mines", 900, 200, 4000),
+    Tunable("most_turns_on_a_level", 6000, 1000, 10_000),
+    Tunable("most_turns", 30_000, 1000, 50_000),
+)
+DEFAULTS: Mapping[str, float] = MappingProxyType({t.name: t.default for t in TUNABLES})
+
+
+class Scripted:
+    """Keeps nothing between decisions, so one serves any number of games."""
+
+    def __init__(self, settings: Mapping[str, float] = DEFAULTS) -> None:
+        """Any of TUNABLES that `settings` leaves out keeps its default."""
+        if unknown := set(settings) - set(DEFAULTS):
+            raise InputError(f"no setting {unknown.pop()!r:.40}: choose from {', '.join(DEFAULTS)}")
+        self.settings = {**DEFAULTS, **settings}
+        for name, _, lowest, highest in TUNABLES:
+            value = self.settings[name]
+            is_number = isinstance(value, int | float) and not isinstance(value, bool)
+            if not is_number or not lowest <= value <= highest:
+                raise InputError(f"{name} must be from {lowest} to {highest}, not {value!r:.40}")
+
+    def decide(self, pilot: Pilot) -> str:
+        """The next intent. Sends no keys."""
+        player = pilot.player
+        if not player.oriented or not player.console.status:
+            return "survey"
+        now = Situation(player, self.settings)
+        offers = (intent for rule in POLICY for intent in rule(now))
+        return next(filter(now.is_worth_trying, offers), "search! 1")

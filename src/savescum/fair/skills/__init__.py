@@ -1,0 +1,1 @@
+"""The built-in skills, a module for each topic. See docs/skills.md."""

@@ -1,0 +1,205 @@
+"""Hitting, shooting and getting away."""
+
+import re
+
+from savescum.fair import guards, paths
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Player
+from savescum.fair.registry import skill
+from savescum.fair.skills.stairs import take_stairs
+from savescum.fair.skills.walking import step
+from savescum.seeing import grid
+from savescum.seeing.creatures import Creature
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import UNWALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+RANGE = 6
+_MOST_ROUNDS = 30
+# 1 for angering it and 15 for its death (makemon.c: set_malign), and the 3 that a kill is credited.
+_MURDER = 19
+_STAIRS_WITHIN = 12
+_KILL = re.compile(r"You (?:kill|destroy) (?:the |poor )*([^!]*)!")
+_THROWN = ("dagger", "dart", "shuriken", "javelin")
+_AMMUNITION = {"bow": ("arrow", "ya"), "yumi": ("arrow", "ya"), "crossbow": ("bolt",)}
+
+
+@skill("attack DIRECTION", ignores=["hunger"])
+def attack(player: Player, direction: str) -> str:
+    """Strike once at a neighbouring square."""
+    if direction not in grid.STEPS:
+        raise Stop("a blow needs one of the eight directions")
+    return strike(player, player.square + grid.STEPS[direction])
+
+
+def strike(player: Player, square: int) -> str:
+    if creature := player.creature_at(square):
+        player.guard(guards.against_melee(player, creature))
+    elif not player.engulfed:
+        player.guard(guards.against_empty_blow(player, square))
+    # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
+    if creature and creature.is_friendly:
+        player.memory.merit -= _MURDER
+        player.doubt_the_peaceful()
+    prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
+    return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
+
+
+def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
+    """Attack, and note the time of a death, by which the corpse is known to be fresh."""
+    level, victim, turn = player.level, player.creature_at(square), player.status.turn
+    older = any("corpse" in name for name in level.piles.get(square, ())) or square in level.corpses
+    said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
+    player.memory.elbereth = None  # An attack rubs it out (uhitm.c: attack).
+    if victim and player.status.turn == turn and not said.startswith("You "):
+        player.name_creatures()
+    if not (kill := _KILL.search(said)):
+        return ""
+    if victim and square in level.objects and victim.name in kill[1]:
+        level.piles.pop(square, None)
+        level.visited &= ~(1 << square)
+        if not older:
+            level.corpses[square] = victim.name, player.status.turn
+    return f"killed {kill[1]}"
+
+
+def _choose_target(player: Player, square: int | None) -> Creature:
+    hostile = (creature for creature in player.creatures if creature.is_threat)
+    target = next(hostile, None) if square is None else player.creature_at(square)
+    if not target:
+        where = "in view" if square is None else f"at {grid.label(square)}"
+        raise Stop(f"there is no enemy {where}", "failed" if square is None else "guard")
+    return target
+
+
+def _find_again(player: Player, target: Creature) -> Creature | None:
+    alike = [c for c in player.creatures if c[1:4] == target[1:4]]
+    if not target.is_friendly:
+        alike = [creature for creature in alike if not creature.is_friendly]
+    found = min(alike, key=lambda c: grid.distance(c.square, target.square), default=None)
+    return found if found and grid.distance(found.square, target.square) <= 3 else None
+
+
+@skill("fight [X,Y]", ignores=["damage", "creature", "hunger"])
+def fight(player: Player, square: int | None = None) -> str:
+    """Close with a creature, or the nearest enemy, and hit it until it dies.
+
+    Stops when a quarter of the health is gone, or when another enemy comes close.
+    """
+    if player.engulfed:
+        return strike(player, player.square + 1)
+    target: Creature | None = _choose_target(player, square)
+    health, enemies = player.status.hp, max(1, len(player.threats(2)))
+    for _ in range(_MOST_ROUNDS):
+        if not target:
+            raise Stop("the target is out of sight")
+        player.guard(guards.against_melee(player, target))
+        if grid.distance(player.square, target.square) > 1:
+            _approach(player, target)
+        elif outcome := strike(player, target.square):
+            return outcome
+        player.check()
+        if player.status.hp * 4 <= health * 3:
+            raise Stop(f"took {health - player.status.hp} damage", "damage")
+        if len(near := player.threats(2)) > enemies:
+            raise Stop(f"{near[-1].name} at {grid.label(near[-1].square)}", "creature")
+        target = _find_again(player, target)
+    raise Stop(f"no kill in {_MOST_ROUNDS} rounds", "turns")
+
+
+@skill("approach X,Y")
+def approach(player: Player, square: int) -> None:
+    """Follow a creature until it is on a neighbouring square."""
+    target: Creature | None = _choose_target(player, square)
+    for _ in range(_MOST_ROUNDS):
+        if not target:
+            raise Stop("the creature is out of sight")
+        if grid.distance(player.square, target.square) == 1:
+            return
+        _approach(player, target)
+        player.check()
+        target = _find_again(player, target)
+    raise Stop("the creature keeps its distance", "turns")
+
+
+def _approach(player: Player, target: Creature) -> None:
+    path = paths.route(player, grid.around(1 << target.square), paths.AWKWARD)
+    blocker = path and player.creature_at(path[0])
+    if not path or (blocker and blocker.attitude != "tame"):
+        raise Stop(f"no free way leads to the {target.name}", "blocked")
+    player.guard(guards.against_staggering(player))
+    step(player, path[0])
+
+
+def missiles(player: Player) -> list[Item]:
+    """What is in the pack to be thrown or fired, the best first."""
+    pack = player.inventory
+    wielded = next((item.name.split()[-1] for item in pack if item.wielded and item.name), "")
+    return [
+        item
+        for word in (*_AMMUNITION.get(wielded, ()), *_THROWN, "rock", "stone", "arrow")
+        for item in pack
+        if item.name.split()[-1:] == [word] and not item.wielded
+    ]
+
+
+def line_of_fire(player: Player, square: int) -> str | None:
+    """The direction in which a missile reaches a square and endangers no friend."""
+    level, direction = player.level, grid.line_step(player.square, square)
+    if direction is None or grid.distance(player.square, square) > RANGE:
+        return None
+    for at in range(player.square + direction, square, direction):
+        if level.terrain[at] in (*UNWALKABLE[1:], Terrain.CLOSED_DOOR) or player.creature_at(at):
+            return None
+    for creature in player.creatures:
+        in_line = grid.line_step(player.square, creature.square) == direction
+        if in_line and creature.is_friendly and creature.square != square:
+            return None
+    return grid.KEYS[direction]
+
+
+@skill("shoot [X,Y] [ITEM]", ignores=["hunger"])
+def shoot(player: Player, square: int | None = None, letter: str | None = None) -> str:
+    """Throw or fire once at a creature, or the nearest enemy, in a clear straight line."""
+    target = _choose_target(player, square)
+    player.guard(guards.against_harming(target))
+    if not (direction := line_of_fire(player, target.square)):
+        raise Stop(f"there is no clear line of {RANGE} squares or fewer to the {target.name}")
+    if not (missile := player.item(letter) if letter else next(iter(missiles(player)), None)):
+        raise Stop("there is nothing to shoot in the pack")
+    player.pack_changed = True
+    return _deal(player, target.square, "t", {"to throw": missile.letter, "direction": direction})
+
+
+@skill("flee", ignores=["low health", "creature", "hunger"])
+def flee(player: Player) -> str:
+    """Run from the enemies in view: up stairs if they are near, or else to farther ground."""
+    if not (threats := player.threats(2 * RANGE)):
+        raise Stop("there is nothing to flee from")
+    player.guard(guards.against_flight(player, threats))
+    for _ in range(_MOST_ROUNDS):
+        exits = player.level.squares(Terrain.STAIRS_UP) if player.status.depth != 1 else 0
+        if exits >> player.square & 1:
+            return take_stairs(player, Terrain.STAIRS_UP, player.square, wait=False)
+        if not (path := _way_out(player, threats, exits)):
+            raise Stop("cornered", "blocked")
+        step(player, path[0])
+        player.check()
+        if not (threats := player.threats(2 * RANGE)):
+            return "no enemy is near"
+    raise Stop("still pursued", "turns")
+
+
+def _way_out(player: Player, threats: list[Creature], exits: int) -> list[int] | None:
+    """To the stairs or the farthest square, over ground that the hero reaches first."""
+    ground, corners = next(paths.passable(player)), paths.corners(player)
+    theirs = grid.set_of(creature.square for creature in threats)
+    mine = farthest = 1 << player.square
+    for _ in range(_STAIRS_WITHIN):
+        if ring := grid.around(farthest) & ground & ~(mine | grid.around(theirs)):
+            mine, farthest = mine | ring, ring
+        theirs |= grid.around(theirs) & ground & ~mine
+    for goals in (exits & mine, farthest, mine & ~(1 << player.square)):
+        if path := grid.shortest_path(player.square, goals, mine, *corners):
+            return path
+    return None

@@ -1,0 +1,142 @@
+"""Boxes and bags. No key goes to a menu whose title has not been read."""
+
+import re
+
+from savescum.fair import guards
+from savescum.fair.console import ENTER
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Player
+from savescum.fair.registry import skill
+from savescum.fair.skills.doors import KEYS
+from savescum.fair.skills.gear import finish_lifting, is_wanted
+from savescum.fair.skills.walking import walk_to
+from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.screen.windows import Entry
+
+_MOST_TRIES = 25
+
+
+@skill("loot [X,Y] [TEXT]")
+def loot(player: Player, square: int | None = None, words: str | None = None) -> str:
+    """Take all, or what has TEXT in its name, out of the boxes and bags here or at a square.
+
+    A lock is opened with a key, or else forced with the weapon in hand.
+    """
+    if square is not None:
+        walk_to(player, square)
+    taken, failure = 0, Stop("there is no container here")
+    for index, container in enumerate(_containers_here(player)):
+        try:
+            player.guard(guards.against_opening(container))
+            _open_on_floor(player, index)
+            taken += _take_out(player, words)
+        except Stop as stop:
+            if stop.cause not in ("failed", "guard"):
+                raise
+            player.cancel()
+            failure = stop
+        player.check()
+    if not taken:
+        raise failure
+    return f"took out {taken}"
+
+
+@skill("stash ITEM [ITEM]", ignores=["hunger"])
+def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
+    """Put the first item into the second, or into the first bag in the pack."""
+    item = player.item(letter)
+    bag = _bag(player, bag_letter, other_than=letter)
+    player.guard(guards.against_stashing(item, bag))
+    _open_in_pack(player, bag)
+    said = _pick(player, "Do what with", "stash one item")
+    if not (prompt := player.console.prompt) or "want to stash" not in prompt.question:
+        raise Stop(" ".join(said) or "the game did not ask what to stash")
+    answer = player.command(letter)
+    if "You put " not in answer:
+        raise Stop(answer)
+
+
+@skill("unstash ITEM [TEXT]", ignores=["hunger"])
+def unstash(player: Player, letter: str, words: str | None = None) -> str:
+    """Take all, or what has TEXT in its name, out of a bag in the pack."""
+    _open_in_pack(player, _bag(player, letter))
+    return f"took out {_take_out(player, words)}"
+
+
+def _bag(player: Player, letter: str | None, other_than: str = "") -> Item:
+    if letter == other_than:
+        raise Stop("nothing goes into itself")
+    candidates = [player.item(letter)] if letter else player.inventory
+    bags = [i for i in candidates if i.name in guards.CONTAINERS and i.letter != other_than]
+    if not bags:
+        raise Stop(f"{candidates[0].text} is no container" if letter else "the pack has no bag")
+    return min(bags, key=lambda bag: bool(guards.against_opening(bag)))
+
+
+def _open_in_pack(player: Player, bag: Item) -> None:
+    player.guard(guards.against_opening(bag))
+    player.pack_changed = True
+    said = player.press("a")
+    if (prompt := player.console.prompt) and "use or apply" in prompt.question:
+        said += player.press(bag.letter)
+    if not player.console.menu:
+        raise Stop(" ".join(said) or f"{bag.text} did not open")
+
+
+def _containers_here(player: Player) -> list[Item]:
+    player.look_here()
+    return [item for item in player.underfoot if item.name in guards.CONTAINERS]
+
+
+def _open_on_floor(player: Player, index: int) -> None:
+    """Leaves the menu of that container open, counting from the top of the pile."""
+    for _ in range(_MOST_TRIES):
+        said = player.press(f"#loot{ENTER}")
+        if (menu := player.console.menu) and index < len(menu.entries):
+            said += _pick(player, "Loot which", menu.entries[index].text, menu.entries[index])
+        elif (prompt := player.console.prompt) and "loot it?" in prompt.question:
+            said += player.press("y")
+        if player.console.menu:
+            return
+        player.cancel()
+        player.check()
+        if not any(line.endswith(" locked.") for line in said):
+            raise Stop(" ".join(said) or "it did not open")
+        _attack_lock(player)
+        player.check()
+    raise Stop("the lock holds")
+
+
+def _attack_lock(player: Player) -> None:
+    player.pack_changed = True
+    if key := player.carried(*KEYS):
+        answers = {"use or apply": key.letter, "direction": ".", "(unlock it|its lock)": "y"}
+        said = player.command("a", answers | {"; (lock|fix) it": "n"})
+    else:
+        said = player.command(f"#force{ENTER}", {"force its lock": "y"})
+    if not re.search(r"You (succeed|give up|stop|resume|force|start)", said):
+        raise Stop(f"it is locked: {said}")
+
+
+def _take_out(player: Player, words: str | None) -> int:
+    """From a container's first menu. Returns how many stacks came out."""
+    player.pack_changed = True
+    if (menu := player.console.menu) and " is empty" in menu.title:
+        raise Stop("it is empty")
+    said = _pick(player, "Do what with", "take something out")
+    if (menu := player.console.menu) and "what type" in menu.title:
+        said += _pick(player, "Take out what type", "All types")
+    if not (menu := player.console.menu) or menu.title != "Take out what?":
+        raise Stop(" ".join(said) or "the game did not ask what to take out")
+    said = player.choose(lambda entry: is_wanted(player, parse_item(entry.text), words))
+    return finish_lifting(player, said, "it holds nothing of the kind that is safe to take")
+
+
+def _pick(player: Player, title: str, text: str, entry: Entry | None = None) -> list[str]:
+    """Choose one entry of the open menu, if that is the menu expected."""
+    menu = player.console.menu
+    if not menu or title not in menu.title:
+        raise Stop(f"expected the menu `{title}`, not `{menu.title if menu else 'none'}`")
+    if not (entry := entry or next((e for e in menu.entries if e.text.startswith(text)), None)):
+        raise Stop(f"the menu `{menu.title}` does not offer `{text}`")
+    return player.choose(lambda offered: offered == entry)

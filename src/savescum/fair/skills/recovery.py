@@ -1,0 +1,72 @@
+"""Resting, praying and hiding behind Elbereth."""
+
+from savescum.fair import guards
+from savescum.fair.console import ENTER
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Player
+from savescum.fair.registry import skill
+
+PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
+_MOST_ENGRAVINGS = 5
+
+
+@skill("rest [COUNT]", ignores=["low health", "creature"])
+def rest(player: Player, turns: int | None = None) -> str:
+    """Wait until healed and clear-headed, or for COUNT turns.
+
+    An enemy that comes close stops it, unless Elbereth underfoot keeps that enemy off.
+    """
+    end = player.status.turn + turns if turns else None
+    known = len(player.threats())
+    while True:
+        status, sheltered = player.status, player.on_elbereth
+        if (
+            end is None
+            and status.hp == status.max_hp
+            and not status.conditions & PASSING_CONDITIONS
+        ):
+            return "rested"
+        if end is not None and status.turn >= end:
+            return ""
+        stretch = min(1 if player.threats() else 8, end - status.turn if end else 8)
+        player.command(f"{stretch}s" if stretch > 1 else "s")
+        if sheltered:
+            player.look_here()
+        player.check()
+        if sheltered and not player.on_elbereth:
+            raise Stop("Elbereth has worn away", "condition")
+        near = [c for c in player.threats() if not (sheltered and c.respects_elbereth)]
+        if near and (len(near) > known or near[0] in player.threats(1)):
+            raise Stop(f"{near[0].name} is close", "creature")
+        known = len(near)
+
+
+@skill("pray", ignores=["hunger"])
+def pray(player: Player) -> str:
+    """Pray, if there is major trouble and it is likely to be safe."""
+    player.guard(guards.against_prayer(player))
+    player.memory.last_prayer = player.status.turn
+    said = player.command(f"#pray{ENTER}", {"sure you want to pray": "y"})
+    player.pack_changed = True
+    if guards.in_major_trouble(player):
+        raise Stop("the prayer did not help" if "You begin praying" in said else said)
+    return "the prayer is over"
+
+
+@skill("elbereth", ignores=["low health", "creature", "hunger"])
+def elbereth(player: Player) -> str:
+    """Write Elbereth in the dust, and read it back. It lasts until you move or attack."""
+    answers = {"write with": "-", "add to the current": "n", "want to write": f"Elbereth{ENTER}"}
+    for _ in range(_MOST_ENGRAVINGS):
+        if "You write in the" not in (said := player.command("E", answers)) and "wipe" not in said:
+            raise Stop(said or "nothing can be written here")
+        player.level.own_writing |= 1 << player.square
+        player.memory.elbereth_turn = player.status.turn
+        if "Blind" in player.status.conditions:
+            player.memory.elbereth = player.level.key, player.square
+            return "written, but it cannot be read back"
+        player.look_here()
+        if player.on_elbereth:
+            return "Elbereth is underfoot"
+        player.check()
+    raise Stop("the word keeps coming out wrong")

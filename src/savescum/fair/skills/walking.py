@@ -1,0 +1,135 @@
+"""Moving, one checked step at a time."""
+
+import re
+from collections.abc import Callable
+
+from savescum.fair import guards
+from savescum.fair.interrupts import Stop
+from savescum.fair.paths import DESPERATE, route
+from savescum.fair.player import Player
+from savescum.fair.registry import skill
+from savescum.fair.skills.doors import get_through
+from savescum.seeing import grid
+from savescum.seeing.level import DOORS, UNWALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+_IMPASSABLE = re.compile(r"in vain|cannot move it|won't roll|^It's (a|solid) |cannot pass")
+_MOST_WAITS = 6
+_MOST_STUMBLES = 12
+
+
+def step(player: Player, target: int) -> bool:
+    """Try to step to a neighbouring square, and learn from failure. True if the hero is there."""
+    level, origin, turn = player.level, player.square, player.status.turn
+    if level.terrain[target] == Terrain.CLOSED_DOOR and get_through(player, target):
+        return False
+    said = player.command(grid.KEYS[target - origin])
+    if player.level is not level or player.square == target:
+        return player.level is level
+    if player.square != origin:
+        player.check()
+        raise Stop(f"at {grid.label(player.square)}, not {grid.label(target)}", "position")
+    if "diagonally" in said:
+        level.set_terrain(origin if "out of" in said else target, Terrain.OPEN_DOOR)
+    elif "carrying too much" in said or "too large to fit" in said:
+        player.memory.too_wide = True
+    elif "Really attack" in said or player.creature_at(target):
+        player.name_creatures()
+    elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
+        level.blocked |= 1 << target
+    return False
+
+
+def walk(player: Player, find_goals: Callable[[], int], fuss: int = DESPERATE) -> bool:
+    """Walk until the hero is on a goal. False if none can be reached."""
+    path: list[int] | None = None
+    planned_for = None
+    waits = stumbles = 0
+    while True:
+        goals = find_goals()
+        situation = goals, bytes(player.level.terrain), len(player.level.traps)
+        if not path or situation != planned_for or _is_obstructed(player, path):
+            path, planned_for = route(player, goals, fuss), situation
+        if not path:
+            return path is not None
+        player.guard(guards.against_staggering(player))
+        blocker = player.creature_at(path[0])
+        if blocker and blocker.attitude != "tame":
+            waits += 1
+            if not blocker.is_friendly or waits > _MOST_WAITS:
+                raise Stop(f"{blocker.name} at {grid.label(path[0])} is in the way", "blocked")
+            player.command("s")
+            path = None
+        elif step(player, path[0]):
+            del path[0]
+            stumbles = 0
+        else:
+            path = None
+            stumbles += 1
+            if stumbles > _MOST_STUMBLES:
+                raise Stop(f"cannot get away from {grid.label(player.square)}", "position")
+        player.check()
+
+
+def _is_obstructed(player: Player, path: list[int]) -> bool:
+    return any(c.square in path[:3] and c.attitude != "tame" for c in player.creatures)
+
+
+def walk_to(player: Player, square: int) -> None:
+    if not walk(player, lambda: 1 << square):
+        raise Stop(f"no known way leads to {grid.label(square)}")
+
+
+def walk_beside(player: Player, square: int, straight: bool = False) -> None:
+    bit = 1 << square
+    if not walk(player, lambda: grid.beside(bit) if straight else grid.around(bit) & ~bit):
+        raise Stop(f"no known way leads to {grid.label(square)}")
+
+
+@skill("travel X,Y")
+def travel(player: Player, square: int) -> None:
+    """Walk to a square over the remembered map, round traps and through doors."""
+    if player.level.terrain[square] in UNWALKABLE:
+        raise Stop(f"{grid.label(square)} is not known to be ground", "square")
+    walk_to(player, square)
+
+
+@skill("move MOVES")
+def move(player: Player, moves: str) -> None:
+    """Take steps, such as `hhjj`, each checked before and after. `s` waits a turn."""
+    for number, key in enumerate(moves, 1):
+        try:
+            if key == "s":
+                player.command(key)
+            else:
+                _checked_step(player, player.square + grid.STEPS[key])
+            player.check()
+            if number < len(moves):
+                _check_company(player)
+        except Stop as stop:
+            raise Stop(f"at step {number} of {len(moves)}: {stop.reason}", stop.cause) from None
+
+
+def _checked_step(player: Player, target: int) -> None:
+    if not grid.MAP >> target & 1:
+        raise Stop("that is the edge of the map", "square")
+    creature = player.creature_at(target)
+    if creature and creature.attitude != "tame":
+        raise Stop(f"{creature.name} at {grid.label(target)} is in the way", "creature")
+    if not player.insists and (danger := guards.against_square(player, target)):
+        raise Stop(danger, "square")
+    player.guard(guards.against_staggering(player))
+    was_door = player.level.terrain[target] in DOORS
+    if not step(player, target):
+        player.check()
+        if not (was_door and player.level.terrain[target] == Terrain.OPEN_DOOR) or not step(
+            player, target
+        ):
+            raise Stop(f"still at {grid.label(player.square)}", "position")
+
+
+def _check_company(player: Player) -> None:
+    for creature in player.creatures:
+        near = grid.distance(creature.square, player.square) <= 2
+        if near and creature.attitude != "tame" and not player.insists:
+            raise Stop(f"{creature.name} at {grid.label(creature.square)}", "creature")

@@ -1,0 +1,32 @@
+"""A game in savescum's own engine, seen through its terminal alone."""
+
+from savescum.engine import _native
+from savescum.engine.game import Game
+from savescum.engine.views import Outcome
+from savescum.runs.run import Run
+from savescum.seeing.terminal import Screen
+
+
+class EngineTerminal:
+    """Starts at the end of `run`."""
+
+    def __init__(self, run: Run) -> None:
+        self._game = Game.from_run(run)
+
+    def send(self, keys: str) -> None:
+        self._game.press(keys)
+
+    def screen(self) -> Screen:
+        return Screen._make(self._game.terminal)
+
+    def is_over(self) -> bool:
+        return self._game.outcome is not Outcome.PLAYING
+
+    def to_run(self) -> Run:
+        return self._game.to_run()
+
+    def log_line(self) -> str:
+        return _native.file(self._game.snapshot(), "xlogfile").decode("latin-1")
+
+    def close(self) -> None:
+        pass

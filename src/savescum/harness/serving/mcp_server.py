@@ -1,0 +1,116 @@
+"""The game as tools of the Model Context Protocol."""
+
+import dataclasses
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+
+from savescum.errors import InputError, SavescumError
+from savescum.harness.record import current
+from savescum.harness.record.folder import Setup, create_game, games_in
+from savescum.harness.serving.seat import Seat
+from savescum.nethack.character import parse_character
+from savescum.nethack.lookup import look_up
+from savescum.runs.run import MAX_SEED
+from savescum.version import VERSION
+
+_INSTRUCTIONS = (
+    "Play NetHack 3.6 through its terminal. Start with new_game, or with look to carry on an "
+    "earlier game, and read guide once. Prefer do, whose skills stop at danger, to raw keys. "
+    "Nothing can be undone."
+)
+
+
+class _Table:
+    def __init__(self, setup: Setup, out: Path | None, seed: int | None) -> None:
+        self._setup, self._out, self._seed = setup, out, seed
+        self._seat: Seat | None = None
+
+    def start(self, character: str | None) -> str:
+        setup = self._setup
+        if character is not None:
+            named = parse_character(character, secrets.randbits(32))
+            setup = dataclasses.replace(setup, character=named)
+        earlier = len(games_in(self._out)) if self._out else 0
+        seed = secrets.randbits(64) if self._seed is None else (self._seed + earlier) & MAX_SEED
+        folder = current.claim_folder(self._out)
+        create_game(folder, setup, seed)
+        current.make_current(folder)
+        if self._out is None and self._seed is not None:
+            self._seed += 1
+        self.close()
+        self._seat = Seat(folder)
+        return self.call("look")
+
+    def call(self, verb: str, text: str = "") -> str:
+        self._seat = self._seat or Seat(self._latest())
+        return self._seat.call(verb, text)
+
+    def close(self) -> None:
+        if self._seat:
+            self._seat.close()
+
+    def _latest(self) -> Path:
+        try:
+            return games_in(self._out)[-1] if self._out else current.current_game()
+        except (IndexError, InputError):
+            raise InputError("there is no game yet: call new_game") from None
+
+
+def serve(setup: Setup, out: Path | None, seed: int | None) -> None:
+    """Over standard input and output, until the client hangs up."""
+    table = _Table(setup, out, seed)
+    server = MCPServer("savescum", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
+    tool = server.tool(structured_output=False)
+
+    # Coroutines that never wait: they run one at a time in the main thread, where the engine is.
+    @tool
+    async def new_game(character: str | None = None) -> str:
+        """Start a game and show its first screen. A character is such as "elf wizard"."""
+        return _told(table.start, character)
+
+    @tool
+    async def look() -> str:
+        """The screen, status, monsters, features, messages and any open prompt. Takes no turn."""
+        return _told(table.call, "look")
+
+    @tool
+    async def do(intent: str) -> str:
+        """Carry out a skill, such as "explore", until it is done or stopped. See guide."""
+        return _told(table.call, "do", intent)
+
+    @tool
+    async def keys(keys: str) -> str:
+        """Type raw keys. Write special ones as <esc>, <enter>, <space> or <ctrl-d>."""
+        return _told(table.call, "keys", keys)
+
+    @tool
+    async def guide() -> str:
+        """The skills that do takes, the survival rulebook and the emergency sheet."""
+        return _told(table.call, "guide")
+
+    @tool
+    async def lookup(name: str) -> str:
+        """Facts about a monster or an item, from the game's own data."""
+        return look_up(name)
+
+    @tool
+    async def end_game() -> str:
+        """Give up the game for good, and close its record."""
+        return _told(table.call, "end")
+
+    try:
+        server.run()
+    finally:
+        table.close()
+
+
+def _told(action: Callable[..., str], *arguments: str | None) -> str:
+    """The SDK hides the message of any other error from the model."""
+    try:
+        return action(*arguments)
+    except (SavescumError, OSError) as error:
+        raise ToolError(str(error)) from None

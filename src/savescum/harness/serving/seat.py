@@ -1,0 +1,69 @@
+"""A game that is played a call at a time, with text in and text out."""
+
+from pathlib import Path
+from typing import Any
+
+from savescum.errors import InputError, SavescumError
+from savescum.harness.record.folder import is_game
+from savescum.harness.record.results import describe
+from savescum.harness.session import DO, KEYS, Session
+from savescum.harness.strategist import handbook
+from savescum.support.database import locked
+from savescum.support.spelling import unspell
+
+_PATIENCE_SECONDS = 10
+
+
+class Seat:
+    """Holds the game's lock only during a call, so a shell and an MCP client may take turns."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._session: Session | None = None
+
+    def call(self, verb: str, text: str = "") -> str:
+        """The verbs are those of `savescum game`. The answer is given only once it is recorded."""
+        if not is_game(self.folder):
+            raise InputError(f"there is no game in {self.folder}")
+        with locked(self.folder, _PATIENCE_SECONDS):
+            if self._session and not self._session.is_current():
+                self.close()
+            self._session = self._session or Session(self.folder)
+            try:
+                answer = _answer(self._session, verb, text)
+                self._session.save()
+            except BaseException as error:
+                if not isinstance(error, InputError):
+                    self.close()
+                if isinstance(error, Exception) and not isinstance(error, SavescumError | OSError):
+                    raise SavescumError(f"{verb} crashed: {error!r:.300}") from error
+                raise
+        return answer
+
+    @property
+    def is_playing(self) -> bool:
+        return self._session is not None and self._session.result is None
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+        self._session = None
+
+
+def _answer(session: Session, verb: str, text: str) -> str:
+    if verb == "guide":
+        return handbook.guide(session.pilot)
+    if verb == "end":
+        return _ending(session, session.end("ended by the player"))
+    parts = []
+    if verb in (DO, KEYS):
+        seen = session.pilot.look().text()
+        parts.append(session.act(verb, unspell(text) if verb == KEYS else text, observation=seen))
+    parts.append(session.pilot.look().text())
+    if session.result is not None:
+        parts.append(_ending(session, session.result))
+    return "\n".join(filter(None, parts))
+
+
+def _ending(session: Session, result: dict[str, Any]) -> str:
+    return f"The game is over: {describe(result)}. Its record is in {session.folder}"

@@ -1,0 +1,127 @@
+"""Ask a model for each intent. Every prompt is built afresh, so none grows with the game."""
+
+import collections
+import json
+import time
+from typing import Any
+
+from savescum.errors import InputError, SavescumError
+from savescum.fair.scripted import Scripted
+from savescum.harness.limits import LimitReachedError
+from savescum.harness.session import DO, KEYS, Session
+from savescum.harness.strategist import handbook
+from savescum.harness.strategist.journal import FILE_NAME, Journal
+from savescum.harness.strategist.replies import parse_reply
+from savescum.harness.strategist.service import Service, estimate_tokens
+from savescum.harness.strategist.settings import ModelSettings
+from savescum.nethack.lookup import look_up
+from savescum.support.spelling import unspell
+
+_MOST_MISTAKES, _MOST_LOOKUPS = 2, 3
+_STEPS_SHOWN = 8
+# In characters. With the journal's limit, these bound a prompt.
+_LONGEST_STEP, _LONGEST_FEEDBACK, _LONGEST_OBSERVATION = 300, 1000, 8000
+_LONGEST_RECORDED_REPLY = 4000
+
+_ROLE = """\
+You are playing NetHack 3.6 to win. You choose intents, and skills carry them out.
+Answer with one JSON object, in one of these forms:
+{"intent": "explore"} to use a skill
+{"keys": "i"} to type raw keys, such as <esc>, <enter> or <ctrl-d>, when no skill fits
+{"lookup": "floating eye"} for facts about a monster or an item, and your old notes on it
+Add "note": "..." to write a line in your journal, which is all that you will remember."""
+_QUESTION = 'What next? Answer with one JSON object, such as {"intent": "explore"}.'
+
+
+class ModelStrategist:
+    """Serves one game, and knows nothing of any other."""
+
+    def __init__(self, session: Session, settings: ModelSettings, deadline: float | None) -> None:
+        self._session, self._settings, self._deadline = session, settings, deadline
+        self._service = Service(settings)
+        self._journal = Journal(session.folder / FILE_NAME)
+        self._system = f"{_ROLE}\n\n{handbook.guide(session.pilot)}"
+        self._fallback = Scripted()
+        self._steps: collections.deque[str] = collections.deque(maxlen=_STEPS_SHOWN)
+        for intent, outcome in session.record.steps:
+            if intent["text"]:
+                self._remember(intent["text"], outcome["report"])
+        events = session.record.events
+        self._tokens = self._tokens_recorded = sum(event.get("tokens", 0) for event in events)
+        self._fallbacks = sum("fallback" in event for event in events)
+        self._asides: list[str] = []
+
+    def step(self) -> None:
+        """One intent that the skills accept: the model's or, failing that, the script's."""
+        feedback: list[str] = []
+        mistakes = lookups = 0
+        while mistakes < _MOST_MISTAKES:
+            observation = self._session.pilot.look().text()
+            reply = self._ask(observation, feedback)
+            wish = parse_reply(reply)
+            reply = reply[-_LONGEST_RECORDED_REPLY:]
+            self._journal.add(self._session.pilot.result().turns, wish.note)
+            if wish.action == "lookup" and lookups < _MOST_LOOKUPS:
+                lookups += 1
+                self._asides.append(reply)
+                feedback.append(self._look_up(wish.text))
+                continue
+            if wish.action in ("intent", "keys"):
+                verb, text = (
+                    (DO, wish.text) if wish.action == "intent" else (KEYS, unspell(wish.text))
+                )
+                try:
+                    return self._act(verb, text, observation=observation, reply=reply)
+                except InputError as error:
+                    feedback.append(f"That was refused: {error}")
+                except (OSError, SavescumError):
+                    raise
+                except Exception as error:
+                    # It is in the trail. A fault in one skill should not cost a long game.
+                    feedback.append(f"That crashed, so try another way: {error!r}")
+            else:
+                self._asides.append(reply)
+                feedback.append('Your answer must hold exactly one of "intent" and "keys".')
+            mistakes += 1
+        self._fallbacks += 1
+        return self._act(DO, self._fallback.decide(self._session.pilot), fallback=True)
+
+    def totals(self) -> dict[str, int]:
+        return {"tokens": self._tokens, "fallbacks": self._fallbacks}
+
+    def close(self) -> None:
+        self._service.close()
+
+    def _ask(self, observation: str, feedback: list[str]) -> str:
+        sections = {
+            "Journal": self._journal.recent(),
+            "Your last steps": self._steps,
+            "Now": [observation[:_LONGEST_OBSERVATION]],
+            "In answer to you": [line[:_LONGEST_FEEDBACK] for line in feedback],
+        }
+        parts = ["\n".join([f"# {title}", *lines]) for title, lines in sections.items() if lines]
+        prompt = "\n\n".join([*parts, _QUESTION])
+        at_most = estimate_tokens(self._system + prompt) + self._settings.reply_tokens
+        if self._tokens + at_most > self._settings.game_tokens:
+            raise LimitReachedError("token limit")
+        seconds = None if self._deadline is None else self._deadline - time.monotonic()
+        try:
+            reply = self._service.ask(self._system, prompt, seconds)
+        except TimeoutError:
+            raise LimitReachedError("time limit") from None
+        self._tokens += reply.tokens
+        return reply.text
+
+    def _look_up(self, name: str) -> str:
+        return "\n".join([look_up(name), *self._journal.search(name.strip())])
+
+    def _act(self, verb: str, text: str, **notes: Any) -> None:
+        notes["tokens"] = self._tokens - self._tokens_recorded
+        if self._asides:
+            notes["asides"] = self._asides
+        self._tokens_recorded, self._asides = self._tokens, []
+        self._remember(text, self._session.act(verb, text, **notes))
+        self._session.save()
+
+    def _remember(self, text: str, report: str) -> None:
+        self._steps.append(f"{json.dumps(text)}: {' '.join(report.split())}"[:_LONGEST_STEP])

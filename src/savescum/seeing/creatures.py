@@ -1,0 +1,81 @@
+"""Who is who among the letters on the map, followed from one screen to the next."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from savescum.nethack.monsters import Species, species_drawn_as, species_in
+from savescum.seeing import grid
+from savescum.seeing.screen.symbols import DARK_GRAY
+from savescum.seeing.terminal import INVERSE
+
+_FARTHEST_MOVE = 3
+
+
+class Creature(NamedTuple):
+    square: int
+    symbol: str
+    color: int
+    species: Species | None  # a guess from the symbol, until the game is asked
+    attitude: str  # `tame`, `peaceful`, `hostile` or `unknown`
+    description: str = ""  # the game's answer
+    has_moved: bool = False
+
+    @property
+    def name(self) -> str:
+        if self.symbol == "I":
+            return "unseen creature"
+        return self.species.name if self.species else "creature"
+
+    @property
+    def is_friendly(self) -> bool:
+        return self.attitude in ("tame", "peaceful")
+
+    @property
+    def is_threat(self) -> bool:
+        """It may come and attack, as a mold or a floating eye will not."""
+        return not self.is_friendly and (not self.species or bool(self.species.active_attacks))
+
+    @property
+    def respects_elbereth(self) -> bool:
+        # monmove.c: onscary
+        return self.symbol not in "@A" and self.name != "minotaur"
+
+    def described(self, description: str) -> "Creature":
+        first = description.removeprefix("tail of ").removeprefix("a ").partition(" ")[0]
+        return self._replace(
+            species=species_in(description, self.symbol) or self.species,
+            attitude=first if first in ("tame", "peaceful") else "hostile",
+            description=description,
+        )
+
+
+def follow(
+    before: Iterable[Creature], squares: Iterable[int], text: str, colors: bytes
+) -> list[Creature]:
+    """The creatures on these squares, each known if it can only be one that was known before."""
+    unclaimed = [creature for creature in before if creature.description]
+    creatures = []
+    for square in squares:
+        symbol, color = text[square], colors[square]
+        alike = [
+            creature
+            for creature in unclaimed
+            if creature.symbol == symbol
+            and creature.color == color
+            and grid.distance(creature.square, square) <= _FARTHEST_MOVE
+        ]
+        if alike and all(other.description == alike[0].description for other in alike):
+            known = next((other for other in alike if other.square == square), alike[0])
+            unclaimed.remove(known)
+            moved = known.square != square
+            creatures.append(known._replace(square=square, has_moved=True) if moved else known)
+        else:
+            creatures.append(_guess(square, symbol, color))
+    return creatures
+
+
+def _guess(square: int, symbol: str, color: int) -> Creature:
+    hue = color % INVERSE
+    alike = species_drawn_as(symbol, 0 if hue == DARK_GRAY else hue)
+    attitude = "tame" if color >= INVERSE else "unknown"
+    return Creature(square, symbol, color, alike[0] if alike else None, attitude)

@@ -1,0 +1,52 @@
+"""An object, as far as its description tells."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from savescum.nethack.items import Kind, kind_in
+
+
+class Item(NamedTuple):
+    letter: str  # empty on the floor
+    text: str
+    kind: Kind | None
+    count: int  # type: ignore[assignment]
+    blessing: str | None  # `blessed`, `uncursed` or `cursed`, if known
+    enchantment: int | None
+    worn: bool
+    wielded: bool
+    for_sale: bool
+
+    @property
+    def name(self) -> str:
+        return self.kind.name if self.kind else ""
+
+    @property
+    def group(self) -> str:
+        if self.kind:
+            return self.kind.group
+        found = re.search(r"\b(potion|scroll|wand|ring|amulet|spellbook|gem)s?\b", self.text)
+        return found[1] if found else ""
+
+    @property
+    def slot(self) -> str | None:
+        return self.kind.slot if self.kind else None
+
+
+@functools.lru_cache(maxsize=4096)
+def parse_item(text: str, letter: str = "") -> Item:
+    count = re.match(r"\d+", text)
+    blessing = re.search(r"\b(blessed|uncursed|cursed)\b", text)
+    enchantment = re.search(r" ([-+]\d+) ", text)
+    return Item(
+        letter,
+        text,
+        kind_in(text.replace("Excalibur", "long sword")),
+        int(count[0]) if count else 1,
+        blessing[1] if blessing else None,
+        int(enchantment[1]) if enchantment else None,
+        worn=bool(re.search(r"\((being worn|on (left|right) |embedded)", text)),
+        wielded=bool(re.search(r"\((tethered )?(weapon in|wielded)", text)),
+        for_sale=bool(re.search(r"\((for sale|unpaid)", text)),
+    )

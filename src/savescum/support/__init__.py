@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of NetHack: files, text, processes, SQLite and statistics."""

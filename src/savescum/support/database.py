@@ -1,0 +1,75 @@
+"""A command's output folder, kept in a versioned SQLite database so that the command can resume."""
+
+import contextlib
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from savescum.errors import InputError, SavescumError
+from savescum.support.checks import check_format
+
+_LOCK_POLL_SECONDS = 0.02
+
+
+@contextlib.contextmanager
+def claim_database(
+    folder: Path, name: str, version: int, schema: Sequence[str]
+) -> Iterator[sqlite3.Connection]:
+    """Begin in a new or empty folder, or carry on, and keep other commands out meanwhile."""
+    with contextlib.ExitStack() as stack:
+        with blaming(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        stack.enter_context(locked(folder))
+        with blaming(folder):
+            if not (folder / name).exists() and any(folder.iterdir()):
+                raise InputError("holds other files: give an empty or new folder")
+            database = stack.enter_context(contextlib.closing(sqlite3.connect(folder / name, 60)))
+            if not database.execute("SELECT * FROM sqlite_master").fetchone():
+                statements = ("BEGIN", f"PRAGMA user_version = {version}", *schema, "COMMIT")
+                database.executescript(";".join(statements))
+            check_format(database.execute("PRAGMA user_version").fetchone()[0], version)
+        try:
+            yield database
+        except sqlite3.Error as error:
+            raise SavescumError(f"{folder / name}: {error}") from None
+
+
+@contextlib.contextmanager
+def locked(folder: Path, patience_seconds: float = 0) -> Iterator[None]:
+    """One writer at a time. The lock goes with the process, however that ends."""
+    with blaming(folder):
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        with blaming(folder):
+            _lock(descriptor, time.monotonic() + patience_seconds)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _lock(descriptor: int, deadline: float) -> None:
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                raise
+        time.sleep(_LOCK_POLL_SECONDS)
+
+
+@contextlib.contextmanager
+def blaming(folder: Path) -> Iterator[None]:
+    """Whatever goes wrong inside is an InputError that names the folder."""
+    try:
+        yield
+    except BlockingIOError:
+        raise InputError(f"{folder}: another savescum is using this folder") from None
+    except FileExistsError:
+        raise InputError(f"{folder}: not a folder") from None
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
+    except (InputError, sqlite3.Error) as error:
+        raise InputError(f"{folder}: {error}") from None
