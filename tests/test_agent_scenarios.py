@@ -4,10 +4,11 @@ import contextlib
 
 import pytest
 
+from savescum.agent.skills import Stop
 from savescum.fair import guards
 from savescum.fair.interrupts import INTERRUPTS, Watch
 from savescum.fair.registry import Registry
-from savescum.fair.skills import Stop, walking
+from savescum.fair.skills import walking
 from savescum.harness.scenarios.runner import play
 from savescum.harness.scenarios.scenario import SHIPPED, Scenario, files_in
 
