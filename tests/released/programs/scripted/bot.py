@@ -1,0 +1,73 @@
+"""savescum's scripted strategist, as a bot. Copy this folder to make it your own.
+
+settings.json overrides any of the numbers in `savescum.agent.scripted.TUNABLES`. To change a
+decision, return another intent from `decide`.
+"""
+
+import json
+import queue
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from nle import nethack
+
+from savescum.agent import scripted
+from savescum.agent.pilot import Pilot
+from savescum.agent.terminal import INVERSE, Screen
+
+SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
+TUNABLES = scripted.TUNABLES  # for `savescum evolve`
+STRATEGIST = scripted.Scripted(SETTINGS)
+
+_ACTIONS = {chr(key): index for index, key in enumerate(nethack.ACTIONS)}
+_ACTIONS["\n"] = _ACTIONS["\r"]
+
+
+def decide(pilot: Pilot) -> str:
+    return STRATEGIST.decide(pilot)
+
+
+class Bot:
+    """A pilot types and waits, whereas a bot is asked. So the pilot has a thread, and this is its
+    terminal. The two threads take turns, which keeps a game the same every time.
+    """
+
+    def reset(self, observation: Mapping[str, Any]) -> None:
+        self._observations: queue.SimpleQueue[Mapping[str, Any]] = queue.SimpleQueue()
+        self._actions: queue.SimpleQueue[int] = queue.SimpleQueue()
+        threading.Thread(target=self._fly, daemon=True).start()
+
+    def act(self, observation: Mapping[str, Any]) -> int:
+        self._observations.put(observation)
+        return self._actions.get()
+
+    def send(self, keys: str) -> None:
+        for key in keys:
+            # A few keys, such as `?`, are no action. Escape cancels what they were meant for.
+            self._actions.put(_ACTIONS.get(key, _ACTIONS["\x1b"]))
+            self._seen = self._observations.get()
+
+    def screen(self) -> Screen:
+        characters, colors = self._seen["tty_chars"], self._seen["tty_colors"].copy()
+        # The pilot knows pets by the option hilite_pet, which the arena's games lack.
+        for row, column in zip(*(self._seen["specials"] & nethack.MG_PET).nonzero(), strict=True):
+            if characters[row + 1, column] == self._seen["chars"][row, column]:
+                colors[row + 1, column] |= INVERSE
+        row, column = self._seen["tty_cursor"].tolist()
+        return Screen(characters.tobytes(), colors.tobytes(), (row, column))
+
+    def is_over(self) -> bool:
+        return False  # A bot is not shown the end of its game.
+
+    def _fly(self) -> None:
+        self._seen = self._observations.get()
+        self.send("@")  # The pilot counts on autopickup for gold.
+        pilot = Pilot(self)
+        while True:
+            pilot.do(decide(pilot))
+
+
+def make_agent() -> Bot:
+    return Bot()
