@@ -29,17 +29,17 @@ def play_unrecorded(setup: Setup, seed: int) -> int:
     with contextlib.closing(open_backend(setup.run(seed), setup.binary)) as terminal:
         pilot, script, intents = Pilot(terminal), Scripted(), 0
         while not terminal.is_over() and intents < MOST_INTENTS:
-            pilot.do(script.decide(pilot))
+            pilot.do(script.choose(pilot.belief).intent)
             intents += 1
     return intents
 
 
 def play_recorded(folder: Path, setup: Setup, seed: int, intents: int, padding: int = 0) -> None:
     create_game(folder, setup, seed)
-    decide = Scripted().decide
-    with contextlib.closing(Session(folder, decide)) as session:
+    script = Scripted()
+    with contextlib.closing(Session(folder, syncing=False)) as session:
         for _ in range(intents):
-            session.act(DO, decide(session.pilot))
+            session.act(DO, script.choose(session.pilot.belief).intent)
         for _ in range(padding):
             session.act(KEYS, "i\x1b" * 5)
         session.save()

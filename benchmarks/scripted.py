@@ -23,7 +23,7 @@ def play(character: str, seed: int) -> tuple[Result, float]:
     terminal = EngineTerminal(run)
     pilot, script = Pilot(terminal), Scripted()
     while not terminal.is_over():
-        pilot.do(script.decide(pilot))
+        pilot.do(script.choose(pilot.belief).intent)
     return pilot.result(), time.process_time() - began
 
 

@@ -36,5 +36,5 @@ def play_out(game, most_intents=20_000, script=None):
     for _ in range(most_intents):
         if game.is_over():
             break
-        pilot.do(script.decide(pilot))
+        pilot.do(script.choose(pilot.belief).intent)
     return pilot

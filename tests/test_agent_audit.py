@@ -214,6 +214,14 @@ def test_a_memory_lost_in_a_power_cut_is_rebuilt(tmp_path, damage):
     assert audit(game).fault is None
 
 
+def test_a_new_fault_in_rebuilding_a_memory_surfaces(tmp_path, monkeypatch):
+    game = new_game(tmp_path, *CALLS)
+    (game / "memory.json").unlink()
+    monkeypatch.setattr("savescum.fair.pilot.Pilot.do", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        play(game, ("look",))
+
+
 def test_an_intent_is_on_disk_before_its_keys_are_sent(tmp_path, monkeypatch):
     game, press, last_events = new_game(tmp_path), Game.press, set()
 

@@ -10,6 +10,7 @@ from agent_games import events, in_process, on_both_backends  # noqa: F401
 from games import environment
 
 from savescum.fair.scripted import Scripted
+from savescum.fair.skills.exploring import survey
 from savescum.nethack.progress import progress
 
 SHORT = ("agent", "--max-turns", 300, "--json", "--seed", 1)
@@ -67,12 +68,25 @@ def test_workers_play_the_same_games(savescum):
     assert sorted(together, key=lambda line: line["seed"]) == alone
 
 
+def test_the_trail_gives_the_reason_for_each_of_the_scripts_intents(savescum, tmp_path):
+    savescum(*SHORT, "--out", "o")
+    (trail,) = (tmp_path / "o").rglob("trail.jsonl")
+    intents = events(trail.parent, "intent")
+    assert all(intent["reason"] for intent in intents)
+    assert {i["reason"] for i in intents if i["text"] == "explore 40"} == {
+        "part of the level is unseen"
+    }
+
+
 @pytest.mark.parametrize(
-    ("decide", "status", "stopped"),
-    [(lambda *_: 1 / 0, 1, "crashed: ZeroDivisionError"), (lambda *_: "survey", 0, "stalled")],
+    ("choose", "status", "stopped"),
+    [
+        (lambda *_: 1 / 0, 1, "crashed: ZeroDivisionError"),
+        (lambda *_: survey.intent().because("idle"), 0, "stalled"),
+    ],
 )
-def test_a_faulty_script_costs_one_game(savescum, monkeypatch, decide, status, stopped):
-    monkeypatch.setattr(Scripted, "decide", decide)
+def test_a_faulty_script_costs_one_game(savescum, monkeypatch, choose, status, stopped):
+    monkeypatch.setattr(Scripted, "choose", choose)
     code, out, _ = savescum(*SHORT, "--games", 2, "--out", "o")
     assert code == status
     assert [line["stopped"].startswith(stopped) for line in lines(out)] == [True, True]

@@ -80,7 +80,7 @@ def test_look_up_forgives_case_spaces_and_slips():
 
 def test_the_tables_do_not_show_the_game_being_played():
     script = """
-        from savescum.agent.facts.tables import Objclass, table
+        from savescum.nethack.tables import Objclass, table
         Game(seed=1)
         rows = table("objects", Objclass)
         print(sum(rows[number].indices[1] for number in range(400)))

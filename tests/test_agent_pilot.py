@@ -84,11 +84,11 @@ def test_armour_goes_on_under_a_cloak():
 
 def test_a_creature_that_is_angered_is_no_longer_taken_for_peaceful():
     _, pilot = staged("\x07peaceful wood golem\r", seed=3)
-    (golem,) = pilot.player.creatures
-    blow = grid.KEYS[golem.square - pilot.player.square]
+    (golem,) = pilot.belief.creatures
+    blow = grid.KEYS[golem.square - pilot.belief.square]
     assert pilot.do(f"attack {blow}").cause == "guard"
     pilot.do(f"attack! {blow}")
-    assert [creature.attitude for creature in pilot.player.creatures] == ["hostile"]
+    assert [creature.attitude for creature in pilot.belief.creatures] == ["hostile"]
 
 
 def test_a_trap_is_remembered_under_an_object():

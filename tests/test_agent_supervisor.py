@@ -96,7 +96,7 @@ def test_a_player_that_keeps_dying_is_a_crash_loop(savescum):
 
 def test_games_that_keep_crashing_are_a_crash_loop(savescum, monkeypatch):
     script = (
-        "from savescum.agent.scripted import Scripted; Scripted.decide = lambda *_: 1 / 0;"
+        "from savescum.agent.scripted import Scripted; Scripted.choose = lambda *_: 1 / 0;"
         "from savescum.cli import main; main(['agent', '--games=3', '--out=o'])"
     )
     monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -110,6 +111,14 @@ def test_the_measures_are_those_of_the_game(play, call, tmp_path):
     assert played.turns > 200
     assert played.score > 0
     assert play(find_folder("Scripted"), Protocol(1500))[:2] == (played, run)
+
+
+def test_a_fault_in_a_copy_of_the_built_in_bot_is_a_crash(play, tmp_path):
+    source = shutil.copytree(find_folder("scripted"), tmp_path / "mine") / "bot.py"
+    source.write_text(source.read_text().replace("STRATEGIST.decide(pilot)", "1 / 0"))
+    played = play(source.parent)[0]
+    assert played.ending is Ending.CRASHED
+    assert "ZeroDivisionError" in played.detail
 
 
 LOSES_A_THREAD = """

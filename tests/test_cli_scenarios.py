@@ -155,7 +155,7 @@ def test_a_death_in_a_run_file_is_given_to_the_script(savescum):
 
 def test_debug_mode_does_not_save_the_hero(savescum):
     game, _ = staged("\x17wand of death\r")
-    steps = [{"do": f"zap {game._game.state.inventory[-1].letter} ."}]
+    steps = [{"do": f"zap {game.game.state.inventory[-1].letter} ."}]
     game.to_run().save("run.json")
     write("a.json", run=json.loads(Path("run.json").read_text()), steps=steps)
     status, out, _ = savescum("scenarios", "a.json")

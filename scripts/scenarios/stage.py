@@ -93,8 +93,12 @@ class Stage:
 
     def choose(self, words: str) -> Self:
         """Pick the entry of the open menu that has these words."""
-        self.pilot.player.choose(lambda entry: words in entry.text)
-        return self
+        while not (found := [e for e in self.pilot.look().menu.entries if words in e.text]):
+            self.keys(">")
+        title = self.pilot.look().menu.title
+        self.keys(found[0].key)
+        menu = self.pilot.look().menu
+        return self.keys("\r") if menu and menu.title == title else self
 
     def retry(self, attempt: Callable[[], object], works: Callable[[], object]) -> Self:
         """Wait a turn longer each time, for other luck."""
@@ -229,7 +233,7 @@ class Stage:
         self.teleport(inside)
         for wand in ("locking",) if locked else ("locking", "opening"):
             self.keys(f"z{self.wish(f'wand of {wand}')}{key}")
-        door = grid.label(self.pilot.player.console.cursor + grid.STEPS[key])
+        door = grid.label(self.pilot.belief.display.cursor + grid.STEPS[key])
         self.go()
         return door
 

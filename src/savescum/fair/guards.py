@@ -3,9 +3,9 @@
 import re
 
 from savescum.fair.interrupts import appetite
-from savescum.fair.senses import Senses
 from savescum.nethack.monsters import Species, species_in
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.status import Status
@@ -43,8 +43,8 @@ _UNSAFE_GROUND = {
 }  # fmt: skip
 
 
-def against_square(senses: Senses, square: int) -> str | None:
-    level, terrain = senses.level, Terrain(senses.level.terrain[square])
+def against_square(belief: Belief, square: int) -> str | None:
+    level, terrain = belief.level, Terrain(belief.level.terrain[square])
     if square in level.traps:
         return f"{grid.label(square)} is a trap"
     if terrain is Terrain.UNSEEN:
@@ -55,22 +55,22 @@ def against_square(senses: Senses, square: int) -> str | None:
     return None
 
 
-def against_staggering(senses: Senses) -> str | None:
+def against_staggering(belief: Belief) -> str | None:
     """A confused or stunned step may go anywhere (hack.c: domove)."""
-    if not senses.status.conditions & {"Conf", "Stun"}:
+    if not belief.status.conditions & {"Conf", "Stun"}:
         return None
-    perils = senses.level.squares(Terrain.WATER, Terrain.LAVA)
-    perils |= grid.set_of(c.square for c in senses.creatures if not c.is_threat)
-    if perils & grid.around(1 << senses.square):
+    perils = belief.level.squares(Terrain.WATER, Terrain.LAVA)
+    perils |= grid.set_of(c.square for c in belief.creatures if not c.is_threat)
+    if perils & grid.around(1 << belief.square):
         return "a stagger could end in water, in lava or against a creature"
     return None
 
 
-def against_breaking_in(senses: Senses, door: int) -> str | None:
-    if senses.level.watched:
+def against_breaking_in(belief: Belief, door: int) -> str | None:
+    if belief.level.watched:
         return "the watch arrests those who break a door"
     # A closed shop has a notice in the dust outside (shknam.c: stock_room).
-    if grid.beside(1 << door) & senses.level.written_on:
+    if grid.beside(1 << door) & belief.level.written_on:
         return "the writing outside may mark a closed shop, whose keeper kills for a broken door"
     return None
 
@@ -82,34 +82,34 @@ def is_critically_hurt(status: Status) -> bool:
     return status.hp <= 5 or status.hp * divisor <= min(status.max_hp, 15 * level)
 
 
-def in_major_trouble(senses: Senses) -> bool:
+def in_major_trouble(belief: Belief) -> bool:
     """pray.c: in_trouble"""
-    status = senses.status
+    status = belief.status
     return (
         (is_critically_hurt(status) and not status.polymorphed and status.hp < status.max_hp)
         or appetite(status) >= 2
         or bool(status.conditions & DEADLY_CONDITIONS)
-        or senses.memory.lycanthropy
+        or belief.lycanthropy
     )
 
 
-def against_prayer(senses: Senses) -> str | None:
-    memory, turn = senses.memory, senses.status.turn
-    if senses.level.branch == "Gehennom":
+def against_prayer(belief: Belief) -> str | None:
+    turn = belief.status.turn
+    if belief.level.branch == "Gehennom":
         return "no god helps in Gehennom"
-    if memory.god_is_angry:
+    if belief.god_is_angry:
         return "your god is angry"
-    if memory.merit < 0:
+    if belief.merit < 0:
         return "attacking a peaceful creature has put you out of favour: kill some enemies first"
-    if memory.last_prayer is None and turn < FIRST_PRAYER_TURN:
+    if belief.last_prayer is None and turn < FIRST_PRAYER_TURN:
         return f"it is too soon to pray before turn {FIRST_PRAYER_TURN}"
-    if memory.last_prayer is not None and turn - memory.last_prayer < PRAYER_INTERVAL:
-        return f"it is too soon: the last prayer was {turn - memory.last_prayer} turns ago"
-    return None if in_major_trouble(senses) else "there is no major trouble to spend a prayer on"
+    if belief.last_prayer is not None and turn - belief.last_prayer < PRAYER_INTERVAL:
+        return f"it is too soon: the last prayer was {turn - belief.last_prayer} turns ago"
+    return None if in_major_trouble(belief) else "there is no major trouble to spend a prayer on"
 
 
-def against_melee(senses: Senses, creature: Creature) -> str | None:
-    species, status = creature.species, senses.status
+def against_melee(belief: Belief, creature: Creature) -> str | None:
+    species, status = creature.species, belief.status
     if objection := against_harming(creature):
         return objection
     if species is None:
@@ -120,17 +120,17 @@ def against_melee(senses: Senses, creature: Creature) -> str | None:
     if species.passive == "paralysis" and species.name != "floating eye":
         return f"hitting a {species.name} paralyses"
     if species.passive == "stoning" and not any(
-        item.wielded or (item.worn and item.slot == "gloves") for item in senses.inventory
+        item.wielded or (item.worn and item.slot == "gloves") for item in belief.inventory
     ):
         return f"touching a {species.name} with bare hands turns you to stone"
-    if status.hp <= (backlash := _backlash(senses, species)):
+    if status.hp <= (backlash := _backlash(belief, species)):
         return f"hitting a {species.name} may cost {backlash} hit points"
     return None
 
 
-def _backlash(senses: Senses, species: Species) -> int:
+def _backlash(belief: Belief, species: Species) -> int:
     for attack in species.attacks:
-        if attack.effect == "cold" and senses.memory.role == "Valkyrie":
+        if attack.effect == "cold" and belief.role == "Valkyrie":
             continue
         harmful = attack.method == "passive" and attack.effect in ("acid", "cold", "fire", "shock")
         if harmful or attack.method == "death blast":
@@ -139,22 +139,22 @@ def _backlash(senses: Senses, species: Species) -> int:
     return 0
 
 
-def against_flight(senses: Senses, threats: list[Creature]) -> str | None:
+def against_flight(belief: Belief, threats: list[Creature]) -> str | None:
     """Running only gives free blows to what could not kill you in five rounds."""
     harm = 0.0
     for creature in threats:
         if not creature.species or creature.species.effects - {"physical", "sticking"}:
             return None
         harm += creature.species.damage
-    if harm * 5 < senses.status.hp and all(c.species and c.species.level <= 1 for c in threats):
+    if harm * 5 < belief.status.hp and all(c.species and c.species.level <= 1 for c in threats):
         return f"a {threats[0].name} is no danger: fight it"
     return None
 
 
-def against_species_as_food(senses: Senses, species: Species) -> str | None:
-    traits, memory = species.traits, senses.memory
-    immune = memory.role in ("Barbarian", "Healer") or memory.race == "orcish"
-    unfussy = memory.role in ("Caveman", "Cavewoman") or memory.race == "orcish"
+def against_species_as_food(belief: Belief, species: Species) -> str | None:
+    traits = species.traits
+    immune = belief.role in ("Barbarian", "Healer") or belief.race == "orcish"
+    unfussy = belief.role in ("Caveman", "Cavewoman") or belief.race == "orcish"
     if species.name in _BAD_MEALS:
         return f"a {species.name} {_BAD_MEALS[species.name]}"
     if "stoning" in species.effects:
@@ -165,18 +165,18 @@ def against_species_as_food(senses: Senses, species: Species) -> str | None:
         return f"a {species.name} may make you teleport"
     if "poisonous" in traits and not immune:
         return f"a {species.name} is poisonous"
-    if "acidic" in traits and senses.status.hp <= 20:
+    if "acidic" in traits and belief.status.hp <= 20:
         return f"a {species.name} is acidic"
-    if not unfussy and _RACES.get(memory.race) in traits:
+    if not unfussy and _RACES.get(belief.race) in traits:
         return "that is cannibalism"
     if not unfussy and "domestic" in traits and species.symbol in "df":
         return f"eating a {species.name} aggravates monsters"
     return None
 
 
-def against_eating(senses: Senses, food: Item, square: int | None = None) -> str | None:
+def against_eating(belief: Belief, food: Item, square: int | None = None) -> str | None:
     """`square` is where the food lies, if it is not in the pack."""
-    if senses.status.hunger == "Satiated":
+    if belief.status.hunger == "Satiated":
         return CHOKING
     if food.for_sale:
         return "it is not paid for"
@@ -187,17 +187,17 @@ def against_eating(senses: Senses, food: Item, square: int | None = None) -> str
     if not (species := species_in(food.text)):
         return "the corpse is of an unknown kind"
     if species.name not in _NEVER_ROT:
-        name, died = senses.level.corpses.get(square or 0, ("", 0))
+        name, died = belief.level.corpses.get(square or 0, ("", 0))
         if name != species.name:
             return "the corpse is of unknown age, and an old one kills"
-        if senses.status.turn - died > FRESH_TURNS:
-            return f"the corpse is {senses.status.turn - died} turns old, and an old one kills"
-    return against_species_as_food(senses, species)
+        if belief.status.turn - died > FRESH_TURNS:
+            return f"the corpse is {belief.status.turn - died} turns old, and an old one kills"
+    return against_species_as_food(belief, species)
 
 
-def provisions(senses: Senses) -> list[Item]:
+def provisions(belief: Belief) -> list[Item]:
     """The safe food in the pack, in the order in which to eat it."""
-    food = [i for i in senses.inventory if i.group == "food" and not against_eating(senses, i)]
+    food = [i for i in belief.inventory if i.group == "food" and not against_eating(belief, i)]
     # Tripe sickens, a tin is slow to open, and a lizard cures stoning.
     last = ("tripe ration", "tin", "lizard")
     return sorted(
@@ -209,14 +209,14 @@ def provisions(senses: Senses) -> list[Item]:
     )
 
 
-def against_going_hungry(senses: Senses) -> str | None:
-    if appetite(senses.status) >= 2 and (food := provisions(senses)):
-        return f"you are {senses.status.hunger} with food in the pack: `eat {food[0].letter}`"
+def against_going_hungry(belief: Belief) -> str | None:
+    if appetite(belief.status) >= 2 and (food := provisions(belief)):
+        return f"you are {belief.status.hunger} with food in the pack: `eat {food[0].letter}`"
     return None
 
 
-def against_empty_blow(senses: Senses, square: int) -> str | None:
-    if senses.level.terrain[square] in (Terrain.WALL, Terrain.UNSEEN):
+def against_empty_blow(belief: Belief, square: int) -> str | None:
+    if belief.level.terrain[square] in (Terrain.WALL, Terrain.UNSEEN):
         return f"there is only stone at {grid.label(square)}"
     return None
 
@@ -238,8 +238,8 @@ def _against_touching(item: Item) -> str | None:
     return None
 
 
-def against_pushing(senses: Senses) -> str | None:
-    if senses.status.conditions & {"Conf", "Stun"}:
+def against_pushing(belief: Belief) -> str | None:
+    if belief.status.conditions & {"Conf", "Stun"}:
         return "a stagger could push a boulder where it is lost, or end in a hole"
     return None
 
@@ -279,13 +279,13 @@ def against_applying(item: Item) -> str | None:
     return "applying a wand breaks it" if item.group == "wand" else None
 
 
-def against_dipping(senses: Senses) -> str | None:
-    return "the watch punishes those who dry up a fountain" if senses.level.watched else None
+def against_dipping(belief: Belief) -> str | None:
+    return "the watch punishes those who dry up a fountain" if belief.level.watched else None
 
 
-def against_leaving(senses: Senses) -> str | None:
-    has_amulet = any(item.name == "Amulet of Yendor" for item in senses.inventory)
-    if senses.status.depth == 1 and not has_amulet:
+def against_leaving(belief: Belief) -> str | None:
+    has_amulet = any(item.name == "Amulet of Yendor" for item in belief.inventory)
+    if belief.status.depth == 1 and not has_amulet:
         return "these stairs leave the dungeon, which ends the game"
     return None
 

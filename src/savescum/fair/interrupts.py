@@ -1,23 +1,16 @@
 """The reasons for which any skill stops and hands control back."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
+from savescum.seeing.hearing import TRAP_SPRUNG
 from savescum.seeing.screen.status import Status
 
 INTERRUPTS = ("level", "trap", "low health", "damage", "condition", "hunger", "creature", "turns")
 MOST_TURNS = 300
-NEAR = 5
 
-# trap.c: dotrap
-TRAP_SPRUNG = re.compile(
-    r"Click!|KAABLAMM|shoots out at you|trap door (in the|opens)|A board beneath you|loud click"
-    r"|bear trap closes|cloud of gas|gush of water hits (you|your)|tower of flame|gaping hole"
-    r"|You (fall|plunge|stumble|dive) into (a|your) |You trigger|You activated|soft click"
-    r"|magical energy drain|caught in a magical explosion|momentarily (blinded|lethargic)"
-)
 _APPETITE = {None: 0, "Satiated": 0, "Hungry": 1, "Weak": 2}
 
 
@@ -41,27 +34,26 @@ def has_low_health(status: Status) -> bool:
 class Watch:
     """Compares each moment of a skill with the one before."""
 
-    def __init__(self, status: Status, level: str, threats: int, ignored: frozenset[str]) -> None:
-        self.ignored = ignored
-        self._began, self._status, self._level, self._threats = status.turn, status, level, threats
+    def __init__(self, belief: Belief, ignored: frozenset[str]) -> None:
+        self._ignored = ignored
+        self._began, self._before, self._threats = belief.status.turn, belief, len(belief.threats())
         self._trap = ""
 
-    def hear(self, message: str) -> None:
-        if TRAP_SPRUNG.search(message):
+    def hear(self, said: Iterable[str]) -> None:
+        for message in filter(TRAP_SPRUNG.search, said):
             self._trap = message
 
-    def check(self, status: Status, level: str, hero: int, near: Sequence[Creature]) -> None:
-        alarms = [a for a in self._alarms(status, level, hero, near) if a[1] not in self.ignored]
-        self._status, self._level, self._threats, self._trap = status, level, len(near), ""
+    def check(self, belief: Belief) -> None:
+        near = belief.threats()
+        alarms = [alarm for alarm in self._alarms(belief, near) if alarm[1] not in self._ignored]
+        self._before, self._threats, self._trap = belief, len(near), ""
         if alarms:
             raise Stop(*alarms[0])
 
-    def _alarms(
-        self, status: Status, level: str, hero: int, near: Sequence[Creature]
-    ) -> Iterator[tuple[str, str]]:
-        before = self._status
-        if level != self._level:
-            yield f"a new level: {level}", "level"
+    def _alarms(self, belief: Belief, near: list[Creature]) -> Iterator[tuple[str, str]]:
+        status, before, hero = belief.status, self._before.status, belief.square
+        if belief.level.key != self._before.level.key:
+            yield f"a new level: {belief.level.key}", "level"
         if self._trap:
             yield f"a trap: {self._trap}", "trap"
         if has_low_health(status):

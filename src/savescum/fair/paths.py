@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from savescum.fair.senses import Senses
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -12,18 +12,18 @@ _WORST_TRAPS = (5, 9, 10, 13)
 EASY, AWKWARD, DESPERATE = range(3)
 
 
-def passable(senses: Senses) -> Iterator[int]:
+def passable(belief: Belief) -> Iterator[int]:
     """The squares that may be crossed, with ever less fuss: EASY, AWKWARD, then DESPERATE."""
-    level = senses.level
+    level = belief.level
     ground = level.squares(*WALKABLE) & ~level.blocked
     if level.branch == SOKOBAN:
         ground &= ~(level.boulders | grid.set_of(level.traps))
     if level.watched:
         ground &= ~level.locked
     ground &= ~(level.locked & grid.beside(level.written_on))
-    others = [c for c in senses.creatures if c.attitude != "tame"]
+    others = [c for c in belief.creatures if c.attitude != "tame"]
     in_the_way = grid.set_of(
-        c.square for c in others if not c.is_threat or grid.distance(c.square, senses.square) == 1
+        c.square for c in others if not c.is_threat or grid.distance(c.square, belief.square) == 1
     )
     yield ground & ~(in_the_way | level.boulders | level.locked | grid.set_of(level.traps))
     rooted = grid.set_of(c.square for c in others if not c.is_threat and not c.is_friendly)
@@ -32,28 +32,28 @@ def passable(senses: Senses) -> Iterator[int]:
     yield ground
 
 
-def corners(senses: Senses) -> tuple[int, int | None]:
+def corners(belief: Belief) -> tuple[int, int | None]:
     """The `doors` and `gaps` that limit diagonal steps."""
-    level = senses.level
+    level = belief.level
     if level.branch == SOKOBAN:
         return level.squares(*DOORS), level.squares(*WALKABLE) & ~level.boulders
-    gaps = level.squares(*WALKABLE, Terrain.WATER) if senses.memory.too_wide else None
+    gaps = level.squares(*WALKABLE, Terrain.WATER) if belief.too_wide else None
     return level.squares(*DOORS), gaps
 
 
-def route(senses: Senses, goals: int, fuss: int = DESPERATE) -> list[int] | None:
+def route(belief: Belief, goals: int, fuss: int = DESPERATE) -> list[int] | None:
     """The squares up to the nearest goal, by the least troublesome kind of way that there is."""
     if goals:
-        for _, allowed in zip(range(fuss + 1), passable(senses), strict=False):
-            path = grid.shortest_path(senses.square, goals, allowed, *corners(senses))
+        for _, allowed in zip(range(fuss + 1), passable(belief), strict=False):
+            path = grid.shortest_path(belief.square, goals, allowed, *corners(belief))
             if path is not None:
                 return path
     return None
 
 
-def frontier(senses: Senses) -> int:
+def frontier(belief: Belief) -> int:
     """The squares from which something new may be seen."""
-    level = senses.level
+    level = belief.level
     unseen = level.squares(Terrain.UNSEEN) & ~level.seen_closely
     pointless = level.visited | level.shops | grid.set_of(level.traps)
     return grid.around(unseen) & level.squares(*WALKABLE) & ~pointless

@@ -1,6 +1,5 @@
 """Plays a game through its terminal alone: looks, types, and carries out intents."""
 
-import contextlib
 import dataclasses
 import os
 from collections.abc import Iterable
@@ -9,17 +8,18 @@ from typing import Any
 from savescum.errors import InputError, SavescumError
 from savescum.fair import guards
 from savescum.fair.console import Console
+from savescum.fair.intents import Intent
 from savescum.fair.interrupts import Stop
+from savescum.fair.looking import Looking
 from savescum.fair.player import Player
-from savescum.fair.registry import Intent, Registry
-from savescum.fair.sightings import observe
-from savescum.seeing.belief import Memory
+from savescum.fair.registry import Registry
+from savescum.seeing.belief import Belief
 from savescum.seeing.observation import Observation
 from savescum.seeing.screen.ending import Result
+from savescum.seeing.sightings import observe
+from savescum.seeing.stored import belief_from_json, belief_to_json
 from savescum.seeing.terminal import Terminal
 from savescum.support.user_code import describe_error
-
-__all__ = ["OPTIONS", "Observation", "Pilot", "Report", "Result"]
 
 OPTIONS = (
     "color", "hilite_pet", "time", "showexp", "showscore", "mention_walls", "autopickup",
@@ -27,6 +27,7 @@ OPTIONS = (
     "!bones", "!cmdassist", "!sparkle", "number_pad:0", "disclose:-i -a -v -g -c -o",
 )  # fmt: skip
 MOST_KEYS = 1000
+_GAME_OVER = Stop("the game is over", "over")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,89 +59,95 @@ class Pilot:
         skill_files: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
         self._registry = Registry(skill_files)
-        remembered = Memory.from_json(memory)
-        console = Console(terminal, Result())
-        if console.status and console.status.turn < remembered.turn:
-            remembered = Memory()  # It is of another game.
-        if console.status:
-            remembered.result.note_status(console.status)
-        console.result = remembered.result
-        console.read()
-        if not remembered.here:
-            remembered.messages = remembered.messages or console.top_line()
-        self.player = Player(console, remembered)
+        self._console = Console(terminal, belief_from_json(memory))
+        self._look = Looking(self._console)
+        if (status := self.belief.display.status) and status.turn < self.belief.turn:
+            self.belief = Belief()  # It is of another game.
+            self._console.refresh()
+        self.belief = self.belief.replace(square=self.belief.display.cursor)
+        if not self.belief.levels and not self.belief.messages:
+            self.belief = self.belief.replace(messages=self.belief.display.top_line())
+
+    @property
+    def belief(self) -> Belief:
+        """All that the pilot knows. Keep it beside a snapshot, and set it again to go back."""
+        return self._console.belief
+
+    @belief.setter
+    def belief(self, belief: Belief) -> None:
+        if not isinstance(belief, Belief):
+            raise InputError(f"a belief must be one that a Pilot had, not {belief!r:.40}")
+        self._console.belief = belief
 
     def look(self) -> Observation:
         """Sends no keys."""
-        return observe(self.player)
+        if not self.belief.oriented:
+            self._console.refresh()
+        return observe(self.belief)
 
     def keys(self, keys: str) -> Report:
         """Type keys unguarded, passing each --More--. A menu or a prompt stays open."""
         check_keys(keys)
-        console, memory = self.player.console, self.player.memory
-        began = self._begin()
-        said = console.turn_pages()
+        before = self._begin()
+        self.belief = before.disoriented()
+        self._console.turn_pages()
         for key in keys:
-            if console.over:
-                break
-            shown = console.top_line()
-            news = console.send(key)
-            # A count leaves the last message standing.
-            said += [] if key.isdigit() and news == shown else news
-        for message in said:
-            memory.hear(message)
-        self.player.oriented = False
-        return self._report(began, Stop("the game is over", "over") if console.over else "")
+            self._console.send(key)
+            # They may move a cursor that is not the hero, so the map is not read meanwhile.
+            self.belief = self.belief.disoriented()
+        return self._report(before, _GAME_OVER if self.belief.display.over else "")
 
     def check(self, intent: str) -> None:
         """Raise InputError if `do` would."""
         self._registry.parse(intent)
 
-    def do(self, intent: str) -> Report:
+    def do(self, intent: str | Intent) -> Report:
         """Carry out one line such as `travel 40,12`. Any open menu or prompt is cancelled first."""
-        parsed = self._registry.parse(intent)
-        player, began = self.player, self._begin()
-        place = player.level, player.square
+        intent = self._registry.resolve(intent)
+        before = self._begin()
         outcome: Stop | str
         try:
-            outcome = self._carry_out(parsed)
+            outcome = self._carry_out(intent)
         except Stop as stop:
             outcome = stop
-        with contextlib.suppress(Stop):
-            self._take_stock()
-        if player.console.over:
-            outcome = "" if parsed.skill.name == "quit" else Stop("the game is over", "over")
-        report = self._report(began, outcome)
-        took_time = report.turns > 0 or place != (player.level, player.square)
-        player.memory.note_intent(intent, took_time, failed=report.cause == "failed")
+        self._take_stock()
+        after = self.belief
+        if after.display.over:
+            outcome = "" if intent.skill.name == "quit" else _GAME_OVER
+        report = self._report(before, outcome)
+        moved = (before.level.key, before.square) != (after.level.key, after.square)
+        failed = report.cause == "failed"
+        self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report
 
     def memory(self) -> dict[str, Any]:
         """For a Pilot in another process to go on with."""
-        return self.player.memory.to_json()
+        return belief_to_json(self.belief)
 
     def describe_skills(self) -> str:
         return self._registry.describe()
 
     def result(self) -> Result:
-        return dataclasses.replace(self.player.memory.result)
+        return self.belief.result.replace()
 
-    def _begin(self) -> int:
-        self.player.console.read()
-        self.player.memory.messages = []
-        return self.player.memory.result.turns
+    def _begin(self) -> Belief:
+        self._console.refresh()
+        self.belief = self.belief.replace(messages=())
+        return self.belief
 
     def _carry_out(self, intent: Intent) -> str:
-        player, skill = self.player, intent.skill
-        if not player.oriented or player.console.waiting:
-            player.orient()
-        if player.console.over:
+        if not self.belief.oriented or self.belief.display.waiting:
+            self._look.afresh()
+        if self.belief.display.over:
             raise Stop("the game is over", "over")
-        if player.pack_changed:
-            player.read_inventory()
-        player.begin(skill.ignores, intent.insists)
+        if not self.belief.display.status:
+            raise Stop("the screen shows no status lines")
+        if self.belief.pack_changed:
+            self._look.at_pack()
+        skill = intent.skill
+        player = Player(self._console, skill.ignores, intent.insists)
         if "hunger" not in skill.ignores and not player.threats(1):
-            player.guard(guards.against_going_hungry(player))
+            player.guard(guards.against_going_hungry(self.belief))
         try:
             return str(skill(player, *intent.arguments) or "")
         except (Stop, SavescumError, OSError):
@@ -152,16 +159,17 @@ class Pilot:
             raise Stop(" ".join(fault.split()), "error") from error
 
     def _take_stock(self) -> None:
-        player = self.player
-        player.cancel()
-        if player.console.wants_command:
-            if player.pack_changed:
-                player.read_inventory()
-            player.name_objects()
+        if self.belief.display.waiting:
+            self._console.cancel()
+            self._look.around()
+        if self.belief.display.wants_command and self.belief.oriented:
+            if self.belief.pack_changed:
+                self._look.at_pack()
+            self._look.at_objects()
 
-    def _report(self, began: int, outcome: Stop | str) -> Report:
-        memory = self.player.memory
-        messages, turns = tuple(memory.messages), max(0, memory.result.turns - began)
+    def _report(self, before: Belief, outcome: Stop | str) -> Report:
+        messages = self.belief.messages
+        turns = max(0, self.belief.result.turns - before.result.turns)
         if isinstance(outcome, Stop):
             return Report(False, outcome.reason, outcome.cause, messages, turns)
         return Report(True, outcome, None, messages, turns)

@@ -1,41 +1,96 @@
-"""What a skill acts through."""
+"""What a skill acts through, for the length of one intent."""
 
 import re
 from collections.abc import Callable, Mapping
+from typing import Any
 
-from savescum.fair.console import ENTER, Console
+from savescum.fair.console import Console
 from savescum.fair.interrupts import Stop, Watch
-from savescum.fair.senses import Senses
-from savescum.seeing.belief import Memory
+from savescum.fair.looking import Looking
+from savescum.seeing.belief import NEAR, Belief
+from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item, parse_item
-from savescum.seeing.screen.windows import Entry
+from savescum.seeing.level import Level
+from savescum.seeing.screen.status import Status
+from savescum.seeing.screen.windows import Entry, Menu, Prompt
+from savescum.seeing.terminal import ENTER
 
 Answer = str | Callable[[str], str]
 
 _MOST_QUESTIONS = 60
 _MOST_PRESSES = 20_000
+_OVERRULED = frozenset({"low health", "creature", "hunger"})
 
 
-class Player(Senses):
-    """The senses, and a keyboard whose every use keeps them up to date."""
+class Player:
+    """A keyboard, and what is believed after the last key."""
 
-    def __init__(self, console: Console, memory: Memory) -> None:
-        super().__init__(console, memory)
-        self.insists = False
-        self.presses = 0
-        self._watch: Watch | None = None
-        self._unperceived: list[str] = []
+    def __init__(self, console: Console, ignored: frozenset[str], insists: bool) -> None:
+        self.insists = insists
+        self.look = Looking(console)
+        self._console = console
+        self._watch = Watch(console.belief, ignored | _OVERRULED if insists else ignored)
+        self._presses = 0
 
-    def begin(self, ignored: frozenset[str], insists: bool) -> None:
-        self.insists, self.presses = insists, 0
-        if insists:
-            ignored |= {"low health", "creature", "hunger"}
-        self._watch = Watch(self.status, self.level.key, len(self.threats()), ignored)
+    @property
+    def belief(self) -> Belief:
+        return self._console.belief
+
+    @property
+    def level(self) -> Level:
+        return self._console.belief.level
+
+    @property
+    def status(self) -> Status:
+        return self._console.belief.status
+
+    @property
+    def square(self) -> int:
+        return self._console.belief.square
+
+    @property
+    def creatures(self) -> list[Creature]:
+        return list(self.belief.creatures)
+
+    @property
+    def inventory(self) -> list[Item]:
+        return self.belief.inventory
+
+    @property
+    def underfoot(self) -> list[Item]:
+        return self.belief.underfoot
+
+    @property
+    def menu(self) -> Menu | None:
+        return self.belief.display.menu
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.belief.display.prompt
+
+    def threats(self, within: int = NEAR) -> list[Creature]:
+        return self.belief.threats(within)
+
+    def item(self, letter: str) -> Item:
+        if self.belief.pack_changed:
+            self.look.at_pack()
+        if letter not in self.belief.pack:
+            raise Stop(f"there is no item {letter} in the pack")
+        return parse_item(self.belief.pack[letter], letter)
+
+    def conclude(self, belief: Belief) -> None:
+        """Believe what only the skill can tell, because it knows what it was trying to do."""
+        self._console.belief = belief
+
+    def note(self, **facts: Any) -> None:
+        self.conclude(self.belief.replace(**facts))
+
+    def note_on_level(self, **facts: Any) -> None:
+        self.note(level=self.level.replace(**facts))
 
     def check(self) -> None:
         """Raise Stop if an interrupt has come up since the last check."""
-        if self._watch:
-            self._watch.check(self.status, self.level.key, self.square, self.threats())
+        self._watch.check(self.belief)
 
     def guard(self, objection: str | None) -> None:
         """Raise Stop if there is an objection, unless the intent insists."""
@@ -44,14 +99,14 @@ class Player(Senses):
 
     def press(self, keys: str) -> list[str]:
         """Type keys, and return the messages. A menu or a prompt stays open."""
-        self.presses += 1
-        if self.presses > _MOST_PRESSES:
+        self._presses += 1
+        if self._presses > _MOST_PRESSES:
             raise Stop("too many keys for one intent", "turns")
-        return self._take_in(self.console.send(keys))
+        return self._follow_up(self._console.send(keys))
 
     def cancel(self) -> list[str]:
         """Back out of any menu or prompt."""
-        return self._take_in(self.console.cancel()) if self.console.waiting else []
+        return self._follow_up(self._console.cancel()) if self.belief.display.waiting else []
 
     def command(self, keys: str, answers: Mapping[str, Answer] | None = None) -> str:
         """Give a command, and return its messages as one string.
@@ -61,7 +116,7 @@ class Player(Senses):
         """
         said = self.press(keys)
         for _ in range(_MOST_QUESTIONS):
-            if not (prompt := self.console.prompt) or not answers:
+            if not answers or not (prompt := self.prompt):
                 break
             answer = next((a for p, a in answers.items() if re.search(p, prompt.question)), None)
             if answer is None:
@@ -72,37 +127,20 @@ class Player(Senses):
     def choose(self, wanted: Callable[[Entry], bool]) -> list[str]:
         """Select entries on every page of the open menu, and confirm."""
         said: list[str] = []
-        while menu := self.console.menu:
+        while menu := self.menu:
             for entry in menu.entries:
                 if wanted(entry) and not entry.selected:
                     said += self.press(entry.key)
-                    if not (now := self.console.menu) or now.title != menu.title:
+                    if not (now := self.menu) or now.title != menu.title:
                         return said  # It took only one choice.
             if menu.page == menu.pages:
                 return said + self.press(ENTER)
             self.press(">")
         return said
 
-    def item(self, letter: str) -> Item:
-        if self.pack_changed:
-            self.read_inventory()
-        if letter not in self.memory.inventory:
-            raise Stop(f"there is no item {letter} in the pack")
-        return parse_item(self.memory.inventory[letter], letter)
-
-    def carried(self, *names: str) -> Item | None:
-        """The first item in the pack of one of these kinds."""
-        return next((item for item in self.inventory if item.name in names), None)
-
-    def _take_in(self, said: list[str]) -> list[str]:
-        for message in said:
-            self.memory.hear(message)
-            if self._watch:
-                self._watch.hear(message)
-        if self.console.over:
+    def _follow_up(self, said: list[str]) -> list[str]:
+        self._watch.hear(said)
+        if self.belief.display.over:
             raise Stop("the game is over", "over")
-        self._unperceived += said
-        if self.console.wants_command:
-            news, self._unperceived = self._unperceived, []
-            self.perceive(news)
+        self.look.around()
         return said

@@ -5,9 +5,12 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from savescum.errors import InputError
+from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import equipment, fighting, progress, survival
-from savescum.fair.policy.situation import Rule, Situation
+from savescum.fair.policy.outlook import Outlook, Rule
+from savescum.fair.skills.exploring import search, survey
+from savescum.seeing.belief import Belief
 
 POLICY: tuple[Rule, ...] = (
     survival.give_up,
@@ -34,7 +37,7 @@ POLICY: tuple[Rule, ...] = (
     progress.leave_branch,
     progress.descend_when_ready,
     progress.explore,
-    progress.descend,
+    progress.move_on,
     fighting.make_room,
     progress.tunnel,
     progress.force_a_way,
@@ -97,11 +100,14 @@ class Scripted:
             if not is_number or not lowest <= value <= highest:
                 raise InputError(f"{name} must be from {lowest} to {highest}, not {value!r:.40}")
 
+    def choose(self, belief: Belief) -> Decision:
+        if not belief.oriented:
+            return survey.intent().because("anything may have happened")
+        now = Outlook(belief, self.settings)
+        offers = (decision for rule in POLICY for decision in rule(now))
+        idle = search.intent(1).insisting().because("all else has just been tried")
+        return next(filter(now.is_worth_trying, offers), idle)
+
     def decide(self, pilot: Pilot) -> str:
-        """The next intent. Sends no keys."""
-        player = pilot.player
-        if not player.oriented or not player.console.status:
-            return "survey"
-        now = Situation(player, self.settings)
-        offers = (intent for rule in POLICY for intent in rule(now))
-        return next(filter(now.is_worth_trying, offers), "search! 1")
+        """The next intent, as text. Sends no keys."""
+        return str(self.choose(pilot.belief).intent)

@@ -83,9 +83,9 @@ def play(job: Job) -> dict[str, Any]:
 
 
 def _play_out(job: Job) -> dict[str, Any]:
-    script = None if job.model else Scripted().decide
+    script = None if job.model else Scripted()
     with contextlib.ExitStack() as cleanup:
-        session = cleanup.enter_context(contextlib.closing(Session(job.folder, script)))
+        session = cleanup.enter_context(contextlib.closing(Session(job.folder, syncing=not script)))
         referee = Referee(job.limits)
         if job.model:
             # Imported late, since it needs an extra.
@@ -98,7 +98,8 @@ def _play_out(job: Job) -> dict[str, Any]:
             while session.result is None:
                 referee.check(session.pilot.result().turns)
                 if script:
-                    session.act(DO, script(session.pilot))
+                    intent, reason = script.choose(session.pilot.belief)
+                    session.act(DO, intent, reason=reason)
                 else:
                     model.step()
         except LimitReachedError as limit:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from savescum.errors import InputError, SavescumError
+from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
 from savescum.harness.backends import Backend, open_backend
 from savescum.harness.record import screens
@@ -20,7 +21,7 @@ from savescum.harness.record.folder import (
 )
 from savescum.harness.record.recorder import LOOK, Recorder
 from savescum.harness.record.results import logged_result
-from savescum.harness.record.trail import Trail, ends_with
+from savescum.harness.record.trail import Event, Trail, ends_with
 from savescum.nethack.progress import progress
 
 DO, KEYS = "do", "keys"
@@ -34,13 +35,12 @@ class Session:
     After Ctrl-C it may only be closed: the step under way is lost, as in a kill.
     """
 
-    def __init__(self, folder: Path, script: Callable[[Pilot], str] | None = None) -> None:
-        """A `script` that chose the intents so far is taken through them again.
-
-        Its intents cost nothing to make again, so they are not each synced to the disk.
+    def __init__(self, folder: Path, *, syncing: bool = True) -> None:
+        """If `syncing`, each intent is on the disk before its keys are sent. A script's intents
+        cost nothing to make again, and need not be.
         """
         self.folder = folder
-        self._script = script
+        self._syncing = syncing
         try:
             checkpoint = read_checkpoint(folder)
             self.record = read_game(folder)
@@ -58,8 +58,9 @@ class Session:
             self._restore(checkpoint)
             self._cleanup = cleanup.pop_all()
 
-    def act(self, verb: str, text: str, **notes: Any) -> str:
+    def act(self, verb: str, order: str | Intent, **notes: Any) -> str:
         """Carry out an intent or type keys, and return the report. `notes` join the intent."""
+        text = str(order)
         if self.result is not None:
             raise InputError("the game is over: start another")
         if len(text) > MOST_CHARACTERS:
@@ -67,7 +68,7 @@ class Session:
         self._settle()
         self._recorder.begin_step(verb, text, **notes)
         try:
-            report = self._perform(verb, text)
+            report = _perform(self.pilot, verb, order)
         except InputError as error:
             self._end_step(str(error), refused=True)
             raise
@@ -113,11 +114,6 @@ class Session:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _perform(self, verb: str, text: str) -> str:
-        # A `print` in a user's skill must not end up among JSON lines or MCP's messages.
-        with contextlib.redirect_stdout(sys.stderr):
-            return (self.pilot.do(text) if verb == DO else self.pilot.keys(text)).text()
-
     def _settle(self) -> None:
         if self._recorder.in_step:
             self._end_step("")
@@ -146,7 +142,7 @@ class Session:
         self._trail.mend_last_line()
         if self.record.events[-1]["kind"] == "intent":
             self._trail.append("lost")
-        self._recorder.record_to(self._trail, syncing=self._script is None)
+        self._recorder.record_to(self._trail, syncing=self._syncing)
         if not rehearsed:
             self.pilot = Pilot(self._recorder, memory, self.record.setup.skills)
         if self._recorder.is_over():
@@ -159,12 +155,7 @@ class Session:
         for intent, outcome in self.record.steps:
             if outcome["n"] < remembered:
                 continue
-            # What was refused, or crashed, does so again.
-            with contextlib.suppress(Exception):
-                # A pilot remembers what it looks at.
-                (self._script or Pilot.look)(self.pilot)
-                if intent["verb"] != LOOK:
-                    self._perform(intent["verb"], intent["text"])
+            repeat(self.pilot, intent, outcome)
             if self._recorder.take_keys() != outcome["keys"]:
                 return False
         return True
@@ -173,3 +164,22 @@ class Session:
         self._backend: Backend = open_backend(self.record.run(events), self.record.setup.binary)
         self._cleanup.callback(self._backend.close)
         self._recorder = Recorder(self._backend)
+
+
+def repeat(pilot: Pilot, intent: Event, outcome: Event) -> None:
+    """Do a recorded step again. A crash is raised, unless the record has it too."""
+    if intent["verb"] == LOOK:
+        return
+    try:
+        _perform(pilot, intent["verb"], intent["text"])
+    except InputError:
+        pass  # It was refused, or its skill has changed since. Either way it sends no key.
+    except Exception:
+        if not outcome.get("crashed"):
+            raise
+
+
+def _perform(pilot: Pilot, verb: str, order: str | Intent) -> str:
+    # A `print` in a user's skill must not end up among JSON lines or MCP's messages.
+    with contextlib.redirect_stdout(sys.stderr):
+        return (pilot.do(order) if verb == DO else pilot.keys(str(order))).text()

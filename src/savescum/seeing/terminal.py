@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 ROWS, COLUMNS = 24, 80
 # Added to a colour from 0 to 7.
 BRIGHT, INVERSE = 8, 16
+ESCAPE, ENTER, REDRAW = "\x1b", "\r", "\x12"
 
 
 class Screen(NamedTuple):

@@ -1,9 +1,8 @@
 """What to carry, wear and wield."""
 
-from collections.abc import Iterator
-
 from savescum.fair import guards
-from savescum.fair.policy.situation import Situation
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills import gear, walking
 from savescum.fair.skills.combat import missiles
 from savescum.fair.skills.doors import KEYS
 from savescum.fair.skills.stairs import DIGGING_TOOLS
@@ -20,14 +19,14 @@ _MELEE = (
 )  # fmt: skip
 
 
-def digging_tool(now: Situation) -> Item | None:
+def digging_tool(now: Outlook) -> Item | None:
     """A mattock takes both hands, so a shield that will not come off rules it out."""
     stuck = any(i.slot == "shield" and i.worn and i.blessing == "cursed" for i in now.pack)
     names = DIGGING_TOOLS[:1] if stuck else DIGGING_TOOLS
     return next((item for name in names for item in now.pack if item.name == name), None)
 
 
-def has_digging_tool(now: Situation) -> bool:
+def has_digging_tool(now: Outlook) -> bool:
     return digging_tool(now) is not None
 
 
@@ -39,8 +38,8 @@ def _might(item: Item) -> float:
     return item.kind.damage[0] / 2 + bonus + 5 * ("Excalibur" in item.text)
 
 
-def take_up_arms(now: Situation) -> Iterator[str]:
-    if now.memory.role == "Monk" or now.status.polymorphed:
+def take_up_arms(now: Outlook) -> Decisions:
+    if now.belief.role == "Monk" or now.status.polymorphed:
         return
     held = next((item for item in now.pack if item.wielded), None)
     if held and held.blessing == "cursed":
@@ -49,21 +48,21 @@ def take_up_arms(now: Situation) -> Iterator[str]:
     usable = [i for i in now.pack if _might(i) and not (shield and i.kind and i.kind.two_handed)]
     best = max(usable, key=_might, default=None)
     if best and (not held or _might(best) > _might(held)):
-        yield f"wield {best.letter}"
+        yield gear.wield.intent(best.letter).because("it is the best weapon in the pack")
 
 
 def _protection(item: Item) -> int:
     return item.kind.protection + (item.enchantment or 0) if item.kind else 0
 
 
-def _is_better_armor(now: Situation, item: Item) -> bool:
+def _is_better_armor(now: Outlook, item: Item) -> bool:
     if not item.kind or not item.slot or item.slot == "shield" or item.blessing == "cursed":
         return False
     # One whose appearance is shuffled may be levitation or fumbling, and cursed.
     unknown = item.kind.cost == 0 and item.slot != "cloak"
     if unknown or item.kind.weight > _HEAVIEST_ARMOR or now.status.polymorphed:
         return False
-    if now.memory.role == "Monk" and item.slot == "suit":
+    if now.belief.role == "Monk" and item.slot == "suit":
         return False
     worn = {other.slot: other for other in now.pack if other.worn}
     in_the_way = (item.slot, "cloak") if item.slot == "suit" else (item.slot,)
@@ -72,17 +71,17 @@ def _is_better_armor(now: Situation, item: Item) -> bool:
     return _protection(item) > (_protection(worn[item.slot]) if item.slot in worn else 0)
 
 
-def _is_wanted(now: Situation, item: Item) -> bool:
+def _is_wanted(now: Outlook, item: Item) -> bool:
     if guards.against_lifting(item):
         return False
     if item.name in DIGGING_TOOLS:
-        return not now.player.carried(item.name, DIGGING_TOOLS[0])
+        return not now.belief.carried(item.name, DIGGING_TOOLS[0])
     if item.name in KEYS:
-        return not now.player.carried(*KEYS)
+        return not now.belief.carried(*KEYS)
     if item.name.endswith("dagger"):
         return sum(i.count for i in now.pack if i.name.endswith("dagger")) < _MOST_MISSILES
     if item.name == "dart":
-        return not missiles(now.player)
+        return not missiles(now.belief)
     if item.name == "corpse":
         return "lichen" in item.text or "lizard" in item.text
     if item.group == "food":
@@ -90,24 +89,26 @@ def _is_wanted(now: Situation, item: Item) -> bool:
     return item.group in ("wand", "potion", "scroll") or _is_better_armor(now, item)
 
 
-def dress(now: Situation) -> Iterator[str]:
+def dress(now: Outlook) -> Decisions:
     if now.threats:
         return
-    if now.memory.can_enhance:
-        yield "enhance"
+    if now.belief.can_enhance:
+        yield gear.enhance.intent().because("a skill is ready")
     for item in now.pack:
         if item.slot and not item.worn:
             if _is_better_armor(now, item):
-                yield f"wear {item.letter}"
+                yield gear.wear.intent(item.letter).because("it is better armor")
             elif not now.level.shops >> now.here & 1 and item.slot != "shield":
-                yield f"drop {item.letter}"
+                yield gear.drop.intent(item.letter).because("this armor is of no use")
     if now.status.burden and not now.status.polymorphed:
         spare = [i for i in now.pack if not (i.worn or i.wielded or i.name in DIGGING_TOOLS)]
         spare.sort(key=lambda item: -item.count * (item.kind.weight if item.kind else 10))
-        yield from (f"drop {item.letter}" for item in spare if item.group not in ("food", "coin"))
+        for item in spare:
+            if item.group not in ("food", "coin"):
+                yield gear.drop.intent(item.letter).because("the load is a burden")
 
 
-def collect(now: Situation) -> Iterator[str]:
+def collect(now: Outlook) -> Decisions:
     level = now.level
     if now.threats or len(now.pack) >= _MOST_ITEMS or now.status.burden or now.status.polymorphed:
         return
@@ -123,24 +124,27 @@ def collect(now: Situation) -> Iterator[str]:
         if not (wanted or unsifted) or (steps := now.steps_to(1 << square)) is None:
             continue
         if steps <= reach or any(item.name in DIGGING_TOOLS for item in wanted):
-            place = grid.label(square)
             for item in wanted:
                 # For a digging tool, other things can be dropped afterwards.
-                yield f"pickup{'!' * (item.name in DIGGING_TOOLS)} {place} {_keyword(item)}"
+                lifting = gear.pickup.intent(square, _keyword(item))
+                yield lifting.insisting(item.name in DIGGING_TOOLS).because(
+                    f"{item.text} is of use"
+                )
             if unsifted:
-                yield f"travel {place}"
+                yield walking.travel.intent(square).because("a corpse may hide something")
 
 
 def _keyword(item: Item) -> str:
     """Words that are in its description both from afar and close by."""
     if item.group in ("wand", "potion", "scroll"):
         return item.group
-    return item.text.partition(" ")[2].partition(" (")[0].removesuffix("s")[:60] or item.text
+    words = item.text.partition(" ")[2].partition(" (")[0].removesuffix("s")
+    return words[:60].strip() or item.text
 
 
-def seek_excalibur(now: Situation) -> Iterator[str]:
+def seek_excalibur(now: Outlook) -> Decisions:
     """One dip in six gives it to a lawful hero of level 5 (fountain.c: dipfountain)."""
-    sword = now.player.carried("long sword")
+    sword = now.belief.carried("long sword")
     if not sword or "Excalibur" in sword.text or now.status.alignment != "Lawful":
         return
     ready = now.status.experience >= max(5, now.settings["excalibur_experience"])
@@ -151,4 +155,4 @@ def seek_excalibur(now: Situation) -> Iterator[str]:
         and not has_digging_tool(now)
         and now.reaches(now.level.squares(Terrain.FOUNTAIN), 0)
     ):
-        yield f"dip {sword.letter}"
+        yield gear.dip.intent(sword.letter).because("it may become Excalibur")

@@ -3,15 +3,16 @@
 import re
 
 from savescum.fair import guards, paths
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.stairs import take_stairs
 from savescum.fair.skills.walking import step
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import UNWALKABLE
+from savescum.seeing.level import UNWALKABLE, without
 from savescum.seeing.screen.symbols import Terrain
 
 RANGE = 6
@@ -33,47 +34,47 @@ def attack(player: Player, direction: str) -> str:
 
 
 def strike(player: Player, square: int) -> str:
-    if creature := player.creature_at(square):
-        player.guard(guards.against_melee(player, creature))
-    elif not player.engulfed:
-        player.guard(guards.against_empty_blow(player, square))
+    if creature := player.belief.creature_at(square):
+        player.guard(guards.against_melee(player.belief, creature))
+    elif not player.belief.engulfed:
+        player.guard(guards.against_empty_blow(player.belief, square))
     # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
     if creature and creature.is_friendly:
-        player.memory.merit -= _MURDER
-        player.doubt_the_peaceful()
+        player.conclude(player.belief.doubting_the_peaceful())
+        player.note(merit=player.belief.merit - _MURDER)
     prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
     return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
 
 
 def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
     """Attack, and note the time of a death, by which the corpse is known to be fresh."""
-    level, victim, turn = player.level, player.creature_at(square), player.status.turn
+    level, victim, turn = player.level, player.belief.creature_at(square), player.status.turn
     older = any("corpse" in name for name in level.piles.get(square, ())) or square in level.corpses
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
-    player.memory.elbereth = None  # An attack rubs it out (uhitm.c: attack).
+    player.note(elbereth=None)  # An attack rubs it out (uhitm.c: attack).
     if victim and player.status.turn == turn and not said.startswith("You "):
-        player.name_creatures()
+        player.look.at_creatures()
     if not (kill := _KILL.search(said)):
         return ""
-    if victim and square in level.objects and victim.name in kill[1]:
-        level.piles.pop(square, None)
-        level.visited &= ~(1 << square)
+    now = player.level
+    if victim and victim.name in kill[1] and now.key == level.key and square in now.objects:
+        player.note_on_level(piles=without(now.piles, square), visited=now.visited & ~(1 << square))
         if not older:
-            level.corpses[square] = victim.name, player.status.turn
+            player.note_on_level(corpses={**now.corpses, square: (victim.name, player.status.turn)})
     return f"killed {kill[1]}"
 
 
-def _choose_target(player: Player, square: int | None) -> Creature:
-    hostile = (creature for creature in player.creatures if creature.is_threat)
-    target = next(hostile, None) if square is None else player.creature_at(square)
+def _choose_target(belief: Belief, square: int | None) -> Creature:
+    hostile = (creature for creature in belief.creatures if creature.is_threat)
+    target = next(hostile, None) if square is None else belief.creature_at(square)
     if not target:
         where = "in view" if square is None else f"at {grid.label(square)}"
         raise Stop(f"there is no enemy {where}", "failed" if square is None else "guard")
     return target
 
 
-def _find_again(player: Player, target: Creature) -> Creature | None:
-    alike = [c for c in player.creatures if c[1:4] == target[1:4]]
+def _find_again(belief: Belief, target: Creature) -> Creature | None:
+    alike = [c for c in belief.creatures if c[1:4] == target[1:4]]
     if not target.is_friendly:
         alike = [creature for creature in alike if not creature.is_friendly]
     found = min(alike, key=lambda c: grid.distance(c.square, target.square), default=None)
@@ -86,14 +87,14 @@ def fight(player: Player, square: int | None = None) -> str:
 
     Stops when a quarter of the health is gone, or when another enemy comes close.
     """
-    if player.engulfed:
+    if player.belief.engulfed:
         return strike(player, player.square + 1)
-    target: Creature | None = _choose_target(player, square)
+    target: Creature | None = _choose_target(player.belief, square)
     health, enemies = player.status.hp, max(1, len(player.threats(2)))
     for _ in range(_MOST_ROUNDS):
         if not target:
             raise Stop("the target is out of sight")
-        player.guard(guards.against_melee(player, target))
+        player.guard(guards.against_melee(player.belief, target))
         if grid.distance(player.square, target.square) > 1:
             _approach(player, target)
         elif outcome := strike(player, target.square):
@@ -103,14 +104,14 @@ def fight(player: Player, square: int | None = None) -> str:
             raise Stop(f"took {health - player.status.hp} damage", "damage")
         if len(near := player.threats(2)) > enemies:
             raise Stop(f"{near[-1].name} at {grid.label(near[-1].square)}", "creature")
-        target = _find_again(player, target)
+        target = _find_again(player.belief, target)
     raise Stop(f"no kill in {_MOST_ROUNDS} rounds", "turns")
 
 
 @skill("approach X,Y")
 def approach(player: Player, square: int) -> None:
     """Follow a creature until it is on a neighbouring square."""
-    target: Creature | None = _choose_target(player, square)
+    target: Creature | None = _choose_target(player.belief, square)
     for _ in range(_MOST_ROUNDS):
         if not target:
             raise Stop("the creature is out of sight")
@@ -118,22 +119,22 @@ def approach(player: Player, square: int) -> None:
             return
         _approach(player, target)
         player.check()
-        target = _find_again(player, target)
+        target = _find_again(player.belief, target)
     raise Stop("the creature keeps its distance", "turns")
 
 
 def _approach(player: Player, target: Creature) -> None:
-    path = paths.route(player, grid.around(1 << target.square), paths.AWKWARD)
-    blocker = path and player.creature_at(path[0])
+    path = paths.route(player.belief, grid.around(1 << target.square), paths.AWKWARD)
+    blocker = path and player.belief.creature_at(path[0])
     if not path or (blocker and blocker.attitude != "tame"):
         raise Stop(f"no free way leads to the {target.name}", "blocked")
-    player.guard(guards.against_staggering(player))
+    player.guard(guards.against_staggering(player.belief))
     step(player, path[0])
 
 
-def missiles(player: Player) -> list[Item]:
+def missiles(belief: Belief) -> list[Item]:
     """What is in the pack to be thrown or fired, the best first."""
-    pack = player.inventory
+    pack = belief.inventory
     wielded = next((item.name.split()[-1] for item in pack if item.wielded and item.name), "")
     return [
         item
@@ -143,16 +144,16 @@ def missiles(player: Player) -> list[Item]:
     ]
 
 
-def line_of_fire(player: Player, square: int) -> str | None:
+def line_of_fire(belief: Belief, square: int) -> str | None:
     """The direction in which a missile reaches a square and endangers no friend."""
-    level, direction = player.level, grid.line_step(player.square, square)
-    if direction is None or grid.distance(player.square, square) > RANGE:
+    level, direction = belief.level, grid.line_step(belief.square, square)
+    if direction is None or grid.distance(belief.square, square) > RANGE:
         return None
-    for at in range(player.square + direction, square, direction):
-        if level.terrain[at] in (*UNWALKABLE[1:], Terrain.CLOSED_DOOR) or player.creature_at(at):
+    for at in range(belief.square + direction, square, direction):
+        if level.terrain[at] in (*UNWALKABLE[1:], Terrain.CLOSED_DOOR) or belief.creature_at(at):
             return None
-    for creature in player.creatures:
-        in_line = grid.line_step(player.square, creature.square) == direction
+    for creature in belief.creatures:
+        in_line = grid.line_step(belief.square, creature.square) == direction
         if in_line and creature.is_friendly and creature.square != square:
             return None
     return grid.KEYS[direction]
@@ -161,13 +162,15 @@ def line_of_fire(player: Player, square: int) -> str | None:
 @skill("shoot [X,Y] [ITEM]", ignores=["hunger"])
 def shoot(player: Player, square: int | None = None, letter: str | None = None) -> str:
     """Throw or fire once at a creature, or the nearest enemy, in a clear straight line."""
-    target = _choose_target(player, square)
+    target = _choose_target(player.belief, square)
     player.guard(guards.against_harming(target))
-    if not (direction := line_of_fire(player, target.square)):
+    if not (direction := line_of_fire(player.belief, target.square)):
         raise Stop(f"there is no clear line of {RANGE} squares or fewer to the {target.name}")
-    if not (missile := player.item(letter) if letter else next(iter(missiles(player)), None)):
+    if not (
+        missile := player.item(letter) if letter else next(iter(missiles(player.belief)), None)
+    ):
         raise Stop("there is nothing to shoot in the pack")
-    player.pack_changed = True
+    player.note(pack_changed=True)
     return _deal(player, target.square, "t", {"to throw": missile.letter, "direction": direction})
 
 
@@ -176,12 +179,12 @@ def flee(player: Player) -> str:
     """Run from the enemies in view: up stairs if they are near, or else to farther ground."""
     if not (threats := player.threats(2 * RANGE)):
         raise Stop("there is nothing to flee from")
-    player.guard(guards.against_flight(player, threats))
+    player.guard(guards.against_flight(player.belief, threats))
     for _ in range(_MOST_ROUNDS):
         exits = player.level.squares(Terrain.STAIRS_UP) if player.status.depth != 1 else 0
         if exits >> player.square & 1:
             return take_stairs(player, Terrain.STAIRS_UP, player.square, wait=False)
-        if not (path := _way_out(player, threats, exits)):
+        if not (path := _way_out(player.belief, threats, exits)):
             raise Stop("cornered", "blocked")
         step(player, path[0])
         player.check()
@@ -190,16 +193,16 @@ def flee(player: Player) -> str:
     raise Stop("still pursued", "turns")
 
 
-def _way_out(player: Player, threats: list[Creature], exits: int) -> list[int] | None:
+def _way_out(belief: Belief, threats: list[Creature], exits: int) -> list[int] | None:
     """To the stairs or the farthest square, over ground that the hero reaches first."""
-    ground, corners = next(paths.passable(player)), paths.corners(player)
+    ground, corners = next(paths.passable(belief)), paths.corners(belief)
     theirs = grid.set_of(creature.square for creature in threats)
-    mine = farthest = 1 << player.square
+    mine = farthest = 1 << belief.square
     for _ in range(_STAIRS_WITHIN):
         if ring := grid.around(farthest) & ground & ~(mine | grid.around(theirs)):
             mine, farthest = mine | ring, ring
         theirs |= grid.around(theirs) & ground & ~mine
-    for goals in (exits & mine, farthest, mine & ~(1 << player.square)):
-        if path := grid.shortest_path(player.square, goals, mine, *corners):
+    for goals in (exits & mine, farthest, mine & ~(1 << belief.square)):
+        if path := grid.shortest_path(belief.square, goals, mine, *corners):
             return path
     return None

@@ -3,15 +3,15 @@
 import re
 
 from savescum.fair import guards
-from savescum.fair.console import ENTER
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.doors import KEYS
 from savescum.fair.skills.gear import finish_lifting, is_wanted
 from savescum.fair.skills.walking import walk_to
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.windows import Entry
+from savescum.seeing.terminal import ENTER
 
 _MOST_TRIES = 25
 
@@ -49,7 +49,7 @@ def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
     player.guard(guards.against_stashing(item, bag))
     _open_in_pack(player, bag)
     said = _pick(player, "Do what with", "stash one item")
-    if not (prompt := player.console.prompt) or "want to stash" not in prompt.question:
+    if not (prompt := player.prompt) or "want to stash" not in prompt.question:
         raise Stop(" ".join(said) or "the game did not ask what to stash")
     answer = player.command(letter)
     if "You put " not in answer:
@@ -75,16 +75,16 @@ def _bag(player: Player, letter: str | None, other_than: str = "") -> Item:
 
 def _open_in_pack(player: Player, bag: Item) -> None:
     player.guard(guards.against_opening(bag))
-    player.pack_changed = True
+    player.note(pack_changed=True)
     said = player.press("a")
-    if (prompt := player.console.prompt) and "use or apply" in prompt.question:
+    if (prompt := player.prompt) and "use or apply" in prompt.question:
         said += player.press(bag.letter)
-    if not player.console.menu:
+    if not player.menu:
         raise Stop(" ".join(said) or f"{bag.text} did not open")
 
 
 def _containers_here(player: Player) -> list[Item]:
-    player.look_here()
+    player.look.here()
     return [item for item in player.underfoot if item.name in guards.CONTAINERS]
 
 
@@ -92,11 +92,11 @@ def _open_on_floor(player: Player, index: int) -> None:
     """Leaves the menu of that container open, counting from the top of the pile."""
     for _ in range(_MOST_TRIES):
         said = player.press(f"#loot{ENTER}")
-        if (menu := player.console.menu) and index < len(menu.entries):
+        if (menu := player.menu) and index < len(menu.entries):
             said += _pick(player, "Loot which", menu.entries[index].text, menu.entries[index])
-        elif (prompt := player.console.prompt) and "loot it?" in prompt.question:
+        elif (prompt := player.prompt) and "loot it?" in prompt.question:
             said += player.press("y")
-        if player.console.menu:
+        if player.menu:
             return
         player.cancel()
         player.check()
@@ -108,8 +108,8 @@ def _open_on_floor(player: Player, index: int) -> None:
 
 
 def _attack_lock(player: Player) -> None:
-    player.pack_changed = True
-    if key := player.carried(*KEYS):
+    player.note(pack_changed=True)
+    if key := player.belief.carried(*KEYS):
         answers = {"use or apply": key.letter, "direction": ".", "(unlock it|its lock)": "y"}
         said = player.command("a", answers | {"; (lock|fix) it": "n"})
     else:
@@ -120,13 +120,13 @@ def _attack_lock(player: Player) -> None:
 
 def _take_out(player: Player, words: str | None) -> int:
     """From a container's first menu. Returns how many stacks came out."""
-    player.pack_changed = True
-    if (menu := player.console.menu) and " is empty" in menu.title:
+    player.note(pack_changed=True)
+    if (menu := player.menu) and " is empty" in menu.title:
         raise Stop("it is empty")
     said = _pick(player, "Do what with", "take something out")
-    if (menu := player.console.menu) and "what type" in menu.title:
+    if (menu := player.menu) and "what type" in menu.title:
         said += _pick(player, "Take out what type", "All types")
-    if not (menu := player.console.menu) or menu.title != "Take out what?":
+    if not (menu := player.menu) or menu.title != "Take out what?":
         raise Stop(" ".join(said) or "the game did not ask what to take out")
     said = player.choose(lambda entry: is_wanted(player, parse_item(entry.text), words))
     return finish_lifting(player, said, "it holds nothing of the kind that is safe to take")
@@ -134,7 +134,7 @@ def _take_out(player: Player, words: str | None) -> int:
 
 def _pick(player: Player, title: str, text: str, entry: Entry | None = None) -> list[str]:
     """Choose one entry of the open menu, if that is the menu expected."""
-    menu = player.console.menu
+    menu = player.menu
     if not menu or title not in menu.title:
         raise Stop(f"expected the menu `{title}`, not `{menu.title if menu else 'none'}`")
     if not (entry := entry or next((e for e in menu.entries if e.text.startswith(text)), None)):

@@ -17,7 +17,7 @@ def get_through(player: Player, door: int) -> bool:
         return True
     said = player.command("o", {"direction": grid.KEYS[door - player.square]})
     if "locked" in said:
-        player.level.locked |= 1 << door
+        player.note_on_level(locked=player.level.locked | 1 << door)
     elif "no hands" in said or "too small" in said:
         raise Stop("this form cannot open doors")
     return "no door" not in said
@@ -36,12 +36,12 @@ def open_door(player: Player, door: int, by_force: bool) -> None:
 
 
 def _attack_lock(player: Player, door: int) -> None:
-    player.guard(guards.against_breaking_in(player, door))
+    player.guard(guards.against_breaking_in(player.belief, door))
     direction = grid.KEYS[door - player.square]
-    if key := player.carried(*KEYS):
+    if key := player.belief.carried(*KEYS):
         answers = {"use or apply": key.letter, "direction": direction, "Unlock it": "y"}
         if "You succeed" in player.command("a", answers):
-            player.level.locked &= ~(1 << door)
+            player.note_on_level(locked=player.level.locked & ~(1 << door))
         return
     said = player.command("\x04", {"direction": direction})
     if "in no shape" in said or "no legs" in said or "too small" in said or "too heavy" in said:

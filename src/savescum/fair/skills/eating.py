@@ -3,9 +3,9 @@
 import re
 
 from savescum.fair import guards
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.walking import walk_to
 from savescum.seeing.inventory import Item, parse_item
 
@@ -19,10 +19,10 @@ def eat(player: Player, letter: str | None = None, square: int | None = None) ->
         return _eat_from_pack(player, player.item(letter))
     if square is not None:
         walk_to(player, square)
-    player.look_here()
+    player.look.here()
     on_floor = [item for item in player.underfoot if item.group == "food"]
-    objections = [guards.against_eating(player, item, player.square) for item in on_floor]
-    if square is None and all(objections) and (provisions := guards.provisions(player)):
+    objections = [guards.against_eating(player.belief, item, player.square) for item in on_floor]
+    if square is None and all(objections) and (provisions := guards.provisions(player.belief)):
         return _eat_from_pack(player, provisions[0])
     if not on_floor:
         if player.status.hunger == "Satiated":
@@ -34,7 +34,7 @@ def eat(player: Player, letter: str | None = None, square: int | None = None) ->
     def answer(question: str) -> str:
         offered = _OFFER.search(question)
         objection = not offered or guards.against_eating(
-            player, parse_item(offered[1]), player.square
+            player.belief, parse_item(offered[1]), player.square
         )
         return "n" if objection and not all(objections) else "y"
 
@@ -42,7 +42,7 @@ def eat(player: Player, letter: str | None = None, square: int | None = None) ->
 
 
 def _eat_from_pack(player: Player, food: Item) -> str:
-    player.guard(guards.against_eating(player, food))
+    player.guard(guards.against_eating(player.belief, food))
     answers = {
         "; eat (it|one)": "n",
         "want to eat": food.letter,
@@ -51,12 +51,12 @@ def _eat_from_pack(player: Player, food: Item) -> str:
     }
     if food.name == "tin":
         answers["Eat it"] = "y"
-    player.pack_changed = True
+    player.note(pack_changed=True)
     return _swallow(player, player.command("e", answers))
 
 
 def _swallow(player: Player, said: str) -> str:
-    player.look_here()
+    player.look.here()
     if "You stop " in said:
         raise Stop("the meal was interrupted", "creature")
     if re.search(r"You (cannot|can't|don't have)", said):

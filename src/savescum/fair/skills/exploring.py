@@ -1,12 +1,13 @@
 """Finding the rest of a level."""
 
 from savescum.fair import paths
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.doors import open_door
 from savescum.fair.skills.walking import walk, walk_beside, walk_to
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.level import DOORS, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS
@@ -19,33 +20,34 @@ _DEAD_END_WORTH = 250
 @skill("survey", ignores=["hunger"])
 def survey(player: Player) -> None:
     """Read the pack, and name the monsters and objects in view. Takes no time."""
-    player.read_inventory()
-    player.name_creatures()
-    player.look_here()
+    player.look.at_pack()
+    player.look.at_creatures()
+    player.look.here()
 
 
 @skill("explore [COUNT]")
 def explore(player: Player, turns: int | None = None) -> str:
     """Walk to unseen parts of the level, until stairs down appear or COUNT turns have passed."""
-    level, began = player.level, player.status.turn
-    stairs = level.squares(Terrain.STAIRS_DOWN)
+    began, stairs = player.status.turn, player.level.squares(Terrain.STAIRS_DOWN)
 
     def has_news() -> bool:
-        return bool(level.squares(Terrain.STAIRS_DOWN) & ~stairs)
+        return bool(player.level.squares(Terrain.STAIRS_DOWN) & ~stairs)
 
     def is_time_up() -> bool:
         return turns is not None and player.status.turn - began >= turns
 
-    if walk(player, lambda: 1 << player.square if has_news() or is_time_up() else unknown(player)):
+    if walk(
+        player, lambda: 1 << player.square if has_news() or is_time_up() else unknown(player.belief)
+    ):
         return "found stairs down" if has_news() else "there is more to explore"
     if player.status.turn == began:
         raise Stop("nothing is left to explore: try `search`")
     return "nothing is left to explore"
 
 
-def unknown(player: Player) -> int:
+def unknown(belief: Belief) -> int:
     """Where to go to learn more. Stairs can lie under an object."""
-    level, edge = player.level, paths.frontier(player)
+    level, edge = belief.level, paths.frontier(belief)
     if level.squares(Terrain.STAIRS_DOWN):
         return edge
     covered = (grid.set_of(level.objects) | level.statues) & level.squares(Terrain.COVERED)
@@ -55,27 +57,27 @@ def unknown(player: Player) -> int:
 @skill("search [COUNT]")
 def search(player: Player, turns: int | None = None) -> str:
     """Search the likeliest places for a secret door, or with COUNT, search here for that long."""
-    level = player.level
     while True:
         if turns is None:
-            walk_to(player, _likeliest_spot(player))
-        known, end = level.squares(*WALKABLE), player.status.turn + (turns or _SEARCH_TURNS)
+            walk_to(player, _likeliest_spot(player.belief))
+        known, end = player.level.squares(*WALKABLE), player.status.turn + (turns or _SEARCH_TURNS)
         while (left := end - player.status.turn) > 0:
             began = player.status.turn
             said = player.command(f"{min(left, _SEARCH_TURNS)}s")
             spent = max(1, player.status.turn - began)
-            level.searches[player.square] = level.searches.get(player.square, 0) + spent
+            player.note(level=player.level.with_search(player.square, spent))
             if "You find a hidden" in said:
                 return "found a way on"
             player.check()
         if turns is not None:
             return "found nothing"
-        if level.squares(*WALKABLE) & ~known and paths.route(player, paths.frontier(player)):
+        belief = player.belief
+        if belief.level.squares(*WALKABLE) & ~known and paths.route(belief, paths.frontier(belief)):
             return "found a way on"
 
 
-def _likeliest_spot(player: Player) -> int:
-    level = player.level
+def _likeliest_spot(belief: Belief) -> int:
+    level = belief.level
     ground, blank = level.squares(*WALKABLE), level.squares(Terrain.UNSEEN)
     # Blank squares far from all that is known, where a room could still fit.
     void = grid.MAP & ~grid.around(grid.around(grid.MAP & ~blank))
@@ -91,10 +93,10 @@ def _likeliest_spot(player: Player) -> int:
     for square, turns in level.searches.items():
         for near in (square, *(square + step for step in grid.STRAIGHT)):
             searched[near] = searched.get(near, 0) + turns
-    _, allowed, _ = paths.passable(player)
-    allowed &= ~grid.set_of(c.square for c in player.creatures if c.attitude != "tame")
-    best, best_worth = player.square, 0.0
-    for steps, ring in enumerate(grid.rings(player.square, allowed, *paths.corners(player))):
+    _, allowed, _ = paths.passable(belief)
+    allowed &= ~grid.set_of(c.square for c in belief.creatures if c.attitude != "tame")
+    best, best_worth = belief.square, 0.0
+    for steps, ring in enumerate(grid.rings(belief.square, allowed, *paths.corners(belief))):
         for square in grid.members(ring & spots):
             worth = 3.0 + (void & _surroundings(square)).bit_count()
             if dead_ends >> square & 1:

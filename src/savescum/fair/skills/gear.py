@@ -3,13 +3,14 @@
 import re
 
 from savescum.fair import guards
-from savescum.fair.console import ENTER
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.walking import walk, walk_to
+from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.terminal import ENTER
 
 # What must come off before something goes on or comes off (do_wear.c: canwearobj).
 _WORN_OVER = {"suit": ("cloak",), "shirt": ("cloak", "suit")}
@@ -19,7 +20,7 @@ _CANCELLED = re.compile(r"Never mind|silly thing|You (don't have|cannot|can't(?!
 
 def _use(player: Player, keys: str, letter: str, answers: dict[str, Answer] | None = None) -> str:
     player.item(letter)
-    player.pack_changed = True
+    player.note(pack_changed=True)
     return player.command(keys, (answers or {}) | {"^What do you want to": letter})
 
 
@@ -32,7 +33,7 @@ def _expect_effect(said: str) -> None:
 def wield(player: Player, letter: str) -> None:
     """Take a weapon in hand, or none with `-`."""
     if letter == "-":
-        player.pack_changed = True
+        player.note(pack_changed=True)
         player.command("w", {"to wield": letter})
         return
     player.guard(guards.against_equipping(player.item(letter)))
@@ -49,7 +50,7 @@ def wear(player: Player, letter: str) -> None:
         return
     player.guard(guards.against_equipping(item))
     outer = _uncover(player, item)
-    for old in _worn_in(player, item.slot):
+    for old in _worn_in(player.belief, item.slot):
         _take_off(player, old)
     for piece in (item, *reversed(outer)):
         _put_on(player, piece)
@@ -66,12 +67,14 @@ def remove(player: Player, letter: str) -> None:
         _put_on(player, piece)
 
 
-def _worn_in(player: Player, slot: str | None) -> list[Item]:
-    return [item for item in player.inventory if slot and item.worn and item.slot == slot]
+def _worn_in(belief: Belief, slot: str | None) -> list[Item]:
+    return [item for item in belief.inventory if slot and item.worn and item.slot == slot]
 
 
 def _uncover(player: Player, item: Item) -> list[Item]:
-    outer = [old for slot in _WORN_OVER.get(item.slot or "", ()) for old in _worn_in(player, slot)]
+    outer = [
+        old for slot in _WORN_OVER.get(item.slot or "", ()) for old in _worn_in(player.belief, slot)
+    ]
     for old in outer:
         _take_off(player, old)
     return outer
@@ -97,14 +100,14 @@ def pickup(player: Player, square: int | None = None, words: str | None = None) 
     """
     if square is not None:
         walk_to(player, square)
-    player.look_here()
+    player.look.here()
     matching = [item for item in player.underfoot if (words or "").lower() in item.text.lower()]
     if not matching:
         raise Stop("there is no such thing here" if words else "there is nothing here")
     if all(objections := [guards.against_lifting(item) for item in matching]):
         player.guard(objections[0])
 
-    player.pack_changed = True
+    player.note(pack_changed=True)
     said = player.press(",")
     said += player.choose(lambda entry: is_wanted(player, parse_item(entry.text), words))
     finish_lifting(player, said, "nothing was picked up")
@@ -117,10 +120,10 @@ def is_wanted(player: Player, item: Item, words: str | None) -> bool:
 
 def finish_lifting(player: Player, said: list[str], if_silent: str) -> int:
     """Decline what would be a burden, and count the stacks that came into the pack."""
-    while (prompt := player.console.prompt) and "Continue?" in prompt.question:
+    while (prompt := player.prompt) and "Continue?" in prompt.question:
         said += [prompt.question, *player.press("y" if player.insists else "n")]
     player.cancel()
-    player.look_here()
+    player.look.here()
     if not (lifted := sum(bool(re.match(r"(You have .*?)?\S - ", line)) for line in said)):
         raise Stop(" ".join(said) or if_silent)
     return lifted
@@ -130,7 +133,7 @@ def finish_lifting(player: Player, said: list[str], if_silent: str) -> int:
 def drop(player: Player, letter: str) -> None:
     """Drop an item. In a shop, this sells it."""
     said = _use(player, "d", letter, {"Sell (it|them)": "y"})
-    player.look_here()
+    player.look.here()
     _expect_effect(said)
 
 
@@ -144,14 +147,14 @@ def quaff(player: Player, letter: str) -> None:
 def read(player: Player, letter: str, target: str | None = None) -> None:
     """Read a scroll or a book. The second item is the one to identify or charge, if it asks."""
     player.item(letter)
-    player.pack_changed = True
+    player.note(pack_changed=True)
     said = player.press("r")
-    if player.console.prompt:
+    if player.prompt:
         said += player.press(letter)
-    if (prompt := player.console.prompt) and prompt.kind == "item" and target:
+    if (prompt := player.prompt) and prompt.kind == "item" and target:
         said += player.press(target)
-    for _ in player.memory.inventory:
-        if not (menu := player.console.menu) or not menu.entries:
+    for _ in player.belief.pack:
+        if not (menu := player.menu) or not menu.entries:
             break
         keys = [entry.key for entry in menu.entries]
         chosen = target if target in keys else keys[0]
@@ -167,11 +170,11 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if direction:
         answers["direction"] = direction
     said = _use(player, "z", letter, answers)
-    wand, duds = player.memory.inventory[letter], player.memory.dud_wands
-    player.read_inventory()
-    unchanged = player.memory.inventory.get(letter) == wand and not parse_item(wand).kind
+    wand, duds = player.belief.pack[letter], player.belief.dud_wands
+    player.look.at_pack()
+    unchanged = player.belief.pack.get(letter) == wand and not parse_item(wand).kind
     if unchanged or "Nothing happens" in said:
-        duds[:] = [*duds[-_MOST_DUDS:], wand]
+        player.note(dud_wands=(*duds[-_MOST_DUDS:], wand))
     _expect_effect(said)
 
 
@@ -189,20 +192,20 @@ def apply(player: Player, letter: str, direction: str | None = None) -> None:
 def dip(player: Player, letter: str) -> None:
     """Walk to a fountain and dip an item, as a lawful hero of level 5 does for Excalibur."""
     player.item(letter)
-    player.guard(guards.against_dipping(player))
+    player.guard(guards.against_dipping(player.belief))
     if not walk(player, lambda: player.level.squares(Terrain.FOUNTAIN)):
         raise Stop("no known way leads to a fountain")
     said = _use(player, f"#dip{ENTER}", letter, {"into the fountain": "y"})
     if "dries up" in said or "fountain disappears" in said or "Never mind" in said:
-        player.level.set_terrain(player.square, Terrain.FLOOR)
+        player.note(level=player.level.with_terrain(player.square, Terrain.FLOOR))
 
 
 @skill("enhance", ignores=["hunger"])
 def enhance(player: Player) -> None:
     """Advance the first weapon or spell skill that is ready."""
-    player.memory.can_enhance = False
+    player.note(can_enhance=False)
     player.press(f"#enhance{ENTER}")
-    if player.console.prompt:
+    if player.prompt:
         player.press("n")  # Debug mode offers to skip the practice.
     if not any("You are now" in line for line in player.choose(lambda _: True)):
         raise Stop("no skill is ready")
@@ -211,7 +214,7 @@ def enhance(player: Player) -> None:
 @skill("pay", ignores=["hunger"])
 def pay(player: Player) -> None:
     """Pay the shopkeeper for everything on the bill."""
-    player.pack_changed = True
+    player.note(pack_changed=True)
     said = player.command("p", {"Itemized": "n", r"Pay\?": "y"})
     if "You bought" not in said and "You pay" not in said:
         raise Stop(said)

@@ -1,10 +1,10 @@
 """Resting, praying and hiding behind Elbereth."""
 
 from savescum.fair import guards
-from savescum.fair.console import ENTER
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
+from savescum.seeing.terminal import ENTER
 
 PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
 _MOST_ENGRAVINGS = 5
@@ -19,7 +19,7 @@ def rest(player: Player, turns: int | None = None) -> str:
     end = player.status.turn + turns if turns else None
     known = len(player.threats())
     while True:
-        status, sheltered = player.status, player.on_elbereth
+        status, sheltered = player.status, player.belief.on_elbereth
         if (
             end is None
             and status.hp == status.max_hp
@@ -31,9 +31,9 @@ def rest(player: Player, turns: int | None = None) -> str:
         stretch = min(1 if player.threats() else 8, end - status.turn if end else 8)
         player.command(f"{stretch}s" if stretch > 1 else "s")
         if sheltered:
-            player.look_here()
+            player.look.here()
         player.check()
-        if sheltered and not player.on_elbereth:
+        if sheltered and not player.belief.on_elbereth:
             raise Stop("Elbereth has worn away", "condition")
         near = [c for c in player.threats() if not (sheltered and c.respects_elbereth)]
         if near and (len(near) > known or near[0] in player.threats(1)):
@@ -44,11 +44,11 @@ def rest(player: Player, turns: int | None = None) -> str:
 @skill("pray", ignores=["hunger"])
 def pray(player: Player) -> str:
     """Pray, if there is major trouble and it is likely to be safe."""
-    player.guard(guards.against_prayer(player))
-    player.memory.last_prayer = player.status.turn
+    player.guard(guards.against_prayer(player.belief))
+    player.note(last_prayer=player.status.turn)
     said = player.command(f"#pray{ENTER}", {"sure you want to pray": "y"})
-    player.pack_changed = True
-    if guards.in_major_trouble(player):
+    player.note(pack_changed=True)
+    if guards.in_major_trouble(player.belief):
         raise Stop("the prayer did not help" if "You begin praying" in said else said)
     return "the prayer is over"
 
@@ -60,13 +60,13 @@ def elbereth(player: Player) -> str:
     for _ in range(_MOST_ENGRAVINGS):
         if "You write in the" not in (said := player.command("E", answers)) and "wipe" not in said:
             raise Stop(said or "nothing can be written here")
-        player.level.own_writing |= 1 << player.square
-        player.memory.elbereth_turn = player.status.turn
+        player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)
+        player.note(elbereth_turn=player.status.turn)
         if "Blind" in player.status.conditions:
-            player.memory.elbereth = player.level.key, player.square
+            player.note(elbereth=(player.level.key, player.square))
             return "written, but it cannot be read back"
-        player.look_here()
-        if player.on_elbereth:
+        player.look.here()
+        if player.belief.on_elbereth:
             return "Elbereth is underfoot"
         player.check()
     raise Stop("the word keeps coming out wrong")

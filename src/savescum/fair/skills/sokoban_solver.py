@@ -1,4 +1,4 @@
-"""Finds pushes that fill every hole. Squares and sets of them are those of `memory.grid`.
+"""Finds pushes that fill every hole. Squares and sets of them are those of seeing/grid.py.
 
 A boulder that can be taken to a hole goes there at once, since that only makes room. Otherwise the
 search tries single pushes. Positions are queued by holes left and boulders lost, and the queues

@@ -1,13 +1,14 @@
 """Leaving a level, or the game."""
 
 from savescum.fair import guards
-from savescum.fair.console import ENTER
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.walking import walk
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.terminal import ENTER
 
 DIGGING_TOOLS = ("pick-axe", "dwarvish mattock")
 _PET_PATIENCE = 15
@@ -23,13 +24,12 @@ def descend(player: Player, square: int | None = None) -> str:
 @skill("ascend [X,Y]")
 def ascend(player: Player, square: int | None = None) -> str:
     """The same for stairs up."""
-    player.guard(guards.against_leaving(player))
+    player.guard(guards.against_leaving(player.belief))
     return take_stairs(player, Terrain.STAIRS_UP, square)
 
 
 def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool = True) -> str:
-    level = player.level
-    goals = level.squares(stairs) & (grid.MAP if square is None else 1 << square)
+    goals = player.level.squares(stairs) & (grid.MAP if square is None else 1 << square)
     if not walk(player, lambda: goals):
         raise Stop("no known way leads to the stairs" if goals else "no such stairs are known")
     for _ in range(_PET_PATIENCE if wait and not player.insists else 0):
@@ -39,62 +39,66 @@ def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool 
             break
         player.command("s")
         player.check()
-    departure = player.square
+    left, departure = player.level.key, player.square
     said = player.command(chr(stairs), {"Still climb": "y"})
-    if player.level is level:
+    level, others = player.level, player.belief.other_levels
+    if level.key == left:
         if "You can't go" in said:
-            level.set_terrain(departure, Terrain.FLOOR)
+            player.note(level=level.with_terrain(departure, Terrain.FLOOR))
         raise Stop(said or "the stairs led nowhere")
-    level.exits[departure] = player.level.key
     back = Terrain.STAIRS_UP if stairs is Terrain.STAIRS_DOWN else Terrain.STAIRS_DOWN
     if "Blind" in player.status.conditions:
-        player.level.set_terrain(player.square, back)
-    if player.level.terrain[player.square] == back:
-        player.level.exits[player.square] = level.key
-    return f"now on {player.level.key}"
+        level = level.with_terrain(player.square, back)
+    if level.terrain[player.square] == back:
+        level = level.with_exit(player.square, left)
+    player.note(
+        level=level, other_levels={**others, left: others[left].with_exit(departure, level.key)}
+    )
+    return f"now on {level.key}"
 
 
-def digging_spots(player: Player, wet_too: bool = False) -> int:
+def digging_spots(belief: Belief, wet_too: bool = False) -> int:
     """Plain floor, away from water that would fill the hole (dig.c: fillholetyp)."""
-    level = player.level
+    level = belief.level
     wet = grid.around(level.squares(Terrain.LAVA))
     if not wet_too:
         wet |= grid.around(level.squares(Terrain.WATER))
     unfit = wet | grid.around(level.shops) | level.boulders
     ground = level.squares(Terrain.FLOOR, Terrain.CORRIDOR, Terrain.COVERED)
-    traps = grid.set_of(square for square in level.traps if square != player.square)
+    traps = grid.set_of(square for square in level.traps if square != belief.square)
     return 0 if level.undiggable else ground & ~(unfit | traps)
 
 
 @skill("dig [DIRECTION]")
 def dig(player: Player, direction: str | None = None) -> str:
     """Dig with a pick-axe or a mattock: through the floor, unless a direction is given."""
-    if not (tool := player.carried(*DIGGING_TOOLS)):
+    if not (tool := player.belief.carried(*DIGGING_TOOLS)):
         raise Stop("there is nothing to dig with in the pack")
-    level, direction = player.level, direction or ">"
-    if direction == ">" and not walk(player, lambda: digging_spots(player, player.insists)):
+    began_on, direction = player.level.key, direction or ">"
+    if direction == ">" and not walk(player, lambda: digging_spots(player.belief, player.insists)):
         raise Stop("there is no place to dig down here")
     for _ in range(_MOST_DIGS):
-        sheltered = player.on_elbereth
+        sheltered = player.belief.on_elbereth
         said = player.command("a", {"use or apply": tool.letter, "direction": direction})
-        player.pack_changed = True
+        player.note(pack_changed=True)
         if "can't reach the bottom" in said or "can't reach the floor" in said:
             said += player.command(">")  # The hero hovers at the edge of a pit or a hole.
-        if player.level is not level:
+        if player.level.key != began_on:
             return f"now on {player.level.key}"
         if "too hard to" in said:
             if direction in grid.STEPS:
-                level.hard_rock |= 1 << player.square + grid.STEPS[direction]
+                rock = 1 << player.square + grid.STEPS[direction]
+                player.note_on_level(hard_rock=player.level.hard_rock | rock)
             elif "here is too hard" in said:
-                level.undiggable = True
+                player.note_on_level(undiggable=True)
             else:
-                player.look_here()
+                player.look.here()
             raise Stop(said)
         if "You succeed" in said or "You make an opening" in said or "falls apart" in said:
             return "dug through"
         if sheltered:
-            player.look_here()
-            if not player.on_elbereth and player.threats():
+            player.look.here()
+            if not player.belief.on_elbereth and player.threats():
                 raise Stop("Elbereth has worn away", "condition")
         if "digging" not in said and "hitting" not in said:
             raise Stop(said or "nothing was dug")

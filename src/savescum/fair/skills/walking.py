@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 
 from savescum.fair import guards
+from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.paths import DESPERATE, route
 from savescum.fair.player import Player
-from savescum.fair.registry import skill
 from savescum.fair.skills.doors import get_through
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.level import DOORS, UNWALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -24,19 +25,20 @@ def step(player: Player, target: int) -> bool:
     if level.terrain[target] == Terrain.CLOSED_DOOR and get_through(player, target):
         return False
     said = player.command(grid.KEYS[target - origin])
-    if player.level is not level or player.square == target:
-        return player.level is level
+    if player.level.key != level.key or player.square == target:
+        return player.level.key == level.key
     if player.square != origin:
         player.check()
         raise Stop(f"at {grid.label(player.square)}, not {grid.label(target)}", "position")
     if "diagonally" in said:
-        level.set_terrain(origin if "out of" in said else target, Terrain.OPEN_DOOR)
+        door = origin if "out of" in said else target
+        player.note(level=player.level.with_terrain(door, Terrain.OPEN_DOOR))
     elif "carrying too much" in said or "too large to fit" in said:
-        player.memory.too_wide = True
-    elif "Really attack" in said or player.creature_at(target):
-        player.name_creatures()
+        player.note(too_wide=True)
+    elif "Really attack" in said or player.belief.creature_at(target):
+        player.look.at_creatures()
     elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
-        level.blocked |= 1 << target
+        player.note_on_level(blocked=player.level.blocked | 1 << target)
     return False
 
 
@@ -47,13 +49,13 @@ def walk(player: Player, find_goals: Callable[[], int], fuss: int = DESPERATE) -
     waits = stumbles = 0
     while True:
         goals = find_goals()
-        situation = goals, bytes(player.level.terrain), len(player.level.traps)
-        if not path or situation != planned_for or _is_obstructed(player, path):
-            path, planned_for = route(player, goals, fuss), situation
+        situation = goals, player.level.terrain, len(player.level.traps)
+        if not path or situation != planned_for or _is_obstructed(player.belief, path):
+            path, planned_for = route(player.belief, goals, fuss), situation
         if not path:
             return path is not None
-        player.guard(guards.against_staggering(player))
-        blocker = player.creature_at(path[0])
+        player.guard(guards.against_staggering(player.belief))
+        blocker = player.belief.creature_at(path[0])
         if blocker and blocker.attitude != "tame":
             waits += 1
             if not blocker.is_friendly or waits > _MOST_WAITS:
@@ -71,8 +73,8 @@ def walk(player: Player, find_goals: Callable[[], int], fuss: int = DESPERATE) -
         player.check()
 
 
-def _is_obstructed(player: Player, path: list[int]) -> bool:
-    return any(c.square in path[:3] and c.attitude != "tame" for c in player.creatures)
+def _is_obstructed(belief: Belief, path: list[int]) -> bool:
+    return any(c.square in path[:3] and c.attitude != "tame" for c in belief.creatures)
 
 
 def walk_to(player: Player, square: int) -> None:
@@ -113,12 +115,12 @@ def move(player: Player, moves: str) -> None:
 def _checked_step(player: Player, target: int) -> None:
     if not grid.MAP >> target & 1:
         raise Stop("that is the edge of the map", "square")
-    creature = player.creature_at(target)
+    creature = player.belief.creature_at(target)
     if creature and creature.attitude != "tame":
         raise Stop(f"{creature.name} at {grid.label(target)} is in the way", "creature")
-    if not player.insists and (danger := guards.against_square(player, target)):
+    if not player.insists and (danger := guards.against_square(player.belief, target)):
         raise Stop(danger, "square")
-    player.guard(guards.against_staggering(player))
+    player.guard(guards.against_staggering(player.belief))
     was_door = player.level.terrain[target] in DOORS
     if not step(player, target):
         player.check()

@@ -11,22 +11,22 @@ class EngineTerminal:
     """Starts at the end of `run`."""
 
     def __init__(self, run: Run) -> None:
-        self._game = Game.from_run(run)
+        self.game = Game.from_run(run)
 
     def send(self, keys: str) -> None:
-        self._game.press(keys)
+        self.game.press(keys)
 
     def screen(self) -> Screen:
-        return Screen._make(self._game.terminal)
+        return Screen._make(self.game.terminal)
 
     def is_over(self) -> bool:
-        return self._game.outcome is not Outcome.PLAYING
+        return self.game.outcome is not Outcome.PLAYING
 
     def to_run(self) -> Run:
-        return self._game.to_run()
+        return self.game.to_run()
 
     def log_line(self) -> str:
-        return _native.file(self._game.snapshot(), "xlogfile").decode("latin-1")
+        return _native.file(self.game.snapshot(), "xlogfile").decode("latin-1")
 
     def close(self) -> None:
         pass

@@ -11,13 +11,12 @@ from savescum.engine._native import Machine
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError
 from savescum.fair.pilot import Pilot
-from savescum.fair.scripted import Scripted
 from savescum.harness.batch import SCRIPTED
 from savescum.harness.record.folder import Record, is_game, read_game
 from savescum.harness.record.recorder import LOOK, Recorder
 from savescum.harness.scenarios.runner import MortalTerminal
 from savescum.harness.scenarios.scenario import MOST_SCRIPT_TURNS, MOST_STEPS, Scenario, Step
-from savescum.harness.session import DO
+from savescum.harness.session import DO, repeat
 from savescum.runs.options import option_name
 from savescum.runs.run import Run
 
@@ -105,16 +104,12 @@ def _from_game(record: Record, turns: int, skill_files: Sequence[str]) -> Scenar
 def _remember(record: Record, steps: int, skill_files: Sequence[str]) -> dict[str, Any]:
     """What a player knows after so many steps, by doing them again."""
     terminal = MortalTerminal(record.run(1))
-    recorder, script = Recorder(terminal), Scripted()
+    recorder = Recorder(terminal)
     with contextlib.redirect_stdout(sys.stderr):
         pilot = Pilot(recorder, None, skill_files)
         for intent, outcome in record.steps[:steps]:
             before = terminal.state
-            # What was refused, or crashed, does so again.
-            with contextlib.suppress(Exception):
-                (script.decide if record.setup.model == SCRIPTED else Pilot.look)(pilot)
-                if intent["verb"] != LOOK:
-                    (pilot.do if intent["verb"] == DO else pilot.keys)(intent["text"])
+            repeat(pilot, intent, outcome)
             if recorder.take_keys() != outcome["keys"]:
                 # The game was resumed here, or the skill has changed: the record decides.
                 terminal.restore(before)

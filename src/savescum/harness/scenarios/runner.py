@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError
+from savescum.fair.console import Console
 from savescum.fair.pilot import Pilot, Report, check_keys
 from savescum.fair.registry import Registry
 from savescum.fair.scripted import Scripted
@@ -30,10 +31,10 @@ class MortalTerminal(EngineTerminal):
 
     @property
     def state(self) -> State:
-        return self._game.state
+        return self.game.state
 
     def restore(self, state: State) -> None:
-        self._game.restore(state.snapshot)
+        self.game.restore(state.snapshot)
 
     def send(self, keys: str) -> None:
         for key in keys:
@@ -97,7 +98,9 @@ def _perform(step: Step, pilot: Pilot, terminal: MortalTerminal) -> list[Report]
     if step.keys is not None:
         reports = [pilot.keys(step.keys)]
         if terminal.state.hero.hit_points <= 0:
-            pilot.player.console.cancel()  # The game ends only after its closing questions.
+            Console(
+                terminal, pilot.belief
+            ).cancel()  # The game ends only after its closing questions.
         return reports
     if step.do is None:
         return _follow_script(pilot, terminal, step.script or 0)
@@ -111,9 +114,9 @@ def _perform(step: Step, pilot: Pilot, terminal: MortalTerminal) -> list[Report]
 
 def _follow_script(pilot: Pilot, terminal: MortalTerminal, turns: int) -> list[Report]:
     script, end = Scripted(), terminal.state.hero.turn + turns
-    reports = [pilot.do(script.decide(pilot))]
+    reports = [pilot.do(script.choose(pilot.belief).intent)]
     while not terminal.is_over() and terminal.state.hero.turn < end:
-        if pilot.player.memory.idle_intents > _MOST_IDLE_INTENTS:
+        if pilot.belief.idle_intents > _MOST_IDLE_INTENTS:
             raise RuntimeError(f"no turn has passed in {_MOST_IDLE_INTENTS} intents")
-        reports.append(pilot.do(script.decide(pilot)))
+        reports.append(pilot.do(script.choose(pilot.belief).intent))
     return reports

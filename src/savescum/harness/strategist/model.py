@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from savescum.errors import InputError, SavescumError
+from savescum.fair.intents import Intent
 from savescum.fair.scripted import Scripted
 from savescum.harness.limits import LimitReachedError
 from savescum.harness.session import DO, KEYS, Session
@@ -84,7 +85,8 @@ class ModelStrategist:
                 feedback.append('Your answer must hold exactly one of "intent" and "keys".')
             mistakes += 1
         self._fallbacks += 1
-        return self._act(DO, self._fallback.decide(self._session.pilot), fallback=True)
+        intent, reason = self._fallback.choose(self._session.pilot.belief)
+        return self._act(DO, intent, fallback=True, reason=reason)
 
     def totals(self) -> dict[str, int]:
         return {"tokens": self._tokens, "fallbacks": self._fallbacks}
@@ -115,12 +117,12 @@ class ModelStrategist:
     def _look_up(self, name: str) -> str:
         return "\n".join([look_up(name), *self._journal.search(name.strip())])
 
-    def _act(self, verb: str, text: str, **notes: Any) -> None:
+    def _act(self, verb: str, order: str | Intent, **notes: Any) -> None:
         notes["tokens"] = self._tokens - self._tokens_recorded
         if self._asides:
             notes["asides"] = self._asides
         self._tokens_recorded, self._asides = self._tokens, []
-        self._remember(text, self._session.act(verb, text, **notes))
+        self._remember(str(order), self._session.act(verb, order, **notes))
         self._session.save()
 
     def _remember(self, text: str, report: str) -> None:

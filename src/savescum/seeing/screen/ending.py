@@ -3,6 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Sequence
+from typing import Any, Self
 
 from savescum.seeing.screen.status import Status
 
@@ -20,13 +21,15 @@ _CAUSE_LINES = slice(2, 6)
 _RANKED = re.compile(r"(\d+) \S+(?:-[A-Z][a-z]{2}){2,4} (.*?) (?:-|\d+) \[(\d+)\]")
 
 
-def without_tombstone(lines: list[str]) -> list[str]:
+def without_tombstone(lines: tuple[str, ...]) -> tuple[str, ...]:
     ground = next((row for row, line in enumerate(lines) if line.startswith("_________)")), -1)
     return lines[ground + 1 :]
 
 
 @dataclasses.dataclass
 class Result:
+    """Beliefs share one, so the methods make another in place of changing it."""
+
     depth: int = 0  # the deepest `Dlvl`
     experience: int = 0  # the highest level
     score: int = 0
@@ -35,41 +38,45 @@ class Result:
     ascended: bool = False
     places: tuple[str, ...] = ()  # the level labels seen that are not `Dlvl`
 
-    def note_status(self, status: Status) -> None:
-        if status.depth is not None:
-            self.depth = max(self.depth, status.depth)
-        elif status.level not in self.places:
-            self.places = (*self.places, status.level)
-        if not status.polymorphed:
-            self.experience = max(self.experience, status.experience)
-        self.turns = max(self.turns, status.turn)
-        if status.score is not None and self.death is None:
-            self.score = status.score
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
 
-    def note_window(self, lines: Sequence[str]) -> None:
+    def with_status(self, status: Status) -> "Result":
+        is_new_place = status.depth is None and status.level not in self.places
+        return Result(
+            max(self.depth, status.depth or 0),
+            self.experience if status.polymorphed else max(self.experience, status.experience),
+            self.score if status.score is None or self.death is not None else status.score,
+            max(self.turns, status.turn),
+            self.death,
+            self.ascended,
+            (*self.places, status.level) if is_new_place else self.places,
+        )
+
+    def with_window(self, lines: Sequence[str]) -> Self:
         text = " ".join(lines)
         if not (farewell := _FAREWELL.search(text)) or not (moves := _MOVES.search(text)):
-            return
-        self.score, self.turns = int(farewell[2]), int(moves[1])
-        self.ascended = farewell[1] == "went to your reward"
+            return self
+        ascended = farewell[1] == "went to your reward"
         carved = [found[1].strip() for line in lines if (found := _STONE_LINE.search(line))]
         # Only a word that fills a whole line is broken.
         parts = (
             line if _BROKEN_WORD.fullmatch(line) else f"{line} " for line in carved[_CAUSE_LINES]
         )
-        cause = "".join(parts).strip()
-        self.death = "ascended" if self.ascended else cause or farewell[1]
+        death = "ascended" if ascended else "".join(parts).strip() or farewell[1]
+        return self.replace(
+            score=int(farewell[2]), turns=int(moves[1]), ascended=ascended, death=death
+        )
 
-    def note_last_screen(self, text: str, status: Status | None) -> None:
+    def with_last_screen(self, text: str, status: Status | None) -> Self:
         """nle's environments skip to the list of scores, which may hold other games too."""
         if self.death is not None:
-            return
+            return self
         entries = _RANKED.findall(" ".join(text.split()))
         ours = [entry for entry in entries if status and int(entry[2]) == status.max_hp]
         if len(ours) != 1:
-            self.death = "unknown"
-            return
+            return self.replace(death="unknown")
         points, story, _ = ours[0]
         fate, _, cause = story.partition(". ")
-        self.score, self.ascended = int(points), fate.startswith("ascended")
-        self.death = cause[:1].lower() + cause[1:].rstrip(".") or fate.split()[0]
+        death = cause[:1].lower() + cause[1:].rstrip(".") or fate.split()[0]
+        return self.replace(score=int(points), ascended=fate.startswith("ascended"), death=death)

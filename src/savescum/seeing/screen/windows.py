@@ -44,7 +44,7 @@ class Prompt(NamedTuple):
 
 
 class More(NamedTuple):
-    lines: list[str]
+    lines: tuple[str, ...]
     is_window: bool
 
 
@@ -68,19 +68,19 @@ def waiting_for(text: str, cursor: int) -> More | Menu | Prompt | None:
     return None
 
 
-def split_messages(text: str) -> list[str]:
-    return [" ".join(part.split()) for part in _BETWEEN_MESSAGES.split(text) if part.strip()]
+def split_messages(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(part.split()) for part in _BETWEEN_MESSAGES.split(text) if part.strip())
 
 
-def _window(text: str, marker: int) -> list[str]:
+def _window(text: str, marker: int) -> tuple[str, ...]:
     """The lines above a window's last, which starts at the window's left edge."""
     rows, left = divmod(marker, COLUMNS)
     left = 0 if left == 1 else left
     lines = (text[row * COLUMNS + left : (row + 1) * COLUMNS].strip() for row in range(rows))
-    return [line for line in lines if line]
+    return tuple(line for line in lines if line)
 
 
-def _menu(lines: list[str], page: int, pages: int) -> Menu:
+def _menu(lines: tuple[str, ...], page: int, pages: int) -> Menu:
     entries, heading = [], ""
     for line in lines:
         if entry := _ENTRY.fullmatch(line):
@@ -88,7 +88,7 @@ def _menu(lines: list[str], page: int, pages: int) -> Menu:
         else:
             heading = line
     title = lines[0] if lines and page == 1 and not _ENTRY.fullmatch(lines[0]) else ""
-    return Menu(title, tuple(entries), tuple(lines), page, pages)
+    return Menu(title, tuple(entries), lines, page, pages)
 
 
 def _prompt(question: str) -> Prompt:

@@ -36,12 +36,15 @@ class Bot:
 
     def reset(self, observation: Mapping[str, Any]) -> None:
         self._observations: queue.SimpleQueue[Mapping[str, Any]] = queue.SimpleQueue()
-        self._actions: queue.SimpleQueue[int] = queue.SimpleQueue()
+        self._actions: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
         threading.Thread(target=self._fly, daemon=True).start()
 
     def act(self, observation: Mapping[str, Any]) -> int:
         self._observations.put(observation)
-        return self._actions.get()
+        action = self._actions.get()
+        if isinstance(action, Exception):
+            raise action
+        return action
 
     def send(self, keys: str) -> None:
         for key in keys:
@@ -63,10 +66,13 @@ class Bot:
 
     def _fly(self) -> None:
         self._seen = self._observations.get()
-        self.send("@")  # The pilot counts on autopickup for gold.
-        pilot = Pilot(self)
-        while True:
-            pilot.do(decide(pilot))
+        try:
+            self.send("@")  # The pilot counts on autopickup for gold.
+            pilot = Pilot(self)
+            while True:
+                pilot.do(decide(pilot))
+        except Exception as error:
+            self._actions.put(error)  # Or else `act` would wait until its time ran out.
 
 
 def make_agent() -> Bot:

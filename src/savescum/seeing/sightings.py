@@ -1,11 +1,11 @@
-"""Putting an observation together from the screen and the memory, without a key."""
+"""Putting an observation together from a belief."""
 
-import copy
 from collections.abc import Iterable
 
-from savescum.fair.senses import Senses
 from savescum.nethack.monsters import species_drawn_as
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
+from savescum.seeing.charting import Charted, chart
 from savescum.seeing.creatures import Creature, follow
 from savescum.seeing.level import Level
 from savescum.seeing.observation import Observation, Sighting
@@ -18,15 +18,14 @@ _FEATURES = (
 )  # fmt: skip
 
 
-def observe(senses: Senses) -> Observation:
-    console, memory = senses.console, senses.memory
-    if not senses.oriented:
-        console.read()
-    level, hero, creatures = _surroundings(senses)
+def observe(belief: Belief) -> Observation:
+    display = belief.display
+    level, creatures = _surroundings(belief)
+    hero = display.cursor
 
     def sightings(names: Iterable[tuple[int, str]]) -> tuple[Sighting, ...]:
         ordered = sorted(names, key=lambda entry: (grid.distance(hero, entry[0]), entry))
-        return tuple(Sighting(*grid.position(at), console.text[at], name) for at, name in ordered)
+        return tuple(Sighting(*grid.position(at), display.text[at], name) for at, name in ordered)
 
     features = [
         (square, "locked door" if level.locked >> square & 1 else _words(terrain))
@@ -40,36 +39,34 @@ def observe(senses: Senses) -> Observation:
     ]
     for name, squares in (("boulder", level.boulders), ("statue", level.statues)):
         objects += [(at, name) for at in grid.members(squares) if at not in level.objects]
-    unread = console.waiting.lines if isinstance(console.waiting, More) else []
+    unread = display.waiting.lines if isinstance(display.waiting, More) else ()
     return Observation(
-        rows=tuple(console.rows()),
-        cursor=grid.position(console.cursor),
-        status=console.status,
-        messages=(*memory.messages, *unread),
-        menu=console.menu,
-        prompt=console.prompt,
+        rows=tuple(display.rows()),
+        cursor=grid.position(display.cursor),
+        status=display.status,
+        messages=(*belief.messages, *unread),
+        menu=display.menu,
+        prompt=display.prompt,
         monsters=sightings((creature.square, _name(creature)) for creature in creatures),
         features=sightings(features),
         objects=sightings(objects),
-        inventory=tuple(f"{letter} - {text}" for letter, text in memory.inventory.items()),
-        over=console.over,
+        inventory=tuple(f"{letter} - {text}" for letter, text in belief.pack.items()),
+        over=display.over,
     )
 
 
-def _surroundings(senses: Senses) -> tuple[Level, int, list[Creature]]:
-    console = senses.console
-    if not console.wants_command or not console.status or not grid.MAP >> console.cursor & 1:
-        return Level("", ""), console.cursor, []
-    if senses.oriented:
-        return senses.level, senses.square, senses.creatures
-    # Only keys can tell which level this is, so the memory is read and left as it was.
-    level, hero = copy.deepcopy(senses.level), console.cursor
-    if level.label != console.status.level or level.contradicts(console.text):
-        level = Level("", "")
-    level.forget_screen()
-    level.update(console.text, console.colors, hero, console.on_rogue_level)
-    squares = [at for at in sorted(level.creatures) if at != hero and not level.statues >> at & 1]
-    return level, hero, follow(senses.creatures, squares, console.text, console.colors)
+def _surroundings(belief: Belief) -> tuple[Level, Iterable[Creature]]:
+    display, level = belief.display, belief.level
+    if not display.wants_command or not display.status or not grid.MAP >> display.cursor & 1:
+        return Level(), ()
+    if belief.oriented:
+        return level, belief.creatures
+    # Only a look can tell which level this is, so this is a guess.
+    if level.label != display.status.level or level.contradicts(display.text):
+        level = Level()
+    level, charted = chart(level, Charted(), display)
+    squares = sorted(grid.members(charted.occupied & ~(level.statues | 1 << display.cursor)))
+    return level, follow(belief.creatures, squares, display.text, display.colors)
 
 
 def _words(terrain: Terrain) -> str:

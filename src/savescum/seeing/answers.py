@@ -1,0 +1,104 @@
+"""What the game answers to its commands that take no time. fair/looking.py types them."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from savescum.seeing import grid
+from savescum.seeing.belief import Belief
+from savescum.seeing.hearing import hear_of_place
+from savescum.seeing.level import Level
+
+HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
+# Entries of the menus of WHAT_IS and of TERRAIN.
+MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
+
+_LISTED = re.compile(r"<(\d+), ?(\d+)> +\S +(.*)")
+_BRANCH = re.compile(r"You are in (?:the )?(.+?), on ")
+_SCORE = re.compile(r"Your score is (\d+)")
+_CHARACTER = re.compile(r"a level \d+ (?:male |female )?(\w+) (\w+)\.")
+
+
+def read_attributes(belief: Belief) -> Belief:
+    """They name the branch, which the status line does not, and so tell which level this is."""
+    text = " ".join(line for page in belief.display.pages for line in page.lines)
+    if character := _CHARACTER.search(text):
+        belief = belief.replace(race=character[1], role=character[2])
+    if score := _SCORE.search(text):
+        belief = belief.replace(result=belief.result.replace(score=int(score[1])))
+    status, branch = belief.status, _BRANCH.search(text)
+    fresh = Level(branch[1] if branch else status.level, status.level, status.depth or 0)
+    known = next((level for level in belief.levels if level.key == fresh.key), None)
+    usable = known and (belief.engulfed or not known.contradicts(belief.display.text))
+    return belief.entering(known if known and usable else fresh)
+
+
+def is_bare_map(belief: Belief) -> bool:
+    """Whether the screen shows TERRAIN's map, which it does until the next key."""
+    display = belief.display
+    return display.command.startswith(TERRAIN) and any(
+        entry.text.endswith(BARE_MAP) and display.command.rstrip(" ") == TERRAIN + entry.key
+        for page in display.pages
+        for entry in page.entries
+    )
+
+
+def read_bare_map(belief: Belief) -> Belief:
+    """Things can lie on a trap, and this map leaves them out (detect.c: reveal_terrain)."""
+    text, colors = belief.display.text, belief.display.colors
+    traps = {at: colors[at] for at in range(grid.FIRST, grid.END) if text[at] == "^"}
+    return belief.replace(level=belief.level.replace(traps=traps))
+
+
+def _read_floor(belief: Belief) -> Belief:
+    belief = belief.replace(elbereth=None, underfoot_unread=False)
+    return hear_of_place(belief, belief.display.transcript, whole=True)
+
+
+def _read_pack(belief: Belief) -> Belief:
+    pages = belief.display.pages
+    if pages and len(pages) < pages[0].pages:
+        return belief
+    pack = {entry.key: entry.text for page in pages for entry in page.entries}
+    return belief.replace(pack=pack, pack_changed=False)
+
+
+def _listed(belief: Belief) -> dict[int, str]:
+    """The game's own list of the monsters or objects on the map (pager.c: look_all)."""
+    found = filter(None, map(_LISTED.search, belief.display.transcript))
+    return {grid.square_at(int(at[1]) - 1, int(at[2]) + 1): at[3] for at in found}
+
+
+def _read_monsters(belief: Belief) -> Belief:
+    names, named = _listed(belief), []
+    statues, watched = belief.level.statues, belief.level.watched
+    for creature in belief.creatures:
+        if creature.square in names:
+            named.append(creature.described(names[creature.square]))
+            watched |= "watch" in names[creature.square]
+        elif creature.symbol in "]~":
+            named.append(creature.described("strange object"))
+        else:
+            statues |= 1 << creature.square
+    level = belief.level.replace(statues=statues, watched=watched)
+    return belief.replace(level=level, creatures=tuple(named))
+
+
+def _read_objects(belief: Belief) -> Belief:
+    names, level = _listed(belief), belief.level
+    piles = {
+        square: (names[square],) if square in names else ()
+        for square in level.objects
+        if square not in level.piles
+        and (square in names or not belief.charted.occupied >> square & 1)
+    }
+    return belief.replace(level=level.replace(piles={**level.piles, **piles}))
+
+
+# By the command, less the keys that turn its pages and close it.
+READERS: Mapping[str, Callable[[Belief], Belief]] = {
+    HERE: _read_floor,
+    PACK: _read_pack,
+    WHAT_IS: lambda belief: belief,
+    WHAT_IS + MONSTERS: _read_monsters,
+    WHAT_IS + OBJECTS: _read_objects,
+}

@@ -1,0 +1,105 @@
+"""What the game's messages tell."""
+
+import re
+
+from savescum.seeing import grid
+from savescum.seeing.belief import Belief
+from savescum.seeing.level import Level
+from savescum.seeing.screen.symbols import GRAY, Terrain
+
+MOST_MESSAGES = 200
+
+# trap.c: dotrap
+TRAP_SPRUNG = re.compile(
+    r"Click!|KAABLAMM|shoots out at you|trap door (in the|opens)|A board beneath you|loud click"
+    r"|bear trap closes|cloud of gas|gush of water hits (you|your)|tower of flame|gaping hole"
+    r"|You (fall|plunge|stumble|dive) into (a|your) |You trigger|You activated|soft click"
+    r"|magical energy drain|caught in a magical explosion|momentarily (blinded|lethargic)"
+)
+_GOD_IS_ANGRY = re.compile(
+    r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
+    r"|Thou hast strayed|You murderer|You cannibal|rumble of distant thunder"
+)
+_PILE = re.compile(r"(Other t|T)hings that (are|you feel) here:")
+_ONE_OBJECT = re.compile(r"You (?:see|feel) here (.*)\.")
+_TRAP_HERE = re.compile(r"There is .*\b(trap|pit|board|mine|web|hole|field|teleporter) here\.")
+_FEATURE = re.compile(r"There is an? (.*) here\.")
+_FEATURES = {
+    "up": Terrain.STAIRS_UP, "down": Terrain.STAIRS_DOWN, "fountain": Terrain.FOUNTAIN,
+    "open door": Terrain.OPEN_DOOR, "altar": Terrain.ALTAR, "doorway": Terrain.FLOOR,
+    "broken door": Terrain.FLOOR,
+}  # fmt: skip
+_ATTACKED = re.compile(
+    r"(?<!You)( hits| bites| stings| butts| kicks| misses| touches you| engulfs you)[!.]$"
+    r"|You (are|get) (hit|zapped|stung)"
+)
+_PACK_CHANGED = re.compile(
+    r"^[a-zA-Z] - |^Your |stole|steals|snatches|You drop|You are no longer|You find you must"
+)
+_SHOP = re.compile(r"Welcome( again)? to .*'s? \w|leave your \S+ outside|Leave the \S+ outside")
+
+
+def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
+    """What holds wherever the hero is."""
+    for message in said:
+        if message.startswith("You begin praying"):
+            belief = belief.replace(last_prayer=belief.result.turns)
+        elif message.startswith(("You feel feverish", "You feel purified")):
+            belief = belief.replace(lycanthropy="feverish" in message)
+        elif message.startswith(("You feel more confident in", "You feel you could be more")):
+            belief = belief.replace(can_enhance=True)
+        elif message.startswith(("You kill", "You destroy")):
+            # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
+            belief = belief.replace(merit=min(belief.merit + 3, 10 + belief.turn // 200))
+        elif _GOD_IS_ANGRY.search(message):
+            belief = belief.replace(god_is_angry=True)
+    return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
+
+
+def hear_of_place(
+    belief: Belief, said: tuple[str, ...], whole: bool, stepped: bool = False
+) -> Belief:
+    """`whole` says that silence about objects means that there are none here."""
+    level, here = belief.level, belief.square
+    pile: list[str] = []
+    listing = False
+    for line in said:
+        if listing and not line.endswith((".", "!", '"')) and not line.startswith("You "):
+            pile.append(line)
+        elif _PILE.match(line):
+            listing = True
+        elif one := _ONE_OBJECT.match(line):
+            pile.append(one[1])
+        elif _TRAP_HERE.match(line) or (stepped and TRAP_SPRUNG.search(line)):
+            # An object on it will hide it from view.
+            level = level.replace(traps={**level.traps, here: level.traps.get(here, GRAY)})
+        elif feature := _FEATURE.match(line):
+            for word, terrain in _FEATURES.items():
+                if re.search(rf"\b{word}\b", feature[1]):
+                    level = level.with_terrain(here, terrain)
+        elif line.startswith("You read: "):
+            level = level.replace(written_on=level.written_on | 1 << here & ~level.own_writing)
+            if line.lower().startswith('you read: "elbereth"'):
+                belief = belief.replace(elbereth=(level.key, here))
+        elif _ATTACKED.search(line):
+            belief = belief.replace(last_attacked=belief.status.turn)
+            if any(c.attitude == "peaceful" and c.name in line for c in belief.creatures):
+                belief = belief.doubting_the_peaceful()
+        elif "angry" in line:
+            belief = belief.doubting_the_peaceful()
+        elif _SHOP.search(line):
+            level = _with_shop(level, door=1 << here)
+        elif _PACK_CHANGED.search(line):
+            belief = belief.replace(pack_changed=True)
+    if pile or whole:
+        level = level.with_pile(here, tuple(pile))
+    if any("(for sale" in name for name in pile):
+        level = level.replace(shops=level.shops | 1 << here)
+    return belief.replace(level=level)
+
+
+def _with_shop(level: Level, door: int) -> Level:
+    """From its door, the shop is the floor on the side not yet walked."""
+    floor = level.squares(Terrain.FLOOR, Terrain.COVERED) & ~door
+    inside = grid.flood(grid.beside(door) & floor & ~level.visited, floor)
+    return level.replace(shops=level.shops | door | inside)

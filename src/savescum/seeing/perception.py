@@ -1,0 +1,101 @@
+"""From keys and the screen that they led to, to the next belief."""
+
+from savescum.seeing import answers, grid
+from savescum.seeing.belief import Belief
+from savescum.seeing.charting import chart
+from savescum.seeing.creatures import follow
+from savescum.seeing.hearing import hear_of_hero, hear_of_place
+from savescum.seeing.screen.display import Display, read_display
+from savescum.seeing.screen.ending import Result
+from savescum.seeing.screen.windows import More
+from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
+
+_PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
+# Gray and white: a letter of any other colour has come to stand on the statue.
+_STONE_COLORS = (7, 15)
+
+
+def perceive(belief: Belief, keys: str, screen: Screen, over: bool = False) -> Belief:
+    """A pure function. With no keys, it only reads the screen again.
+
+    The map is read once a command is over and the level is known. What the screen cannot tell,
+    the belief marks as open, for a look to settle.
+    """
+    display = read_display(belief.display, keys, screen, over)
+    result = _tally(belief.result, belief.display, keys, display)
+    belief = belief.replace(display=display, result=result)
+    if not keys or display.has_more_to_show:
+        return belief
+    if display.said:
+        belief = hear_of_hero(belief, display.said)
+    if belief.oriented and answers.is_bare_map(belief):
+        return answers.read_bare_map(belief)
+    if not display.wants_command or not display.status:
+        return belief
+    command = display.command.rstrip(_PAGING_KEYS)
+    if belief.oriented and (reader := answers.READERS.get(command)):
+        return reader(belief)  # No time has passed, so the map is as it was.
+    if not grid.MAP >> display.cursor & 1:
+        return belief
+    if not belief.oriented:
+        is_answered = command == answers.ATTRIBUTES
+        return _take_in(belief, belief.unplaced, arrived=True) if is_answered else belief
+    if display.status.level != belief.level.label:
+        return belief.replace(oriented=False, unplaced=display.transcript)
+    return _take_in(belief, display.transcript, arrived=False)
+
+
+def _tally(result: Result, before: Display, keys: str, now: Display) -> Result:
+    if keys and isinstance(before.waiting, More) and before.waiting.is_window:
+        result = result.with_window(before.waiting.lines)
+    if now.status and now.status is not before.status:
+        result = result.with_status(now.status)
+    return result.with_last_screen(now.text, now.status) if now.over else result
+
+
+def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
+    """A screen that waits for a command, and the messages that led to it."""
+    display, status, here = belief.display, belief.status, belief.display.cursor
+    moved, stepped = here != belief.square, here - belief.square in grid.KEYS and not arrived
+    corners = (here - COLUMNS - 1, here - COLUMNS + 1, here + COLUMNS - 1)
+    belief = belief.replace(
+        square=here,
+        engulfed="".join(display.text[corner] for corner in corners) == "/\\\\",
+        turn=status.turn,
+        hit_points=status.hp,
+        last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
+        level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),
+        oriented=True,
+        unplaced=(),
+        underfoot_unread=False,
+    )
+    if arrived:
+        belief = answers.read_attributes(belief)
+    if belief.engulfed:
+        return belief.replace(creatures=())
+    level, charted = chart(belief.level, belief.charted, display)
+    if "Blind" not in status.conditions:
+        level = level.replace(seen_closely=level.seen_closely | grid.around(1 << here))
+    belief = belief.replace(
+        level=level,
+        charted=charted,
+        elbereth=None if moved else belief.elbereth,
+        underfoot_unread=arrived or (moved and any("objects here" in line for line in said)),
+    )
+    if said or moved:
+        belief = hear_of_place(belief, said, whole=moved, stepped=stepped)
+    return _follow_creatures(belief)
+
+
+def _follow_creatures(belief: Belief) -> Belief:
+    display, here, statues = belief.display, belief.square, belief.level.statues
+    squares = [
+        at
+        for at in grid.members(belief.charted.occupied & ~(1 << here))
+        if not (statues >> at & 1 and display.colors[at] in _STONE_COLORS)
+    ]
+    squares.sort(key=lambda square: (grid.distance(here, square), square))
+    creatures = follow(belief.creatures, squares, display.text, display.colors)
+    if "Hallu" in belief.status.conditions:
+        creatures = [c._replace(species=None, description="") for c in creatures]
+    return belief.replace(creatures=tuple(creatures))
