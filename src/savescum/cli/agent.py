@@ -23,25 +23,48 @@ if TYPE_CHECKING:
 
 _MOST_GAMES = 100_000
 _OPTIONS = (
-    click.option("--base-url", metavar="URL", help="Of any OpenAI-compatible server."),
-    click.option("--games", type=click.IntRange(1, _MOST_GAMES), default=1, metavar="N"),
-    click.option("--workers", type=click.IntRange(1, MOST_WORKERS), default=1, metavar="N"),
+    click.option(
+        "--base-url",
+        metavar="URL",
+        help="The address of a server with OpenAI's chat completions API.  [default: "
+        "$OPENAI_BASE_URL, or OpenAI]",
+    ),
+    click.option(
+        "--games",
+        type=click.IntRange(1, _MOST_GAMES),
+        default=1,
+        metavar="N",
+        help="How many games to play.  [default: 1; for supervise, 10,000]",
+    ),
+    click.option(
+        "--workers",
+        type=click.IntRange(1, MOST_WORKERS),
+        default=1,
+        metavar="N",
+        help="How many games to play at once.  [default: 1]",
+    ),
     click.option(
         "--max-turns",
         type=click.IntRange(1),
         default=100_000,
         metavar="N",
         show_default=True,
-        help="For each game.",
+        help="Stop a game after this many turns. It is checked between intents.",
     ),
-    click.option("--time-limit", type=duration, help="For each game, such as 90s or 2h."),
+    click.option(
+        "--time-limit",
+        type=duration,
+        help="Stop a game after this long, such as 90s or 2h. The time starts afresh when a "
+        "game is resumed.",
+    ),
     click.option(
         "--max-tokens",
         type=click.IntRange(1),
         default=10_000_000,
         metavar="N",
         show_default=True,
-        help="For each game: prompts and replies together.",
+        help="The most tokens for one game, prompts and replies together. No request is made "
+        "that is estimated to pass it.",
     ),
     click.option(
         "--reply-tokens",
@@ -49,7 +72,8 @@ _OPTIONS = (
         default=2000,
         metavar="N",
         show_default=True,
-        help="For each reply, reasoning included.",
+        help="The most tokens for one reply, reasoning included, so a reasoning model may need "
+        "more.",
     ),
 )
 
@@ -61,8 +85,13 @@ def batch_options(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @click.command("agent")
 @batch_options
-@click.option("--out", metavar="DIR", required=True, help="Each game gets a folder in here.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a game.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    help="Games go in DIR/game-0001, DIR/game-0002 and so on.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object as each game ends.")
 @click.pass_context
 def command(
     context: click.Context, /, out: str, workers: int, as_json: bool, **choices: Any

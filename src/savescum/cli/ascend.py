@@ -38,7 +38,8 @@ _WIN = MILESTONES[-1]
     "--clock",
     type=click.IntRange(1, MAX_CLOCK),
     metavar="UNIX_TIME",
-    help=f"The game's frozen time, in UTC.  [default: {DEFAULT_CLOCK}]",
+    help="The time that the game's clock always shows, in UTC. It decides the phase of the "
+    f"moon and Friday the 13th.  [default: {DEFAULT_CLOCK}]",
 )
 @click.option(
     "--conduct",
@@ -50,23 +51,34 @@ _WIN = MILESTONES[-1]
     "--until",
     default=_WIN,
     metavar="MILESTONE",
-    help=f"Stop at one of: {', '.join(CHOICES)}.",
+    help=f"Stop at one of: {', '.join(CHOICES)}.  [default: {_WIN}]",
 )
 @click.option(
     "--kit",
     "kit_file",
     metavar="FILE",
-    help="Items to wish for and wear on the way, one a line; or `classic`.",
+    help="A file of items to wish for and wear on the way, one on each line; or `classic`, the "
+    "built-in kit.",
 )
 @origin.from_option
-@click.option("--out", metavar="FILE", help="Where to save the run.  [default: a new file here]")
-@click.option("--tree", metavar="FILE", help="Record the search here, for `savescum view`.")
+@click.option(
+    "--out",
+    metavar="FILE",
+    help="Where to save the run, replacing any file of that name.  [default: "
+    "CHARACTER-SEED-MODE.json, numbered if that is taken]",
+)
+@click.option(
+    "--tree",
+    metavar="FILE",
+    help="Record the search here, for `savescum view`. With several workers, it is the search "
+    "of the one whose run is saved.",
+)
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_WORKERS),
     default=1,
     metavar="N",
-    help="Processes that race each other when a search is slow. "
+    help="Processes that race with different luck once a search has lasted a second. "
     "With 1, a seed always gives the same run.  [default: 1]",
 )
 @click.option(
@@ -74,9 +86,9 @@ _WIN = MILESTONES[-1]
     type=float,
     default=60,
     metavar="SECONDS",
-    help="Then save the furthest run and give up.  [default: 60]",
+    help="After this long, save the furthest run and give up.  [default: 60]",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and no milestones.")
 @click.option("--without", multiple=True, type=click.Choice(PART_NAMES), hidden=True)
 def command(
     *,

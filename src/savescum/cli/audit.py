@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
 @click.command("audit")
 @click.argument("folders", metavar="[DIR]...", nargs=-1, envvar="SAVESCUM_GAME", type=click.Path())
-@click.option("--binary", metavar="PROGRAM", help="The NetHack to replay pseudo-terminal games in.")
+@click.option(
+    "--binary",
+    metavar="PROGRAM",
+    help="The NetHack in which to replay games that were played with --binary.  [default: the "
+    "installed nethack* program of the same name]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a game.")
 @click.pass_context
 def command(
@@ -25,7 +30,8 @@ def command(
     """Check each game's hash chain, and replay it against its screens.
 
     DIR is one game's folder or a folder of games; with none, the game started last. Exits with 0
-    if all pass and 1 if not. This proves what was played, not that nobody looked ahead.
+    if all pass, 1 if not, and 2 if there is nothing to check. This proves what was played, not
+    that nobody looked ahead.
     """
     from savescum.harness.record import current
     from savescum.harness.record.audit import audit

@@ -35,24 +35,27 @@ _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
     "--character",
     multiple=True,
     metavar="C",
-    help=f"Repeatable. The seed settles what is left open.  [default: {_CHARACTERS[0]}]",
+    help=f"Who plays, as for ascend. Repeatable.  [default: {_CHARACTERS[0]}]",
 )
 @click.option(
     "--rng",
     multiple=True,
     metavar="MODE[,MODE...]",
-    help=f"Any of {', '.join(RNG_MODES)}.  [default: {','.join(_MODES)}]",
+    help=f"Any of {', '.join(RNG_MODES)}. Repeatable.  [default: {','.join(_MODES)}]",
 )
 @click.option(
     "--seeds",
     type=click.IntRange(1, _MOST_SEEDS),
     metavar="N",
-    help=f"How many, for each character and mode.  [default: {_SEEDS}]",
+    help=f"How many seeds to try for each character and mode.  [default: {_SEEDS}]",
 )
 @click.option(
-    "--first-seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]"
+    "--first-seed",
+    type=click.IntRange(0, MAX_SEED),
+    metavar="N",
+    help="Seeds count up from here.  [default: random]",
 )
-@options.time_limit_option(60, "For each seed.")
+@options.time_limit_option(60, "The time allowed for each seed.")
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_PROCESSES),
@@ -66,30 +69,39 @@ _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
     type=click.IntRange(1, MAX_CLOCK),
     default=DEFAULT_CLOCK,
     metavar="UNIX_TIME",
-    help="As for ascend.",
+    help=f"As for ascend.  [default: {DEFAULT_CLOCK}]",
 )
 @click.option(
     "--without",
     multiple=True,
     type=click.Choice(PART_NAMES, case_sensitive=False),
-    help="Switch off a part of the search.",
+    help="Switch off a part of the search. Repeatable.",
 )
 @click.option(
     "--jobs",
     type=click.IntRange(1, _MOST_PROCESSES),
     metavar="N",
-    help="Commands to run side by side.  [default: 1, or all that a cluster can]",
+    help="How many ascend commands to run side by side. Each can use two cores.  [default: 1, "
+    "or as many as the cluster can run]",
 )
 @cluster_option
-@click.option("--runs", metavar="DIR", help="Keep the run files in this folder.")
+@click.option(
+    "--runs", metavar="DIR", help="Keep the run files here, those of stalled searches too."
+)
 @click.option("--resume", metavar="FILE", help="Keep a journal here, and carry on from it.")
 @click.option(
     "--table",
     is_flag=True,
     help=f"Valkyrie, Monk, Tourist and Wizard in every mode, {_TABLE_SEEDS} seeds each, "
-    f"with a Markdown table. Resumes from {_TABLE_JOURNAL}.",
+    f"with a Markdown table. Resumes from {_TABLE_JOURNAL}. Other options override these.",
 )
-@click.option("--plot", "picture", metavar="FILE.svg", help="Draw the share won against time.")
+@click.option(
+    "--plot",
+    "picture",
+    metavar="FILE.svg",
+    help="Plot the share of seeds won against time, one line for each mode. Needs the `plot` "
+    "extra.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as one JSON object.")
 @click.option("--yardstick-steps", type=click.IntRange(min=1), default=yardstick.STEPS, hidden=True)
 def command(

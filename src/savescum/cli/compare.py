@@ -18,7 +18,11 @@ from savescum.support.text import printable
 @click.command("compare")
 @click.argument("a", type=Path)
 @click.argument("b", type=Path)
-@click.option("--replay", is_flag=True, help="First check every game, as for results from others.")
+@click.option(
+    "--replay",
+    is_flag=True,
+    help="First replay every game and check it. Use this for results from someone else.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as one JSON object.")
 def command(a: Path, b: Path, replay: bool, as_json: bool) -> int:
     """Compare two folders that evaluate wrote, game by game.

@@ -25,29 +25,41 @@ _DOUBTFUL = 1
 @click.command("evaluate")
 @click.argument("source", metavar="BOT")
 @click.option(
-    "--out", required=True, metavar="DIR", help="Keep results here, and carry on from them."
+    "--out",
+    required=True,
+    metavar="DIR",
+    help="A new or empty folder for the results. To carry on after a stop, repeat the command "
+    "with the same folder.",
 )
 @click.option(
     "--objective",
     multiple=True,
     default=["random"],
     metavar="O[,O...]",
-    help="random, all, or slices such as role:wiz or character:val-dwa-law-fem.  [default: random]",
+    help="Which characters to play: random, all, or groups such as role:wiz or "
+    "character:val-dwa-law-fem. Repeatable.  [default: random]",
 )
 @click.option(
     "--games",
     type=click.IntRange(1, MOST_GAMES),
     metavar="N",
-    help=f"[default: {USUAL_GAMES}, or each character once if that is more]",
+    help=f"How many games to play.  [default: {USUAL_GAMES}; or, unless the objective is "
+    "random, each character once if that is more]",
 )
 @click.option("--seed", default=0, metavar="N", help="Seeds count up from here.  [default: 0]")
 @click.option(
     "--protocol",
     type=click.Choice(list(PROTOCOLS), case_sensitive=False),
     default="standard",
-    help="5,000, a million or ten million actions a game.  [default: standard]",
+    help="The most actions in a game: 5,000 for screen, a million for standard, and ten "
+    "million for extended.  [default: standard]",
 )
-@click.option("--python", metavar="PATH", help="The bot's own interpreter.  [default: savescum's]")
+@click.option(
+    "--python",
+    metavar="PATH",
+    help="The bot's own interpreter, or the folder of its environment. On a cluster, a path on "
+    "every worker.  [default: savescum's]",
+)
 @click.option(
     "--verify", is_flag=True, help="Run the bot again on fresh seeds, to verify the result."
 )
@@ -56,21 +68,22 @@ _DOUBTFUL = 1
     default=Limits.action_seconds,
     metavar="S",
     show_default=True,
-    help="Time for an action.",
+    help="The time allowed for one action. Start-up and the first action together get at least "
+    "120.",
 )
 @click.option(
     "--game-seconds",
     default=Limits.game_seconds,
     metavar="S",
     show_default=True,
-    help="Time for a game.",
+    help="The time allowed for one game.",
 )
 @click.option(
     "--memory",
     default=Limits.megabytes,
     metavar="MIB",
     show_default=True,
-    help="Memory for the bot.",
+    help="The writable memory allowed to each of the bot's processes.",
 )
 @options.workers_option
 @cluster_option

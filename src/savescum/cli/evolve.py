@@ -36,50 +36,63 @@ class _WithActions(click.Command):
 @click.option(
     "--mutator",
     metavar="COMMAND",
-    help="Edits a copy of a parent.  [default: tune the bot's declared numbers]",
+    help="A shell command that edits a copy of a parent bot.  [default: tune the numbers that "
+    "the bot declares]",
 )
-@click.option("--recipe", metavar="FILE.md", help="The strategy in the mutator's brief.")
+@click.option(
+    "--recipe",
+    metavar="FILE.md",
+    help="Replaces the strategy in the instructions that the mutator is given. At most 64 KiB.",
+)
 @click.option(
     "--mutator-time",
     type=duration,
     default="10m",
     metavar="TIME",
-    help="For one mutation.  [default: 10m]",
+    help="The time allowed for one mutation.  [default: 10m]",
 )
 @click.option(
     "--time-limit",
     type=duration,
     default="1h",
     metavar="TIME",
-    help="In all, with the final comparison.  [default: 1h]",
+    help="The time for the whole evolution, the final comparison included.  [default: 1h]",
 )
-@click.option("--candidates", type=click.IntRange(1), metavar="N", help="Most children in all.")
+@click.option(
+    "--candidates",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most children to breed.  [default: no limit]",
+)
 @click.option(
     "--games",
     type=_GAMES,
     default=Settings.games,
     metavar="N",
-    help=f"In a full evaluation.  [default: {Settings.games}]",
+    help=f"Games in a child's full evaluation.  [default: {Settings.games}]",
 )
 @click.option(
     "--screen-games",
     type=_GAMES,
     default=Settings.screen_games,
     metavar="N",
-    help=f"In the screen.  [default: {Settings.screen_games}]",
+    help="Games in the screening, the short test that a child must pass first.  [default: "
+    f"{Settings.screen_games}]",
 )
 @click.option(
     "--final-games",
     type=_GAMES,
     metavar="N",
-    help="In the final comparison.  [default: as many as fit]",
+    help="Games in the final comparison. Before it, each finalist plays a quarter as many.  "
+    "[default: as many as fit in the time]",
 )
 @click.option(
     "--islands",
     type=click.IntRange(1, MOST_ISLANDS),
     default=Settings.islands,
     metavar="N",
-    help=f"Each breeds one child a round.  [default: {Settings.islands}]",
+    help="Separate populations. Each breeds one child in a round, so this many mutators run at "
+    f"once.  [default: {Settings.islands}]",
 )
 def command(
     *,
@@ -102,12 +115,13 @@ def command(
     """Evolve a bot, and measure the gain on fresh seeds.
 
     BOT is a folder with a bot.py, or the built-in bot `scripted`. The same command carries on
-    after a stop or a crash.
+    after a stop or a crash. Exits 0 whether or not there was a gain; 1 if git fails or the mutator
+    fails 12 times in a row; 2 for bad input; 130 on Ctrl-C.
 
     \b
     savescum evolve status DIR         Show the leaders.
     savescum evolve stop DIR           Stop it, keeping what is done.
-    savescum evolve push DIR REMOTE    Share checkpoints through git.
+    savescum evolve push DIR REMOTE    Share the best bots through git.
     savescum evolve pull DIR REMOTE    Import other people's, and score them.
     """
     if recipe is not None and mutator is None:

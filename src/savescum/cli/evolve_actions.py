@@ -64,7 +64,7 @@ def _status(folder: Path, as_json: bool) -> None:
 @click.command()
 @_folder
 def _stop(folder: Path) -> None:
-    """Stop a running evolution, and wait until it has. Its own command carries it on."""
+    """Stop a running evolution, and wait until it has. To carry on, repeat its command."""
     read_ledger(folder)
     say("Stopped" if watch.stop(folder) else "It is not running")
 
@@ -88,10 +88,10 @@ def _push(folder: Path, remote: str) -> None:
     type=click.IntRange(1, 1000),
     default=5,
     metavar="N",
-    help="Import at most this many.  [default: 5]",
+    help="Import at most this many bots.  [default: 5]",
 )
 def _pull(folder: Path, remote: str, most: int, workers: int, cluster: str | None) -> None:
-    """Import checkpoints from REMOTE, a git URL or path, and score them.
+    """Import bots from REMOTE, a git URL or path, and score them.
 
     This runs other people's code as you.
     """

@@ -28,15 +28,21 @@ _OPTIONS = (
         metavar="C",
         default="val-dwa-law-fem",
         show_default=True,
-        help="Whole or in part: Valkyrie, 'elf wizard', random.",
+        help="The character, named whole or in part: Valkyrie, 'elf wizard', random.",
     ),
     click.option(
         "--seed",
         type=click.IntRange(0, _MAX_SEED),
         metavar="N",
-        help="[default: random and secret]",
+        help="The game's seed. The player is not shown it until the game ends.  [default: 64 "
+        "random bits]",
     ),
-    click.option("--model", metavar="NAME", help="The model that plays."),
+    click.option(
+        "--model",
+        metavar="NAME",
+        help="The model that plays, which the game's record names.  [default: unnamed; for "
+        "agent and supervise, the built-in script]",
+    ),
     click.option(
         "--purpose",
         type=click.Choice(["analysis", "training"], case_sensitive=False),
@@ -47,7 +53,7 @@ _OPTIONS = (
     click.option(
         "--binary",
         metavar="PROGRAM",
-        help="Play a NetHack 3.6 in a pseudo-terminal, such as nethack-console.",
+        help="Play an installed NetHack 3.6, such as nethack-console, in place of the engine.",
     ),
     skills_option,
 )

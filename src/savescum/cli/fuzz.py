@@ -38,10 +38,15 @@ _MOST_KEYS = 100_000
     "--out",
     required=True,
     metavar="DIR",
-    help="The campaign's folder. One that is begun carries on.",
+    help="A new or empty folder for the campaign, or that of an earlier one to carry on.",
 )
-@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]")
-@options.time_limit_option(600, "For this sitting.")
+@click.option(
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    metavar="N",
+    help="Chooses the games to fuzz.  [default: random]",
+)
+@options.time_limit_option(600, "How long to fuzz this time, whatever the campaign has had before.")
 @options.workers_option
 @cluster_option
 @click.option(
@@ -49,7 +54,7 @@ _MOST_KEYS = 100_000
     "sources",
     multiple=True,
     metavar="RUN...",
-    help="Also fuzz from moments along these runs.",
+    help="Also fuzz from twelve moments along each of these runs.",
 )
 @click.argument("more_sources", nargs=-1, metavar="")
 @options.properties_option

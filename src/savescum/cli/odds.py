@@ -27,13 +27,32 @@ _TABLE_ROWS = 20
 @click.command("odds")
 @click.argument("path", metavar="RUN")
 @click.option("--keys", required=True, metavar="KEYS", help=r"What to type, such as '#sit\n'.")
-@click.option("--message", metavar="REGEX", help="Count the trials with a message that matches.")
-@click.option("--trials", type=int, default=DEFAULT_TRIALS, metavar="N", show_default=True)
-@click.option("--expect", metavar="P", help="Test the rate against a chance: 1/39, 0.05 or 5%.")
 @click.option(
-    "--alpha", metavar="P", help=f"A p-value below it is a mismatch.  [default: {_ALPHA}]"
+    "--message",
+    metavar="REGEX",
+    help="Count the trials in which a message matches this Python regular expression.",
 )
-@click.option("--seed", type=int, default=0, metavar="N", help="Another gives other trials.")
+@click.option(
+    "--trials",
+    type=int,
+    default=DEFAULT_TRIALS,
+    metavar="N",
+    show_default=True,
+    help="How many times to type the keys, up to 100 million.",
+)
+@click.option(
+    "--expect", metavar="P", help="Test the rate against a chance: 1/39, '1 in 39', 0.05 or 5%."
+)
+@click.option(
+    "--alpha", metavar="P", help=f"A p-value below this counts as a mismatch.  [default: {_ALPHA}]"
+)
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    metavar="N",
+    help="Chooses the trials, from 0 to 2^32 - 1.  [default: 0]",
+)
 @click.option("--out", metavar="FILE", help="Save the first trial that matches, as a run.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.pass_context

@@ -23,10 +23,12 @@ workers_option = click.option(
     type=click.IntRange(1, MOST_WORKERS),
     default=cores,
     metavar="N",
-    help="Local processes.  [default: one for each core]",
+    help="How many local processes to work in.  [default: one for each core]",
 )
 properties_option = click.option(
-    "--properties", metavar="FILE.py", help="Your own always_... and sometimes_... functions."
+    "--properties",
+    metavar="FILE.py",
+    help="A Python file of your own checks: functions named `always_...` or `sometimes_...`.",
 )
 
 

@@ -14,13 +14,20 @@ _DEFAULT_CHARACTER = "val-dwa-law-fem"
 character_option = click.option(
     "--character",
     metavar="C",
-    help=f"Whole or in part: Valkyrie, 'elf wizard', random.  [default: {_DEFAULT_CHARACTER}]",
+    help="The character, named whole or in part: Valkyrie, 'elf wizard', random. The seed "
+    f"settles what is left open.  [default: {_DEFAULT_CHARACTER}]",
 )
 seed_option = click.option(
-    "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="[default: random]"
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    metavar="N",
+    help="The game's seed.  [default: random]",
 )
 rng_option = click.option(
-    "--rng", type=click.Choice(RNG_MODES, case_sensitive=False), help="[default: stock]"
+    "--rng",
+    type=click.Choice(RNG_MODES, case_sensitive=False),
+    help="When the game's random numbers are reseeded: where NetHack does so (stock), also at "
+    "every key (tempered), or never (sealed).  [default: stock]",
 )
 from_option = click.option(
     "--from", "source", metavar="RUN", help="Carry on from the end of a run file."

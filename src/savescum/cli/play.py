@@ -19,7 +19,11 @@ from savescum.tui.session import HELP, Session
 @origin.seed_option
 @origin.rng_option
 @origin.from_option
-@click.option("--out", metavar="FILE", help="Where to save the run.  [default: a new file here]")
+@click.option(
+    "--out",
+    metavar="FILE",
+    help="Where to save the run.  [default: CHARACTER-SEED-MODE.json, numbered if that is taken]",
+)
 def command(
     character: str | None,
     seed: int | None,

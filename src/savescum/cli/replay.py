@@ -11,7 +11,12 @@ from savescum.tui.tape import Tape
 
 @click.command("replay", epilog="\b\nKeys:\n" + "\n".join(f"  {line}" for line in HELP))
 @click.argument("path", metavar="RUN")
-@click.option("--speed", default=50.0, metavar="N", help="Keys a second.  [default: 50]")
+@click.option(
+    "--speed",
+    default=50.0,
+    metavar="N",
+    help="Keys per second, from 0.25 to 100000.  [default: 50]",
+)
 @click.option(
     "--start", metavar="PLACE", help="Begin at a key (1200), a turn (t300), a share (75%) or end."
 )

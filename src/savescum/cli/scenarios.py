@@ -18,15 +18,20 @@ from savescum.support.text import printable
 @fair_game.skills_option
 @click.option("--list", "listing", is_flag=True, help="Describe the scenarios, and run none.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a scenario.")
-@click.option("--from-death", "death", metavar="DIR|RUN", help="Make a scenario of this death.")
-@click.option("--out", metavar="FILE", help="Where --from-death saves it.")
+@click.option(
+    "--from-death",
+    "death",
+    metavar="DIR|RUN",
+    help="Make a scenario from the death in this game's folder or run file.",
+)
+@click.option("--out", metavar="FILE", help="Where --from-death saves the scenario.")
 @click.option(
     "--turns",
     type=click.IntRange(1, 10_000),
     default=30,
     metavar="N",
     show_default=True,
-    help="How long before the death it starts.",
+    help="With --from-death, start at least this many turns before the death.",
 )
 @click.pass_context
 def command(

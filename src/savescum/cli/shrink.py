@@ -22,7 +22,7 @@ from savescum.support.text import printable
 @click.command("shrink")
 @click.argument("path", metavar="RUN")
 @click.option("--out", required=True, metavar="FILE", help="Where to save the shorter run.")
-@options.time_limit_option(25, "It stops sooner if nothing more can be removed.")
+@options.time_limit_option(25, "How long to try. It stops sooner if nothing more can be removed.")
 @options.properties_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 def command(path: str, out: str, time_limit: float, properties: str | None, as_json: bool) -> None:

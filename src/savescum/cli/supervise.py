@@ -21,9 +21,24 @@ _UNTIL_THE_BUDGET_ENDS = 10_000
 
 
 @click.command("supervise")
-@click.option("--budget", type=duration, required=True, help="Such as 90s, 10m or 1h30m.")
-@click.option("--out", metavar="DIR", default="savescum-games", show_default=True)
-@click.option("--fixer", metavar="COMMAND", help="Gets the logs on DEGENERATE. Run by the shell.")
+@click.option(
+    "--budget",
+    type=duration,
+    required=True,
+    help="How long to run, such as 90s, 10m or 1h30m. A bare number is seconds.",
+)
+@click.option(
+    "--out",
+    metavar="DIR",
+    default="savescum-games",
+    show_default=True,
+    help="The folder for the games, and for logs/.",
+)
+@click.option(
+    "--fixer",
+    metavar="COMMAND",
+    help="A shell command to run on DEGENERATE. It gets a report on standard input.",
+)
 @click.option(
     "--scenarios",
     metavar="DIR",
@@ -31,29 +46,45 @@ _UNTIL_THE_BUDGET_ENDS = 10_000
     type=click.Path(exists=True, resolve_path=True),
     help="Your own scenarios, which a fix must pass too. Repeatable.",
 )
-@click.option("--max-fixes", type=click.IntRange(0), default=3, metavar="N", show_default=True)
+@click.option(
+    "--max-fixes",
+    type=click.IntRange(0),
+    default=3,
+    metavar="N",
+    show_default=True,
+    help="The most times to run the fixer.",
+)
 @click.option(
     "--player",
     metavar="COMMAND",
-    help="Plays games into $SAVESCUM_OUT, in place of `savescum agent`. Run by the shell.",
+    help="A shell command to run in place of `savescum agent`. Its games must be folders in "
+    "$SAVESCUM_OUT.",
 )
-@click.option("--tick", type=duration, default="5s", show_default=True)
-@click.option("--idle", type=duration, default="1m", show_default=True, help="Silence till IDLE.")
+@click.option(
+    "--tick", type=duration, default="5s", show_default=True, help="The time between verdicts."
+)
+@click.option(
+    "--idle",
+    type=duration,
+    default="1m",
+    show_default=True,
+    help="The verdict is IDLE once no game has moved for this long.",
+)
 @click.option(
     "--deep",
     type=click.IntRange(1),
     default=10,
     metavar="N",
     show_default=True,
-    help="A game at this depth extends the deadline.",
+    help="The deadline is extended while a game that has reached this depth is under way.",
 )
 @click.option(
     "--max-extension",
     type=duration_or_zero,
     metavar="DURATION",
-    help="[default: half of the budget]",
+    help="The most that --deep can add.  [default: half of the budget]",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a tick.")
+@click.option("--json", "as_json", is_flag=True, help="Print each verdict as a JSON object.")
 @batch_options
 @click.pass_context
 def command(
