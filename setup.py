@@ -21,8 +21,9 @@ if os.environ.get("SAVESCUM_WERROR"):
 def extension(name: str, folder: str) -> Extension:
     return Extension(
         name,
-        sources=sorted(map(str, Path(folder).glob("*.c"))),
-        depends=sorted(map(str, Path(folder).glob("*.h"))),
+        sources=sorted(map(str, Path(folder).rglob("*.c"))),
+        depends=sorted(map(str, Path(folder).rglob("*.h"))),
+        include_dirs=[folder],
         define_macros=[
             ("_GNU_SOURCE", "1"),
             ("Py_LIMITED_API", "0x030B0000"),

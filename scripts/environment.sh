@@ -16,7 +16,8 @@ is_current() {
     for built in engine/_native runs/check/_outside harness/backends/_repeatable; do
         [ -e "$root/src/savescum/$built.abi3.so" ] || return 1
     done
-    for source in "$root/pyproject.toml" "$root/setup.py" "$root"/native/* "$root"/native/*/*; do
+    for source in "$root/pyproject.toml" "$root/setup.py" \
+        "$root"/native/* "$root"/native/*/* "$root"/native/*/*/*; do
         if [ "$source" -nt "$1" ]; then return 1; fi
     done
 }

@@ -1,7 +1,7 @@
-"""Write native/engine/layout.h: where the fields of the game's structs lie.
+"""Write native/engine/nle_build/layout.h: where the fields of the game's structs lie.
 
     pip download --no-deps --no-binary nle nle==1.3.0 && tar xf nle-1.3.0.tar.gz
-    python scripts/generate_layout.py nle-1.3.0 > native/engine/layout.h
+    python scripts/generate_layout.py nle-1.3.0 > native/engine/nle_build/layout.h
 
 The wheel has no headers, so the offsets are measured by compiling against the source
 distribution. The nle wheel must be installed: its `makedefs` writes the generated headers.
@@ -270,7 +270,7 @@ def measure_level_generators(table: str) -> str:
 def main(source: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         table = measure_structs(Path(source).resolve(), Path(scratch))
-    print("/* Written by scripts/generate_layout.py. The macros are defined in game.h. */")
+    print("/* Written by scripts/generate_layout.py. The macros are defined in library/fields.h. */")
     print(table + measure_level_generators(table), end="")
 
 

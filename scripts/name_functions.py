@@ -1,6 +1,6 @@
 """Write the names of the stripped library's static functions, by offset.
 
-    python scripts/name_functions.py nle-1.3.0 > src/savescum/engine/static_names.json
+    python scripts/name_functions.py nle-1.3.0 > native/engine/nle_build/static_names.h
 
 It compiles the source distribution (see generate_layout.py) with symbols, and pairs functions that
 use the same strings, functions and variables. A pair counts only if each is the other's clear best.
@@ -8,7 +8,6 @@ As a check it pairs the exported functions in the same blind way, and prints how
 """
 
 import bisect
-import json
 import math
 import re
 import subprocess
@@ -110,7 +109,9 @@ def main(source: str) -> None:
     trial, found = paired(hidden=False), paired(hidden=True)
     wrong = sum(name != exported[start] for start, name in trial.items())
     print(f"{len(found)} named; {wrong} of {len(trial)} exported ones wrong", file=sys.stderr)
-    print(json.dumps({f"{start:x}": name for start, name in found.items()}, indent=0))
+    print("/* Written by scripts/name_functions.py: functions with no symbol, by offset. */")
+    for start, name in found.items():
+        print(f'{{{start:#x}, "{name}"}},')
 
 
 if __name__ == "__main__":

@@ -2,9 +2,7 @@
 
 import bisect
 import functools
-import json
 import re
-from importlib import resources
 
 from savescum.engine import _native, library
 
@@ -19,9 +17,9 @@ def functions() -> dict[int, str]:
     """
     library.load()
     code_start, _ = library.machine_code()
-    static = json.loads((resources.files(__package__) / "static_names.json").read_bytes())
+    static = dict(_native.static_names())
     return {
-        start: _readable(symbol) if symbol else static.get(f"{start:x}", f"static_{start:x}")
+        start: _readable(symbol) if symbol else static.get(start, f"static_{start:x}")
         for start, symbol in _native.functions()
         if start >= code_start
     }

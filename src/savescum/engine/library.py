@@ -11,20 +11,19 @@ from savescum.engine import _native
 from savescum.errors import SavescumError
 from savescum.nethack.installed import game_library
 
-# The .text section of libnethack.so, which all x86-64 wheels of nle 1.3.0 share.
-_CODE = slice(0x58C70, 0x58C70 + 0x2220DA)
-_CODE_SHA256 = "e7140e34b3ec2ddfc1e485ca3084941a4a1b96b8f5d54186e3c12fa65cf45096"
+_BUILD_NAME, _REQUIREMENT, _CODE_START, _CODE_END, _CODE_SHA256 = _native.BUILD
+_CODE = slice(_CODE_START, _CODE_END)
 
 # Processor seconds for one key. The slowest honest one, a search of 32,767 turns, takes a few.
 HANG_SECONDS = 10.0
 
 
 def check_build(library: Path) -> None:
-    """Refuse a library whose structs may not lie where layout.h says."""
+    """Refuse a library that native/engine/nle_build does not describe."""
     if hashlib.sha256(memoryview(library.read_bytes())[_CODE]).hexdigest() != _CODE_SHA256:
         raise SavescumError(
-            f"{library} is not the game from the x86-64 Linux wheel of nle 1.3.0: "
-            "run `pip install --force-reinstall --only-binary nle nle==1.3.0`"
+            f"{library} is not the game from {_BUILD_NAME}: "
+            f"run `pip install --force-reinstall --only-binary nle {_REQUIREMENT}`"
         )
 
 

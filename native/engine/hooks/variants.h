@@ -1,0 +1,15 @@
+/* The settings of nle's environments that no run file can hold. */
+#pragma once
+
+#include "instance/world.h"
+
+struct variant {
+    int spawn_monsters, reseeding, has_level_seed, fix_moon_phase;
+    unsigned long long display_seed, level_seed;
+    const char *wizkit;
+};
+
+extern const struct hook variant_hooks[];
+
+/* Amend the nle_settings of a game that is about to start. */
+void variant_apply(const struct variant *variant, char *settings);

@@ -1,0 +1,55 @@
+/* The engine's own share of a game's state. It is saved and restored with the game's. */
+#pragma once
+
+#include <time.h>
+
+#include "library/library.h"
+
+enum outcome { PLAYING, ENDED, PANICKED, CRASHED, HUNG, ABANDONED };
+enum rng_mode { STOCK, TEMPERED, SEALED };
+enum prompt {
+    AT_COMMAND, AT_MORE, AT_CHOICE, AT_LINE, AT_MENU, AT_POSITION, AT_EXTENDED, AT_OTHER, AT_END,
+};
+
+#define SIZE_CLASSES 160
+#define DESCRIPTORS 8
+
+struct descriptor {
+    bool open, append;
+    char name[38];
+    size_t position;
+};
+
+struct world {
+    enum outcome outcome;
+    char fault[256];
+    long pressed;
+    bool drawn;
+
+    enum rng_mode mode;
+    uint64_t history;
+    bool reseed_at_next_key;
+    bool seed_waits[2]; /* core, display */
+    uint64_t waiting_seed[2];
+
+    time_t clock;
+    struct tm calendar;
+
+    enum prompt asking;
+    const char *question, *choices;
+    int menu; /* its window */
+    long command_began; /* the value of `pressed` when the game last asked for a command */
+
+    size_t arena_used;
+    uint32_t free_blocks[SIZE_CLASSES];
+    struct fence *fence; /* NULL unless the game's blocks are checked (fence.h) */
+    struct descriptor descriptors[DESCRIPTORS];
+
+    _Alignas(8) char observation[OBS_SIZE];
+    unsigned char cursor[2];
+    char *window_layer, *level_generators;
+    char *observed; /* observations.h */
+    size_t observed_size;
+    bool keeps_descriptions, describes_aside, descriptions_wait;
+};
+extern struct world world;

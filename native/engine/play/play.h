@@ -1,0 +1,27 @@
+/* Start the live game and press its keys. */
+#pragma once
+
+#include "hooks/observations.h"
+#include "hooks/variants.h"
+
+struct setup {
+    const char *options;
+    uint64_t seed;
+    long clock;
+    enum rng_mode mode;
+    bool drawn, described, fenced;
+    struct observing observing;
+    const struct variant *variant; /* NULL for a game as the run format defines it */
+};
+
+extern const struct hook play_hooks[];
+
+/* Returns false if the game refused the character or an option. */
+bool play_start(const struct setup *setup);
+
+/* Press keys until they run out or the game stops. Returns how many were pressed. */
+size_t play_keys(const char *keys, size_t count);
+
+/* The same, but `dismissal` answers each --More-- before, between and after them. All that is
+ * pressed goes in `typed`; when that is full, no more is. */
+size_t play_past_more(const char *keys, size_t count, char dismissal, char *typed, size_t room);

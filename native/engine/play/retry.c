@@ -1,0 +1,249 @@
+#include "play/retry.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "hooks/probes.h"
+#include "hooks/prompts.h"
+#include "hooks/random.h"
+#include "instance/guard.h"
+#include "play/gauges.h"
+#include "play/play.h"
+
+/* More interruptions than this in one try means that the game is going round in circles. */
+#define MOST_INTERRUPTIONS 200
+#define MOST_ROLLS_SKIPPED 4000
+/* If this many tries hurt too much, the hero is in the wrong place and luck will not help. */
+#define MOST_PAINFUL_TRIES 14
+/* Typing this many re-rolls again costs about as much as a snapshot. */
+#define ROLLS_PER_SNAPSHOT 4
+
+/* The try in progress, for the hooks that give up on it early. Not part of the game's state. */
+static struct {
+    const struct attempt *attempt;
+    struct result *result;
+    long hit_points, too_painful, passed_over;
+    int objection;
+    bool must_survive, early_pending, monsters_moved, any_went_far;
+} now;
+
+static bool all_hold(const struct clauses *clauses)
+{
+    for (const struct clause *clause = clauses->at; clause < clauses->at + clauses->count;
+         clause++) {
+        long value = GAUGES[clause->gauge].read(clause->argument);
+        if (value < clause->least || value > clause->most) {
+            now.objection = clause->gauge;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The monsters' turn is most of the cost of a try, so a lost try stops short of it. */
+static int before_monsters_move(void)
+{
+    if (now.early_pending) {
+        now.early_pending = now.attempt->watching;
+        if (!all_hold(&now.attempt->early))
+            guard_escape(ABANDONED, "");
+    }
+    now.monsters_moved = true;
+    return nh.movemon();
+}
+
+static bool too_painful(long damage)
+{
+    bool painful = now.must_survive && hero_hit_points() - damage < now.hit_points;
+    if (painful)
+        now.too_painful++, now.objection = TOO_PAINFUL;
+    return painful;
+}
+
+static void before_damage(void *monster, int damage)
+{
+    if (too_painful(damage))
+        guard_escape(ABANDONED, "");
+    nh.mdamageu(monster, damage);
+}
+
+static void before_ending(int how)
+{
+    if (too_painful(LONG_MAX / 2))
+        guard_escape(ABANDONED, "");
+    nh.done(how);
+}
+
+/* The notes behind #overview, which no script asks for, are remade on every turn. The fuzzer,
+ * which listens for alarms, may ask for them later. */
+static void before_overview(void)
+{
+    if (!now.must_survive || world.drawn || probes_on & PROBE_ALARMS)
+        nh.recalc_mapseen();
+}
+
+const struct hook retry_hooks[] = {RETRY_HOOKS, {0}};
+
+static bool type(struct text keys)
+{
+    struct result *result = now.result;
+    if (result->key_count + keys.size > MOST_KEYS_TYPED)
+        return false;
+    size_t pressed = play_keys(keys.bytes, keys.size);
+    memcpy(result->keys + result->key_count, keys.bytes, pressed);
+    result->key_count += pressed;
+    result->keys_tried += pressed;
+    return world.outcome == PLAYING || world.outcome == ENDED;
+}
+
+static bool is_at(const struct step *step)
+{
+    bool any_question = step->prompt == ANY_QUESTION && *current_question();
+    return (any_question || (int)current_prompt() == step->prompt) &&
+           strncmp(current_question(), step->question.bytes, step->question.size) == 0;
+}
+
+static const struct text *interruption_answer(void)
+{
+    static const struct text escape = {"\033", 1};
+    const struct steps *asides = &now.attempt->asides;
+    if (current_prompt() == AT_MORE)
+        return &escape;
+    for (const struct step *aside = asides->at; aside < asides->at + asides->count; aside++)
+        if (is_at(aside))
+            return &aside->keys;
+    return NULL;
+}
+
+/* Get through interruptions to the prompt that `step` expects. */
+static bool reach(const struct step *step)
+{
+    for (int i = 0; i < MOST_INTERRUPTIONS && !is_at(step); i++) {
+        const struct text *answer = interruption_answer();
+        if (!answer || !type(*answer))
+            return false;
+    }
+    return is_at(step);
+}
+
+static bool play_script(void)
+{
+    const struct steps *script = &now.attempt->script;
+    const struct step *last = script->at + script->count - 1;
+    now.early_pending = now.attempt->early.count > 0;
+    for (const struct step *step = script->at; step < last; step++)
+        if (reach(step) ? !type(step->keys) : !step->optional)
+            return false;
+    return reach(last);
+}
+
+static bool accepted(void)
+{
+    return (!now.early_pending || all_hold(&now.attempt->early)) &&
+           all_hold(&now.attempt->accept) && !too_painful(0) &&
+           (now.passed_over++ >= now.attempt->picky_tries || all_hold(&now.attempt->prefer));
+}
+
+static bool draw_is_lucky(struct text in_front)
+{
+    const struct attempt *attempt = now.attempt;
+    if (!attempt->lucky_draw)
+        return true;
+    char keys[256];
+    size_t count = (char *)mempcpy(keys, in_front.bytes, in_front.size) - keys;
+    for (size_t i = 0; i + 1 < attempt->script.count; i++) {
+        const struct step *step = &attempt->script.at[i];
+        if (step->optional || count + step->keys.size > sizeof keys)
+            return true; /* cannot tell which keys will be typed, so try it */
+        count = (char *)mempcpy(keys + count, step->keys.bytes, step->keys.size) - keys;
+    }
+    return random_peek(keys, count) % attempt->lucky_draw == 0;
+}
+
+static bool try_once(void)
+{
+    const struct attempt *attempt = now.attempt;
+    long wanted = attempt->hit_points - (long)(attempt->slack * now.too_painful);
+    now.result->tries++;
+    now.hit_points = wanted > attempt->floor ? wanted : attempt->floor;
+    now.objection = OFF_SCRIPT, now.monsters_moved = false;
+    bool success = play_script() && accepted();
+    if (now.monsters_moved || !now.any_went_far)
+        now.result->objection = now.objection;
+    now.any_went_far |= now.monsters_moved;
+    now.early_pending = false;
+    now.hit_points = attempt->floor;
+    return success;
+}
+
+static bool more_tries(long roll)
+{
+    const struct attempt *attempt = now.attempt;
+    long most_rolls = attempt->lucky_draw ? MOST_ROLLS_SKIPPED : attempt->tries;
+    return !now.result->accepted && now.result->tries < attempt->tries &&
+           now.too_painful < MOST_PAINFUL_TRIES &&
+           roll - attempt->first_roll < most_rolls;
+}
+
+static long retry_numbered(struct snapshot *start)
+{
+    const struct attempt *attempt = now.attempt;
+    long roll = attempt->first_roll;
+    for (; more_tries(roll); roll++) {
+        char keys[32];
+        struct text in_front = {keys, 0};
+        if (roll)
+            in_front.size = snprintf(keys, sizeof keys, "%ld%.*s", roll - 1,
+                                     (int)attempt->reroll.size, attempt->reroll.bytes);
+        snapshot_restore(start);
+        now.result->key_count = 0;
+        now.result->accepted = draw_is_lucky(in_front) && type(in_front) && try_once();
+    }
+    return roll;
+}
+
+/* Returns -1 if the re-roll cannot be typed any more often. */
+static long retry_repeated(struct snapshot *start)
+{
+    const struct attempt *attempt = now.attempt;
+    struct result *result = now.result;
+    struct snapshot *saved = snapshot_retain(start);
+    long roll = attempt->first_roll, saved_roll = 0, live_roll = 0;
+    size_t saved_key_count = 0;
+    snapshot_restore(start);
+    for (; more_tries(roll); roll++) {
+        while (live_roll < roll && type(attempt->reroll) && reach(&attempt->script.at[0]))
+            live_roll++;
+        if (live_roll < roll) {
+            roll = -1;
+            break;
+        }
+        if (!draw_is_lucky((struct text){"", 0}))
+            continue;
+        if (roll - saved_roll >= ROLLS_PER_SNAPSHOT) {
+            snapshot_release(saved);
+            saved = snapshot_take();
+            saved_roll = roll, saved_key_count = result->key_count;
+        }
+        if (!(result->accepted = try_once())) {
+            snapshot_restore(saved);
+            live_roll = saved_roll, result->key_count = saved_key_count;
+        }
+    }
+    snapshot_release(saved);
+    return roll;
+}
+
+void retry(struct snapshot *start, const struct attempt *attempt, struct result *result)
+{
+    now.attempt = attempt;
+    now.result = result;
+    now.too_painful = now.passed_over = 0, now.any_went_far = false;
+    result->objection = OFF_SCRIPT;
+    now.hit_points = attempt->floor;
+    now.must_survive = attempt->script.at[attempt->script.count - 1].prompt != AT_END;
+    result->accepted = false;
+    result->tries = result->keys_tried = result->key_count = 0;
+    result->next_roll = attempt->numbered ? retry_numbered(start) : retry_repeated(start);
+    now.must_survive = false;
+}

@@ -1,0 +1,307 @@
+/* savescum.engine._native. Its functions are described in _native.pyi. */
+#include "instance/files.h"
+#include "instance/guard.h"
+#include "nle_build/identity.h"
+#include "play/gauges.h"
+#include "play/paths.h"
+#include "play/play.h"
+#include "play/retry.h"
+#include "python/dump.h"
+#include "python/objects.h"
+#include "python/probing.h"
+#include "python/views.h"
+
+static PyObject *load(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    const char *path, *data;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "yy#", &path, &data, &size))
+        return NULL;
+    if (nh.data_end)
+        Py_RETURN_NONE;
+    static const char *const EMPTY[] = {EMPTY_FILES};
+    for (size_t i = 0; i < COUNT(EMPTY); i++)
+        file_install(EMPTY[i], "", 0);
+    file_install("nhdat", data, size);
+    const char *problem = game_load(path);
+    return problem ? PyErr_Format(PyExc_OSError, "%s", problem) : Py_NewRef(Py_None);
+}
+
+static int parse_observing(PyObject *tuple, struct observing *observing)
+{
+    const char *offsets;
+    Py_ssize_t size, offsets_size;
+    int descriptions;
+    if (tuple == Py_None)
+        return true;
+    if (!PyArg_ParseTuple(tuple, "ny#p", &size, &offsets, &offsets_size, &descriptions))
+        return false;
+    if (offsets_size != sizeof observing->offsets || (size_t)size > 1 << 20) {
+        PyErr_SetString(PyExc_ValueError, "not a layout of observations");
+        return false;
+    }
+    observing->size = size, observing->descriptions = descriptions;
+    memcpy(observing->offsets, offsets, offsets_size);
+    return true;
+}
+
+static int parse_variant(PyObject *tuple, struct variant *it)
+{
+    return tuple == Py_None ||
+           PyArg_ParseTuple(tuple, "pKppKpy", &it->spawn_monsters, &it->display_seed,
+                            &it->reseeding, &it->has_level_seed, &it->level_seed,
+                            &it->fix_moon_phase, &it->wizkit);
+}
+
+static PyObject *start(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    struct setup setup = {0};
+    struct variant variant = {0};
+    unsigned long long seed;
+    int mode, drawn, described, fenced = false;
+    PyObject *root;
+    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&p", &root, &setup.options, &seed, &setup.clock,
+                          &mode, &drawn, &described, parse_observing, &setup.observing,
+                          parse_variant, &variant, &fenced))
+        return NULL;
+    if (!is_loaded())
+        return NULL;
+    setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
+    setup.fenced = fenced;
+    setup.variant = variant.wizkit ? &variant : NULL;
+    vacate();
+    return play_start(&setup) ? capture(Py_NewRef(root)) : Py_NewRef(Py_None);
+}
+
+static PyObject *set_hang_seconds(PyObject *module, PyObject *seconds)
+{
+    (void)module;
+    guard_hang_seconds = PyFloat_AsDouble(seconds);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+}
+
+static PyObject *names(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return is_loaded() ? view_names() : NULL;
+}
+
+static PyObject *commands(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return is_loaded() ? view_commands() : NULL;
+}
+
+static PyObject *dump_fields(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    return view_dump_fields();
+}
+
+static PyObject *trail(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    Snapshot *snapshot;
+    return PyArg_ParseTuple(arguments, "O!", SnapshotType, &snapshot) ? Py_NewRef(snapshot->trail)
+                                                                     : NULL;
+}
+
+/* A collection could run Python code that plays another game while this one is being read. */
+#define READING(snapshot, expression)                                                            \
+    (void)module;                                                                                \
+    if (!enter(snapshot))                                                                        \
+        return NULL;                                                                             \
+    int collecting = PyGC_Disable();                                                             \
+    PyObject *result = expression;                                                               \
+    if (collecting)                                                                              \
+        PyGC_Enable();                                                                           \
+    return result
+
+#define WHOLE_VIEWS(X)                                                                           \
+    X(status) X(screen) X(hero) X(inventory) X(floor) X(monsters) X(traps) X(level) X(dungeon)   \
+    X(appearances) X(form) X(dump)
+#define NARROW_VIEWS(X)                                                                          \
+    X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(inventory_of_kind)                  \
+    X(floor_of_kind) X(carrier_of_type)
+
+#define DEFINE_WHOLE(name)                                                                       \
+    static PyObject *read_##name(PyObject *module, PyObject *snapshot)                           \
+    {                                                                                            \
+        READING(snapshot, view_##name());                                                        \
+    }
+#define DEFINE_NARROW(name)                                                                      \
+    static PyObject *read_##name(PyObject *module, PyObject *arguments)                          \
+    {                                                                                            \
+        PyObject *snapshot;                                                                      \
+        long which;                                                                              \
+        if (!PyArg_ParseTuple(arguments, "Ol", &snapshot, &which))                               \
+            return NULL;                                                                         \
+        READING(snapshot, view_##name(which));                                                   \
+    }
+WHOLE_VIEWS(DEFINE_WHOLE)
+NARROW_VIEWS(DEFINE_NARROW)
+
+static bool is_gauge(int gauge)
+{
+    if ((size_t)gauge >= GAUGE_COUNT)
+        PyErr_Format(PyExc_ValueError, "there is no gauge %d", gauge);
+    return (size_t)gauge < GAUGE_COUNT;
+}
+
+static PyObject *read_gauge(PyObject *module, PyObject *arguments)
+{
+    PyObject *snapshot;
+    int gauge;
+    long argument;
+    if (!PyArg_ParseTuple(arguments, "Oil", &snapshot, &gauge, &argument) || !is_gauge(gauge))
+        return NULL;
+    READING(snapshot, PyLong_FromLong(GAUGES[gauge].read(argument)));
+}
+
+static PyObject *read_file(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    PyObject *snapshot;
+    const char *name;
+    size_t size;
+    if (!PyArg_ParseTuple(arguments, "Os", &snapshot, &name) || !enter(snapshot))
+        return NULL;
+    const char *contents = file_contents(name, &size);
+    return PyBytes_FromStringAndSize(contents, size);
+}
+
+static bool count_of(PyObject *tuple, size_t *count, size_t most)
+{
+    Py_ssize_t size = PyTuple_Size(tuple);
+    if (size > (Py_ssize_t)most)
+        PyErr_Format(PyExc_ValueError, "at most %zu steps or clauses fit in one list", most);
+    *count = size;
+    return !PyErr_Occurred();
+}
+
+static int parse_steps(PyObject *tuple, struct steps *steps)
+{
+    bool sound = count_of(tuple, &steps->count, MOST_STEPS);
+    for (size_t i = 0; sound && i < steps->count; i++) {
+        struct step *step = &steps->at[i];
+        sound = PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "iy#y#p", &step->prompt,
+                                 &step->question.bytes, &step->question.size, &step->keys.bytes,
+                                 &step->keys.size, &step->optional);
+    }
+    return sound;
+}
+
+static int parse_clauses(PyObject *tuple, struct clauses *clauses)
+{
+    bool sound = count_of(tuple, &clauses->count, MOST_CLAUSES);
+    for (size_t i = 0; sound && i < clauses->count; i++) {
+        struct clause *clause = &clauses->at[i];
+        sound = PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "illl", &clause->gauge,
+                                 &clause->argument, &clause->least, &clause->most) &&
+                is_gauge(clause->gauge);
+    }
+    return sound;
+}
+
+static PyObject *run_retry(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    static struct result result;
+    struct attempt it;
+    Snapshot *from;
+    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lll(lld)", SnapshotType, &from,
+                          parse_steps, &it.script, parse_steps, &it.asides, parse_clauses,
+                          &it.early, &it.watching, parse_clauses, &it.accept, parse_clauses,
+                          &it.prefer, &it.picky_tries, &it.reroll.bytes, &it.reroll.size,
+                          &it.numbered, &it.first_roll, &it.tries, &it.lucky_draw, &it.hit_points,
+                          &it.floor, &it.slack))
+        return NULL;
+    if (!it.script.count || it.reroll.size > 8)
+        return PyErr_Format(PyExc_ValueError,
+                            "a script needs an end, and a re-roll at most 8 keys");
+    vacate();
+    retry(from->state, &it, &result);
+    int collecting = PyGC_Disable();
+    PyObject *reached =
+        result.accepted
+            ? capture(Py_BuildValue("Oy#", from->trail, result.keys, (Py_ssize_t)result.key_count))
+            : Py_NewRef(Py_None);
+    PyObject *report = Py_BuildValue("Nllli", reached, result.next_roll, result.tries,
+                                     result.keys_tried, result.objection);
+    if (collecting)
+        PyGC_Enable();
+    return report;
+}
+
+static PyObject *path_to(const char *costs, const bool *goals)
+{
+    int path[SQUARES], cost, length = find_path((const struct costs *)costs, goals, path, &cost);
+    if (length < 0)
+        Py_RETURN_NONE;
+    PyObject *squares = PyTuple_New(length);
+    for (int i = 0; squares && i < length; i++)
+        PyTuple_SetItem(squares, i, PyLong_FromLong(path[i]));
+    return Py_BuildValue("iN", cost, squares);
+}
+
+static PyObject *read_path(PyObject *module, PyObject *arguments)
+{
+    PyObject *snapshot, *squares;
+    const char *costs;
+    Py_ssize_t size;
+    bool goals[SQUARES] = {0};
+    if (!PyArg_ParseTuple(arguments, "Oy#O!", &snapshot, &costs, &size, &PyTuple_Type, &squares))
+        return NULL;
+    if (size != sizeof(struct costs))
+        return PyErr_Format(PyExc_ValueError, "costs must be %zu bytes", sizeof(struct costs));
+    for (Py_ssize_t i = 0; i < PyTuple_Size(squares); i++) {
+        size_t square = PyLong_AsLong(PyTuple_GetItem(squares, i));
+        if (square < SQUARES)
+            goals[square] = true;
+    }
+    if (PyErr_Occurred())
+        return NULL;
+    READING(snapshot, world.outcome == PLAYING ? path_to(costs, goals) : Py_NewRef(Py_None));
+}
+
+static PyMethodDef functions[] = {
+    {"load", load, METH_VARARGS, NULL},
+    {"start", start, METH_VARARGS, NULL},
+    {"set_hang_seconds", set_hang_seconds, METH_O, NULL},
+    {"names", names, METH_NOARGS, NULL},
+    {"commands", commands, METH_NOARGS, NULL},
+    {"dump_fields", dump_fields, METH_NOARGS, NULL},
+    {"trail", trail, METH_VARARGS, NULL},
+    {"gauge", read_gauge, METH_VARARGS, NULL},
+    {"file", read_file, METH_VARARGS, NULL},
+    {"retry", run_retry, METH_VARARGS, NULL},
+    {"path", read_path, METH_VARARGS, NULL},
+#define LIST_WHOLE(name) {#name, read_##name, METH_O, NULL},
+#define LIST_NARROW(name) {#name, read_##name, METH_VARARGS, NULL},
+    WHOLE_VIEWS(LIST_WHOLE) NARROW_VIEWS(LIST_NARROW){0},
+};
+
+static struct PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "savescum.engine._native",
+    .m_size = -1,
+    .m_methods = functions,
+};
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    PyObject *module = PyModule_Create(&definition), *gauges = PyTuple_New(GAUGE_COUNT);
+    for (size_t i = 0; gauges && i < GAUGE_COUNT; i++)
+        PyTuple_SetItem(gauges, i, PyUnicode_FromString(GAUGES[i].name));
+    PyObject *build = Py_BuildValue("ssiis", BUILD_NAME, BUILD_REQUIREMENT, BUILD_CODE_START,
+                                    BUILD_CODE_START + BUILD_CODE_SIZE, BUILD_CODE_SHA256);
+    if (module && (objects_add_types(module) || PyModule_AddFunctions(module, probing_functions) ||
+                   PyModule_AddObjectRef(module, "GAUGES", gauges) ||
+                   PyModule_AddObjectRef(module, "BUILD", build)))
+        Py_CLEAR(module);
+    Py_XDECREF(gauges);
+    Py_XDECREF(build);
+    return module;
+}

@@ -1,0 +1,274 @@
+#include "python/objects.h"
+
+#include "hooks/prompts.h"
+#include "hooks/random.h"
+#include "play/play.h"
+#include "python/records.h"
+
+/* For one call of Machine.type. */
+#define MOST_KEYS_TYPED 16384
+
+/* `state` is out of date while this Machine is the one playing. */
+typedef Snapshot Machine;
+
+PyTypeObject *SnapshotType;
+static Machine *playing;
+
+static void set_state(Machine *machine, struct snapshot *state)
+{
+    snapshot_release(machine->state);
+    machine->state = state;
+}
+
+static void set_trail(Machine *machine, PyObject *trail)
+{
+    PyObject *old = machine->trail;
+    machine->trail = trail;
+    Py_DECREF(old);
+}
+
+bool is_loaded(void)
+{
+    if (!nh.data_end)
+        PyErr_SetString(PyExc_RuntimeError, "the game library is not loaded");
+    return nh.data_end;
+}
+
+void vacate(void)
+{
+    if (playing)
+        set_state(playing, snapshot_take());
+    playing = NULL;
+}
+
+static Snapshot *as_snapshot(PyObject *object)
+{
+    if (Py_TYPE(object) == SnapshotType)
+        return (Snapshot *)object;
+    PyErr_Format(PyExc_TypeError, "expected a savescum.Snapshot, not %R", Py_TYPE(object));
+    return NULL;
+}
+
+Snapshot *enter(PyObject *object)
+{
+    Snapshot *snapshot = as_snapshot(object);
+    if (snapshot) {
+        vacate();
+        snapshot_restore(snapshot->state);
+    }
+    return snapshot;
+}
+
+/* Takes over `state` and `trail`. */
+static PyObject *wrap(PyTypeObject *type, struct snapshot *state, PyObject *trail)
+{
+    Snapshot *wrapper = trail ? PyObject_New(Snapshot, type) : NULL;
+    if (wrapper) {
+        wrapper->state = state;
+        wrapper->trail = trail;
+    } else {
+        snapshot_release(state);
+        Py_XDECREF(trail);
+    }
+    return (PyObject *)wrapper;
+}
+
+PyObject *capture(PyObject *trail)
+{
+    return wrap(SnapshotType, snapshot_take(), trail);
+}
+
+static void destroy(Snapshot *self)
+{
+    PyTypeObject *type = Py_TYPE((PyObject *)self);
+    if (playing == self)
+        playing = NULL;
+    snapshot_release(self->state);
+    Py_DECREF(self->trail);
+    PyObject_Free(self);
+    Py_DECREF(type);
+}
+
+static PyObject *machine_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
+{
+    (void)keywords;
+    Snapshot *start;
+    if (!PyArg_ParseTuple(arguments, "O!", SnapshotType, &start))
+        return NULL;
+    return wrap(type, snapshot_retain(start->state), Py_NewRef(start->trail));
+}
+
+static void resume(Machine *self)
+{
+    if (playing != self) {
+        vacate();
+        snapshot_restore(self->state);
+        playing = self;
+    }
+}
+
+static PyObject *machine_press(Machine *self, PyObject *keys)
+{
+    char *bytes;
+    Py_ssize_t count;
+    if (PyBytes_AsStringAndSize(keys, &bytes, &count))
+        return NULL;
+    /* Allocating can run Python code that plays another game, so it comes before resuming. */
+    PyObject *trail = PyTuple_Pack(2, self->trail, keys);
+    if (!trail)
+        return NULL;
+    resume(self);
+    size_t pressed = play_keys(bytes, count);
+    set_trail(self, pressed ? Py_NewRef(trail) : Py_NewRef(self->trail));
+    Py_DECREF(trail);
+    return PyLong_FromSize_t(pressed);
+}
+
+static PyObject *machine_type(Machine *self, PyObject *arguments)
+{
+    const char *keys;
+    Py_ssize_t count;
+    char dismissal = '\033', typed[MOST_KEYS_TYPED], choices[128];
+    if (!PyArg_ParseTuple(arguments, "y#|c", &keys, &count, &dismissal))
+        return NULL;
+    int collecting = PyGC_Disable();
+    resume(self);
+    size_t pressed = play_past_more(keys, count, dismissal, typed, sizeof typed);
+    current_choices(choices, sizeof choices);
+    PyObject *trail = Py_BuildValue("Oy#", self->trail, typed, (Py_ssize_t)pressed);
+    PyObject *prompt = trail ? Py_BuildValue("iNN", current_prompt(), text(current_question()),
+                                             text(choices))
+                             : NULL;
+    if (trail && pressed)
+        set_trail(self, Py_NewRef(trail));
+    Py_XDECREF(trail);
+    if (collecting)
+        PyGC_Enable();
+    return prompt;
+}
+
+static PyObject *machine_reseed(Machine *self, PyObject *value)
+{
+    uint64_t luck = PyLong_AsUnsignedLongLong(value);
+    PyObject *trail = PyErr_Occurred() ? NULL : PyTuple_Pack(2, self->trail, value);
+    if (!trail)
+        return NULL;
+    resume(self);
+    snapshot_touch();
+    random_mix(luck);
+    world.reseed_at_next_key = true;
+    set_trail(self, trail);
+    Py_RETURN_NONE;
+}
+
+static PyObject *machine_generator(Machine *self, PyObject *unused)
+{
+    (void)unused;
+    resume(self);
+    return PyBytes_FromStringAndSize((const char *)random_core(), sizeof(struct generator));
+}
+
+static PyObject *machine_observe(Machine *self, PyObject *block)
+{
+    if (!PyByteArray_Check(block))
+        return PyErr_Format(PyExc_TypeError, "observations go into a bytearray");
+    resume(self);
+    if (!world.observed || (size_t)PyByteArray_Size(block) != world.observed_size)
+        return PyErr_Format(PyExc_ValueError, "this game was begun with other observations");
+    memcpy(PyByteArray_AsString(block), world.observed, world.observed_size);
+    return Py_BuildValue("OOl", world.outcome == PLAYING ? Py_False : Py_True,
+                         obs_in_normal_game(world.observation) ? Py_True : Py_False,
+                         obs_how_done(world.observation));
+}
+
+static PyObject *machine_describe(Machine *self, PyObject *array)
+{
+    Py_buffer out;
+    if (PyObject_GetBuffer(array, &out, PyBUF_WRITABLE))
+        return NULL;
+    resume(self);
+    bool fits = world.keeps_descriptions && out.len == DESCRIBED_CELLS * DESCRIPTION_SIZE;
+    if (fits)
+        observations_copy_descriptions(out.buf);
+    PyBuffer_Release(&out);
+    return fits ? Py_NewRef(Py_None)
+                : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
+}
+
+static PyObject *machine_snapshot(Machine *self, PyObject *unused)
+{
+    (void)unused;
+    if (playing == self)
+        set_state(self, snapshot_take());
+    return wrap(SnapshotType, snapshot_retain(self->state), Py_NewRef(self->trail));
+}
+
+static PyObject *machine_restore(Machine *self, PyObject *object)
+{
+    Snapshot *snapshot = as_snapshot(object);
+    if (!snapshot)
+        return NULL;
+    if (playing == self)
+        playing = NULL;
+    set_state(self, snapshot_retain(snapshot->state));
+    set_trail(self, Py_NewRef(snapshot->trail));
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef machine_methods[] = {
+    {"press", (PyCFunction)machine_press, METH_O, NULL},
+    {"type", (PyCFunction)machine_type, METH_VARARGS, NULL},
+    {"reseed", (PyCFunction)machine_reseed, METH_O, NULL},
+    {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
+    {"observe", (PyCFunction)machine_observe, METH_O, NULL},
+    {"describe", (PyCFunction)machine_describe, METH_O, NULL},
+    {"snapshot", (PyCFunction)machine_snapshot, METH_NOARGS, NULL},
+    {"restore", (PyCFunction)machine_restore, METH_O, NULL},
+    {0},
+};
+
+static PyObject *snapshot_copy(PyObject *self, PyObject *unused)
+{
+    (void)unused;
+    return Py_NewRef(self);
+}
+
+static PyMethodDef snapshot_methods[] = {
+    {"__copy__", snapshot_copy, METH_NOARGS, NULL},
+    {"__deepcopy__", snapshot_copy, METH_O, NULL},
+    {0},
+};
+
+static PyType_Spec snapshot_spec = {
+    .name = "savescum.Snapshot",
+    .basicsize = sizeof(Snapshot),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .slots = (PyType_Slot[]){
+        {Py_tp_doc, "One moment of a game, for Game.restore. It lives in this process only."},
+        {Py_tp_dealloc, destroy},
+        {Py_tp_methods, snapshot_methods},
+        {0},
+    },
+};
+
+static PyType_Spec machine_spec = {
+    .name = "savescum.engine._native.Machine",
+    .basicsize = sizeof(Machine),
+    .flags = Py_TPFLAGS_DEFAULT,
+    .slots = (PyType_Slot[]){
+        {Py_tp_new, machine_new},
+        {Py_tp_dealloc, destroy},
+        {Py_tp_methods, machine_methods},
+        {0},
+    },
+};
+
+int objects_add_types(PyObject *module)
+{
+    SnapshotType = (PyTypeObject *)PyType_FromSpec(&snapshot_spec);
+    PyObject *machines = PyType_FromSpec(&machine_spec);
+    int failed = !SnapshotType || !machines || PyModule_AddType(module, SnapshotType) ||
+                 PyModule_AddType(module, (PyTypeObject *)machines);
+    Py_XDECREF(machines);
+    return -failed;
+}
