@@ -270,7 +270,9 @@ def measure_level_generators(table: str) -> str:
 def main(source: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         table = measure_structs(Path(source).resolve(), Path(scratch))
-    print("/* Written by scripts/generate_layout.py. The macros are defined in library/fields.h. */")
+    print(
+        "/* Written by scripts/generate_layout.py. The macros are defined in library/fields.h. */"
+    )
     print(table + measure_level_generators(table), end="")
 
 

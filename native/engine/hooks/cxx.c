@@ -1,6 +1,7 @@
 #include "hooks/cxx.h"
 
 #include "instance/arena.h"
+#include "instance/running.h"
 
 /* In the reference-counted string ABI, a string is one pointer to just past this header. */
 struct text {
@@ -15,15 +16,15 @@ static struct text *header(char *string)
 
 static struct text *create(size_t capacity)
 {
-    struct text *text = arena_allocate(sizeof *text + capacity + 1);
+    struct text *text = arena_allocate(running, sizeof *text + capacity + 1);
     *text = (struct text){.capacity = capacity};
     return text;
 }
 
-static void release(char *string)
+static void release(struct instance *game, char *string)
 {
-    if (header(string) != nh.EMPTY_STRING && header(string)->other_owners-- <= 0)
-        arena_free(header(string));
+    if (header(string) != game->nh.EMPTY_STRING && header(string)->other_owners-- <= 0)
+        arena_free(game, header(string));
 }
 
 static char *copy(const char *bytes, size_t length)
@@ -34,40 +35,40 @@ static char *copy(const char *bytes, size_t length)
     return (char *)(text + 1);
 }
 
-static char *share(char *string)
+static char *share(const struct library *nh, char *string)
 {
     if (header(string)->other_owners < 0)
         return copy(string, header(string)->length);
-    if (header(string) != nh.EMPTY_STRING)
+    if (header(string) != nh->EMPTY_STRING)
         header(string)->other_owners++;
     return string;
 }
 
-static char **replace(char **target, char *string)
+static char **replace(struct instance *game, char **target, char *string)
 {
-    release(*target);
+    release(game, *target);
     *target = string;
     return target;
 }
 
 static char **assign_bytes(char **target, const char *bytes, size_t length)
 {
-    return replace(target, copy(bytes, length));
+    return replace(running, target, copy(bytes, length));
 }
 
 static char **assign_string(char **target, char **source)
 {
-    return replace(target, share(*source));
+    return replace(running, target, share(&running->nh, *source));
 }
 
 static void construct_copy(char **target, char **source)
 {
-    *target = share(*source);
+    *target = share(&running->nh, *source);
 }
 
 static void destroy(struct text *text)
 {
-    arena_free(text);
+    arena_free(running, text);
 }
 
 const struct hook cxx_hooks[] = {CXX_HOOKS, {0}};

@@ -1,101 +1,115 @@
 #include "hooks/observations.h"
 
+#include <stdlib.h>
+
 #include "instance/arena.h"
+#include "instance/escape.h"
 #include "instance/guard.h"
+#include "instance/running.h"
 #include "instance/snapshot.h"
+#include "library/map.h"
 
 /* As the first byte of a description. The window layer wipes it when it clears the map. */
 #define WAITING '\x01'
 
 typedef char description[DESCRIPTION_SIZE];
 
-static int waiting_cells[DESCRIBED_CELLS], waiting_count;
-static bool in_throwaway_copy;
+/* The cells that a throwaway copy of the game is to describe. */
+struct aside {
+    int count, cells[DESCRIBED_CELLS];
+};
 
-static description *descriptions(void)
+static description *descriptions(struct instance *game)
 {
-    return (description *)(world.window_layer + WINDOW_LAYER_DESCRIPTIONS);
+    return (description *)(game->world.window_layer + WINDOW_LAYER_DESCRIPTIONS);
 }
 
-void observations_begin(const struct observing *wanted, bool described)
+void observations_begin(struct instance *game, const struct observing *wanted, bool described)
 {
     if (wanted->size) {
-        char **pointers = obs_glyphs(world.observation);
-        world.observed = arena_allocate(world.observed_size = wanted->size);
+        char **pointers = obs_glyphs(game->world.observation);
+        game->world.observed = arena_allocate(game, game->world.observed_size = wanted->size);
         for (int kind = 0; kind < OBSERVATION_KINDS; kind++)
             pointers[kind] =
-                wanted->offsets[kind] < 0 ? NULL : world.observed + wanted->offsets[kind];
+                wanted->offsets[kind] < 0 ? NULL : game->world.observed + wanted->offsets[kind];
     }
-    world.keeps_descriptions = wanted->descriptions;
-    world.describes_aside = wanted->descriptions && !described;
+    game->world.keeps_descriptions = wanted->descriptions;
+    game->world.describes_aside = wanted->descriptions && !described;
     /* Only a switch: `on_observation` keeps nle from writing through it. */
     if (wanted->descriptions || described)
-        *(void **)obs_screen_descriptions(world.observation) = window_layer;
+        *(void **)obs_screen_descriptions(game->world.observation) = game->window_layer;
 }
 
 /* nle would copy all the descriptions at each key. They are read where they lie instead. */
 static void on_observation(void *layer, void *observation)
 {
-    if (in_throwaway_copy)
-        guard_escape(ABANDONED, "a description asked for a key");
+    struct instance *game = running;
+    if (game->aside)
+        escape(game, ABANDONED, "a description asked for a key");
     void **target = obs_screen_descriptions(observation), *chosen = *target;
     *target = NULL;
-    nh.FILL_OBSERVATION(layer, observation);
+    game->nh.FILL_OBSERVATION(layer, observation);
     *target = chosen;
 }
 
 /* Describing draws random numbers and marks things as seen (pager.c: object_from_map). */
 static void on_description(void *layer, int x, int y, int glyph)
 {
-    if (!world.describes_aside) {
-        nh.STORE_DESCRIPTION(layer, x, y, glyph);
+    struct instance *game = running;
+    if (!game->world.describes_aside) {
+        game->nh.STORE_DESCRIPTION(layer, x, y, glyph);
     } else if (on_map(x, y)) {
-        descriptions()[y * (NH_COLNO - 1) + x - 1][0] = WAITING;
-        world.descriptions_wait = true;
+        descriptions(game)[y * (NH_COLNO - 1) + x - 1][0] = WAITING;
+        game->world.descriptions_wait = true;
     }
 }
 
-static void describe_waiting_cells(void)
+static void describe_waiting_cells(struct instance *game)
 {
-    for (int i = 0; i < waiting_count; i++)
-        nh.STORE_DESCRIPTION(world.window_layer, waiting_cells[i] % (NH_COLNO - 1) + 1,
-                             waiting_cells[i] / (NH_COLNO - 1), 0);
+    const struct aside *waiting = game->aside;
+    for (int i = 0; i < waiting->count; i++)
+        game->nh.STORE_DESCRIPTION(game->world.window_layer, waiting->cells[i] % (NH_COLNO - 1) + 1,
+                             waiting->cells[i] / (NH_COLNO - 1), 0);
 }
 
-void observations_describe_aside(void)
+void observations_describe_aside(struct instance *game)
 {
-    static description made[DESCRIBED_CELLS];
-    description *kept = descriptions();
-    world.descriptions_wait = false;
-    waiting_count = 0;
+    description *kept = descriptions(game);
+    struct aside waiting;
+    game->world.descriptions_wait = false;
+    waiting.count = 0;
     for (int cell = 0; cell < DESCRIBED_CELLS; cell++)
         if (kept[cell][0] == WAITING) {
             memset(kept[cell], 0, DESCRIPTION_SIZE);
-            waiting_cells[waiting_count++] = cell;
+            waiting.cells[waiting.count++] = cell;
         }
-    if (world.outcome != PLAYING)
+    if (game->world.outcome != PLAYING)
         return;
 
-    struct snapshot *undisturbed = snapshot_take();
-    snapshot_touch();
-    in_throwaway_copy = true;
-    guard_run(describe_waiting_cells);
-    in_throwaway_copy = false;
-    for (int i = 0; i < waiting_count; i++)
-        memcpy(made[i], kept[waiting_cells[i]], DESCRIPTION_SIZE);
-    snapshot_restore(undisturbed);
-    snapshot_release(undisturbed);
+    description *made = malloc(waiting.count * sizeof *made);
+    if (!made && waiting.count)
+        abort();
+    struct snapshot *undisturbed = snapshot_take(game);
+    snapshot_touch(game);
+    game->aside = &waiting;
+    guard_run(game, describe_waiting_cells);
+    game->aside = NULL;
+    for (int i = 0; i < waiting.count; i++)
+        memcpy(made[i], kept[waiting.cells[i]], DESCRIPTION_SIZE);
+    snapshot_restore(game, undisturbed);
+    snapshot_release(game, undisturbed);
 
-    snapshot_touch();
-    for (int i = 0; i < waiting_count; i++)
-        memcpy(kept[waiting_cells[i]], made[i], DESCRIPTION_SIZE);
+    snapshot_touch(game);
+    for (int i = 0; i < waiting.count; i++)
+        memcpy(kept[waiting.cells[i]], made[i], DESCRIPTION_SIZE);
+    free(made);
 }
 
-void observations_copy_descriptions(char *out)
+void observations_copy_descriptions(struct instance *game, char *out)
 {
     /* Before and after the game proper there are none (winrl.cc: fill_obs). */
-    if (obs_in_normal_game(world.observation))
-        memcpy(out, descriptions(), DESCRIBED_CELLS * DESCRIPTION_SIZE);
+    if (obs_in_normal_game(game->world.observation))
+        memcpy(out, descriptions(game), DESCRIBED_CELLS * DESCRIPTION_SIZE);
     else
         memset(out, 0, DESCRIBED_CELLS * DESCRIPTION_SIZE);
 }

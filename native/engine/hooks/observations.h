@@ -1,7 +1,7 @@
 /* nle's observations. They are kept in the arena, so that a snapshot holds them too. */
 #pragma once
 
-#include "instance/world.h"
+#include "instance/instance.h"
 
 #define DESCRIBED_CELLS ((NH_COLNO - 1) * NH_ROWNO)
 
@@ -14,9 +14,9 @@ struct observing {
 extern const struct hook observation_hooks[];
 
 /* Tell nle where to write, before a game starts. `described` is the run format's `describe`. */
-void observations_begin(const struct observing *wanted, bool described);
+void observations_begin(struct instance *game, const struct observing *wanted, bool described);
 
 /* Describe what was drawn since the last call, without leaving any trace in the game. */
-void observations_describe_aside(void);
+void observations_describe_aside(struct instance *game);
 
-void observations_copy_descriptions(char *out);
+void observations_copy_descriptions(struct instance *game, char *out);

@@ -2,6 +2,7 @@
  * in whichever game is played, until they are read. A probe that is off costs nothing. */
 #pragma once
 
+#include "instance/instance.h"
 #include "library/code.h"
 
 enum probe { PROBE_MESSAGES = 1, PROBE_DRAWS = 2, PROBE_ALARMS = 4, PROBE_FREES = 8 };
@@ -25,15 +26,17 @@ struct alarm {
     struct call_stack stack, freed_by;
 };
 
-/* Strings, each with its terminator; `struct draw`s; `struct alarm`s. */
-extern struct log message_log, draw_log, alarm_log;
-extern int probes_on;
+struct probes {
+    int on;
+    /* Strings, each with its terminator; `struct draw`s; `struct alarm`s. */
+    struct log messages, draws, alarms;
+    /* Some generators are built from others, and only the outer call is the game's own. */
+    bool within_draw;
+    bool checking_sanity, walking_stack;
+};
 
 /* Switch on these probes and no others. */
-void probes_set(int probes);
-
-/* Called as the game is left for good. `address` is the one at fault, if there is one. */
-void probes_note_crash(const char *kind, const char *fault, const void *address);
+void probes_set(struct instance *game, int probes);
 
 /* Run the checks that debug mode can make before each command. An alarm abandons the game. */
-void probes_check_sanity(void);
+void probes_check_sanity(struct instance *game);

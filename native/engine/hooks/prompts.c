@@ -1,81 +1,87 @@
 #include "hooks/prompts.h"
 
+#include "instance/running.h"
+
 /* Prompts nest (a search inside a menu), so each puts back the one that it interrupted. */
 #define ASKING(kind, text, call)                                                                 \
-    enum prompt outer = world.asking;                                                            \
-    const char *outer_question = world.question;                                                 \
-    world.asking = kind, world.question = text;                                                  \
+    struct world *world = &running->world;                                                       \
+    enum prompt outer = world->asking;                                                           \
+    const char *outer_question = world->question;                                                \
+    world->asking = kind, world->question = text;                                                \
     call;                                                                                        \
-    world.asking = outer, world.question = outer_question
+    world->asking = outer, world->question = outer_question
 
 static int on_get_count(char *allowed, int first, long most, long *count, int echo)
 {
-    if (iflags_in_parse(nh.iflags))
-        world.command_began = world.pressed;
-    return nh.get_count(allowed, first, most, count, echo);
+    struct instance *game = running;
+    if (iflags_in_parse(game->nh.iflags))
+        game->world.command_began = game->world.pressed;
+    return game->nh.get_count(allowed, first, most, count, echo);
 }
 
 static void on_more(void)
 {
-    ASKING(AT_MORE, NULL, nh.more());
+    ASKING(AT_MORE, NULL, running->nh.more());
 }
 
 static int on_choice(const char *question, const char *choices, int fallback)
 {
-    world.choices = choices;
-    ASKING(AT_CHOICE, question, int key = nh.tty_yn_function(question, choices, fallback));
+    running->world.choices = choices;
+    ASKING(AT_CHOICE, question, int key = running->nh.tty_yn_function(question, choices, fallback));
     return key;
 }
 
 static void on_line(const char *question, char *answer)
 {
-    ASKING(AT_LINE, question, nh.tty_getlin(question, answer));
+    ASKING(AT_LINE, question, running->nh.tty_getlin(question, answer));
 }
 
 static int on_menu(int window, int how, void *selection)
 {
-    world.menu = window;
-    ASKING(AT_MENU, NULL, int count = nh.tty_select_menu(window, how, selection));
+    running->world.menu = window;
+    ASKING(AT_MENU, NULL, int count = running->nh.tty_select_menu(window, how, selection));
     return count;
 }
 
 static int on_position(void *position, int force, const char *goal)
 {
-    ASKING(AT_POSITION, goal, int result = nh.getpos(position, force, goal));
+    ASKING(AT_POSITION, goal, int result = running->nh.getpos(position, force, goal));
     return result;
 }
 
 static int on_extended(void)
 {
-    ASKING(AT_EXTENDED, NULL, int command = nh.tty_get_ext_cmd());
+    ASKING(AT_EXTENDED, NULL, int command = running->nh.tty_get_ext_cmd());
     return command;
 }
 
-enum prompt current_prompt(void)
+enum prompt current_prompt(struct instance *game)
 {
-    if (world.outcome != PLAYING)
+    if (game->world.outcome != PLAYING)
         return AT_END;
-    if (*nh.xwaitingforspace && world.asking != AT_MENU)
+    if (*game->nh.xwaitingforspace && game->world.asking != AT_MENU)
         return AT_MORE;
-    if (world.asking != AT_COMMAND)
-        return world.asking;
+    if (game->world.asking != AT_COMMAND)
+        return game->world.asking;
     /* With number_pad the game reads a key before any count (cmd.c: parse). */
-    bool half_typed = world.command_began != world.pressed && !iflags_num_pad(nh.iflags);
-    return iflags_in_parse(nh.iflags) && !half_typed ? AT_COMMAND : AT_OTHER;
+    bool half_typed =
+        game->world.command_began != game->world.pressed && !iflags_num_pad(game->nh.iflags);
+    return iflags_in_parse(game->nh.iflags) && !half_typed ? AT_COMMAND : AT_OTHER;
 }
 
-const char *current_question(void)
+const char *current_question(struct instance *game)
 {
-    return world.question && current_prompt() == world.asking ? world.question : "";
+    const char *question = game->world.question;
+    return question && current_prompt(game) == game->world.asking ? question : "";
 }
 
-void current_choices(char *keys, size_t room)
+void current_choices(struct instance *game, char *keys, size_t room)
 {
     size_t count = 0;
-    if (current_prompt() == AT_CHOICE && world.choices)
-        count = stpncpy(keys, world.choices, room - 1) - keys;
-    if (current_prompt() == AT_MENU)
-        for (char *item = window_mlist(nh.wins[world.menu]); item && count < room - 1;
+    if (current_prompt(game) == AT_CHOICE && game->world.choices)
+        count = stpncpy(keys, game->world.choices, room - 1) - keys;
+    if (current_prompt(game) == AT_MENU)
+        for (char *item = window_mlist(game->nh.wins[game->world.menu]); item && count < room - 1;
              item = menu_item_next(item))
             if (menu_item_selector(item))
                 keys[count++] = menu_item_selector(item);

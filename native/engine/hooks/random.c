@@ -1,6 +1,6 @@
 #include "hooks/random.h"
 
-#include "instance/world.h"
+#include "instance/running.h"
 
 #define ENTROPY_READ 256
 enum { CORE, DISPLAY };
@@ -16,80 +16,85 @@ static uint64_t mixed(uint64_t history, uint64_t value)
     return bits ^ bits >> 31;
 }
 
-void random_mix(uint64_t value)
+void random_mix(struct instance *game, uint64_t value)
 {
-    world.history = mixed(world.history, value);
+    game->world.history = mixed(game->world.history, value);
 }
 
 static unsigned long read_entropy(void)
 {
-    *nh.has_strong_rngseed = true; /* unixmain.c: sys_random_seed */
-    random_mix(ENTROPY_READ);
-    return world.history;
+    struct instance *game = running;
+    *game->nh.has_strong_rngseed = true; /* unixmain.c: sys_random_seed */
+    random_mix(game, ENTROPY_READ);
+    return game->world.history;
 }
 
-void random_before_key(unsigned char key)
+void random_before_key(struct instance *game, unsigned char key)
 {
-    random_mix(key);
-    if (world.mode == TEMPERED || world.reseed_at_next_key) {
-        world.reseed_at_next_key = false;
-        random_mix(ENTROPY_READ);
-        nh.set_random(world.history, nh.rnglist[CORE].draw);
+    random_mix(game, key);
+    if (game->world.mode == TEMPERED || game->world.reseed_at_next_key) {
+        game->world.reseed_at_next_key = false;
+        random_mix(game, ENTROPY_READ);
+        running = game;
+        game->nh.set_random(game->world.history, game->nh.rnglist[CORE].draw);
     }
 }
 
 /* Seeding costs more than most keys, and most seeds are replaced unused: wait for a draw. */
 static void seed_later(struct generator *generator, const void *seed, int size)
 {
+    struct instance *game = running;
     for (int which = CORE; which <= DISPLAY; which++)
-        if (generator == &nh.rnglist[which].state) {
-            memcpy(&world.waiting_seed[which], seed, sizeof *world.waiting_seed);
-            world.seed_waits[which] = true;
+        if (generator == &game->nh.rnglist[which].state) {
+            memcpy(&game->world.waiting_seed[which], seed, sizeof *game->world.waiting_seed);
+            game->world.seed_waits[which] = true;
             return;
         }
-    nh.isaac64_init(generator, seed, size);
+    game->nh.isaac64_init(generator, seed, size);
 }
 
-static struct generator *seeded(int which)
+static struct generator *seeded(struct instance *game, int which)
 {
-    struct generator *generator = &nh.rnglist[which].state;
-    if (world.seed_waits[which]) {
-        world.seed_waits[which] = false;
-        nh.isaac64_init(generator, &world.waiting_seed[which], sizeof *world.waiting_seed);
+    struct generator *generator = &game->nh.rnglist[which].state;
+    if (game->world.seed_waits[which]) {
+        game->world.seed_waits[which] = false;
+        game->nh.isaac64_init(generator, &game->world.waiting_seed[which],
+                              sizeof *game->world.waiting_seed);
     }
     return generator;
 }
 
 static uint64_t draw(struct generator *generator)
 {
-    if (generator == &nh.rnglist[CORE].state)
-        seeded(CORE);
-    else if (generator == &nh.rnglist[DISPLAY].state)
-        seeded(DISPLAY);
+    struct instance *game = running;
+    if (generator == &game->nh.rnglist[CORE].state)
+        seeded(game, CORE);
+    else if (generator == &game->nh.rnglist[DISPLAY].state)
+        seeded(game, DISPLAY);
     return generator->unread ? generator->results[--generator->unread]
-                             : nh.isaac64_next_uint64(generator);
+                             : game->nh.isaac64_next_uint64(generator);
 }
 
-const struct generator *random_core(void)
+const struct generator *random_core(struct instance *game)
 {
-    return seeded(CORE);
+    return seeded(game, CORE);
 }
 
-uint64_t random_peek(const char *keys, size_t count)
+uint64_t random_peek(struct instance *game, const char *keys, size_t count)
 {
     struct generator copy;
-    if (world.mode == TEMPERED) {
-        uint64_t history = world.history;
+    if (game->world.mode == TEMPERED) {
+        uint64_t history = game->world.history;
         for (size_t i = 0; i < count; i++)
             history = mixed(mixed(history, (unsigned char)keys[i]), ENTROPY_READ);
-        nh.isaac64_init(&copy, &history, sizeof history);
+        game->nh.isaac64_init(&copy, &history, sizeof history);
     } else {
-        const struct generator *core = seeded(CORE);
+        const struct generator *core = seeded(game, CORE);
         if (core->unread)
             return core->results[core->unread - 1];
         copy = *core;
     }
-    return nh.isaac64_next_uint64(&copy);
+    return game->nh.isaac64_next_uint64(&copy);
 }
 
 const struct hook random_hooks[] = {RANDOM_HOOKS, {0}};

@@ -1,17 +1,17 @@
 /* Entropy as the run format defines it, and reading the game's core generator ahead. */
 #pragma once
 
-#include "library/library.h"
+#include "instance/instance.h"
 
 extern const struct hook random_hooks[];
 
 /* Fold a value into the history. */
-void random_mix(uint64_t value);
+void random_mix(struct instance *game, uint64_t value);
 
 /* Do what the run format requires before the game gets this key. */
-void random_before_key(unsigned char key);
+void random_before_key(struct instance *game, unsigned char key);
 
-const struct generator *random_core(void);
+const struct generator *random_core(struct instance *game);
 
 /* The first number that the game would draw if it were given these keys now. */
-uint64_t random_peek(const char *keys, size_t count);
+uint64_t random_peek(struct instance *game, const char *keys, size_t count);

@@ -5,36 +5,37 @@
 #include <stdio.h>
 
 #include "instance/files.h"
+#include "instance/running.h"
 
 /* Our FILE * is the address of a descriptor; any other is one of the standard streams. */
-static bool ours(struct descriptor *file)
+static bool ours(struct instance *game, struct descriptor *file)
 {
-    return file >= world.descriptors && file < world.descriptors + DESCRIPTORS;
+    return file >= game->world.descriptors && file < game->world.descriptors + DESCRIPTORS;
 }
 
 static struct descriptor *on_fopen(const char *path, const char *mode)
 {
-    return file_open(path, *mode == 'w'   ? O_CREAT | O_TRUNC
-                           : *mode == 'a' ? O_CREAT | O_APPEND
-                                          : 0);
+    return file_open(running, path, *mode == 'w'   ? O_CREAT | O_TRUNC
+                                    : *mode == 'a' ? O_CREAT | O_APPEND
+                                                   : 0);
 }
 
 static int on_fclose(struct descriptor *file)
 {
-    if (ours(file))
+    if (ours(running, file))
         file->open = false;
     return 0;
 }
 
 static size_t on_fread(void *bytes, size_t size, size_t count, struct descriptor *file)
 {
-    return ours(file) && size ? file_read(file, bytes, size * count) / size : 0;
+    return ours(running, file) && size ? file_read(running, file, bytes, size * count) / size : 0;
 }
 
 static size_t on_fwrite(const void *bytes, size_t size, size_t count, struct descriptor *file)
 {
-    if (ours(file))
-        file_write(file, bytes, size * count);
+    if (ours(running, file))
+        file_write(running, file, bytes, size * count);
     return size ? count : 0;
 }
 
@@ -57,14 +58,15 @@ static int on_fputs(const char *text, struct descriptor *file)
 
 static char *on_fgets(char *line, int capacity, struct descriptor *file)
 {
+    struct instance *game = running;
     size_t size = 0;
-    const char *contents = ours(file) ? file_contents(file->name, &size) : NULL;
+    const char *contents = ours(game, file) ? file_contents(game, file->name, &size) : NULL;
     if (!contents || file->position >= size)
         return NULL;
     const char *start = contents + file->position;
     const char *end = memchr(start, '\n', size - file->position);
     size_t length = end ? (size_t)(end + 1 - start) : size - file->position;
-    line[file_read(file, line, length < (size_t)capacity ? length : capacity - 1u)] = '\0';
+    line[file_read(game, file, line, length < (size_t)capacity ? length : capacity - 1u)] = '\0';
     return line;
 }
 
@@ -93,7 +95,7 @@ static int on_fscanf(struct descriptor *file, const char *format, ...)
 
 static int on_fseek(struct descriptor *file, long offset, int whence)
 {
-    file_seek(file, offset, whence);
+    file_seek(running, file, offset, whence);
     return 0;
 }
 

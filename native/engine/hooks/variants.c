@@ -5,10 +5,11 @@
 #include "hooks/random.h"
 #include "instance/arena.h"
 #include "instance/files.h"
+#include "instance/running.h"
 
 #define WIZKIT_FILE "wizkit"
 
-void variant_apply(const struct variant *variant, char *settings)
+void variant_apply(struct instance *game, const struct variant *variant, char *settings)
 {
     uint64_t *seeds = settings_initial_seeds_seeds(settings);
     seeds[1] = variant->display_seed;
@@ -17,7 +18,7 @@ void variant_apply(const struct variant *variant, char *settings)
     if (variant->has_level_seed) {
         *(bool *)settings_initial_seeds_use_lgen_seed(settings) = true;
         *(uint64_t *)settings_initial_seeds_lgen_seed(settings) = variant->level_seed;
-        world.level_generators = arena_allocate(SPARE_GENERATORS_SIZE);
+        game->world.level_generators = arena_allocate(game, SPARE_GENERATORS_SIZE);
     }
     if (variant->fix_moon_phase) {
         *(bool *)settings_fix_moon_phase(settings) = true;
@@ -26,47 +27,46 @@ void variant_apply(const struct variant *variant, char *settings)
         *(uint64_t *)settings_time_seed(settings) = seeds[0] + 1;
     }
     if (*variant->wizkit)
-        file_install(WIZKIT_FILE, variant->wizkit, strlen(variant->wizkit));
+        file_install(game, WIZKIT_FILE, variant->wizkit, strlen(variant->wizkit));
 }
 
 /* Snapshots leave nle's level generators out, so between uses they are kept in the arena. */
-static void put_level_generators_away(void)
+static void put_level_generators_away(struct instance *game)
 {
-    memcpy(world.level_generators, SPARE_GENERATORS(nh),
-           SPARE_GENERATORS_SIZE);
+    memcpy(game->world.level_generators, SPARE_GENERATORS(game->nh), SPARE_GENERATORS_SIZE);
 }
 
-static void swap_generators(void (*swap)(int), int dungeon)
+static void swap_generators(struct instance *game, void (*swap)(int), int dungeon)
 {
-    if (!world.level_generators)
+    if (!game->world.level_generators)
         return;
-    random_core(); /* nle copies the core generator, which may still be waiting for its seed */
-    memcpy(SPARE_GENERATORS(nh), world.level_generators,
-           SPARE_GENERATORS_SIZE);
+    random_core(game); /* nle copies the core generator, which may still be waiting for its seed */
+    memcpy(SPARE_GENERATORS(game->nh), game->world.level_generators, SPARE_GENERATORS_SIZE);
     swap(dungeon);
-    put_level_generators_away();
+    put_level_generators_away(game);
 }
 
 static void on_level_seeding(void)
 {
-    nh.nle_init_lgen_rng();
-    if (world.level_generators)
-        put_level_generators_away();
+    struct instance *game = running;
+    game->nh.nle_init_lgen_rng();
+    if (game->world.level_generators)
+        put_level_generators_away(game);
 }
 
 static void before_making_a_level(int dungeon)
 {
-    swap_generators(nh.nle_swap_to_lgen, dungeon);
+    swap_generators(running, running->nh.nle_swap_to_lgen, dungeon);
 }
 
 static void after_making_a_level(int dungeon)
 {
-    swap_generators(nh.nle_swap_to_core, dungeon);
+    swap_generators(running, running->nh.nle_swap_to_core, dungeon);
 }
 
 static struct descriptor *open_wizkit(void)
 {
-    return file_open(WIZKIT_FILE, O_RDONLY);
+    return file_open(running, WIZKIT_FILE, O_RDONLY);
 }
 
 const struct hook variant_hooks[] = {VARIANT_HOOKS, {0}};

@@ -1,7 +1,7 @@
 /* The settings of nle's environments that no run file can hold. */
 #pragma once
 
-#include "instance/world.h"
+#include "instance/instance.h"
 
 struct variant {
     int spawn_monsters, reseeding, has_level_seed, fix_moon_phase;
@@ -12,4 +12,4 @@ struct variant {
 extern const struct hook variant_hooks[];
 
 /* Amend the nle_settings of a game that is about to start. */
-void variant_apply(const struct variant *variant, char *settings);
+void variant_apply(struct instance *game, const struct variant *variant, char *settings);

@@ -2,12 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "instance/fence.h"
-#include "instance/guard.h"
-#include "instance/world.h"
-
-char *arena, *stack_top;
-_Alignas(64) char window_layer[];
+#include "instance/escape.h"
 
 /* Wide enough that no frame of the game can step over it. */
 #define STACK_GUARD (1 << 20)
@@ -22,14 +17,14 @@ struct header {
     uint64_t size;
 };
 
-bool arena_init(void)
+bool arena_init(struct instance *game)
 {
     char *start = mmap(NULL, STACK_GUARD + STACK_LIMIT + ARENA_LIMIT, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED || mprotect(start, STACK_GUARD, PROT_NONE))
         return false;
-    arena = stack_top = start + STACK_GUARD + STACK_LIMIT;
-    world.arena_used = sizeof(struct header); /* offset 0 ends a free list */
+    game->arena = game->stack_top = start + STACK_GUARD + STACK_LIMIT;
+    game->world.arena_used = sizeof(struct header); /* offset 0 ends a free list */
     return true;
 }
 
@@ -46,20 +41,20 @@ static unsigned size_class(size_t *size)
     return SMALL_LIMIT / 16 + 4 * (shift - 8) + steps - 4;
 }
 
-void *arena_allocate(size_t size)
+void *arena_allocate(struct instance *game, size_t size)
 {
     if (size > ARENA_LIMIT)
-        guard_escape(CRASHED, "out of memory");
+        escape(game, CRASHED, "out of memory");
     unsigned class = size_class(&size);
     struct header *block;
-    if (world.free_blocks[class]) {
-        block = (struct header *)(arena + world.free_blocks[class]);
-        world.free_blocks[class] = block->next_free;
+    if (game->world.free_blocks[class]) {
+        block = (struct header *)(game->arena + game->world.free_blocks[class]);
+        game->world.free_blocks[class] = block->next_free;
     } else {
-        if (world.arena_used + sizeof *block + size > ARENA_LIMIT)
-            guard_escape(CRASHED, "out of memory");
-        block = (struct header *)(arena + world.arena_used);
-        world.arena_used += sizeof *block + size;
+        if (game->world.arena_used + sizeof *block + size > ARENA_LIMIT)
+            escape(game, CRASHED, "out of memory");
+        block = (struct header *)(game->arena + game->world.arena_used);
+        game->world.arena_used += sizeof *block + size;
         /* What another timeline left here must not show through. */
         memset(block + 1, 0, size);
     }
@@ -67,62 +62,18 @@ void *arena_allocate(size_t size)
     return block + 1;
 }
 
-void arena_free(void *pointer)
+void arena_free(struct instance *game, void *pointer)
 {
-    if (!pointer || pointer == world.window_layer)
-        return;
     struct header *block = (struct header *)pointer - 1;
-    size_t offset = (char *)block - arena;
-    if (offset >= world.arena_used && world.fence && fence_holds(pointer))
-        return fence_free(pointer);
-    if (offset >= world.arena_used || block->state != IN_USE)
-        guard_escape(CRASHED, "double or invalid free");
+    size_t offset = (char *)block - game->arena;
+    if (offset >= game->world.arena_used || block->state != IN_USE)
+        escape(game, CRASHED, "double or invalid free");
     block->state = FREED;
-    block->next_free = world.free_blocks[block->size_class];
-    world.free_blocks[block->size_class] = offset;
+    block->next_free = game->world.free_blocks[block->size_class];
+    game->world.free_blocks[block->size_class] = offset;
 }
 
-static void *allocate_zeroed(size_t count, size_t size)
+size_t arena_size_of(const void *block)
 {
-    return memset(arena_allocate(count * size), 0, count * size);
+    return ((const struct header *)block - 1)->size;
 }
-
-static void *reallocate(void *old, size_t size)
-{
-    void *new = arena_allocate(size);
-    if (old) {
-        size_t old_size = ((struct header *)old - 1)->size;
-        memcpy(new, old, old_size < size ? old_size : size);
-        arena_free(old);
-    }
-    return new;
-}
-
-static void *allocate_object(size_t size)
-{
-    bool is_window_layer = size > WINDOW_LAYER_TAIL_START && size <= sizeof window_layer;
-    if (!is_window_layer)
-        return arena_allocate(size);
-    return world.window_layer = world.keeps_descriptions ? arena_allocate(size) : window_layer;
-}
-
-struct stack {
-    void *top;
-    size_t size;
-};
-
-static struct stack provide_stack(void)
-{
-    return (struct stack){stack_top, STACK_LIMIT};
-}
-
-/* Nothing is written to an undrawn game's terminal, so it need not weigh 46 KB. */
-static void *open_terminal(size_t rows, size_t columns, void *callback, void *context,
-                           void *glyphs, bool wrap)
-{
-    if (!world.drawn)
-        rows = columns = 2;
-    return nh.tmt_open(rows, columns, callback, context, glyphs, wrap);
-}
-
-const struct hook arena_hooks[] = {HEAP_HOOKS, {0}};

@@ -1,14 +1,11 @@
 /* The game's heap and stack, at fixed addresses so that a copy of them can be put back. */
 #pragma once
 
-#include "library/library.h"
-
-extern char *arena, *stack_top;
-extern char window_layer[WINDOW_LAYER_TAIL_START + WINDOW_LAYER_TAIL];
-extern const struct hook arena_hooks[];
+#include "instance/instance.h"
 
 #define ARENA_LIMIT (64 << 20)
 
-bool arena_init(void);
-void *arena_allocate(size_t size);
-void arena_free(void *block);
+bool arena_init(struct instance *game);
+void *arena_allocate(struct instance *game, size_t size);
+void arena_free(struct instance *game, void *block);
+size_t arena_size_of(const void *block);

@@ -3,26 +3,22 @@
 
 #include <sys/types.h>
 
-#include "instance/world.h"
-
-struct folder;
-extern struct folder *live_folder;
-extern const struct hook file_hooks[];
+#include "instance/instance.h"
 
 struct folder *folder_retain(struct folder *folder);
-void folder_release(struct folder *folder);
+void folder_release(struct instance *game, struct folder *folder);
 
 /* Create a file before any game starts. */
-void file_install(const char *name, const void *bytes, size_t size);
+void file_install(struct instance *game, const char *name, const void *bytes, size_t size);
 
 /* A file's bytes, or NULL if there is no such file. */
-const char *file_contents(const char *name, size_t *size);
+const char *file_contents(struct instance *game, const char *name, size_t *size);
 
 /* These take `open` flags and set errno, as the system calls do. */
-struct descriptor *file_open(const char *path, int flags);
-size_t file_read(struct descriptor *file, void *bytes, size_t size);
-void file_write(struct descriptor *file, const void *bytes, size_t size);
-off_t file_seek(struct descriptor *file, off_t offset, int whence);
-
-/* The open file with this number, or NULL. */
-struct descriptor *file_numbered(int number);
+struct descriptor *file_open(struct instance *game, const char *path, int flags);
+size_t file_read(struct instance *game, struct descriptor *file, void *bytes, size_t size);
+void file_write(struct instance *game, struct descriptor *file, const void *bytes, size_t size);
+off_t file_seek(struct instance *game, struct descriptor *file, off_t offset, int whence);
+bool file_exists(struct instance *game, const char *path);
+bool file_remove(struct instance *game, const char *path);
+bool file_rename(struct instance *game, const char *from, const char *to);

@@ -1,31 +1,23 @@
-/* The fortified longjmp refuses to jump between stacks. */
-#undef _FORTIFY_SOURCE
-
 #include "instance/guard.h"
 
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "hooks/probes.h"
-#include "instance/arena.h"
+#include "instance/escape.h"
 #include "instance/fence.h"
+#include "instance/running.h"
 
 #define WATCHDOG_SIGNAL (SIGRTMAX - 3)
 #define TICK_SECONDS 0.05
 #define SIGNAL_STACK_SIZE (64 << 10)
 
-double guard_hang_seconds;
-
 static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction displaced[COUNT(FAULTS)];
-static sigjmp_buf way_out;
-static volatile sig_atomic_t held;
 
-/* The GIL keeps the game to one thread at a time, but any thread may take a turn. */
+/* Any thread may take a turn at an instance. */
 struct thread {
     volatile sig_atomic_t inside, entered_since_tick, ticking;
     int ticks_in_this_key;
@@ -35,53 +27,23 @@ struct thread {
 };
 static pthread_key_t thread_key;
 
-static _Noreturn void escape(enum outcome outcome, const char *fault, const void *address)
-{
-    if (outcome != ABANDONED)
-        probes_note_crash(outcome == HUNG ? "hang" : "crash", fault, address);
-    /* In debug mode a panic ends in abort(); it is still a panic (end.c: panic). */
-    if (outcome == CRASHED && program_panicking(nh.program_state) && world.fault[0])
-        outcome = PANICKED;
-    else
-        *stpncpy(world.fault, fault, sizeof world.fault - 1) = '\0';
-    world.outcome = outcome;
-    held = false;
-    siglongjmp(way_out, 1);
-}
-
-void guard_escape(enum outcome outcome, const char *fault)
-{
-    escape(outcome, fault, NULL);
-}
-
-void guard_hold(void)
-{
-    /* If the stack is about to overflow, let it do so before the heap is locked. */
-    volatile char *frame = __builtin_frame_address(0);
-    (void)frame[-1024];
-    held = true;
-}
-
-void guard_release(void)
-{
-    held = false;
-}
-
 static void on_fault(int number, siginfo_t *info, void *context)
 {
+    struct instance *game = running;
     struct thread *thread = pthread_getspecific(thread_key);
     if (thread && thread->inside) {
-        size_t below_stack = stack_top - STACK_LIMIT - (char *)info->si_addr;
-        escape(CRASHED,
-               number == SIGFPE             ? "arithmetic fault"
-               : number == SIGILL           ? "illegal instruction"
-               : fence_holds(info->si_addr) ? fence_objection(info->si_addr)
-               : below_stack < 1 << 20      ? "stack overflow"
-                                            : "bad memory access",
-               info->si_addr);
+        char *address = info->si_addr;
+        size_t below_stack = game->stack_top - STACK_LIMIT - address;
+        escape_at(game, CRASHED,
+                  number == SIGFPE             ? "arithmetic fault"
+                  : number == SIGILL           ? "illegal instruction"
+                  : fence_holds(game, address) ? fence_objection(game, address)
+                  : below_stack < 1 << 20      ? "stack overflow"
+                                               : "bad memory access",
+                  address);
     }
     (void)context;
-    if (number == SIGSEGV && fence_excuse(info->si_addr))
+    if (number == SIGSEGV && game && fence_excuse(game, info->si_addr))
         return;
     for (size_t i = 0; i < COUNT(FAULTS); i++)
         if (FAULTS[i] == number)
@@ -102,6 +64,7 @@ static void schedule_tick(struct thread *thread)
 static void on_tick(int number)
 {
     (void)number;
+    struct instance *game = running;
     struct thread *thread = pthread_getspecific(thread_key);
     if (!thread)
         return;
@@ -110,8 +73,9 @@ static void on_tick(int number)
     if (thread->inside || thread->entered_since_tick)
         schedule_tick(thread);
     thread->entered_since_tick = false;
-    if (thread->inside && !held && thread->ticks_in_this_key * TICK_SECONDS >= guard_hang_seconds)
-        guard_escape(HUNG, "the game stopped asking for input");
+    if (thread->inside && !game->escapes_deferred &&
+        thread->ticks_in_this_key * TICK_SECONDS >= game->hang_seconds)
+        escape(game, HUNG, "the game stopped asking for input");
 }
 
 static void forget_thread(void *record)
@@ -175,15 +139,16 @@ static struct thread *watched_thread(void)
     return thread;
 }
 
-void guard_run(void (*enter)(void))
+void guard_run(struct instance *game, void (*enter)(struct instance *))
 {
     struct thread *volatile thread = watched_thread();
+    running = game;
     thread->entered_since_tick = true;
     if (!thread->ticking && thread->has_timer)
         schedule_tick(thread);
-    if (!sigsetjmp(way_out, 0)) {
+    if (!sigsetjmp(game->way_out, 0)) {
         thread->inside = true;
-        enter();
+        enter(game);
     }
     thread->inside = false;
 }

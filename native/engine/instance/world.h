@@ -13,10 +13,11 @@ enum prompt {
 
 #define SIZE_CLASSES 160
 #define DESCRIPTORS 8
+#define FILE_NAME_SIZE 38
 
 struct descriptor {
     bool open, append;
-    char name[38];
+    char name[FILE_NAME_SIZE];
     size_t position;
 };
 
@@ -52,4 +53,3 @@ struct world {
     size_t observed_size;
     bool keeps_descriptions, describes_aside, descriptions_wait;
 };
-extern struct world world;

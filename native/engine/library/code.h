@@ -1,4 +1,4 @@
-/* The game's machine code: its functions, breakpoints in it, and call stacks through it.
+/* The game's machine code: its functions, and call stacks through it.
  * An address in it is given as an offset from the start of the library. */
 #pragma once
 
@@ -12,15 +12,10 @@ struct call_stack {
     uint32_t frames[MOST_FRAMES];
 };
 
-void code_walk_stack(struct call_stack *stack);
+bool code_holds(const struct library *nh, uintptr_t address);
+void code_walk_stack(const struct library *nh, struct call_stack *stack);
 
 /* Every function in the unwind table, by rising offset. One with no symbol has no name. */
-size_t code_function_count(void);
-uint32_t code_function_start(size_t index);
-const char *code_function_name(size_t index);
-
-/* Put breakpoints at these instructions, and at no others. Each goes when it is first reached. */
-bool code_plant(const uint32_t *offsets, size_t count);
-
-/* The breakpoints reached since the last call. */
-const uint32_t *code_take_reached(size_t *count);
+size_t code_function_count(const struct library *nh);
+uint32_t code_function_start(const struct library *nh, size_t index);
+const char *code_function_name(const struct library *nh, size_t index);

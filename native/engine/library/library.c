@@ -1,146 +1,118 @@
-/* Load nle's libnethack.so, unmodified, and point its imports at our own versions.
- *
- * The library calls libc, libstdc++ and its own exported functions through one table of
- * addresses, so filling in that table moves all of its state to where snapshots can see it. */
 #include "library/library.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <stdlib.h>
 
-#include "hooks/cxx.h"
-#include "hooks/observations.h"
-#include "hooks/prompts.h"
-#include "hooks/random.h"
-#include "hooks/streams.h"
-#include "hooks/system.h"
-#include "hooks/variants.h"
-#include "instance/arena.h"
-#include "instance/fence.h"
-#include "instance/files.h"
-#include "instance/snapshot.h"
-#include "play/play.h"
-#include "play/retry.h"
-
-struct game nh;
-static void *library;
-static struct link_map *map;
-
-static const struct hook *const HOOK_TABLES[] = {
-    arena_hooks,  cxx_hooks,    fence_hooks, file_hooks,   observation_hooks, play_hooks,
-    prompt_hooks, random_hooks, retry_hooks, stream_hooks, system_hooks,      variant_hooks,
-};
-
-static void *replacement_for(const char *name)
+static void *replacement_for(const struct hook *const *tables, const char *name)
 {
-    for (size_t table = 0; table < COUNT(HOOK_TABLES); table++)
-        for (const struct hook *hook = HOOK_TABLES[table]; hook->name; hook++)
+    for (; *tables; tables++)
+        for (const struct hook *hook = *tables; hook->name; hook++)
             if (hook->name[0] == name[0] && strcmp(hook->name, name) == 0)
                 return hook->replacement;
     return NULL;
 }
 
-static uintptr_t dynamic_entry(ElfW(Sxword) tag)
+static uintptr_t dynamic_entry(const struct library *nh, ElfW(Sxword) tag)
 {
-    const ElfW(Dyn) *entry = map->l_ld;
+    const ElfW(Dyn) *entry = nh->map->l_ld;
     while (entry->d_tag != tag)
         entry++;
     return entry->d_un.d_val;
 }
 
-static struct {
+struct imports {
     const ElfW(Rela) *entries;
     const ElfW(Sym) *symbols;
     const char *names;
     size_t count;
-} imports;
+};
 
-static const char *import_name(size_t index)
+static struct imports imports_of(const struct library *nh)
 {
-    return imports.names + imports.symbols[ELF64_R_SYM(imports.entries[index].r_info)].st_name;
+    return (struct imports){
+        .entries = (void *)dynamic_entry(nh, DT_JMPREL),
+        .symbols = (void *)dynamic_entry(nh, DT_SYMTAB),
+        .names = (void *)dynamic_entry(nh, DT_STRTAB),
+        .count = dynamic_entry(nh, DT_PLTRELSZ) / sizeof(ElfW(Rela)),
+    };
 }
 
-static void **import_slot(size_t index)
+static const char *import_name(const struct imports *imports, size_t index)
 {
-    return (void **)(nh.base + imports.entries[index].r_offset);
+    return imports->names + imports->symbols[ELF64_R_SYM(imports->entries[index].r_info)].st_name;
 }
 
-static void rebind(void)
+static void rebind(struct library *nh, const struct hook *const *tables)
 {
-    imports.entries = (void *)dynamic_entry(DT_JMPREL);
-    imports.symbols = (void *)dynamic_entry(DT_SYMTAB);
-    imports.names = (void *)dynamic_entry(DT_STRTAB);
-    imports.count = dynamic_entry(DT_PLTRELSZ) / sizeof *imports.entries;
+    struct imports imports = imports_of(nh);
     for (size_t i = 0; i < imports.count; i++) {
-        void **slot = import_slot(i), *replacement = replacement_for(import_name(i));
+        void **slot = (void **)(nh->base + imports.entries[i].r_offset);
+        void *replacement = replacement_for(tables, import_name(&imports, i));
         if (replacement)
             *slot = replacement;
-        if ((char *)(slot + 1) > nh.data_start)
-            nh.data_start = (char *)(slot + 1); /* .data follows the table */
+        if ((char *)(slot + 1) > nh->data_start)
+            nh->data_start = (char *)(slot + 1); /* .data follows the table */
     }
 }
 
-void *game_redirect(const char *name, void *replacement)
+void *library_redirect(const struct library *nh, const char *name, void *replacement)
 {
+    struct imports imports = imports_of(nh);
     for (size_t i = 0; i < imports.count; i++)
-        if (strcmp(import_name(i), name) == 0) {
-            void *before = *import_slot(i);
-            *import_slot(i) = replacement;
+        if (strcmp(import_name(&imports, i), name) == 0) {
+            void **slot = (void **)(nh->base + imports.entries[i].r_offset), *before = *slot;
+            *slot = replacement;
             return before;
         }
     return NULL;
 }
 
-void game_switch_hooks(const struct hook *hooks, bool on)
+void library_switch_hooks(const struct library *nh, const struct hook *hooks, bool on)
 {
     for (const struct hook *hook = hooks; hook->name; hook++)
-        game_redirect(hook->name, on ? hook->replacement : dlsym(library, hook->name));
+        library_redirect(nh, hook->name, on ? hook->replacement : dlsym(nh->handle, hook->name));
 }
 
-static int find_segments(struct dl_phdr_info *object, size_t size, void *unused)
+static int find_segments(struct dl_phdr_info *object, size_t size, void *library)
 {
-    (void)size, (void)unused;
-    if ((char *)object->dlpi_addr != nh.base)
+    (void)size;
+    struct library *nh = library;
+    if ((char *)object->dlpi_addr != nh->base)
         return 0;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
          part++) {
-        char *start = nh.base + part->p_vaddr, *end = start + part->p_memsz;
+        char *start = nh->base + part->p_vaddr, *end = start + part->p_memsz;
         if (part->p_type == PT_LOAD && part->p_flags & PF_W)
-            nh.data_end = end;
+            nh->data_end = end;
         else if (part->p_type == PT_LOAD && part->p_flags & PF_X)
-            nh.code_start = start, nh.code_end = end;
+            nh->code_start = start, nh->code_end = end;
         else if (part->p_type == PT_GNU_EH_FRAME)
-            nh.unwind_index = start;
+            nh->unwind_index = start;
     }
     return 1;
 }
 
 /* The window layer's globals were built on the host's heap, before the rebinding. */
-static void construct_again(void)
+static void construct_again(const struct library *nh)
 {
-    void (**constructors)(void) = (void *)(nh.base + dynamic_entry(DT_INIT_ARRAY));
-    for (size_t i = 0; i < dynamic_entry(DT_INIT_ARRAYSZ) / sizeof *constructors; i++)
+    void (**constructors)(void) = (void *)(nh->base + dynamic_entry(nh, DT_INIT_ARRAY));
+    for (size_t i = 0; i < dynamic_entry(nh, DT_INIT_ARRAYSZ) / sizeof *constructors; i++)
         constructors[i]();
 }
 
-const char *game_load(const char *path)
+const char *library_load(struct library *nh, const char *path, const struct hook *const *tables)
 {
-    library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
-    if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map))
+    nh->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+    if (!nh->handle || dlinfo(nh->handle, RTLD_DI_LINKMAP, &nh->map))
         return dlerror();
 #define FIND(type, name, ...)                                                                    \
-    if (!(nh.name = dlsym(library, SYMBOL(name))))                                               \
+    if (!(nh->name = dlsym(nh->handle, SYMBOL(name))))                                           \
         return "the game library has no symbol " #name;
     GAME_DATA(FIND)
     GAME_FUNCTIONS(FIND)
-    if (!arena_init())
-        return "could not set up the game's memory";
-    nh.base = (char *)map->l_addr;
-    rebind();
-    dl_iterate_phdr(find_segments, NULL);
-    construct_again();
-    snapshot_init();
-    /* Runs before the library's destructors, which a half-played game would crash. */
-    atexit(snapshot_restore_blank);
+    nh->base = (char *)nh->map->l_addr;
+    rebind(nh, tables);
+    dl_iterate_phdr(find_segments, nh);
+    construct_again(nh);
     return NULL;
 }

@@ -4,14 +4,11 @@
 
 #include "nle_build/symbols.h"
 
-/* arena.c */
+/* heap.c */
 #define HEAP_HOOKS                                                                               \
-    {"malloc", arena_allocate}, {"calloc", allocate_zeroed}, {"realloc", reallocate},            \
-    {"free", arena_free}, {"_Znwm", allocate_object}, {"_ZdlPv", arena_free},                    \
+    {"malloc", on_malloc}, {"calloc", on_calloc}, {"realloc", on_realloc}, {"free", on_free},    \
+    {"alloc", on_alloc}, {"_Znwm", allocate_object}, {"_ZdlPv", on_free},                        \
     {"create_fcontext_stack", provide_stack}, {"tmt_open", open_terminal}
-
-/* fence.c */
-#define FENCE_HOOKS {"alloc", on_alloc}
 
 /* cxx.c */
 #define CXX_HOOKS                                                                                \
@@ -19,18 +16,18 @@
     {"_ZNSs6assignEPKcm", assign_bytes}, {"_ZNSs6assignERKSs", assign_string},                   \
     {"_ZNSsC1ERKSs", construct_copy}
 
-/* files.c */
-#define FILE_HOOKS                                                                               \
+/* descriptors.c */
+#define DESCRIPTOR_HOOKS                                                                         \
     {"open", on_open}, {"creat", on_creat}, {"close", on_close}, {"read", on_read},              \
     {"write", on_write}, {"lseek", on_lseek}, {"access", on_access}, {"unlink", on_unlink},      \
-    {"rename", on_rename}
+    {"rename", on_rename}, {"fdopen", numbered}
 
 /* streams.c */
 #define STREAM_HOOKS                                                                             \
-    {"fopen", on_fopen}, {"fdopen", file_numbered}, {"fclose", on_fclose}, {"fread", on_fread},  \
-    {"fwrite", on_fwrite}, {"fgetc", on_fgetc}, {"_IO_getc", on_fgetc}, {"fputc", on_fputc},     \
-    {"_IO_putc", on_fputc}, {"fputs", on_fputs}, {"fgets", on_fgets}, {"fprintf", on_fprintf},   \
-    {"fscanf", on_fscanf}, {"fseek", on_fseek}, {"ftell", on_ftell}, {"rewind", on_rewind}
+    {"fopen", on_fopen}, {"fclose", on_fclose}, {"fread", on_fread}, {"fwrite", on_fwrite},      \
+    {"fgetc", on_fgetc}, {"_IO_getc", on_fgetc}, {"fputc", on_fputc}, {"_IO_putc", on_fputc},    \
+    {"fputs", on_fputs}, {"fgets", on_fgets}, {"fprintf", on_fprintf}, {"fscanf", on_fscanf},    \
+    {"fseek", on_fseek}, {"ftell", on_ftell}, {"rewind", on_rewind}
 
 /* system.c */
 #define SYSTEM_HOOKS                                                                             \

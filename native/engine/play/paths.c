@@ -9,25 +9,25 @@
 static const int STEPS[8][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
                                 {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
 
-static bool is_rock(int square)
+static bool is_rock(const struct library *nh, int square)
 {
-    return rm_typ(tile_on(square)) < NH_POOL;
+    return rm_typ(tile_on(nh, square)) < NH_POOL;
 }
 
 /* Doorways, and rock that has yet to be opened, are entered and left in straight lines. */
-static bool bars_diagonals(int square)
+static bool bars_diagonals(const struct library *nh, int square)
 {
-    return is_rock(square) || rm_typ(tile_on(square)) == NH_DOOR;
+    return is_rock(nh, square) || rm_typ(tile_on(nh, square)) == NH_DOOR;
 }
 
 /* hack.c: moverock */
-static bool boulder_can_move(int x, int y, bool diagonal)
+static bool boulder_can_move(const struct library *nh, int x, int y, bool diagonal)
 {
     if (!on_map(x, y))
         return false;
     int square = square_at(x, y);
-    return !is_rock(square) && terrain_on(square) <= TILE_OPEN_DOOR && !boulder_on(square) &&
-           !(diagonal && bars_diagonals(square));
+    return !is_rock(nh, square) && terrain_on(nh, square) <= TILE_OPEN_DOOR &&
+           !boulder_on(nh, square) && !(diagonal && bars_diagonals(nh, square));
 }
 
 static int add(int cost, uint8_t extra)
@@ -36,24 +36,26 @@ static int add(int cost, uint8_t extra)
 }
 
 /* Returns -1 if the step cannot be made (hack.c: test_move). */
-static int step_cost(const struct costs *costs, int x, int y, int dx, int dy)
+static int step_cost(const struct library *nh, const struct costs *costs, int x, int y, int dx,
+                     int dy)
 {
     int from = square_at(x, y), to = square_at(x + dx, y + dy);
-    int cost = add(0, costs->terrain[terrain_on(to)]);
-    if (cost < 0 || undiggable_on(to))
+    int cost = add(0, costs->terrain[terrain_on(nh, to)]);
+    if (cost < 0 || undiggable_on(nh, to))
         return -1;
     if (dx && dy) {
-        if (bars_diagonals(from) || bars_diagonals(to))
+        if (bars_diagonals(nh, from) || bars_diagonals(nh, to))
             return -1;
-        if (is_rock(square_at(x + dx, y)) && is_rock(square_at(x, y + dy)))
+        if (is_rock(nh, square_at(x + dx, y)) && is_rock(nh, square_at(x, y + dy)))
             cost = add(cost, costs->squeeze);
     }
-    if (boulder_on(to))
-        cost = add(cost, boulder_can_move(x + 2 * dx, y + 2 * dy, dx && dy) ? costs->loose_boulder
-                                                                           : costs->stuck_boulder);
-    if (monster_on(to))
-        cost = add(cost, monst_mpeaceful(monster_on(to)) ? costs->peaceful : costs->hostile);
-    return shop_on(to) ? add(cost, costs->shop) : cost;
+    if (boulder_on(nh, to))
+        cost = add(cost, boulder_can_move(nh, x + 2 * dx, y + 2 * dy, dx && dy)
+                             ? costs->loose_boulder
+                             : costs->stuck_boulder);
+    if (monster_on(nh, to))
+        cost = add(cost, monst_mpeaceful(monster_on(nh, to)) ? costs->peaceful : costs->hostile);
+    return shop_on(nh, to) ? add(cost, costs->shop) : cost;
 }
 
 static int trace_back(const short *came_from, int start, int end, int *path)
@@ -66,9 +68,10 @@ static int trace_back(const short *came_from, int start, int end, int *path)
     return length;
 }
 
-int find_path(const struct costs *costs, const bool *goals, int *path, int *total_cost)
+int find_path(const struct library *nh, const struct costs *costs, const bool *goals, int *path,
+              int *total_cost)
 {
-    static struct {
+    struct {
         short square, next;
     } visits[MOST_VISITS + 1];
     short buckets[BUCKETS] = {0}, came_from[SQUARES];
@@ -76,12 +79,12 @@ int find_path(const struct costs *costs, const bool *goals, int *path, int *tota
     int best[SQUARES];
     for (int square = 0; square < SQUARES; square++)
         best[square] = INT_MAX;
-    EACH_TRAP(trap) {
+    EACH_TRAP(nh, trap) {
         int square = square_at(trap_tx(trap), trap_ty(trap));
         trap_cost[square] = goals[square] ? 0 : costs->trap[trap_ttyp(trap)];
     }
 
-    int start = square_at(you_ux(nh.u), you_uy(nh.u)), made = 1, waiting = 1;
+    int start = square_at(you_ux(nh->u), you_uy(nh->u)), made = 1, waiting = 1;
     visits[1].square = start, visits[1].next = 0;
     buckets[0] = 1, best[start] = 0;
     for (int reached = 0; waiting; reached++)
@@ -98,7 +101,7 @@ int find_path(const struct costs *costs, const bool *goals, int *path, int *tota
                 int dx = STEPS[i][0], dy = STEPS[i][1], next = square_at(x + dx, y + dy);
                 if (!on_map(x + dx, y + dy) || best[next] <= reached + 1)
                     continue;
-                int cost = add(step_cost(costs, x, y, dx, dy), trap_cost[next]);
+                int cost = add(step_cost(nh, costs, x, y, dx, dy), trap_cost[next]);
                 if (cost < 0 || reached + cost >= best[next])
                     continue;
                 best[next] = reached + cost, came_from[next] = square;

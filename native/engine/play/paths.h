@@ -13,4 +13,5 @@ struct costs {
 };
 
 /* Fills `path` from the first step to the goal. Returns its length, or -1 if there is none. */
-int find_path(const struct costs *costs, const bool *goals, int *path, int *total_cost);
+int find_path(const struct library *nh, const struct costs *costs, const bool *goals, int *path,
+              int *total_cost);

@@ -6,26 +6,25 @@
 #include "hooks/random.h"
 #include "instance/fence.h"
 #include "instance/guard.h"
+#include "instance/running.h"
 #include "instance/snapshot.h"
 
-static _Alignas(8) char settings[SETTINGS_SIZE];
-
-static void note_ending(void)
+static void note_ending(struct instance *game)
 {
-    if (*(int *)obs_done(world.observation))
-        world.outcome = program_panicking(nh.program_state) ? PANICKED : ENDED;
+    if (*(int *)obs_done(game->world.observation))
+        game->world.outcome = program_panicking(game->nh.program_state) ? PANICKED : ENDED;
 }
 
-static void start(void)
+static void start(struct instance *game)
 {
-    nh.nle_start(world.observation, NULL, settings);
-    note_ending();
+    game->nh.nle_start(game->world.observation, NULL, game->first_settings);
+    note_ending(game);
 }
 
-static void step(void)
+static void step(struct instance *game)
 {
-    nh.nle_step(*nh.current_nle_ctx, world.observation);
-    note_ending();
+    game->nh.nle_step(*game->nh.current_nle_ctx, game->world.observation);
+    note_ending(game);
 }
 
 static void draw_nothing(void)
@@ -35,17 +34,18 @@ static void draw_nothing(void)
 /* The call cannot be skipped: it clears a flag that play depends on (attrib.c: restore_attrib). */
 static void on_status_line(void)
 {
-    char *wanted = iflags_status_updates(nh.iflags), chosen = *wanted;
-    *wanted = chosen && world.drawn;
-    nh.bot();
+    struct instance *game = running;
+    char *wanted = iflags_status_updates(game->nh.iflags), chosen = *wanted;
+    *wanted = chosen && game->world.drawn;
+    game->nh.bot();
     *wanted = chosen;
 }
 
 const struct hook play_hooks[] = {PLAY_HOOKS, {0}};
 
-static void fill_settings(const struct setup *setup)
+static void fill_settings(struct instance *game, const struct setup *setup)
 {
-    memset(settings, 0, sizeof settings);
+    char *settings = memset(game->first_settings, 0, sizeof game->first_settings);
     strcpy(settings_hackdir(settings), "/");
     snprintf(settings_options(settings), OPTIONS_SIZE, "%s", setup->options);
     *(int *)settings_spawn_monsters(settings) = 1;
@@ -55,61 +55,62 @@ static void fill_settings(const struct setup *setup)
         *(bool *)settings_initial_seeds_use_init_seeds(settings) = true;
     }
     if (setup->variant)
-        variant_apply(setup->variant, settings);
+        variant_apply(game, setup->variant, settings);
 }
 
-bool play_start(const struct setup *setup)
+bool play_start(struct instance *game, const struct setup *setup)
 {
-    snapshot_restore_blank();
-    snapshot_touch();
-    fill_settings(setup);
-    world.mode = setup->mode;
-    world.clock = setup->clock;
-    world.drawn = setup->drawn;
+    snapshot_restore_blank(game);
+    snapshot_touch(game);
+    fill_settings(game, setup);
+    game->world.mode = setup->mode;
+    game->world.clock = setup->clock;
+    game->world.drawn = setup->drawn;
     if (setup->fenced)
-        fence_begin();
-    random_mix(setup->seed);
+        fence_begin(game);
+    random_mix(game, setup->seed);
     /* nle feeds its terminal only if some tty observation is wanted (nle.c: nle_fflush). */
     if (setup->drawn)
-        *(void **)obs_tty_cursor(world.observation) = world.cursor;
-    observations_begin(&setup->observing, setup->described);
+        *(void **)obs_tty_cursor(game->world.observation) = game->world.cursor;
+    observations_begin(game, &setup->observing, setup->described);
     guard_install();
-    guard_run(start);
-    snapshot_note_new_game();
-    if (world.descriptions_wait)
-        observations_describe_aside();
+    guard_run(game, start);
+    snapshot_note_new_game(game);
+    if (game->world.descriptions_wait)
+        observations_describe_aside(game);
     /* Describing a glyph can draw random numbers; showing one cannot. */
     if (!setup->drawn && !setup->described)
-        *(void **)windows_win_print_glyph(nh.windowprocs) = draw_nothing;
-    return world.outcome == PLAYING && *nh.ubirthday == setup->clock;
+        *(void **)windows_win_print_glyph(game->nh.windowprocs) = draw_nothing;
+    return game->world.outcome == PLAYING && *game->nh.ubirthday == setup->clock;
 }
 
-size_t play_keys(const char *keys, size_t count)
+size_t play_keys(struct instance *game, const char *keys, size_t count)
 {
     size_t pressed = 0;
-    for (; pressed < count && world.outcome == PLAYING; pressed++) {
+    for (; pressed < count && game->world.outcome == PLAYING; pressed++) {
         unsigned char key = keys[pressed];
-        snapshot_touch();
-        random_before_key(key);
-        *(int *)obs_action(world.observation) = key;
-        world.pressed++;
-        guard_run(step);
-        if (world.descriptions_wait)
-            observations_describe_aside();
+        snapshot_touch(game);
+        random_before_key(game, key);
+        *(int *)obs_action(game->world.observation) = key;
+        game->world.pressed++;
+        guard_run(game, step);
+        if (game->world.descriptions_wait)
+            observations_describe_aside(game);
     }
     return pressed;
 }
 
-size_t play_past_more(const char *keys, size_t count, char dismissal, char *typed, size_t room)
+size_t play_past_more(struct instance *game, const char *keys, size_t count, char dismissal,
+                      char *typed, size_t room)
 {
     const char *end = keys + count;
     size_t pressed = 0;
-    while (pressed < room && world.outcome == PLAYING) {
-        bool more = current_prompt() == AT_MORE;
+    while (pressed < room && game->world.outcome == PLAYING) {
+        bool more = current_prompt(game) == AT_MORE;
         if (!more && keys == end)
             break;
         typed[pressed] = more ? dismissal : *keys++;
-        pressed += play_keys(typed + pressed, 1);
+        pressed += play_keys(game, typed + pressed, 1);
     }
     return pressed;
 }

@@ -17,11 +17,12 @@ struct setup {
 extern const struct hook play_hooks[];
 
 /* Returns false if the game refused the character or an option. */
-bool play_start(const struct setup *setup);
+bool play_start(struct instance *game, const struct setup *setup);
 
 /* Press keys until they run out or the game stops. Returns how many were pressed. */
-size_t play_keys(const char *keys, size_t count);
+size_t play_keys(struct instance *game, const char *keys, size_t count);
 
 /* The same, but `dismissal` answers each --More-- before, between and after them. All that is
  * pressed goes in `typed`; when that is full, no more is. */
-size_t play_past_more(const char *keys, size_t count, char dismissal, char *typed, size_t room);
+size_t play_past_more(struct instance *game, const char *keys, size_t count, char dismissal,
+                      char *typed, size_t room);

@@ -6,7 +6,8 @@
 #include "hooks/probes.h"
 #include "hooks/prompts.h"
 #include "hooks/random.h"
-#include "instance/guard.h"
+#include "instance/escape.h"
+#include "instance/running.h"
 #include "play/gauges.h"
 #include "play/play.h"
 
@@ -18,22 +19,23 @@
 /* Typing this many re-rolls again costs about as much as a snapshot. */
 #define ROLLS_PER_SNAPSHOT 4
 
-/* The try in progress, for the hooks that give up on it early. Not part of the game's state. */
-static struct {
+/* The try in progress, which the hooks give up on early. Not part of the game's state. */
+struct retrying {
+    struct instance *game;
     const struct attempt *attempt;
     struct result *result;
     long hit_points, too_painful, passed_over;
     int objection;
     bool must_survive, early_pending, monsters_moved, any_went_far;
-} now;
+};
 
-static bool all_hold(const struct clauses *clauses)
+static bool all_hold(struct retrying *now, const struct clauses *clauses)
 {
     for (const struct clause *clause = clauses->at; clause < clauses->at + clauses->count;
          clause++) {
-        long value = GAUGES[clause->gauge].read(clause->argument);
+        long value = GAUGES[clause->gauge].read(now->game, clause->argument);
         if (value < clause->least || value > clause->most) {
-            now.objection = clause->gauge;
+            now->objection = clause->gauge;
             return false;
         }
     }
@@ -43,110 +45,114 @@ static bool all_hold(const struct clauses *clauses)
 /* The monsters' turn is most of the cost of a try, so a lost try stops short of it. */
 static int before_monsters_move(void)
 {
-    if (now.early_pending) {
-        now.early_pending = now.attempt->watching;
-        if (!all_hold(&now.attempt->early))
-            guard_escape(ABANDONED, "");
+    struct retrying *now = running->retrying;
+    if (now && now->early_pending) {
+        now->early_pending = now->attempt->watching;
+        if (!all_hold(now, &now->attempt->early))
+            escape(running, ABANDONED, "");
     }
-    now.monsters_moved = true;
-    return nh.movemon();
+    if (now)
+        now->monsters_moved = true;
+    return running->nh.movemon();
 }
 
-static bool too_painful(long damage)
+static bool too_painful(struct retrying *now, long damage)
 {
-    bool painful = now.must_survive && hero_hit_points() - damage < now.hit_points;
+    bool painful = now->must_survive && hero_hit_points(&now->game->nh) - damage < now->hit_points;
     if (painful)
-        now.too_painful++, now.objection = TOO_PAINFUL;
+        now->too_painful++, now->objection = TOO_PAINFUL;
     return painful;
 }
 
 static void before_damage(void *monster, int damage)
 {
-    if (too_painful(damage))
-        guard_escape(ABANDONED, "");
-    nh.mdamageu(monster, damage);
+    if (running->retrying && too_painful(running->retrying, damage))
+        escape(running, ABANDONED, "");
+    running->nh.mdamageu(monster, damage);
 }
 
 static void before_ending(int how)
 {
-    if (too_painful(LONG_MAX / 2))
-        guard_escape(ABANDONED, "");
-    nh.done(how);
+    if (running->retrying && too_painful(running->retrying, LONG_MAX / 2))
+        escape(running, ABANDONED, "");
+    running->nh.done(how);
 }
 
 /* The notes behind #overview, which no script asks for, are remade on every turn. The fuzzer,
  * which listens for alarms, may ask for them later. */
 static void before_overview(void)
 {
-    if (!now.must_survive || world.drawn || probes_on & PROBE_ALARMS)
-        nh.recalc_mapseen();
+    bool in_script = running->retrying && running->retrying->must_survive;
+    if (!in_script || running->world.drawn || running->probes->on & PROBE_ALARMS)
+        running->nh.recalc_mapseen();
 }
 
 const struct hook retry_hooks[] = {RETRY_HOOKS, {0}};
 
-static bool type(struct text keys)
+static bool type(struct retrying *now, struct text keys)
 {
-    struct result *result = now.result;
+    struct result *result = now->result;
     if (result->key_count + keys.size > MOST_KEYS_TYPED)
         return false;
-    size_t pressed = play_keys(keys.bytes, keys.size);
+    size_t pressed = play_keys(now->game, keys.bytes, keys.size);
     memcpy(result->keys + result->key_count, keys.bytes, pressed);
     result->key_count += pressed;
     result->keys_tried += pressed;
-    return world.outcome == PLAYING || world.outcome == ENDED;
+    return now->game->world.outcome == PLAYING || now->game->world.outcome == ENDED;
 }
 
-static bool is_at(const struct step *step)
+static bool is_at(struct retrying *now, const struct step *step)
 {
-    bool any_question = step->prompt == ANY_QUESTION && *current_question();
-    return (any_question || (int)current_prompt() == step->prompt) &&
-           strncmp(current_question(), step->question.bytes, step->question.size) == 0;
+    bool any_question = step->prompt == ANY_QUESTION && *current_question(now->game);
+    return (any_question || (int)current_prompt(now->game) == step->prompt) &&
+           strncmp(current_question(now->game), step->question.bytes, step->question.size) == 0;
 }
 
-static const struct text *interruption_answer(void)
+static const struct text *interruption_answer(struct retrying *now)
 {
-    static const struct text escape = {"\033", 1};
-    const struct steps *asides = &now.attempt->asides;
-    if (current_prompt() == AT_MORE)
-        return &escape;
+    static const struct text dismissal = {"\033", 1};
+    const struct steps *asides = &now->attempt->asides;
+    if (current_prompt(now->game) == AT_MORE)
+        return &dismissal;
     for (const struct step *aside = asides->at; aside < asides->at + asides->count; aside++)
-        if (is_at(aside))
+        if (is_at(now, aside))
             return &aside->keys;
     return NULL;
 }
 
 /* Get through interruptions to the prompt that `step` expects. */
-static bool reach(const struct step *step)
+static bool reach(struct retrying *now, const struct step *step)
 {
-    for (int i = 0; i < MOST_INTERRUPTIONS && !is_at(step); i++) {
-        const struct text *answer = interruption_answer();
-        if (!answer || !type(*answer))
+    for (int i = 0; i < MOST_INTERRUPTIONS && !is_at(now, step); i++) {
+        const struct text *answer = interruption_answer(now);
+        if (!answer || !type(now, *answer))
             return false;
     }
-    return is_at(step);
+    return is_at(now, step);
 }
 
-static bool play_script(void)
+static bool play_script(struct retrying *now)
 {
-    const struct steps *script = &now.attempt->script;
+    const struct steps *script = &now->attempt->script;
     const struct step *last = script->at + script->count - 1;
-    now.early_pending = now.attempt->early.count > 0;
+    now->early_pending = now->attempt->early.count > 0;
     for (const struct step *step = script->at; step < last; step++)
-        if (reach(step) ? !type(step->keys) : !step->optional)
+        if (reach(now, step) ? !type(now, step->keys) : !step->optional)
             return false;
-    return reach(last);
+    return reach(now, last);
 }
 
-static bool accepted(void)
+static bool accepted(struct retrying *now)
 {
-    return (!now.early_pending || all_hold(&now.attempt->early)) &&
-           all_hold(&now.attempt->accept) && !too_painful(0) &&
-           (now.passed_over++ >= now.attempt->picky_tries || all_hold(&now.attempt->prefer));
+    return (!now->early_pending || all_hold(now, &now->attempt->early)) &&
+           all_hold(now, &now->attempt->accept) && !too_painful(now, 0) &&
+           (now->passed_over++ >= now->attempt->picky_tries ||
+            all_hold(now, &now->attempt->prefer));
 }
 
-static bool draw_is_lucky(struct text in_front)
+static bool draw_is_lucky(struct retrying *now, struct text in_front)
 {
-    const struct attempt *attempt = now.attempt;
+    const struct attempt *attempt = now->attempt;
     if (!attempt->lucky_draw)
         return true;
     char keys[256];
@@ -157,93 +163,99 @@ static bool draw_is_lucky(struct text in_front)
             return true; /* cannot tell which keys will be typed, so try it */
         count = (char *)mempcpy(keys + count, step->keys.bytes, step->keys.size) - keys;
     }
-    return random_peek(keys, count) % attempt->lucky_draw == 0;
+    return random_peek(now->game, keys, count) % attempt->lucky_draw == 0;
 }
 
-static bool try_once(void)
+static bool try_once(struct retrying *now)
 {
-    const struct attempt *attempt = now.attempt;
-    long wanted = attempt->hit_points - (long)(attempt->slack * now.too_painful);
-    now.result->tries++;
-    now.hit_points = wanted > attempt->floor ? wanted : attempt->floor;
-    now.objection = OFF_SCRIPT, now.monsters_moved = false;
-    bool success = play_script() && accepted();
-    if (now.monsters_moved || !now.any_went_far)
-        now.result->objection = now.objection;
-    now.any_went_far |= now.monsters_moved;
-    now.early_pending = false;
-    now.hit_points = attempt->floor;
+    const struct attempt *attempt = now->attempt;
+    long wanted = attempt->hit_points - (long)(attempt->slack * now->too_painful);
+    now->result->tries++;
+    now->hit_points = wanted > attempt->floor ? wanted : attempt->floor;
+    now->objection = OFF_SCRIPT, now->monsters_moved = false;
+    bool success = play_script(now) && accepted(now);
+    if (now->monsters_moved || !now->any_went_far)
+        now->result->objection = now->objection;
+    now->any_went_far |= now->monsters_moved;
+    now->early_pending = false;
+    now->hit_points = attempt->floor;
     return success;
 }
 
-static bool more_tries(long roll)
+static bool more_tries(struct retrying *now, long roll)
 {
-    const struct attempt *attempt = now.attempt;
+    const struct attempt *attempt = now->attempt;
     long most_rolls = attempt->lucky_draw ? MOST_ROLLS_SKIPPED : attempt->tries;
-    return !now.result->accepted && now.result->tries < attempt->tries &&
-           now.too_painful < MOST_PAINFUL_TRIES &&
+    return !now->result->accepted && now->result->tries < attempt->tries &&
+           now->too_painful < MOST_PAINFUL_TRIES &&
            roll - attempt->first_roll < most_rolls;
 }
 
-static long retry_numbered(struct snapshot *start)
+static long retry_numbered(struct retrying *now, struct snapshot *start)
 {
-    const struct attempt *attempt = now.attempt;
+    const struct attempt *attempt = now->attempt;
     long roll = attempt->first_roll;
-    for (; more_tries(roll); roll++) {
+    for (; more_tries(now, roll); roll++) {
         char keys[32];
         struct text in_front = {keys, 0};
         if (roll)
             in_front.size = snprintf(keys, sizeof keys, "%ld%.*s", roll - 1,
                                      (int)attempt->reroll.size, attempt->reroll.bytes);
-        snapshot_restore(start);
-        now.result->key_count = 0;
-        now.result->accepted = draw_is_lucky(in_front) && type(in_front) && try_once();
+        snapshot_restore(now->game, start);
+        now->result->key_count = 0;
+        now->result->accepted =
+            draw_is_lucky(now, in_front) && type(now, in_front) && try_once(now);
     }
     return roll;
 }
 
 /* Returns -1 if the re-roll cannot be typed any more often. */
-static long retry_repeated(struct snapshot *start)
+static long retry_repeated(struct retrying *now, struct snapshot *start)
 {
-    const struct attempt *attempt = now.attempt;
-    struct result *result = now.result;
+    const struct attempt *attempt = now->attempt;
+    struct result *result = now->result;
     struct snapshot *saved = snapshot_retain(start);
     long roll = attempt->first_roll, saved_roll = 0, live_roll = 0;
     size_t saved_key_count = 0;
-    snapshot_restore(start);
-    for (; more_tries(roll); roll++) {
-        while (live_roll < roll && type(attempt->reroll) && reach(&attempt->script.at[0]))
+    snapshot_restore(now->game, start);
+    for (; more_tries(now, roll); roll++) {
+        while (live_roll < roll && type(now, attempt->reroll) && reach(now, &attempt->script.at[0]))
             live_roll++;
         if (live_roll < roll) {
             roll = -1;
             break;
         }
-        if (!draw_is_lucky((struct text){"", 0}))
+        if (!draw_is_lucky(now, (struct text){"", 0}))
             continue;
         if (roll - saved_roll >= ROLLS_PER_SNAPSHOT) {
-            snapshot_release(saved);
-            saved = snapshot_take();
+            snapshot_release(now->game, saved);
+            saved = snapshot_take(now->game);
             saved_roll = roll, saved_key_count = result->key_count;
         }
-        if (!(result->accepted = try_once())) {
-            snapshot_restore(saved);
+        if (!(result->accepted = try_once(now))) {
+            snapshot_restore(now->game, saved);
             live_roll = saved_roll, result->key_count = saved_key_count;
         }
     }
-    snapshot_release(saved);
+    snapshot_release(now->game, saved);
     return roll;
 }
 
-void retry(struct snapshot *start, const struct attempt *attempt, struct result *result)
+void retry(struct instance *game, struct snapshot *start, const struct attempt *attempt,
+           struct result *result)
 {
-    now.attempt = attempt;
-    now.result = result;
-    now.too_painful = now.passed_over = 0, now.any_went_far = false;
+    struct retrying now = {
+        .game = game,
+        .attempt = attempt,
+        .result = result,
+        .hit_points = attempt->floor,
+        .must_survive = attempt->script.at[attempt->script.count - 1].prompt != AT_END,
+    };
     result->objection = OFF_SCRIPT;
-    now.hit_points = attempt->floor;
-    now.must_survive = attempt->script.at[attempt->script.count - 1].prompt != AT_END;
     result->accepted = false;
     result->tries = result->keys_tried = result->key_count = 0;
-    result->next_roll = attempt->numbered ? retry_numbered(start) : retry_repeated(start);
-    now.must_survive = false;
+    game->retrying = &now;
+    result->next_roll =
+        attempt->numbered ? retry_numbered(&now, start) : retry_repeated(&now, start);
+    game->retrying = NULL;
 }

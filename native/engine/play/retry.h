@@ -2,7 +2,6 @@
 #pragma once
 
 #include "instance/snapshot.h"
-#include "instance/world.h"
 
 #define ANY_QUESTION (-1) /* as a step's prompt */
 #define MOST_STEPS 16
@@ -69,4 +68,5 @@ struct result {
 
 extern const struct hook retry_hooks[];
 
-void retry(struct snapshot *start, const struct attempt *attempt, struct result *result);
+void retry(struct instance *game, struct snapshot *start, const struct attempt *attempt,
+           struct result *result);

@@ -1,8 +1,8 @@
 /* savescum.engine._native. Its functions are described in _native.pyi. */
 #include "instance/files.h"
-#include "instance/guard.h"
 #include "nle_build/identity.h"
 #include "play/gauges.h"
+#include "play/load.h"
 #include "play/paths.h"
 #include "play/play.h"
 #include "play/retry.h"
@@ -18,13 +18,9 @@ static PyObject *load(PyObject *module, PyObject *arguments)
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "yy#", &path, &data, &size))
         return NULL;
-    if (nh.data_end)
+    if (main_instance->snapshots)
         Py_RETURN_NONE;
-    static const char *const EMPTY[] = {EMPTY_FILES};
-    for (size_t i = 0; i < COUNT(EMPTY); i++)
-        file_install(EMPTY[i], "", 0);
-    file_install("nhdat", data, size);
-    const char *problem = game_load(path);
+    const char *problem = instance_load(main_instance, path, data, size);
     return problem ? PyErr_Format(PyExc_OSError, "%s", problem) : Py_NewRef(Py_None);
 }
 
@@ -66,32 +62,35 @@ static PyObject *start(PyObject *module, PyObject *arguments)
                           &mode, &drawn, &described, parse_observing, &setup.observing,
                           parse_variant, &variant, &fenced))
         return NULL;
-    if (!is_loaded())
+    struct instance *game = loaded_instance();
+    if (!game)
         return NULL;
     setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
     setup.fenced = fenced;
     setup.variant = variant.wizkit ? &variant : NULL;
-    vacate();
-    return play_start(&setup) ? capture(Py_NewRef(root)) : Py_NewRef(Py_None);
+    vacate(game);
+    return play_start(game, &setup) ? capture(game, Py_NewRef(root)) : Py_NewRef(Py_None);
 }
 
 static PyObject *set_hang_seconds(PyObject *module, PyObject *seconds)
 {
     (void)module;
-    guard_hang_seconds = PyFloat_AsDouble(seconds);
+    main_instance->hang_seconds = PyFloat_AsDouble(seconds);
     return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
 
 static PyObject *names(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return is_loaded() ? view_names() : NULL;
+    struct instance *game = loaded_instance();
+    return game ? view_names(game) : NULL;
 }
 
 static PyObject *commands(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    return is_loaded() ? view_commands() : NULL;
+    struct instance *game = loaded_instance();
+    return game ? view_commands(game) : NULL;
 }
 
 static PyObject *dump_fields(PyObject *module, PyObject *unused)
@@ -111,7 +110,8 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
 /* A collection could run Python code that plays another game while this one is being read. */
 #define READING(snapshot, expression)                                                            \
     (void)module;                                                                                \
-    if (!enter(snapshot))                                                                        \
+    struct instance *game = enter(snapshot);                                                     \
+    if (!game)                                                                                   \
         return NULL;                                                                             \
     int collecting = PyGC_Disable();                                                             \
     PyObject *result = expression;                                                               \
@@ -129,7 +129,7 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
 #define DEFINE_WHOLE(name)                                                                       \
     static PyObject *read_##name(PyObject *module, PyObject *snapshot)                           \
     {                                                                                            \
-        READING(snapshot, view_##name());                                                        \
+        READING(snapshot, view_##name(game));                                                    \
     }
 #define DEFINE_NARROW(name)                                                                      \
     static PyObject *read_##name(PyObject *module, PyObject *arguments)                          \
@@ -138,7 +138,7 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
         long which;                                                                              \
         if (!PyArg_ParseTuple(arguments, "Ol", &snapshot, &which))                               \
             return NULL;                                                                         \
-        READING(snapshot, view_##name(which));                                                   \
+        READING(snapshot, view_##name(game, which));                                             \
     }
 WHOLE_VIEWS(DEFINE_WHOLE)
 NARROW_VIEWS(DEFINE_NARROW)
@@ -157,7 +157,7 @@ static PyObject *read_gauge(PyObject *module, PyObject *arguments)
     long argument;
     if (!PyArg_ParseTuple(arguments, "Oil", &snapshot, &gauge, &argument) || !is_gauge(gauge))
         return NULL;
-    READING(snapshot, PyLong_FromLong(GAUGES[gauge].read(argument)));
+    READING(snapshot, PyLong_FromLong(GAUGES[gauge].read(game, argument)));
 }
 
 static PyObject *read_file(PyObject *module, PyObject *arguments)
@@ -166,9 +166,12 @@ static PyObject *read_file(PyObject *module, PyObject *arguments)
     PyObject *snapshot;
     const char *name;
     size_t size;
-    if (!PyArg_ParseTuple(arguments, "Os", &snapshot, &name) || !enter(snapshot))
+    if (!PyArg_ParseTuple(arguments, "Os", &snapshot, &name))
         return NULL;
-    const char *contents = file_contents(name, &size);
+    struct instance *game = enter(snapshot);
+    if (!game)
+        return NULL;
+    const char *contents = file_contents(game, name, &size);
     return PyBytes_FromStringAndSize(contents, size);
 }
 
@@ -208,7 +211,7 @@ static int parse_clauses(PyObject *tuple, struct clauses *clauses)
 static PyObject *run_retry(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    static struct result result;
+    struct result result;
     struct attempt it;
     Snapshot *from;
     if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lll(lld)", SnapshotType, &from,
@@ -221,13 +224,13 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
     if (!it.script.count || it.reroll.size > 8)
         return PyErr_Format(PyExc_ValueError,
                             "a script needs an end, and a re-roll at most 8 keys");
-    vacate();
-    retry(from->state, &it, &result);
+    vacate(from->game);
+    retry(from->game, from->state, &it, &result);
     int collecting = PyGC_Disable();
-    PyObject *reached =
-        result.accepted
-            ? capture(Py_BuildValue("Oy#", from->trail, result.keys, (Py_ssize_t)result.key_count))
-            : Py_NewRef(Py_None);
+    PyObject *reached = result.accepted
+                            ? capture(from->game, Py_BuildValue("Oy#", from->trail, result.keys,
+                                                                (Py_ssize_t)result.key_count))
+                            : Py_NewRef(Py_None);
     PyObject *report = Py_BuildValue("Nllli", reached, result.next_roll, result.tries,
                                      result.keys_tried, result.objection);
     if (collecting)
@@ -235,9 +238,10 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
     return report;
 }
 
-static PyObject *path_to(const char *costs, const bool *goals)
+static PyObject *path_to(const struct library *nh, const char *costs, const bool *goals)
 {
-    int path[SQUARES], cost, length = find_path((const struct costs *)costs, goals, path, &cost);
+    int path[SQUARES], cost,
+        length = find_path(nh, (const struct costs *)costs, goals, path, &cost);
     if (length < 0)
         Py_RETURN_NONE;
     PyObject *squares = PyTuple_New(length);
@@ -263,7 +267,8 @@ static PyObject *read_path(PyObject *module, PyObject *arguments)
     }
     if (PyErr_Occurred())
         return NULL;
-    READING(snapshot, world.outcome == PLAYING ? path_to(costs, goals) : Py_NewRef(Py_None));
+    READING(snapshot,
+            game->world.outcome == PLAYING ? path_to(&game->nh, costs, goals) : Py_NewRef(Py_None));
 }
 
 static PyMethodDef functions[] = {
@@ -292,6 +297,8 @@ static struct PyModuleDef definition = {
 
 PyMODINIT_FUNC PyInit__native(void)
 {
+    if (!main_instance && !(main_instance = instance_new()))
+        return PyErr_NoMemory();
     PyObject *module = PyModule_Create(&definition), *gauges = PyTuple_New(GAUGE_COUNT);
     for (size_t i = 0; gauges && i < GAUGE_COUNT; i++)
         PyTuple_SetItem(gauges, i, PyUnicode_FromString(GAUGES[i].name));

@@ -2,6 +2,7 @@
 
 #include "hooks/prompts.h"
 #include "hooks/random.h"
+#include "instance/running.h"
 #include "play/play.h"
 #include "python/records.h"
 
@@ -12,11 +13,11 @@
 typedef Snapshot Machine;
 
 PyTypeObject *SnapshotType;
-static Machine *playing;
+struct instance *main_instance;
 
 static void set_state(Machine *machine, struct snapshot *state)
 {
-    snapshot_release(machine->state);
+    snapshot_release(machine->game, machine->state);
     machine->state = state;
 }
 
@@ -27,18 +28,27 @@ static void set_trail(Machine *machine, PyObject *trail)
     Py_DECREF(old);
 }
 
-bool is_loaded(void)
+struct instance *loaded_instance(void)
 {
-    if (!nh.data_end)
-        PyErr_SetString(PyExc_RuntimeError, "the game library is not loaded");
-    return nh.data_end;
+    if (main_instance->snapshots)
+        return running = main_instance;
+    PyErr_SetString(PyExc_RuntimeError, "the game library is not loaded");
+    return NULL;
 }
 
-void vacate(void)
+void vacate(struct instance *game)
 {
-    if (playing)
-        set_state(playing, snapshot_take());
-    playing = NULL;
+    running = game;
+    if (game->playing)
+        set_state(game->playing, snapshot_take(game));
+    game->playing = NULL;
+}
+
+/* What it has played since its `state` is lost. */
+static void stop_playing(Machine *machine)
+{
+    if (machine->game->playing == machine)
+        machine->game->playing = NULL;
 }
 
 static Snapshot *as_snapshot(PyObject *object)
@@ -49,41 +59,42 @@ static Snapshot *as_snapshot(PyObject *object)
     return NULL;
 }
 
-Snapshot *enter(PyObject *object)
+struct instance *enter(PyObject *object)
 {
     Snapshot *snapshot = as_snapshot(object);
-    if (snapshot) {
-        vacate();
-        snapshot_restore(snapshot->state);
-    }
-    return snapshot;
+    if (!snapshot)
+        return NULL;
+    vacate(snapshot->game);
+    snapshot_restore(snapshot->game, snapshot->state);
+    return snapshot->game;
 }
 
 /* Takes over `state` and `trail`. */
-static PyObject *wrap(PyTypeObject *type, struct snapshot *state, PyObject *trail)
+static PyObject *wrap(PyTypeObject *type, struct instance *game, struct snapshot *state,
+                      PyObject *trail)
 {
     Snapshot *wrapper = trail ? PyObject_New(Snapshot, type) : NULL;
     if (wrapper) {
+        wrapper->game = game;
         wrapper->state = state;
         wrapper->trail = trail;
     } else {
-        snapshot_release(state);
+        snapshot_release(game, state);
         Py_XDECREF(trail);
     }
     return (PyObject *)wrapper;
 }
 
-PyObject *capture(PyObject *trail)
+PyObject *capture(struct instance *game, PyObject *trail)
 {
-    return wrap(SnapshotType, snapshot_take(), trail);
+    return wrap(SnapshotType, game, snapshot_take(game), trail);
 }
 
 static void destroy(Snapshot *self)
 {
     PyTypeObject *type = Py_TYPE((PyObject *)self);
-    if (playing == self)
-        playing = NULL;
-    snapshot_release(self->state);
+    stop_playing(self);
+    snapshot_release(self->game, self->state);
     Py_DECREF(self->trail);
     PyObject_Free(self);
     Py_DECREF(type);
@@ -95,16 +106,18 @@ static PyObject *machine_new(PyTypeObject *type, PyObject *arguments, PyObject *
     Snapshot *start;
     if (!PyArg_ParseTuple(arguments, "O!", SnapshotType, &start))
         return NULL;
-    return wrap(type, snapshot_retain(start->state), Py_NewRef(start->trail));
+    return wrap(type, start->game, snapshot_retain(start->state), Py_NewRef(start->trail));
 }
 
-static void resume(Machine *self)
+static struct instance *resume(Machine *self)
 {
-    if (playing != self) {
-        vacate();
-        snapshot_restore(self->state);
-        playing = self;
+    struct instance *game = running = self->game;
+    if (game->playing != self) {
+        vacate(game);
+        snapshot_restore(game, self->state);
+        game->playing = self;
     }
+    return game;
 }
 
 static PyObject *machine_press(Machine *self, PyObject *keys)
@@ -117,8 +130,8 @@ static PyObject *machine_press(Machine *self, PyObject *keys)
     PyObject *trail = PyTuple_Pack(2, self->trail, keys);
     if (!trail)
         return NULL;
-    resume(self);
-    size_t pressed = play_keys(bytes, count);
+    struct instance *game = resume(self);
+    size_t pressed = play_keys(game, bytes, count);
     set_trail(self, pressed ? Py_NewRef(trail) : Py_NewRef(self->trail));
     Py_DECREF(trail);
     return PyLong_FromSize_t(pressed);
@@ -132,12 +145,12 @@ static PyObject *machine_type(Machine *self, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "y#|c", &keys, &count, &dismissal))
         return NULL;
     int collecting = PyGC_Disable();
-    resume(self);
-    size_t pressed = play_past_more(keys, count, dismissal, typed, sizeof typed);
-    current_choices(choices, sizeof choices);
+    struct instance *game = resume(self);
+    size_t pressed = play_past_more(game, keys, count, dismissal, typed, sizeof typed);
+    current_choices(game, choices, sizeof choices);
     PyObject *trail = Py_BuildValue("Oy#", self->trail, typed, (Py_ssize_t)pressed);
-    PyObject *prompt = trail ? Py_BuildValue("iNN", current_prompt(), text(current_question()),
-                                             text(choices))
+    PyObject *prompt = trail ? Py_BuildValue("iNN", current_prompt(game),
+                                             text(current_question(game)), text(choices))
                              : NULL;
     if (trail && pressed)
         set_trail(self, Py_NewRef(trail));
@@ -153,10 +166,10 @@ static PyObject *machine_reseed(Machine *self, PyObject *value)
     PyObject *trail = PyErr_Occurred() ? NULL : PyTuple_Pack(2, self->trail, value);
     if (!trail)
         return NULL;
-    resume(self);
-    snapshot_touch();
-    random_mix(luck);
-    world.reseed_at_next_key = true;
+    struct instance *game = resume(self);
+    snapshot_touch(game);
+    random_mix(game, luck);
+    game->world.reseed_at_next_key = true;
     set_trail(self, trail);
     Py_RETURN_NONE;
 }
@@ -164,21 +177,21 @@ static PyObject *machine_reseed(Machine *self, PyObject *value)
 static PyObject *machine_generator(Machine *self, PyObject *unused)
 {
     (void)unused;
-    resume(self);
-    return PyBytes_FromStringAndSize((const char *)random_core(), sizeof(struct generator));
+    return PyBytes_FromStringAndSize((const char *)random_core(resume(self)),
+                                     sizeof(struct generator));
 }
 
 static PyObject *machine_observe(Machine *self, PyObject *block)
 {
     if (!PyByteArray_Check(block))
         return PyErr_Format(PyExc_TypeError, "observations go into a bytearray");
-    resume(self);
-    if (!world.observed || (size_t)PyByteArray_Size(block) != world.observed_size)
+    struct instance *game = resume(self);
+    if (!game->world.observed || (size_t)PyByteArray_Size(block) != game->world.observed_size)
         return PyErr_Format(PyExc_ValueError, "this game was begun with other observations");
-    memcpy(PyByteArray_AsString(block), world.observed, world.observed_size);
-    return Py_BuildValue("OOl", world.outcome == PLAYING ? Py_False : Py_True,
-                         obs_in_normal_game(world.observation) ? Py_True : Py_False,
-                         obs_how_done(world.observation));
+    memcpy(PyByteArray_AsString(block), game->world.observed, game->world.observed_size);
+    return Py_BuildValue("OOl", game->world.outcome == PLAYING ? Py_False : Py_True,
+                         obs_in_normal_game(game->world.observation) ? Py_True : Py_False,
+                         obs_how_done(game->world.observation));
 }
 
 static PyObject *machine_describe(Machine *self, PyObject *array)
@@ -186,10 +199,10 @@ static PyObject *machine_describe(Machine *self, PyObject *array)
     Py_buffer out;
     if (PyObject_GetBuffer(array, &out, PyBUF_WRITABLE))
         return NULL;
-    resume(self);
-    bool fits = world.keeps_descriptions && out.len == DESCRIBED_CELLS * DESCRIPTION_SIZE;
+    struct instance *game = resume(self);
+    bool fits = game->world.keeps_descriptions && out.len == DESCRIBED_CELLS * DESCRIPTION_SIZE;
     if (fits)
-        observations_copy_descriptions(out.buf);
+        observations_copy_descriptions(game, out.buf);
     PyBuffer_Release(&out);
     return fits ? Py_NewRef(Py_None)
                 : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
@@ -198,9 +211,9 @@ static PyObject *machine_describe(Machine *self, PyObject *array)
 static PyObject *machine_snapshot(Machine *self, PyObject *unused)
 {
     (void)unused;
-    if (playing == self)
-        set_state(self, snapshot_take());
-    return wrap(SnapshotType, snapshot_retain(self->state), Py_NewRef(self->trail));
+    if (self->game->playing == self)
+        set_state(self, snapshot_take(self->game));
+    return wrap(SnapshotType, self->game, snapshot_retain(self->state), Py_NewRef(self->trail));
 }
 
 static PyObject *machine_restore(Machine *self, PyObject *object)
@@ -208,9 +221,9 @@ static PyObject *machine_restore(Machine *self, PyObject *object)
     Snapshot *snapshot = as_snapshot(object);
     if (!snapshot)
         return NULL;
-    if (playing == self)
-        playing = NULL;
+    stop_playing(self);
     set_state(self, snapshot_retain(snapshot->state));
+    self->game = snapshot->game;
     set_trail(self, Py_NewRef(snapshot->trail));
     Py_RETURN_NONE;
 }

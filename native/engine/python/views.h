@@ -3,28 +3,30 @@
 
 #include <Python.h>
 
-PyObject *view_status(void);
-PyObject *view_screen(void);
-PyObject *view_hero(void);
-PyObject *view_inventory(void);
-PyObject *view_floor(void);
-PyObject *view_monsters(void);
-PyObject *view_traps(void);
-PyObject *view_level(void);
-PyObject *view_dungeon(void);
-PyObject *view_appearances(void);
-PyObject *view_commands(void);
-PyObject *view_form(void);
+#include "instance/instance.h"
+
+PyObject *view_status(struct instance *game);
+PyObject *view_screen(struct instance *game);
+PyObject *view_hero(struct instance *game);
+PyObject *view_inventory(struct instance *game);
+PyObject *view_floor(struct instance *game);
+PyObject *view_monsters(struct instance *game);
+PyObject *view_traps(struct instance *game);
+PyObject *view_level(struct instance *game);
+PyObject *view_dungeon(struct instance *game);
+PyObject *view_appearances(struct instance *game);
+PyObject *view_commands(struct instance *game);
+PyObject *view_form(struct instance *game);
 
 /* The same in every game. */
-PyObject *view_names(void);
+PyObject *view_names(struct instance *game);
 
 /* Each of these is None, or empty, if nothing is there. */
-PyObject *view_monster_on(long square);
-PyObject *view_monster_of_species(long species);
-PyObject *view_pile_on(long square);
-PyObject *view_inventory_of_kind(long kind);
-PyObject *view_floor_of_kind(long kind);
-PyObject *view_carrier_of_type(long type);
+PyObject *view_monster_on(struct instance *game, long square);
+PyObject *view_monster_of_species(struct instance *game, long species);
+PyObject *view_pile_on(struct instance *game, long square);
+PyObject *view_inventory_of_kind(struct instance *game, long kind);
+PyObject *view_floor_of_kind(struct instance *game, long kind);
+PyObject *view_carrier_of_type(struct instance *game, long type);
 
-PyObject *view_tile(long square);
+PyObject *view_tile(struct instance *game, long square);

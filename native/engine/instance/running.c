@@ -1,0 +1,3 @@
+#include "instance/running.h"
+
+THREAD_LOCAL struct instance *running;
