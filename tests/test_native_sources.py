@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from savescum.ascent.tactics import costs, moves, player
 from savescum.engine.probes import Probe
-from savescum.engine.run import RNG_MODES
-from savescum.state import Deed, PromptKind, Terrain, TrapKind, Trouble, state
-from savescum.tactics import costs, moves, player
+from savescum.engine.views import state
+from savescum.runs.run import RNG_MODES
+from savescum.state import Deed, PromptKind, Terrain, TrapKind, Trouble
 
 ENGINE = Path(__file__).parents[1] / "native/engine"
 LAYERS = ("nle_build", "library", "instance", "hooks", "play", "python")

@@ -1,4 +1,4 @@
-"""The views against nle's own observations. This is what checks native/engine/layout.h."""
+"""The views against nle's own observations. This is what checks nle_build/layout.h."""
 
 import functools
 import hashlib

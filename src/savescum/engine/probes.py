@@ -1,4 +1,4 @@
-"""Listen to the game as it plays. A probe changes nothing in it (native/engine/probes.h)."""
+"""Listen to the game as it plays. A probe changes nothing in it (native/engine/hooks/probes.h)."""
 
 import contextlib
 import enum

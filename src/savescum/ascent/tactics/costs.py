@@ -1,4 +1,4 @@
-"""What each kind of square costs to enter, in half turns (native/engine/paths.h)."""
+"""What each kind of square costs to enter, in half turns (native/engine/play/paths.h)."""
 
 from savescum.engine.views import Terrain, TrapKind
 

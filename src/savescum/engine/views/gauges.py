@@ -1,4 +1,4 @@
-"""The numbers that the C core can read and test by itself (native/engine/gauges.c)."""
+"""The numbers that the C core can read and test by itself (native/engine/play/gauges.c)."""
 
 import enum
 
