@@ -10,6 +10,7 @@ import numpy as np
 from nle import nethack
 
 from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Recording, record
+from savescum.nethack import xlogfile
 from savescum.runs.check import Verdict
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
@@ -39,7 +40,8 @@ def _write_ttyrec(recording: Recording, path: Path) -> None:
 
 
 def _write_xlogfile(recording: Recording, path: Path) -> None:
-    entry = _logged_entry(recording) if recording.xlogfile else _unfinished_entry(recording)
+    logged = xlogfile.parse(recording.xlogfile)
+    entry: dict[str, object] = dict(logged) if logged else _unfinished_entry(recording)
     # The game logs who ran it, which would make one run give different files.
     entry["uid"] = 0
     # nle wants this field last, and the line in ASCII (populate_db.py: xlogfile_gen_filter).
@@ -47,11 +49,6 @@ def _write_xlogfile(recording: Recording, path: Path) -> None:
     entry["ttyrecname"] = _TTYREC
     line = "\t".join(f"{name}={value}" for name, value in entry.items())
     path.write_text(f"{line}\n", encoding="ascii", errors="replace")
-
-
-def _logged_entry(recording: Recording) -> dict[str, object]:
-    fields = (field.partition("=") for field in recording.xlogfile.rstrip("\n").split("\t"))
-    return {name: value for name, _, value in fields}
 
 
 def _unfinished_entry(recording: Recording) -> dict[str, object]:

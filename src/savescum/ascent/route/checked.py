@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
 from savescum.ascent.route.plan import MILESTONES
-from savescum.engine.views.hero import CONDUCTS
+from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.check import Verdict, Verifier
 from savescum.runs.check.verdict import shortfall
 from savescum.search.race import race

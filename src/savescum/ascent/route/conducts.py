@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from savescum.engine.views.hero import CONDUCTS
 from savescum.errors import InputError
+from savescum.nethack.conducts import CONDUCTS
 
 # The game's log calls it `blind`; players call it zen.
 _ALIASES = {"zen": "blind"}

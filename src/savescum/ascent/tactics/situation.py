@@ -8,8 +8,8 @@ from savescum.engine import _native
 from savescum.engine._native import Snapshot
 from savescum.engine.views import Dungeon, Hero, Item, Level, Monster, State, TrapKind
 from savescum.engine.views.gauges import Gauge, Property
-from savescum.engine.views.hero import CONDUCTS
 from savescum.engine.views.names import names
+from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.run import RngMode, Run
 
 

@@ -4,12 +4,7 @@ import enum
 from typing import NamedTuple
 
 from savescum.engine.views.squares import position_of
-
-# In the order of their bits in the game's log (topten.c: encodeconduct, encodeachieve).
-CONDUCTS = (
-    "foodless", "vegan", "vegetarian", "atheist", "weaponless", "pacifist", "illiterate",
-    "polypileless", "polyselfless", "wishless", "artiwishless", "genocideless", "blind", "nudist",
-)  # fmt: skip
+from savescum.nethack.conducts import conducts_in
 
 
 class Trouble(enum.IntEnum):
@@ -79,4 +74,4 @@ class Hero(NamedTuple):
     @property
     def conducts(self) -> tuple[str, ...]:
         """The conducts kept so far."""
-        return tuple(name for n, name in enumerate(CONDUCTS) if not self.broken_conducts >> n & 1)
+        return conducts_in(~self.broken_conducts)

@@ -11,6 +11,7 @@ from savescum.engine.views.items import Item
 from savescum.engine.views.level import Level, Trap, TrapKind
 from savescum.engine.views.monsters import Monster
 from savescum.engine.views.prompt import Outcome, Prompt, PromptKind
+from savescum.nethack import xlogfile
 
 # world.h: outcome. How a game that ended did so is in its log.
 _OUTCOMES = (Outcome.PLAYING, None, Outcome.PANICKED, Outcome.CRASHED, Outcome.HUNG)
@@ -80,4 +81,4 @@ class State:
         if fault := _native.status(self.snapshot)[1]:
             return fault
         log = _native.file(self.snapshot, "xlogfile").decode("latin-1")
-        return log.partition("\tdeath=")[2].partition("\t")[0] or None
+        return xlogfile.parse(log).get("death") or None

@@ -17,9 +17,10 @@ from savescum.harness.record.folder import (
     read_checkpoint,
     read_game,
 )
-from savescum.harness.record.results import in_unfair_mode, logged_result
+from savescum.harness.record.results import logged_result
 from savescum.harness.record.screens import ScreenEncoder
 from savescum.harness.record.trail import BrokenTrailError
+from savescum.nethack import xlogfile
 from savescum.nethack.progress import progress
 from savescum.runs.run import Run
 from savescum.seeing.screen.status import parse_status
@@ -57,7 +58,7 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
                 _check_run_file(folder / RUN, record, backend)
             ended = bool(backend.log_line())
             log_line = _final_log_line(record, backend, program)
-        if in_unfair_mode(log_line):
+        if xlogfile.in_unfair_mode(xlogfile.parse(log_line)):
             raise BrokenTrailError("the game was played in debug or explore mode")
         if record.result is not None:
             _check_result(record, logged_result(log_line), ended)

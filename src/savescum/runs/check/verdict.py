@@ -4,19 +4,10 @@ import dataclasses
 import re
 from typing import Any
 
+from savescum.nethack import xlogfile
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
 
-# From the lowest bit up (topten.c: encodeconduct).
-_CONDUCTS = (
-    "foodless", "vegan", "vegetarian", "atheist", "weaponless", "pacifist", "illiterate",
-    "polypileless", "polyselfless", "wishless", "artiwishless", "genocideless",
-)  # fmt: skip
-# topten.c: encodeachieve
-_ASCENDED = 1 << 8
-_ROLEPLAY = {"blind": 1 << 12, "nudist": 1 << 13}
-# topten.c: encodexlogflags
-_DEBUG, _EXPLORE = 1 << 0, 1 << 1
 # Version, date, time and user, then the play mode and the kind of entry (files.c: paniclog).
 _LOG_ENTRY = re.compile(r" \d{8} \d{6} -?\d+ [DX-]: (panic|impossible) (.*)")
 
@@ -65,23 +56,16 @@ class Verdict:
         return fields
 
 
-def judge(run: Run, replayed: Verdict, xlogfile: str) -> Verdict:
-    """Complete the verdict of a replay with the game's own record (topten.c: writexlentry)."""
-    if not xlogfile:
+def judge(run: Run, replayed: Verdict, log_line: str) -> Verdict:
+    """Complete the verdict of a replay with the game's own record."""
+    if not (entry := xlogfile.parse(log_line)):
         return replayed
-    entry = dict(re.findall(r"(\w+)=([^\t\n]*)", xlogfile))
-    conduct, achieved = int(entry["conduct"], 16), int(entry["achieve"], 16)
-    character = "{role}-{race}-{align0}-{gender0}".format_map(entry).lower()
-    normal_play = (
-        not int(entry["flags"], 16) & (_DEBUG | _EXPLORE)
-        and DEBUG_MODE not in run.options
-        and not run.reseed
-    )
+    character = xlogfile.starting_character(entry)
+    normal_play = not (xlogfile.in_unfair_mode(entry) or DEBUG_MODE in run.options or run.reseed)
     return dataclasses.replace(
         replayed,
         ascended=(
-            entry["death"] == "ascended"
-            and achieved & _ASCENDED != 0
+            xlogfile.ascended(entry)
             and normal_play
             and character == run.character
             and replayed.over
@@ -90,10 +74,7 @@ def judge(run: Run, replayed: Verdict, xlogfile: str) -> Verdict:
         death=entry["death"],
         character=character,
         normal_play=normal_play,
-        conducts=(
-            *(name for bit, name in enumerate(_CONDUCTS) if conduct & 1 << bit),
-            *(name for name, mask in _ROLEPLAY.items() if achieved & mask),
-        ),
+        conducts=xlogfile.conducts_kept(entry),
     )
 
 
