@@ -5,15 +5,11 @@ import itertools
 import re
 from typing import NamedTuple
 
+from savescum.nethack.item_names import CLASSES, full_name
 from savescum.nethack.tables import Objclass, Objdescr, table
 
-# objclass.h: obj_class_types and obj_armor_types
-_GROUPS = (
-    "", "strange", "weapon", "armor", "ring", "amulet", "tool", "food", "potion", "scroll",
-    "spellbook", "wand", "coin", "gem", "rock", "ball", "chain", "venom",
-)  # fmt: skip
+# objclass.h: obj_armor_types
 _SLOTS = ("suit", "shield", "helmet", "gloves", "boots", "cloak", "shirt")
-_NAMED_BY_GROUP = ("ring", "potion", "scroll", "spellbook", "wand")
 # objnam.c: Japanese_items
 _JAPANESE = {
     "wakizashi": "short sword", "ninja-to": "broadsword", "nunchaku": "flail",
@@ -64,13 +60,12 @@ def _table() -> tuple[tuple[Kind, str | None], ...]:
         row, text = rows[index], texts[index]
         if not text.name:
             continue
-        name, group = text.name.decode(), _GROUPS[row.group]
+        group = CLASSES[row.group]
+        name = full_name(text.name.decode(), group)
         look = text.appearance and text.appearance.decode()
         slot = _SLOTS[row.subtype] if group == "armor" else None
         if slot and _SHUFFLED_FROM.get(slot) == name:
             shuffling.add(slot)
-        if group in _NAMED_BY_GROUP and name not in ("novel", "Book of the Dead"):
-            name = f"{group} of {name}"
         fixed = slot not in shuffling and group in ("weapon", "armor", "tool")
         kind = Kind(
             name, group, look if fixed else None, slot, row.weight, row.cost, row.nutrition,
