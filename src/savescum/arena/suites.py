@@ -8,7 +8,13 @@ from typing import NamedTuple
 
 from savescum.bench.settings import standard_spelling
 from savescum.errors import InputError
-from savescum.nethack.character import CHARACTERS, ROLES, matching_characters
+from savescum.nethack.character import (
+    CHARACTERS,
+    ROLES,
+    matching_characters,
+    pick_by_character,
+    pick_by_role,
+)
 from savescum.runs.run import MAX_SEED
 from savescum.support.checks import check_integer
 
@@ -66,12 +72,9 @@ class Suite:
     def deals(self) -> list[Deal]:
         """A seed's character does not depend on the other seeds."""
         seeds = range(self.seed, self.seed + self.games)
-        if self.objective != "random":
-            return [Deal(seed, self._characters[seed % len(self._characters)]) for seed in seeds]
-        # The role first, so that each is as likely as in NetHack (role.c: pick_role).
-        by_role = [matching_characters(role) for role in ROLES]
-        draws = ((seed, by_role[seed % len(ROLES)]) for seed in seeds)
-        return [Deal(seed, each[seed // len(ROLES) % len(each)]) for seed, each in draws]
+        if self.objective == "random":
+            return [Deal(seed, pick_by_role(CHARACTERS, seed)) for seed in seeds]
+        return [Deal(seed, pick_by_character(self._characters, seed)) for seed in seeds]
 
     @functools.cached_property
     def _characters(self) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from savescum.env.moments import Origin, Variant
 from savescum.env.observations import DESCRIPTIONS
 from savescum.errors import InputError
-from savescum.nethack.character import matching_characters
+from savescum.nethack.character import matching_characters, pick_by_role
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import MAX_SEED, Run
 
@@ -48,10 +48,7 @@ class NewGames:
             for option in each
             if option and not option.startswith((*_CHARACTER_OPTIONS, "name:Agent-"))
         )
-        by_role: dict[str, list[str]] = {}
-        for name in matching_characters("-".join([character, *traits])):
-            by_role.setdefault(name.partition("-")[0], []).append(name)
-        self._characters = list(by_role.values())
+        self._characters = matching_characters("-".join([character, *traits]))
 
     def set_wizkit(self, items: Any) -> None:
         """As in nle, the items stay for all later episodes."""
@@ -64,12 +61,9 @@ class NewGames:
         self.variant = dataclasses.replace(self.variant, wizkit_items=tuple(items))
 
     def origin(self, seeds: Seeds) -> Origin:
-        # The role first, so that each is as likely as in NetHack (role.c: pick_role).
-        rest, role = divmod(seeds.core, len(self._characters))
-        choices = self._characters[role]
         run = Run(
             seed=seeds.core,
-            character=choices[rest % len(choices)],
+            character=pick_by_role(self._characters, seeds.core),
             rng="sealed",
             describe=DESCRIPTIONS in self._keys,
         )

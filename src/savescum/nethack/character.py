@@ -1,6 +1,7 @@
 """The 73 characters that NetHack allows, and the ways people spell them."""
 
 import re
+from collections.abc import Sequence
 
 from savescum.errors import InputError
 
@@ -72,8 +73,19 @@ def matching_characters(text: str) -> tuple[str, ...]:
 
 def parse_character(text: str, seed: int = 0) -> str:
     """The full name of the character described. The seed settles whatever is left open."""
-    matches = matching_characters(text)
-    return matches[seed % len(matches)]
+    return pick_by_character(matching_characters(text), seed)
+
+
+def pick_by_character(characters: Sequence[str], seed: int) -> str:
+    """Each character is as likely, so a role with many races comes up more often."""
+    return characters[seed % len(characters)]
+
+
+def pick_by_role(characters: Sequence[str], seed: int) -> str:
+    """Each role is as likely, as in NetHack (role.c: pick_role)."""
+    roles = list(dict.fromkeys(name[:_SHORTEST] for name in characters))
+    rest, role = divmod(seed, len(roles))
+    return pick_by_character([name for name in characters if name.startswith(roles[role])], rest)
 
 
 def _traits(text: str) -> set[str]:
