@@ -13,15 +13,15 @@ import math
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, get_origin, get_type_hints
+from typing import IO, Any
 
 from savescum.bench.settings import Case, Settings
 from savescum.bench.trial import Trial
 from savescum.errors import InputError
+from savescum.support.checks import as_type
 
 FORMAT = 1
 _OPENING = b'{"savescum_bench": '
-_TRIAL_TYPES = get_type_hints(Trial)
 
 
 @dataclasses.dataclass
@@ -73,8 +73,7 @@ class Journal:
                 self.sittings.append(Sitting(seconds))
             case {"after": float(seconds)} if 0 < seconds < math.inf:
                 self.sittings[-1].after = seconds
-            case {"trial": dict(fields)} if _is_trial(fields):
-                trial = Trial(**fields)
+            case {"trial": dict(fields)} if trial := _trial(fields):
                 del self._left[trial.case]  # Fails for a repeat, or a game of another bench.
                 self.sittings[-1].trials.append(trial)
             case _:
@@ -152,11 +151,13 @@ def _agreed_settings(header: dict[str, Any], settings: Settings, left_open: list
     return settings
 
 
-def _is_trial(fields: dict[str, Any]) -> bool:
-    return all(
-        isinstance(fields[name], dict if get_origin(hint) is dict else hint)
-        for name, hint in _TRIAL_TYPES.items()
-    ) and all(isinstance(seconds, float) for seconds in fields["milestone_seconds"].values())
+def _trial(fields: dict[str, Any]) -> Trial | None:
+    """None unless it is just as it would be written: with every field, and no others."""
+    with contextlib.suppress(InputError):
+        trial = as_type(fields, Trial)
+        if json.dumps(vars(trial), sort_keys=True) == json.dumps(fields, sort_keys=True):
+            return trial
+    return None
 
 
 def _write_line(stream: IO[bytes], entry: dict[str, Any]) -> None:

@@ -9,7 +9,13 @@ from typing import Any, Literal, Self, get_args
 from savescum.errors import InputError
 from savescum.nethack.character import CHARACTERS, matching_characters
 from savescum.runs.options import check_options
-from savescum.support.checks import check_format, check_integer, read_bounded
+from savescum.support.checks import (
+    check_fields,
+    check_format,
+    check_integer,
+    errors_in,
+    read_bounded,
+)
 from savescum.support.files import write_atomically
 
 RngMode = Literal["stock", "tempered", "sealed"]
@@ -57,10 +63,8 @@ class Run:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a run file. Any fault is an InputError that names the file and the cause."""
-        try:
+        with errors_in(os.fspath(path)):
             return cls(**_fields(read_json(Path(path), "run")))
-        except InputError as error:
-            raise InputError(f"{os.fspath(path)}: {error}") from None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a run file, replacing any file at `path` in one step."""
@@ -174,9 +178,5 @@ def _fields(document: object) -> dict[str, Any]:
         raise InputError("not a run: the field format is missing")
     # The version comes first, since a newer format may have other fields.
     check_format(document.pop("format"), FORMAT)
-    for name in document:
-        if name not in _REQUIRED_FIELDS + _OPTIONAL_FIELDS:
-            raise InputError(f"unknown field {name!r:.40}")
-    if missing := [name for name in _REQUIRED_FIELDS if name not in document]:
-        raise InputError(f"missing field: {', '.join(missing)}")
+    check_fields(document, _REQUIRED_FIELDS, _OPTIONAL_FIELDS)
     return document

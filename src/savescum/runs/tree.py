@@ -8,7 +8,14 @@ from typing import Any, Self
 
 from savescum.errors import InputError
 from savescum.runs.run import MAX_KEYS, Run
-from savescum.support.checks import check_format, check_integer, read_bounded
+from savescum.support.checks import (
+    as_type,
+    check_fields,
+    check_format,
+    check_integer,
+    errors_in,
+    read_bounded,
+)
 from savescum.support.files import write_atomically
 
 FORMAT = 1
@@ -44,13 +51,11 @@ class Tree:
 
         Any fault is an InputError that names the file and the cause.
         """
-        try:
-            tree = cls(**_fields(_read_json(Path(path))))
+        with errors_in(os.fspath(path)):
+            tree = as_type(_fields(_read_json(Path(path))), cls)
             _check_columns(tree)
             if run is not None:
                 _check_origin(tree, run)
-        except InputError as error:
-            raise InputError(f"{os.fspath(path)}: {error}") from None
         return tree
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -94,25 +99,14 @@ def _fields(document: object) -> dict[str, Any]:
     check_format(document.pop("format"), FORMAT)
     if "seed" in document:
         raise InputError("a run, not a tree: `savescum ascend --tree FILE` writes one")
-    _check_names("field", document, ("start", "milestones", "best", *_COLUMNS))
-    start = document["start"]
-    if not isinstance(start, dict):
-        raise InputError(f"start must be an object, not {start!r:.40}")
-    _check_names("field of start", start, (*_SETTINGS, "keys"))
-    return document | {"start": Run(**start)}
-
-
-def _check_names(what: str, fields: dict[str, object], expected: tuple[str, ...]) -> None:
-    if unknown := [name for name in fields if name not in expected]:
-        raise InputError(f"unknown {what}: {unknown[0]!r:.40}")
-    if missing := [name for name in expected if name not in fields]:
-        raise InputError(f"missing {what}: {', '.join(missing)}")
+    check_fields(document, ("start", "milestones", "best", *_COLUMNS))
+    with errors_in("start"):
+        start = as_type(document["start"], dict[str, Any])
+        check_fields(start, (*_SETTINGS, "keys"))
+        return document | {"start": Run(**start)}
 
 
 def _check_columns(tree: Tree) -> None:
-    for name in ("milestones", *_COLUMNS):
-        if not isinstance(getattr(tree, name), list):
-            raise InputError(f"{name} must be a list, not {getattr(tree, name)!r:.40}")
     count = len(tree.parent)
     if not 1 <= count <= MAX_NODES:
         raise InputError(f"a tree holds 1 to {MAX_NODES:,} nodes, not {count:,}")
@@ -121,10 +115,6 @@ def _check_columns(tree: Tree) -> None:
     for name in _COLUMNS:
         if (length := len(getattr(tree, name))) != count:
             raise InputError(f"{name} has {length:,} entries, but parent has {count:,}")
-    for name in ("milestones", "keys", "move", "dead_end"):
-        for index, text in enumerate(getattr(tree, name)):
-            if not isinstance(text, str) and (name, text) != ("dead_end", None):
-                raise InputError(f"{name}[{index}] must be a string, not {text!r:.40}")
     ranges = {
         "effort": (0, _LARGEST),
         "passed": (0, len(tree.milestones)),

@@ -1,8 +1,23 @@
 """Checks that every file from a user goes through. The caller adds the file's name to an error."""
 
+import contextlib
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from savescum.errors import InputError
+from savescum.support.text import printable
+
+_T = TypeVar("_T")
+
+
+@contextlib.contextmanager
+def errors_in(place: object) -> Iterator[None]:
+    """Put a place, such as a file or a line, in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def read_bounded(path: Path, most_bytes: int, what: str) -> bytes:
@@ -16,6 +31,37 @@ def read_bounded(path: Path, most_bytes: int, what: str) -> bytes:
         limit = f"{most_bytes >> 20} MiB" if most_bytes >> 20 else f"{most_bytes >> 10} KiB"
         raise InputError(f"too large: {what} is at most {limit}")
     return data
+
+
+def as_type(value: object, kind: type[_T]) -> _T:
+    """Check what `json.loads` gave against a type, and build that type from it.
+
+    msgspec's own parser would refuse a BOM, UTF-16 and NaN.
+    """
+    # Imported late: it takes 10 ms, and `ascend` and `verify` have no use for it.
+    import msgspec
+
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$")
+        problem = f"{path.strip('.`')}: {cause[:1].lower()}{cause[1:]:.200}".removeprefix(": ")
+    except UnicodeEncodeError:
+        problem = "a name holds half of a surrogate pair"
+    except SystemError:  # msgspec 0.19, at an integer beyond any float
+        problem = "a number is too large"
+    raise InputError(printable(problem))
+
+
+def check_fields(
+    fields: Collection[str], required: Collection[str], optional: Collection[str] = ()
+) -> None:
+    """msgspec skips the unknown fields of a dataclass, and asks for none that has a default."""
+    known = (*required, *optional)
+    if unknown := [name for name in fields if name not in known]:
+        raise InputError(f"unknown field {unknown[0]!r:.40}: choose from {', '.join(known)}")
+    if missing := [name for name in required if name not in fields]:
+        raise InputError(f"missing field: {', '.join(missing)}")
 
 
 def check_format(version: object, known: int) -> None:

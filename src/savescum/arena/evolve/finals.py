@@ -1,9 +1,10 @@
 """Choose a champion on held-out seeds, then measure its gain on seeds that chose nothing."""
 
-import dataclasses
 import json
 import shutil
 from collections.abc import Callable, Sequence
+
+import msgspec
 
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import FORMAT, ROOT, Candidate, Score, Verdict
@@ -61,7 +62,7 @@ def reach_verdict(verdict: Verdict, scorer: Scorer, seconds_left: Callable[[], f
     scorer.say(f"Comparing {champion.number} with the starting bot, on {suite.games} fresh seeds")
     ours, theirs = scorer.play([champion, root], suite, f"final-{number}")
     verdict.final, gain = [Score.of(ours), Score.of(theirs)], compare(ours, theirs)
-    _crown(ledger, champion, dataclasses.replace(verdict, gain=gain))
+    _crown(ledger, champion, msgspec.structs.replace(verdict, gain=gain))
     verdict.gain = gain
 
 
@@ -78,7 +79,7 @@ def _affordable(scorer: Scorer, players: Sequence[Score], seconds: float) -> int
 
 
 def _crown(ledger: Ledger, champion: Candidate, verdict: Verdict) -> None:
-    record = {"format": FORMAT} | dataclasses.asdict(verdict)
+    record = {"format": FORMAT} | msgspec.to_builtins(verdict)
     del record["ended"]
     message = f"Champion {verdict.number}\n\n{json.dumps(record, indent=2)}\n".encode()
     tag = f"champion-{verdict.number}"

@@ -7,7 +7,9 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from savescum.arena.bots import EVOLUTION_FILE, Bot
 from savescum.arena.evolve.lineage import Lineage
@@ -15,9 +17,10 @@ from savescum.arena.evolve.records import FORMAT, Candidate, Fate, Settings, Ver
 from savescum.arena.store import check_agreement, is_taken, naming
 from savescum.arena.suites import GAME_VERSION
 from savescum.errors import InputError
-from savescum.support.checks import check_format
+from savescum.support.checks import as_type, check_fields, check_format, errors_in
 from savescum.support.database import claim_database
 
+_Record = TypeVar("_Record", Candidate, Verdict)
 _SCHEMA = (
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     "CREATE TABLE candidates (number INTEGER PRIMARY KEY, value TEXT NOT NULL)",
@@ -34,8 +37,8 @@ class Ledger:
         with database:
             database.execute("BEGIN")  # All three tables as of one moment.
             self.facts = self._read("facts")
-            self.candidates = list(map(Candidate.from_json, self._read("candidates").values()))
-            self.verdicts = list(map(Verdict.from_json, self._read("verdicts").values()))
+            self.candidates = self._records("candidates", Candidate)
+            self.verdicts = self._records("verdicts", Verdict)
         if not self.facts:
             raise InputError("its evolution has not begun")
         check_agreement(self.facts, {"game_version": GAME_VERSION}, "evolution")
@@ -48,12 +51,12 @@ class Ledger:
         self.facts |= facts
 
     def save(self, *candidates: Candidate) -> None:
-        rows = {each.number: dataclasses.asdict(each) for each in candidates}
+        rows = {each.number: msgspec.to_builtins(each) for each in candidates}
         _write(self._database, "candidates", rows)
         self.candidates += [each for each in candidates if each.number >= len(self.candidates)]
 
     def save_verdict(self, verdict: Verdict) -> None:
-        _write(self._database, "verdicts", {verdict.number: dataclasses.asdict(verdict)})
+        _write(self._database, "verdicts", {verdict.number: msgspec.to_builtins(verdict)})
         self.verdicts[verdict.number - 1 :] = [verdict]
 
     def having(self, fate: Fate) -> list[Candidate]:
@@ -75,6 +78,13 @@ class Ledger:
     def place(self, number: int, name: str) -> Path:
         """Where a candidate's evaluation, brief or log is kept."""
         return self.folder / "candidates" / str(number) / name
+
+    def _records(self, table: str, kind: type[_Record]) -> list[_Record]:
+        rows = list(self._read(table).values())
+        with errors_in(f"cannot use {EVOLUTION_FILE}: {table}"):
+            for row in rows:
+                check_fields(row, kind.__struct_fields__)
+            return [as_type(row, kind) for row in rows]
 
     def _read(self, table: str) -> dict[Any, Any]:
         rows = self._database.execute(f"SELECT * FROM {table} ORDER BY 1")

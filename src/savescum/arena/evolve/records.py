@@ -3,7 +3,9 @@
 import dataclasses
 import enum
 import statistics
-from typing import Any, Self
+from typing import Self
+
+from msgspec import Struct, field
 
 from savescum.arena.ratings import Estimate
 from savescum.arena.records import FAILED, Limits
@@ -67,8 +69,7 @@ class Settings:
         return Suite(self.objective, self.protocol, games, self.seed + stage * _SEEDS_OF_A_STAGE)
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Score:
+class Score(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One evaluation in brief. The measures are means over its games."""
 
     digest: str
@@ -115,13 +116,12 @@ class Fate(enum.StrEnum):
     SCORED = "scored"
 
 
-@dataclasses.dataclass(kw_only=True)
-class Candidate:
+class Candidate(Struct, kw_only=True):
     number: int
     round: int
     created: int  # Unix time
     island: int | None = None  # None for the root and for imports, which join every island
-    parents: list[int] = dataclasses.field(default_factory=list)  # The first is the one edited.
+    parents: list[int] = field(default_factory=list)  # The first is the one edited.
     origin: str | None = None  # someone else's commit, for an import
     mutator: str | None = None
     hypothesis: str = ""
@@ -130,18 +130,10 @@ class Candidate:
     detail: str = ""
     tree: str = ""
     code: str = ""  # the digest of every file but the numbers'
-    numbers: dict[str, float] = dataclasses.field(default_factory=dict)
+    numbers: dict[str, int | float] = field(default_factory=dict)
     screen: Score | None = None
     full: Score | None = None
     commit: str = ""
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        scores: dict[str, Any] = {
-            name: fields[name] and Score(**fields[name]) for name in ("screen", "full")
-        }
-        scores["fate"] = Fate(fields["fate"])
-        return cls(**fields | scores)
 
     @property
     def score(self) -> Score:
@@ -150,24 +142,15 @@ class Candidate:
         return self.full
 
 
-@dataclasses.dataclass(kw_only=True)
-class Verdict:
+class Verdict(Struct, kw_only=True):
     """The end of a search. Each stage's size is recorded before any of its games is played."""
 
     number: int
     finalists: list[int]
     held_out_games: int
-    held_out: list[Score] = dataclasses.field(default_factory=list)  # of each finalist
+    held_out: list[Score] = field(default_factory=list)  # of each finalist
     champion: int | None = None
     final_games: int = 0
-    final: list[Score] = dataclasses.field(default_factory=list)  # of the champion and the root
+    final: list[Score] = field(default_factory=list)  # of the champion and the root
     gain: Estimate | None = None
     ended: float = 0.0  # the evolution's seconds by then
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> Self:
-        scores: dict[str, Any] = {
-            name: [Score(**each) for each in fields[name]] for name in ("held_out", "final")
-        }
-        scores["gain"] = fields["gain"] and Estimate(*fields["gain"])
-        return cls(**fields | scores)

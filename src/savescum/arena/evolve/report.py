@@ -4,6 +4,8 @@ import collections
 import dataclasses
 from typing import Any
 
+import msgspec
+
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import FORMAT, ROOT, Candidate, Fate, Score, Verdict
 from savescum.arena.ratings import Estimate
@@ -92,9 +94,9 @@ def as_json(ledger: Ledger, running: bool) -> dict[str, Any]:
         "settings": dataclasses.asdict(ledger.settings),
         "leaders": [each.number for each in leaders(ledger)],
         "verdicts": [
-            dataclasses.asdict(each) | {"gain": each.gain._asdict()}
+            msgspec.to_builtins(each) | {"gain": each.gain._asdict()}
             for each in ledger.verdicts
             if each.gain
         ],
-        "candidates": list(map(dataclasses.asdict, ledger.candidates)),
+        "candidates": msgspec.to_builtins(ledger.candidates),
     }

@@ -4,6 +4,8 @@ import dataclasses
 import json
 from collections.abc import Callable, Sequence
 
+import msgspec
+
 from savescum.arena import ratings
 from savescum.arena.bots import Bot
 from savescum.arena.evaluation import Entry, evaluate
@@ -108,7 +110,7 @@ class Scorer:
 
     def _message(self, candidate: Candidate) -> str:
         facts, suite = self.ledger.facts, self.ledger.settings.full
-        fields = dataclasses.asdict(candidate)
+        fields = msgspec.to_builtins(candidate)
         for private in ("created", "tree", "code", "numbers", "commit"):
             del fields[private]
         record = {

@@ -16,7 +16,7 @@ from savescum.harness.backends import open_backend
 from savescum.harness.record.screens import ScreenEncoder
 from savescum.harness.record.trail import FORMAT, BrokenTrailError, Event, Trail, read_trail
 from savescum.runs.run import DEFAULT_CLOCK, RngMode, Run
-from savescum.support.checks import check_format, read_bounded
+from savescum.support.checks import check_format, errors_in, read_bounded
 from savescum.support.files import write_atomically
 from savescum.version import VERSION
 
@@ -203,8 +203,6 @@ def _read_side_file(path: Path) -> dict[str, Any] | None:
         return None
     if not isinstance(document, dict) or "format" not in document:
         return None
-    try:
+    with errors_in(path.name):
         check_format(document["format"], FORMAT)
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
     return document

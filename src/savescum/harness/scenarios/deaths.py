@@ -19,6 +19,7 @@ from savescum.harness.scenarios.scenario import MOST_SCRIPT_TURNS, MOST_STEPS, S
 from savescum.harness.session import DO, repeat
 from savescum.runs.options import option_name
 from savescum.runs.run import Run
+from savescum.support.checks import errors_in
 
 _TURNS_TO_OUTLIVE = 20
 # The player needs these, and they change what is drawn but not what a key does.
@@ -31,10 +32,8 @@ def from_death(source: Path, turns: int, skill_files: Sequence[str] = ()) -> Sce
     if not is_game(source) and source.is_dir():
         raise InputError(f"{source} is no game: name one folder that has a trail.jsonl")
     run = None if is_game(source) else Run.load(source)
-    try:
+    with errors_in(source):
         return _from_run(run, turns) if run else _from_game(read_game(source), turns, skill_files)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
 
 
 def _death(run: Run) -> State:

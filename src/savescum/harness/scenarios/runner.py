@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from savescum.engine.views import Outcome, PromptKind, State
-from savescum.errors import InputError
 from savescum.fair.console import Console
 from savescum.fair.pilot import Pilot, Report, check_keys
 from savescum.fair.registry import Registry
@@ -15,6 +14,7 @@ from savescum.fair.scripted import Scripted
 from savescum.harness.backends.engine import EngineTerminal
 from savescum.harness.scenarios.facts import Check, Moment
 from savescum.harness.scenarios.scenario import Scenario, Step
+from savescum.support.checks import errors_in
 
 _MOST_IDLE_INTENTS = 500
 _STILL_PLAYING = Check.parse(f"outcome = {Outcome.PLAYING}")
@@ -50,13 +50,11 @@ def check_steps(scenarios: Mapping[Path, Scenario], skill_files: Sequence[str]) 
         registry = Registry(skill_files)
     for path, scenario in scenarios.items():
         for number, step in enumerate(scenario.steps, 1):
-            try:
+            with errors_in(f"{path}: step {number}"):
                 for intent in () if step.do is None else (step.do, *step.between):
                     registry.parse(intent)
                 if step.keys is not None:
                     check_keys(step.keys)
-            except InputError as error:
-                raise InputError(f"{path}: step {number}: {error}") from None
 
 
 def play(scenario: Scenario, skill_files: Sequence[str] = ()) -> list[Failure]:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from savescum.errors import InputError
 from savescum.harness.scenarios.facts import Check
 from savescum.runs.run import Run, read_json, run_from_json, run_to_json
-from savescum.support.checks import check_format, check_integer
+from savescum.support.checks import as_type, check_fields, check_format, check_integer, errors_in
 from savescum.support.files import write_atomically
 
 FORMAT = 1
@@ -32,9 +32,6 @@ class Step:
     def __post_init__(self) -> None:
         if [self.do, self.keys, self.script].count(None) != 2:
             raise InputError("a step needs exactly one of do, keys and script")
-        for name in ("do", "keys"):
-            if not isinstance(value := getattr(self, name), str | None):
-                raise InputError(f"{name} must be text, not {value!r:.40}")
         if self.script is not None:
             check_integer("script", self.script, 1, MOST_SCRIPT_TURNS)
         check_integer("tries", self.tries, 1, MOST_TRIES)
@@ -55,10 +52,8 @@ class Scenario:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        try:
-            return cls(**_scenario_fields(read_json(path, "scenario")))
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+        with errors_in(path):
+            return as_type(_scenario_fields(read_json(path, "scenario")), cls)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """A line for each field and each step, so that it is easy to edit."""
@@ -98,19 +93,16 @@ def _given(value: Step | Scenario) -> dict[str, Any]:
     return {f.name: getattr(value, f.name) for f in fields if getattr(value, f.name) != f.default}
 
 
-def _fields_of(kind: type[Step | Scenario], document: object) -> dict[str, Any]:
+def _fields_of(kind: type[Step | Scenario], document: object, *lists: str) -> dict[str, Any]:
+    """Each of `lists` may be left out, or be one text in place of a list of one."""
     if not isinstance(document, dict):
         raise InputError(f"a {kind.__name__.lower()} is one JSON object")
-    known = [field.name for field in dataclasses.fields(kind)]
-    if unknown := [name for name in document if name not in known]:
-        raise InputError(f"unknown field {unknown[0]!r:.40}: choose from {', '.join(known)}")
+    check_fields(document, (), [field.name for field in dataclasses.fields(kind)])
+    for name in lists:
+        if not isinstance(value := document.get(name, []), list | str):
+            raise InputError(f"{name} must be a list, not {value!r:.40}")
+        document[name] = [value] if isinstance(value, str) else value
     return document
-
-
-def _listed(name: str, value: object) -> list[Any]:
-    if not isinstance(value, list | str):
-        raise InputError(f"{name} must be a list, not {value!r:.40}")
-    return [value] if isinstance(value, str) else value
 
 
 def _scenario_fields(document: object) -> dict[str, Any]:
@@ -119,28 +111,15 @@ def _scenario_fields(document: object) -> dict[str, Any]:
     check_format(document.pop("format"), FORMAT)
     if missing := [name for name in ("run", "steps") if name not in document]:
         raise InputError(f"not a scenario: the field {missing[0]} is missing")
-    fields = _fields_of(Scenario, document)
-    covers = tuple(_listed("covers", fields.get("covers", [])))
-    if not all(isinstance(text, str) for text in (fields.get("about", ""), *covers)):
-        raise InputError("about, and each entry of covers, must be text")
-    if not isinstance(fields.get("memory"), dict | None):
-        raise InputError("memory must be a JSON object")
-    if not 0 < len(steps := _listed("steps", fields["steps"])) <= MOST_STEPS:
+    fields = _fields_of(Scenario, document, "covers", "steps")
+    if not 0 < len(steps := fields["steps"]) <= MOST_STEPS:
         raise InputError(f"a scenario has 1 to {MOST_STEPS:,} steps, not {len(steps):,}")
-    try:
+    with errors_in("run"):
         run = run_from_json(fields["run"])
-    except InputError as error:
-        raise InputError(f"run: {error}") from None
-    steps = [_step(number, step) for number, step in enumerate(steps, 1)]
-    return fields | {"covers": covers, "run": run, "steps": tuple(steps)}
+    return fields | {"run": run, "steps": [_step(*each) for each in enumerate(steps, 1)]}
 
 
 def _step(number: int, document: object) -> Step:
-    try:
-        fields = _fields_of(Step, document)
-        checks = tuple(map(Check.parse, _listed("check", fields.get("check", []))))
-        between = tuple(_listed("between", fields.get("between", [])))
-        fields.update(check=checks, between=between)
-        return Step(**fields)
-    except InputError as error:
-        raise InputError(f"step {number}: {error}") from None
+    with errors_in(f"step {number}"):
+        fields = _fields_of(Step, document, "check", "between")
+        return as_type(fields | {"check": list(map(Check.parse, fields["check"]))}, Step)

@@ -1,21 +1,17 @@
 """Step through a trace, ours or another implementation's, holding one step at a time."""
 
 import collections
-import contextlib
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Required, TypedDict
+
+from msgspec import Meta
 
 from savescum.errors import InputError
 from savescum.hunt.trace.format import ENTITIES, FORMAT, KIND, ROWS, Parts
 from savescum.hunt.trace.lines import objects_in
-from savescum.support.checks import check_format, check_integer
+from savescum.support.checks import as_type, check_fields, check_format, errors_in
 
 GENERATORS = ("rng", "display_rng")
-_STEP_FIELDS = ("step", "key", "messages", *GENERATORS, "state", "patch")
-_NONE = type(None)
-_VALUES = {int, bool, float, str, _NONE}
-_CALL_TYPES = ((str, _NONE), (list, _NONE), (int, _NONE), (str, _NONE))
-_LAST_STEP = 2**63 - 1
+_VALUES = {int, bool, float, str, type(None)}
 
 
 class Call(NamedTuple):
@@ -23,8 +19,18 @@ class Call(NamedTuple):
 
     function: str | None = None
     arguments: list[int] | None = None
-    result: int | None = None
+    result: int | bool | None = None
     caller: str | None = None
+
+
+class _Step(TypedDict, total=False):
+    step: Required[Annotated[int, Meta(ge=0, le=2**63 - 1)]]
+    key: Annotated[int, Meta(ge=0, le=255)]
+    messages: list[str]
+    rng: list[Call]
+    display_rng: list[Call]
+    state: dict[str, Any]
+    patch: dict[str, Any]
 
 
 class Reader:
@@ -45,7 +51,7 @@ class Reader:
         self._has_state = False
         self._lines = objects_in(path)
         try:
-            with self._naming(path):
+            with errors_in(path):
                 _check_header(next(self._lines, (0, None))[1])
         except InputError:
             self.close()
@@ -56,23 +62,15 @@ class Reader:
 
     def advance(self) -> bool:
         """Go to the next step. False if there is none."""
-        with self._naming(self.path):
+        with errors_in(self.path):
             number, line = next(self._lines, (0, None))
             if line is not None:
-                with self._naming(f"line {number}"):
+                with errors_in(f"line {number}"):
                     self._take({name: value for name, value in line.items() if value is not None})
         return line is not None
 
-    @staticmethod
-    @contextlib.contextmanager
-    def _naming(place: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
-
     def _take(self, line: dict[str, Any]) -> None:
-        _check_step(line, self.step)
+        line = _checked_step(line, self.step)
         step, state, patch = line.pop("step"), line.pop("state", None), line.pop("patch", None)
         if patch is None:
             self._replace(state or {})
@@ -84,8 +82,6 @@ class Reader:
                 "only a trace of whole states can skip steps"
             )
         self._has_state = state is not None or patch is not None
-        for generator in line.keys() & GENERATORS:
-            line[generator] = [_call(generator, call) for call in line[generator]]
         if calls := line.get("rng"):
             self.last_call = step, len(calls) - 1, calls[-1]
         for name in line:
@@ -149,33 +145,14 @@ def _check_header(header: dict[str, Any] | None) -> None:
     check_format(header.get("format"), FORMAT)
 
 
-def _check_step(line: dict[str, Any], previous: int) -> None:
-    if unknown := [name for name in line if name not in _STEP_FIELDS]:
-        raise InputError(f"unknown field {unknown[0]!r:.40}: a step has {', '.join(_STEP_FIELDS)}")
-    check_integer("step", line.get("step"), 0, _LAST_STEP)
-    if line["step"] <= previous:
-        raise InputError(f"steps must rise, but {line['step']} follows {previous}")
-    check_integer("key", line.get("key", 0), 0, 255)
-    for name in ("messages", *GENERATORS):
-        if not isinstance(line.get(name, []), list):
-            raise InputError(f"{name} must be a list, not {line[name]!r:.40}")
-    if not all(isinstance(message, str) for message in line.get("messages", ())):
-        raise InputError("each message must be a string")
-    if "state" in line and "patch" in line:
+def _checked_step(line: dict[str, Any], previous: int) -> dict[str, Any]:
+    check_fields(line, (), _Step.__annotations__)
+    step = as_type(line, _Step)
+    if step["step"] <= previous:
+        raise InputError(f"steps must rise, but {step['step']} follows {previous}")
+    if "state" in step and "patch" in step:
         raise InputError("a step has a state or a patch, not both")
-    if not isinstance(parts := line.get("state", line.get("patch", {})), dict):
-        raise InputError(f"a state or patch must be an object, not {parts!r:.40}")
-
-
-def _call(generator: str, call: object) -> Call:
-    if isinstance(call, list) and len(call) <= len(_CALL_TYPES):
-        typed = all(map(isinstance, call, _CALL_TYPES))
-        if typed and {*map(type, (parsed := Call(*call)).arguments or ())} <= {int}:
-            return parsed
-    raise InputError(
-        f"each call in {generator} must be [function, [arguments], result, caller], "
-        f"not {call!r:.60}"
-    )
+    return dict(step)
 
 
 def _entries(part: str, entries: object) -> dict[str, Any]:
