@@ -8,6 +8,7 @@ from typing import Any
 from savescum.errors import InputError
 from savescum.harness.backends import Backend, open_backend
 from savescum.harness.backends.installation import trusted_binary
+from savescum.harness.record.chain import BrokenTrailError
 from savescum.harness.record.folder import (
     RUN,
     TRAIL,
@@ -19,7 +20,6 @@ from savescum.harness.record.folder import (
 )
 from savescum.harness.record.results import logged_result
 from savescum.harness.record.screens import ScreenEncoder
-from savescum.harness.record.trail import BrokenTrailError
 from savescum.nethack import xlogfile
 from savescum.nethack.progress import progress
 from savescum.runs.run import Run

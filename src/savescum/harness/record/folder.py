@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 
 from savescum.errors import InputError
 from savescum.harness.backends import open_backend
+from savescum.harness.record.chain import BrokenTrailError, read_trail
+from savescum.harness.record.events import FORMAT, Event
 from savescum.harness.record.screens import ScreenEncoder
-from savescum.harness.record.trail import FORMAT, BrokenTrailError, Event, Trail, read_trail
+from savescum.harness.record.trail import Trail
 from savescum.runs.run import DEFAULT_CLOCK, RngMode, Run
 from savescum.support.checks import check_format, errors_in, read_bounded
 from savescum.support.files import write_atomically

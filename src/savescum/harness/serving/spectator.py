@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from savescum.harness.backends import open_backend
 from savescum.harness.backends.installation import trusted_binary
+from savescum.harness.record.events import Event
 from savescum.harness.record.folder import TRAIL, games_in, is_game, read_game
+from savescum.harness.record.follower import Follower
 from savescum.harness.record.results import describe
-from savescum.harness.record.trail import Event, Follower
 from savescum.seeing.terminal import BRIGHT, COLUMNS, INVERSE, ROWS, Screen
 
 _POLL_SECONDS, _SILENT_SECONDS = 0.05, 3

@@ -4,9 +4,10 @@ import collections
 import dataclasses
 from pathlib import Path
 
+from savescum.harness.record.events import Event
 from savescum.harness.record.folder import TRAIL, games_in
+from savescum.harness.record.follower import Follower
 from savescum.harness.record.recorder import LOOK
-from savescum.harness.record.trail import Event, Follower
 
 MOST_CRASHES = 3
 MOST_REPEATS = 25
