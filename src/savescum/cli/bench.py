@@ -15,6 +15,7 @@ from savescum.bench.report import Report, summarize
 from savescum.bench.settings import Settings, standard_spelling
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
+from savescum.cli.fair_game import writable_folder
 from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.errors import InputError
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES
@@ -149,7 +150,7 @@ def command(
         resume = _TABLE_JOURNAL
     if picture is not None:
         _check_picture(picture, resume)
-    folder = None if runs is None else _make_folder(runs)
+    folder = None if runs is None else writable_folder(runs, "the runs")
 
     any_seed, any_jobs = first_seed is None, cluster is not None and jobs is None
     with open_executor(settings.jobs, cluster) as executor:
@@ -183,16 +184,6 @@ def _check_picture(path: str, journal: str | None) -> None:
     if not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
         raise InputError(f"cannot save the plot: {target.parent} is not a writable folder")
     plot.require_matplotlib()
-
-
-def _make_folder(path: str) -> Path:
-    try:
-        Path(path).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot keep the runs in {path}: {error.strerror}") from None
-    if not os.access(path, os.W_OK):
-        raise InputError(f"cannot keep the runs in {path}: it is not writable")
-    return Path(path)
 
 
 def _run(journal: Journal, executor: Executor, path: str | None, runs: Path | None) -> bool:

@@ -92,7 +92,7 @@ def chosen_setup(
     )
 
 
-def writable_folder(name: str) -> Path:
+def writable_folder(name: str, contents: str = "games") -> Path:
     """Made if it is missing."""
     if not name:
         raise InputError("the folder's name is empty")
@@ -100,7 +100,7 @@ def writable_folder(name: str) -> Path:
         Path(name).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot keep games in {name:.200}: {cause}") from None
+        raise InputError(f"cannot keep {contents} in {name:.200}: {cause}") from None
     if not os.access(name, os.W_OK):
-        raise InputError(f"cannot keep games in {name}: it is not writable")
+        raise InputError(f"cannot keep {contents} in {name}: it is not writable")
     return Path(name)

@@ -46,10 +46,8 @@ def as_type(value: object, kind: type[_T]) -> _T:
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         problem = f"{path.strip('.`')}: {cause[:1].lower()}{cause[1:]:.200}".removeprefix(": ")
-    except UnicodeEncodeError:
-        problem = "a name holds half of a surrogate pair"
-    except SystemError:  # msgspec 0.19, at an integer beyond any float
-        problem = "a number is too large"
+    except (UnicodeEncodeError, SystemError):  # The second is a fault of msgspec 0.19.
+        problem = "holds a name that is not Unicode, or a number that is too large"
     raise InputError(printable(problem))
 
 

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Sequence
 from typing import IO, Any
 
+from savescum.support.files import read_tail
+
 _PR_SET_PDEATHSIG = 1
 _LAST_BYTES = 4096
 _prctl = ctypes.CDLL(None).prctl
@@ -39,11 +41,11 @@ def start_module(module: str, arguments: list[str], errors: IO[bytes]) -> subpro
     return start(command, stdout=subprocess.PIPE, stderr=errors)
 
 
-def kill(child: subprocess.Popen[bytes]) -> None:
+def kill(child: subprocess.Popen[bytes], how: int = signal.SIGKILL) -> None:
     """The child and its workers."""
     if child.returncode is None:
         with contextlib.suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
+            os.killpg(child.pid, how)
 
 
 def has_ended(child: subprocess.Popen[bytes]) -> bool:
@@ -52,6 +54,5 @@ def has_ended(child: subprocess.Popen[bytes]) -> bool:
 
 
 def cause_of_death(status: int, errors: IO[bytes]) -> str:
-    errors.seek(max(0, errors.seek(0, os.SEEK_END) - _LAST_BYTES))
-    last_words = errors.read().decode(errors="replace").strip().splitlines()[-1:]
+    last_words = read_tail(errors, _LAST_BYTES).decode(errors="replace").strip().splitlines()[-1:]
     return ": ".join([f"signal {-status}" if status < 0 else f"exit code {status}", *last_words])

@@ -1,10 +1,15 @@
-"""Write a file so that no reader, and no interruption, ever leaves or sees half of it."""
+"""Read the end of a file, and write one so that nobody ever leaves or sees half of it."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
+
+
+def read_tail(stream: IO[bytes], most_bytes: int) -> bytes:
+    stream.seek(max(0, stream.seek(0, os.SEEK_END) - most_bytes))
+    return stream.read(most_bytes)
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -19,7 +19,7 @@ from savescum.arena.evolve.watch import Watch
 from savescum.errors import InputError
 from savescum.support import children
 from savescum.support.executor import Executor
-from savescum.support.files import write_atomically
+from savescum.support.files import read_tail, write_atomically
 
 _MOST_PRINTED, _LOG_BYTES, _HYPOTHESIS_BYTES = 64 * 2**20, 2**16, 2000
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -109,8 +109,7 @@ class _Job:
         else:
             return None
         self._end()
-        self._output.seek(max(0, self._output.seek(0, os.SEEK_END) - _LOG_BYTES))
-        write_atomically(self._log, log := self._output.read(_LOG_BYTES))
+        write_atomically(self._log, log := read_tail(self._output, _LOG_BYTES))
         hypothesis = self._hypothesis(b"" if failure else log)
         try:
             bot = None if failure else Bot.load(self._scratch / "bot")

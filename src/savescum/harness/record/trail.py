@@ -8,6 +8,7 @@ from typing import Any
 
 from savescum.harness.record.events import Event
 from savescum.harness.record.lines import NO_EVENT, is_sealed, seal, unended_line
+from savescum.support.files import read_tail
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -51,5 +52,4 @@ class Trail:
 def ends_with(path: Path, head: str) -> bool:
     ending = f'{head}"}}\n'.encode()
     with path.open("rb") as stream:
-        stream.seek(max(0, stream.seek(0, os.SEEK_END) - len(ending)))
-        return stream.read() == ending
+        return read_tail(stream, len(ending)) == ending

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from savescum.harness.supervisor.vitals import Vitals
 from savescum.support import children
-from savescum.support.files import write_atomically
+from savescum.support.files import read_tail, write_atomically
 
 LOGS = "logs"
 _POLL_SECONDS = 0.05
@@ -132,8 +132,8 @@ class Supervisor:
             lines += ["", f"The last events of {suspect.absolute()}:"]
             lines += (json.dumps(event) for event in vitals.games[suspect].latest)
         with (self._logs / "player.log").open("rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_TAIL_BYTES))
-            lines += ["", "The end of the player's output:", log.read().decode(errors="replace")]
+            tail = read_tail(log, _LOG_TAIL_BYTES).decode(errors="replace")
+        lines += ["", "The end of the player's output:", tail]
         report = self._logs / "report.txt"
         write_atomically(report, "\n".join(lines).encode(errors="replace"))
         return report
@@ -166,8 +166,7 @@ def _wait(process: subprocess.Popen[bytes], seconds: float) -> bool:
 def _stop(process: subprocess.Popen[bytes]) -> int:
     """Its exit status, once neither it nor anything that it started is left."""
     if process.returncode is None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGTERM)
+        children.kill(process, signal.SIGTERM)
         _wait(process, _GRACE_SECONDS)
         children.kill(process)
     return process.wait()
