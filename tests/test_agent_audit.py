@@ -92,6 +92,9 @@ def test_an_event_with_a_fresh_hash_breaks_the_link_to_the_next(game):
         (0, {"setup": {}}, "describe no game"),
         (11, {"seed": 4}, "the seed was changed"),
         (11, {"result": {"ascended": True}}, "event 11 was edited"),
+        (3, {"time": 5}, "event 3 was edited"),
+        (3, {"time": 10**400}, "event 3 was edited"),
+        (3, {"text": "\ud800", "novel": 1}, None),
         (3, {"tokens": "many"}, "event 3 was edited"),
     ],
 )

@@ -4,6 +4,7 @@ import pytest
 from games import run_python
 from nle import nethack
 
+from savescum.engine.views.names import names
 from savescum.nethack.items import all_kinds, kind_in
 from savescum.nethack.lookup import look_up
 from savescum.nethack.monsters import Attack, all_species, species_in
@@ -86,3 +87,10 @@ def test_the_tables_do_not_show_the_game_being_played():
         print(sum(rows[number].indices[1] for number in range(400)))
     """
     assert run_python(script, check=True).stdout.split() == [b"0"]
+
+
+def test_the_engine_and_the_player_use_the_same_names():
+    known = names()
+    assert [species.name for species in all_species()] == known.species
+    classes = dict(zip(known.objects, known.object_classes, strict=True))
+    assert {kind.name: kind.group for kind in all_kinds()}.items() <= classes.items()

@@ -202,6 +202,9 @@ def test_a_journal_cut_at_any_byte_carries_on():
         ('"settings"', '"other"', "line 1 .* damaged"),
         ('"before": 2.0', '"before": 0.0', "line 2 .* damaged"),
         ('"seconds": 1.0', '"seconds": "1"', "line 3 .* damaged"),
+        ('"seconds": 1.0', '"seconds": 1', "line 3 .* damaged"),
+        (', "stall": null', "", "line 3 .* damaged"),
+        ('"stall": null', '"stall": null, "novel": 1', "line 3 .* damaged"),
         ('"seed": 1', '"seed": 0', "line 4 .* damaged"),
     ],
 )

@@ -10,7 +10,14 @@ from pathlib import Path
 import pytest
 
 from savescum.errors import InputError
-from savescum.nethack.character import CHARACTERS, ROLES, matching_characters, parse_character
+from savescum.nethack.character import (
+    CHARACTERS,
+    ROLES,
+    matching_characters,
+    parse_character,
+    pick_by_character,
+    pick_by_role,
+)
 
 
 def test_the_legal_characters_are_those_the_game_allows(tmp_path: Path) -> None:
@@ -87,3 +94,13 @@ def test_a_bad_character_gets_one_line_of_choices(text: str, advice: str) -> Non
     with pytest.raises(InputError, match=advice) as caught:
         parse_character(text)
     assert str(caught.value).isprintable()
+
+
+def test_one_rule_is_fair_to_characters_and_the_other_to_roles() -> None:
+    characters = matching_characters("lawful female")
+    seeds = range(len(characters) * 7 * 2)
+    by_character = Counter(pick_by_character(characters, seed) for seed in seeds)
+    by_role = [pick_by_role(characters, seed) for seed in seeds]
+    assert by_character == dict.fromkeys(characters, 14)
+    assert set(by_role) == set(characters)
+    assert set(Counter(name[:3] for name in by_role).values()) == {len(seeds) // 7}
