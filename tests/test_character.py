@@ -13,6 +13,7 @@ from savescum.errors import InputError
 from savescum.nethack.character import (
     CHARACTERS,
     ROLES,
+    grouped_by_role,
     matching_characters,
     parse_character,
     pick_by_character,
@@ -100,7 +101,7 @@ def test_one_rule_is_fair_to_characters_and_the_other_to_roles() -> None:
     characters = matching_characters("lawful female")
     seeds = range(len(characters) * 7 * 2)
     by_character = Counter(pick_by_character(characters, seed) for seed in seeds)
-    by_role = [pick_by_role(characters, seed) for seed in seeds]
+    by_role = [pick_by_role(grouped_by_role(characters), seed) for seed in seeds]
     assert by_character == dict.fromkeys(characters, 14)
     assert set(by_role) == set(characters)
     assert set(Counter(name[:3] for name in by_role).values()) == {len(seeds) // 7}

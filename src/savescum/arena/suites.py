@@ -11,6 +11,7 @@ from savescum.errors import InputError
 from savescum.nethack.character import (
     CHARACTERS,
     ROLES,
+    grouped_by_role,
     matching_characters,
     pick_by_character,
     pick_by_role,
@@ -73,7 +74,8 @@ class Suite:
         """A seed's character does not depend on the other seeds."""
         seeds = range(self.seed, self.seed + self.games)
         if self.objective == "random":
-            return [Deal(seed, pick_by_role(CHARACTERS, seed)) for seed in seeds]
+            roles = grouped_by_role(CHARACTERS)
+            return [Deal(seed, pick_by_role(roles, seed)) for seed in seeds]
         return [Deal(seed, pick_by_character(self._characters, seed)) for seed in seeds]
 
     @functools.cached_property

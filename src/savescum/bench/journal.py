@@ -155,7 +155,8 @@ def _trial(fields: dict[str, Any]) -> Trial | None:
     """None unless it is just as it would be written: with every field, and no others."""
     with contextlib.suppress(InputError):
         trial = as_type(fields, Trial)
-        if json.dumps(vars(trial), sort_keys=True) == json.dumps(fields, sort_keys=True):
+        written = json.dumps(dataclasses.asdict(trial), sort_keys=True)
+        if written == json.dumps(fields, sort_keys=True):
             return trial
     return None
 

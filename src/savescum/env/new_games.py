@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from savescum.env.moments import Origin, Variant
 from savescum.env.observations import DESCRIPTIONS
 from savescum.errors import InputError
-from savescum.nethack.character import matching_characters, pick_by_role
+from savescum.nethack.character import grouped_by_role, matching_characters, pick_by_role
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import MAX_SEED, Run
 
@@ -48,7 +48,7 @@ class NewGames:
             for option in each
             if option and not option.startswith((*_CHARACTER_OPTIONS, "name:Agent-"))
         )
-        self._characters = matching_characters("-".join([character, *traits]))
+        self._characters = grouped_by_role(matching_characters("-".join([character, *traits])))
 
     def set_wizkit(self, items: Any) -> None:
         """As in nle, the items stay for all later episodes."""

@@ -11,6 +11,7 @@ from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
 from savescum.harness.backends import Backend, open_backend
 from savescum.harness.record import screens
+from savescum.harness.record.events import Event
 from savescum.harness.record.folder import (
     RUN,
     TRAIL,
@@ -21,7 +22,7 @@ from savescum.harness.record.folder import (
 )
 from savescum.harness.record.recorder import LOOK, Recorder
 from savescum.harness.record.results import logged_result
-from savescum.harness.record.trail import Event, Trail, ends_with
+from savescum.harness.record.trail import Trail, ends_with
 from savescum.nethack.progress import progress
 
 DO, KEYS = "do", "keys"

@@ -81,11 +81,15 @@ def pick_by_character(characters: Sequence[str], seed: int) -> str:
     return characters[seed % len(characters)]
 
 
-def pick_by_role(characters: Sequence[str], seed: int) -> str:
-    """Each role is as likely, as in NetHack (role.c: pick_role)."""
-    roles = list(dict.fromkeys(name[:_SHORTEST] for name in characters))
+def pick_by_role(roles: Sequence[Sequence[str]], seed: int) -> str:
+    """Each role is as likely, as in NetHack (role.c: pick_role). Takes `grouped_by_role`."""
     rest, role = divmod(seed, len(roles))
-    return pick_by_character([name for name in characters if name.startswith(roles[role])], rest)
+    return pick_by_character(roles[role], rest)
+
+
+def grouped_by_role(characters: Sequence[str]) -> list[list[str]]:
+    groups = ([name for name in characters if name.startswith(role)] for role in ROLES)
+    return list(filter(None, groups))
 
 
 def _traits(text: str) -> set[str]:

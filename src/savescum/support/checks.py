@@ -46,7 +46,7 @@ def as_type(value: object, kind: type[_T]) -> _T:
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         problem = f"{path.strip('.`')}: {cause[:1].lower()}{cause[1:]:.200}".removeprefix(": ")
-    except (UnicodeEncodeError, SystemError):  # The second is a fault of msgspec 0.19.
+    except (UnicodeEncodeError, OverflowError, SystemError):  # The last two only in msgspec 0.19.
         problem = "holds a name that is not Unicode, or a number that is too large"
     raise InputError(printable(problem))
 

@@ -20,6 +20,7 @@ _RESULT: dict[str, Any] = {
 }
 _CHAIN = {"n": int, "time": float, "prev": str, "hash": str}
 _VIEW = {"rows": dict, "seen": str}
+_TOKENS = [("tokens", int, 0)]
 _FIELDS: dict[str, dict[str, Any]] = {
     "start": {**_VIEW, "setup": dict, "commitment": str},
     "intent": {"verb": str, "text": str},
@@ -28,7 +29,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "end": {"result": defstruct("result", _RESULT.items()), "seed": int, "salt": str},
 }
 _KINDS = {
-    kind: defstruct(kind, [*_CHAIN.items(), *fields.items(), ("tokens", int, 0)])
+    kind: defstruct(kind, [*_CHAIN.items(), *fields.items(), *_TOKENS * (kind != "end")])
     for kind, fields in _FIELDS.items()
 }
 
