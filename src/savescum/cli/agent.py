@@ -11,7 +11,7 @@ import click
 
 from savescum.cli import fair_game
 from savescum.cli.duration import duration
-from savescum.cli.options import MOST_WORKERS
+from savescum.cli.options import MOST_WORKERS, number_option
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
 from savescum.cli.text import say
@@ -29,25 +29,22 @@ _OPTIONS = (
         help="The address of a server with OpenAI's chat completions API.  [default: "
         "$OPENAI_BASE_URL, or OpenAI]",
     ),
-    click.option(
+    number_option(
         "--games",
-        type=click.IntRange(1, _MOST_GAMES),
+        (1, _MOST_GAMES),
         default=1,
-        metavar="N",
         help="How many games to play.  [default: 1; for supervise, 10,000]",
     ),
-    click.option(
+    number_option(
         "--workers",
-        type=click.IntRange(1, MOST_WORKERS),
+        (1, MOST_WORKERS),
         default=1,
-        metavar="N",
         help="How many games to play at once.  [default: 1]",
     ),
-    click.option(
+    number_option(
         "--max-turns",
-        type=click.IntRange(1),
+        (1, None),
         default=100_000,
-        metavar="N",
         show_default=True,
         help="Stop a game after this many turns. It is checked between intents.",
     ),
@@ -57,20 +54,18 @@ _OPTIONS = (
         help="Stop a game after this long, such as 90s or 2h. The time starts afresh when a "
         "game is resumed.",
     ),
-    click.option(
+    number_option(
         "--max-tokens",
-        type=click.IntRange(1),
+        (1, None),
         default=10_000_000,
-        metavar="N",
         show_default=True,
         help="The most tokens for one game, prompts and replies together. No request is made "
         "that is estimated to pass it.",
     ),
-    click.option(
+    number_option(
         "--reply-tokens",
-        type=click.IntRange(1),
+        (1, None),
         default=2000,
-        metavar="N",
         show_default=True,
         help="The most tokens for one reply, reasoning included, so a reasoning model may need "
         "more.",

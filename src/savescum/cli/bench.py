@@ -44,25 +44,17 @@ _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
     metavar="MODE[,MODE...]",
     help=f"Any of {', '.join(RNG_MODES)}. Repeatable.  [default: {','.join(_MODES)}]",
 )
-@click.option(
+@options.number_option(
     "--seeds",
-    type=click.IntRange(1, _MOST_SEEDS),
-    metavar="N",
+    (1, _MOST_SEEDS),
     help=f"How many seeds to try for each character and mode.  [default: {_SEEDS}]",
 )
-@click.option(
-    "--first-seed",
-    type=click.IntRange(0, MAX_SEED),
-    metavar="N",
-    help="Seeds count up from here.  [default: random]",
+@options.number_option(
+    "--first-seed", (0, MAX_SEED), help="Seeds count up from here.  [default: random]"
 )
 @options.time_limit_option(60, "The time allowed for each seed.")
-@click.option(
-    "--workers",
-    type=click.IntRange(1, _MOST_PROCESSES),
-    default=1,
-    metavar="N",
-    help="As for ascend.  [default: 1]",
+@options.number_option(
+    "--workers", (1, _MOST_PROCESSES), default=1, help="As for ascend.  [default: 1]"
 )
 @click.option("--conduct", multiple=True, metavar="NAME[,NAME...]", help="As for ascend.")
 @click.option(
@@ -78,10 +70,9 @@ _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
     type=click.Choice(PART_NAMES, case_sensitive=False),
     help="Switch off a part of the search. Repeatable.",
 )
-@click.option(
+@options.number_option(
     "--jobs",
-    type=click.IntRange(1, _MOST_PROCESSES),
-    metavar="N",
+    (1, _MOST_PROCESSES),
     help="How many ascend commands to run side by side. Each can use two cores.  [default: 1, "
     "or as many as the cluster can run]",
 )

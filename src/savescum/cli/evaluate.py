@@ -39,10 +39,9 @@ _DOUBTFUL = 1
     help="Which characters to play: random, all, or groups such as role:wiz or "
     "character:val-dwa-law-fem. Repeatable.  [default: random]",
 )
-@click.option(
+@options.number_option(
     "--games",
-    type=click.IntRange(1, MOST_GAMES),
-    metavar="N",
+    (1, MOST_GAMES),
     help=f"How many games to play.  [default: {USUAL_GAMES}; or, unless the objective is "
     "random, each character once if that is more]",
 )

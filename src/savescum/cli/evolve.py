@@ -14,10 +14,11 @@ from savescum.arena.suites import MOST_GAMES
 from savescum.cli import evolve_actions
 from savescum.cli.duration import duration
 from savescum.cli.evolve_actions import as_in_evaluate, show, working
+from savescum.cli.options import number_option
 from savescum.errors import InputError
 from savescum.support.executor import open_executor
 
-_GAMES = click.IntRange(2, MOST_GAMES)
+_GAMES = (2, MOST_GAMES)
 
 
 class _WithActions(click.Command):
@@ -58,39 +59,30 @@ class _WithActions(click.Command):
     metavar="TIME",
     help="The time for the whole evolution, the final comparison included.  [default: 1h]",
 )
-@click.option(
-    "--candidates",
-    type=click.IntRange(1),
-    metavar="N",
-    help="The most children to breed.  [default: no limit]",
-)
-@click.option(
+@number_option("--candidates", (1, None), help="The most children to breed.  [default: no limit]")
+@number_option(
     "--games",
-    type=_GAMES,
+    _GAMES,
     default=Settings.games,
-    metavar="N",
     help=f"Games in a child's full evaluation.  [default: {Settings.games}]",
 )
-@click.option(
+@number_option(
     "--screen-games",
-    type=_GAMES,
+    _GAMES,
     default=Settings.screen_games,
-    metavar="N",
     help="Games in the screening, the short test that a child must pass first.  [default: "
     f"{Settings.screen_games}]",
 )
-@click.option(
+@number_option(
     "--final-games",
-    type=_GAMES,
-    metavar="N",
+    _GAMES,
     help="Games in the final comparison. Before it, each finalist plays a quarter as many.  "
     "[default: as many as fit in the time]",
 )
-@click.option(
+@number_option(
     "--islands",
-    type=click.IntRange(1, MOST_ISLANDS),
+    (1, MOST_ISLANDS),
     default=Settings.islands,
-    metavar="N",
     help="Separate populations. Each breeds one child in a round, so this many mutators run at "
     f"once.  [default: {Settings.islands}]",
 )

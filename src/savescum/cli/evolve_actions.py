@@ -11,6 +11,7 @@ from savescum.arena.evolve import report, watch
 from savescum.arena.evolve.ledger import Ledger, claim_ledger, read_ledger
 from savescum.arena.evolve.lineage import check_git
 from savescum.cli import evaluate
+from savescum.cli.options import number_option
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import StatusLine
 from savescum.cli.text import say
@@ -83,13 +84,7 @@ def _push(folder: Path, remote: str) -> None:
 @click.command(params=as_in_evaluate("workers", "cluster"))
 @_folder
 @click.argument("remote")
-@click.option(
-    "--most",
-    type=click.IntRange(1, 1000),
-    default=5,
-    metavar="N",
-    help="Import at most this many bots.  [default: 5]",
-)
+@number_option("--most", (1, 1000), default=5, help="Import at most this many bots.  [default: 5]")
 def _pull(folder: Path, remote: str, most: int, workers: int, cluster: str | None) -> None:
     """Import bots from REMOTE, a git URL or path, and score them.
 

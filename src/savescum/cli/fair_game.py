@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from savescum.cli.options import number_option
 from savescum.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,10 +31,9 @@ _OPTIONS = (
         show_default=True,
         help="The character, named whole or in part: Valkyrie, 'elf wizard', random.",
     ),
-    click.option(
+    number_option(
         "--seed",
-        type=click.IntRange(0, _MAX_SEED),
-        metavar="N",
+        (0, _MAX_SEED),
         help="The game's seed. The player is not shown it until the game ends.  [default: 64 "
         "random bits]",
     ),

@@ -18,11 +18,14 @@ def cores() -> int:
     return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
 
 
-workers_option = click.option(
+def number_option(flag: str, limits: tuple[int, int | None], **details: Any) -> Decorator:
+    return click.option(flag, type=click.IntRange(*limits), metavar="N", **details)
+
+
+workers_option = number_option(
     "--workers",
-    type=click.IntRange(1, MOST_WORKERS),
+    (1, MOST_WORKERS),
     default=cores,
-    metavar="N",
     help="How many local processes to work in.  [default: one for each core]",
 )
 properties_option = click.option(

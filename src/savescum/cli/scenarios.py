@@ -7,6 +7,7 @@ import click
 from click.core import ParameterSource
 
 from savescum.cli import destination, fair_game
+from savescum.cli.options import number_option
 from savescum.cli.text import say
 from savescum.errors import InputError
 from savescum.support.text import printable
@@ -25,11 +26,10 @@ from savescum.support.text import printable
     help="Make a scenario from the death in this game's folder or run file.",
 )
 @click.option("--out", metavar="FILE", help="Where --from-death saves the scenario.")
-@click.option(
+@number_option(
     "--turns",
-    type=click.IntRange(1, 10_000),
+    (1, 10_000),
     default=30,
-    metavar="N",
     show_default=True,
     help="With --from-death, start at least this many turns before the death.",
 )

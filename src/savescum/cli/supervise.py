@@ -11,6 +11,7 @@ from click.core import ParameterSource
 from savescum.cli import fair_game
 from savescum.cli.agent import batch_options, planned_jobs
 from savescum.cli.duration import duration, duration_or_zero
+from savescum.cli.options import number_option
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import say
 from savescum.errors import InputError
@@ -46,13 +47,8 @@ _UNTIL_THE_BUDGET_ENDS = 10_000
     type=click.Path(exists=True, resolve_path=True),
     help="Your own scenarios, which a fix must pass too. Repeatable.",
 )
-@click.option(
-    "--max-fixes",
-    type=click.IntRange(0),
-    default=3,
-    metavar="N",
-    show_default=True,
-    help="The most times to run the fixer.",
+@number_option(
+    "--max-fixes", (0, None), default=3, show_default=True, help="The most times to run the fixer."
 )
 @click.option(
     "--player",
@@ -70,11 +66,10 @@ _UNTIL_THE_BUDGET_ENDS = 10_000
     show_default=True,
     help="The verdict is IDLE once no game has moved for this long.",
 )
-@click.option(
+@number_option(
     "--deep",
-    type=click.IntRange(1),
+    (1, None),
     default=10,
-    metavar="N",
     show_default=True,
     help="The deadline is extended while a game that has reached this depth is under way.",
 )
