@@ -4,7 +4,6 @@ import pytest
 from games import run_python
 from nle import nethack
 
-from savescum.engine.views.names import names
 from savescum.nethack.items import all_kinds, kind_in
 from savescum.nethack.lookup import look_up
 from savescum.nethack.monsters import Attack, all_species, species_in
@@ -90,7 +89,14 @@ def test_the_tables_do_not_show_the_game_being_played():
 
 
 def test_the_engine_and_the_player_use_the_same_names():
-    known = names()
-    assert [species.name for species in all_species()] == known.species
-    classes = dict(zip(known.objects, known.object_classes, strict=True))
-    assert {kind.name: kind.group for kind in all_kinds()}.items() <= classes.items()
+    # In a process with no game yet, since starting one renames the slime mold to `fruit`.
+    script = """
+        from savescum.engine.views.names import names
+        from savescum.nethack.items import all_kinds
+        from savescum.nethack.monsters import all_species
+        known = names()
+        print([species.name for species in all_species()] == known.species)
+        classes = dict(zip(known.objects, known.object_classes, strict=True))
+        print([kind.name for kind in all_kinds() if classes.get(kind.name) != kind.group])
+    """
+    assert run_python(script, check=True).stdout.splitlines() == [b"True", b"[]"]
