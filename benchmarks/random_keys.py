@@ -7,9 +7,10 @@ import random
 import sys
 import time
 
-from savescum.engine import _native, timeline
+from savescum.engine import timeline
 from savescum.engine.functions import functions
-from savescum.engine.probes import Probe, probing
+from savescum.engine.machine import Machine
+from savescum.engine.probes import Probe, plant, probing, take_reached
 from savescum.hunt.examine import Checks
 from savescum.hunt.faults import take_faults
 from savescum.hunt.fuzz.coverage import blocks, packed
@@ -24,18 +25,18 @@ def mash(seconds: float) -> tuple[int, set[int], dict[str, int]]:
     dice, deadline = random.Random(), time.monotonic() + seconds
     keys, reached, faults = 0, set(), {}
     with probing(Probe.ALARMS):
-        _native.plant(packed(blocks()))
+        plant(packed(blocks()))
         while time.monotonic() < deadline:
             run = new_run(dice, for_route=False)
-            machine = _native.Machine(timeline.begin(run, drawn=True, fenced=dice.random() < 0.3))
+            machine = Machine(timeline.begin(run, drawn=True, fenced=dice.random() < 0.3))
             # Half of the games get only the keys that most commands and answers use.
             alphabet = range(dice.choice((128, 256)))
             for _ in range(KEYS_PER_GAME // KEYS_PER_CHECK):
                 pressed = machine.press(bytes(dice.choices(alphabet, k=KEYS_PER_CHECK)))
                 keys += pressed
-                reached.update(_native.take_reached())
+                reached.update(take_reached())
                 found = take_faults() + Checks(sanity=True).faults_at(machine.snapshot())
-                _native.take_reached()
+                take_reached()
                 faults |= {fault.cause: fault.pressed for fault in found}
                 if found or pressed < KEYS_PER_CHECK:
                     break

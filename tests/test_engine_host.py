@@ -94,15 +94,15 @@ def test_a_forked_child_has_its_own_games_and_its_own_guard():
     script = """
         game = debug_game()
         start, before = game.snapshot(), fingerprint(game)
-        savescum.engine._native.set_hang_seconds(0.2)
-        if os.fork() == 0:
-            for keys in CRASH, HANG, teleport(2):
-                game.restore(start)
-                game.press(keys)
-                print(game.outcome)
-            print(fingerprint(game) == fingerprint(Game.from_run(game.to_run())))
-            sys.exit()
-        print(os.wait()[1], fingerprint(game) == before)
+        with savescum.engine.library.hang_limit(0.2):
+            if os.fork() == 0:
+                for keys in CRASH, HANG, teleport(2):
+                    game.restore(start)
+                    game.press(keys)
+                    print(game.outcome)
+                print(fingerprint(game) == fingerprint(Game.from_run(game.to_run())))
+                sys.exit()
+            print(os.wait()[1], fingerprint(game) == before)
     """
     assert_prints(script, "crashed\nhung\nplaying\nTrue\n0 True\n")
 

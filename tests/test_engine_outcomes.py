@@ -6,7 +6,7 @@ import pytest
 from games import CRASH, DEATH, ESC, HANG, PANIC, WALK, debug_game, fingerprint, sample, teleport
 
 from savescum import Game, Outcome
-from savescum.engine import _native, library
+from savescum.engine import library
 from savescum.verify import verify
 
 ENDINGS = {
@@ -20,10 +20,8 @@ ENDINGS = {
 
 @pytest.fixture(autouse=True)
 def impatience():
-    library.load()
-    _native.set_hang_seconds(0.2)
-    yield
-    _native.set_hang_seconds(library.HANG_SECONDS)
+    with library.hang_limit(0.2):
+        yield
 
 
 @pytest.mark.parametrize("outcome", ENDINGS)

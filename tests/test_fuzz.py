@@ -16,8 +16,10 @@ from savescum import Game, Run
 from savescum.ascent.route import start
 from savescum.ascent.route.errands import run_errand
 from savescum.ascent.tactics.player import Player
-from savescum.engine import _native, timeline
+from savescum.engine import timeline
 from savescum.engine.probes import Probe, probing
+from savescum.engine.reads import form_of
+from savescum.engine.views.prompt import status_of
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz import situations, wishes
@@ -168,7 +170,7 @@ def test_bad_input(flags, cause, capsys, tmp_path, monkeypatch):
 
 class Unwatched:
     def after_command(self, view):
-        if _native.status(view.snapshot)[2]:
+        if status_of(view.snapshot).prompt:
             raise EOFError
 
     def at_question(self, machine, rules):
@@ -187,7 +189,7 @@ def wishing():
         (wishes.polymorph, lambda view: view.hero.troubles & Trouble.POLYMORPHED),
         (wishes.be_punished, lambda view: view.hero.troubles & Trouble.PUNISHED),
         (wishes.be_engulfed, lambda view: view.hero.troubles & Trouble.ENGULFED),
-        (wishes.ride, lambda view: _native.form(view.snapshot)[1]),
+        (wishes.ride, lambda view: form_of(view.snapshot).riding),
         (situations.go_to_any_level, lambda view: view.hero.depth > 20),
         (
             lambda hands: (situations.go_to_any_level(hands), situations.go_shopping(hands)),

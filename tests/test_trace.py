@@ -10,7 +10,7 @@ from games import CRASH, DEATH, ESC, EXPECTED, SAMPLES, WALK, debug_game, sample
 from oracles import steps_of
 
 from savescum import Game, Run
-from savescum.engine import _native, timeline
+from savescum.engine import _native, reads, timeline
 from savescum.engine.probes import Probe, probing
 from savescum.hunt.trace.changes import PROPERTIES
 from savescum.hunt.trace.format import PARTS
@@ -209,7 +209,7 @@ def test_a_failure_replaces_no_file(capsys, tmp_path, monkeypatch):
     def interrupt(_snapshot):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_native, "dump", interrupt)
+    monkeypatch.setattr(reads, "dump", interrupt)
     assert savescum(capsys, "trace", run, "--out", out)[0] == 130
     assert (out.read_text(), Run.load(run)) == ("old", sample("stock-val.json"))
     assert sorted(tmp_path.iterdir()) == [out, run]

@@ -4,8 +4,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from savescum.engine._native import Snapshot
     from savescum.engine.game import Game
+    from savescum.engine.machine import Snapshot
     from savescum.engine.views import Outcome
     from savescum.errors import InputError, SavescumError
     from savescum.runs.run import Run
@@ -19,7 +19,7 @@ _HOMES = {
     "Outcome": "engine.views",
     "Run": "runs.run",
     "SavescumError": "errors",
-    "Snapshot": "engine._native",
+    "Snapshot": "engine.machine",
 }
 
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import TypeVar
 
 from savescum.engine import timeline
-from savescum.engine._native import Machine, Snapshot
 from savescum.engine.game import Game
+from savescum.engine.machine import Machine, Snapshot
 from savescum.engine.views import State
 from savescum.errors import InputError
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials

@@ -13,9 +13,10 @@ from savescum.arena.process import BotFailedError, start_bot
 from savescum.arena.records import BOT_FAILURES, Ending, Limits, Played
 from savescum.arena.suites import Deal, Protocol
 from savescum.arena.table import KEYS, table_for
-from savescum.engine import _native, timeline
+from savescum.engine import timeline
 from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.glance import Glance
 from savescum.errors import InputError
 from savescum.runs.check import verify
 from savescum.runs.run import MAX_KEYS, Run
@@ -137,7 +138,7 @@ def _play(
     run, last = table.to_run(), State(table.nethack.moment().snapshot)
     if ending is None:
         ending, detail = _ENDINGS.get(last.outcome, Ending.GAME_FAULT), last.cause or ""
-    if _native.gauge(last.snapshot, Gauge.EXPLORE_MODE, 0):
+    if Glance(last.snapshot).gauge(Gauge.EXPLORE_MODE):
         ending, detail = Ending.CHEATED, "it entered explore mode"
     played = Played(
         **deal._asdict(), ending=ending, detail=detail, depth=depth, experience=experience,

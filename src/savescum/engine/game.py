@@ -2,24 +2,17 @@
 
 import secrets
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Self
+from typing import Self
 
 from savescum.engine import _native, timeline
 from savescum.engine._native import Snapshot
+from savescum.engine.reads import Terminal, terminal_of
 from savescum.engine.views import Outcome, State
 from savescum.errors import InputError
 from savescum.nethack.character import parse_character
 from savescum.runs.run import DEFAULT_CLOCK, RngMode, Run
 
 _COLUMNS = 80
-
-
-class Terminal(NamedTuple):
-    """The screen as nle's `tty_chars`, `tty_colors` and `tty_cursor` hold it."""
-
-    characters: bytes  # 24 rows of 80
-    colors: bytes
-    cursor: tuple[int, int]  # row, column
 
 
 class Game:
@@ -91,10 +84,10 @@ class Game:
 
     @property
     def terminal(self) -> Terminal:
-        while (screen := _native.screen(self._machine.snapshot())) is None:
+        while (screen := terminal_of(self._machine.snapshot())) is None:
             # A search plays without drawing, so its snapshots get a screen by replay.
             self.restore(timeline.replay(self.to_run(), drawn=True))
-        return Terminal._make(screen)
+        return screen
 
     @property
     def screen(self) -> list[str]:

@@ -5,6 +5,19 @@ import enum
 from collections.abc import Iterator
 
 from savescum.engine import _native, library
+from savescum.engine._native import (
+    check_sanity,
+    plant,
+    take_alarms,
+    take_draws,
+    take_messages,
+    take_reached,
+)  # fmt: skip
+
+__all__ = [
+    "Probe", "check_sanity", "plant", "probing", "take_alarms", "take_draws", "take_messages",
+    "take_reached",
+]  # fmt: skip
 
 
 class Probe(enum.IntFlag):
@@ -28,6 +41,6 @@ def probing(probes: Probe) -> Iterator[None]:
 
 
 def _empty_logs() -> None:
-    _native.take_messages()
-    _native.take_draws()
-    _native.take_alarms()
+    take_messages()
+    take_draws()
+    take_alarms()

@@ -1,10 +1,11 @@
 """Between run files and snapshots: replay a run, or tell the run that led to a snapshot."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
+from savescum.engine.views.prompt import status_of
 from savescum.errors import InputError
 from savescum.runs.run import RNG_MODES, Run
 
@@ -17,16 +18,28 @@ def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
 
     Undrawn, it plays faster and has no screen. Fenced, it crashes at any use of freed memory.
     """
-    library.load()
-    options = ",".join([*run.nethack_options(), "name:Agent"]).encode()
-    root = run.replace(keys="", reseed=())
-    mode = RNG_MODES.index(run.rng)
-    start = _native.start(
-        root, options, run.seed, run.clock, mode, drawn, run.describe, None, None, fenced
-    )
-    if start is None:
+    first = start(run.replace(keys="", reseed=()), drawn=drawn, fenced=fenced)
+    if first is None:
         raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
-    return start
+    return first
+
+
+def start(
+    root: Run,
+    *,
+    drawn: bool,
+    fenced: bool = False,
+    options: Iterable[str] = (),
+    observing: tuple[int, bytes, bool] | None = None,  # observations.h
+    variant: tuple[bool, int, bool, bool, int, bool, bytes] | None = None,  # variants.h
+) -> Snapshot | None:
+    """Begin a run with no keys, under settings that no run holds. None if an option is refused."""
+    library.load()
+    line = ",".join([*options, *root.nethack_options(), "name:Agent"]).encode()
+    mode = RNG_MODES.index(root.rng)
+    return _native.start(
+        root, line, root.seed, root.clock, mode, drawn, root.describe, observing, variant, fenced
+    )
 
 
 def replay(
@@ -73,7 +86,7 @@ def run_to(snapshot: Snapshot) -> Run:
         else:
             reseed.append((len(keys), event))
     # Keys offered after the game had ended were never pressed.
-    pressed = _native.status(snapshot)[5]
+    pressed = status_of(snapshot).pressed
     return trail.replace(
         keys=keys[:pressed].decode("latin-1"),
         reseed=[entry for entry in reseed if entry[0] <= pressed],

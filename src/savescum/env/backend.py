@@ -4,7 +4,7 @@ from typing import Any
 
 from nle import nethack
 
-from savescum.engine._native import Machine
+from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, State
 from savescum.env import observations
 from savescum.env.moments import Moment, Origin

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Callable
 from typing import Self
 
-from savescum.engine import _native, library, timeline
-from savescum.engine._native import Snapshot
+from savescum.engine import timeline
+from savescum.engine.machine import Snapshot
 from savescum.env import observations
 from savescum.errors import InputError
-from savescum.runs.run import RNG_MODES, Run
+from savescum.runs.run import Run
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -42,18 +42,13 @@ class Origin:
     observation_keys: tuple[str, ...]
 
     def begin(self) -> "Moment":
-        library.load()
         run, variant = self.run, self.variant
-        first = _native.start(
+        first = timeline.start(
             run,
-            ",".join([*self.options, *run.nethack_options(), "name:Agent"]).encode(),
-            run.seed,
-            run.clock,
-            RNG_MODES.index(run.rng),
-            True,
-            run.describe,
-            observations.layout(self.observation_keys),
-            (
+            drawn=True,
+            options=self.options,
+            observing=observations.layout(self.observation_keys),
+            variant=(
                 variant.spawn_monsters,
                 run.seed if variant.disp is None else variant.disp,
                 variant.reseed,

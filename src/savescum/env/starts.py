@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from savescum.engine import _native
+from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, State
 from savescum.env.moments import Moment, Origin, Variant
 from savescum.errors import InputError
@@ -25,7 +25,7 @@ def moment_from(
     moment = _end_of(source, _version(source), keys, reseed)
     if not reseed:
         return moment
-    machine = _native.Machine(moment.snapshot)
+    machine = Machine(moment.snapshot)
     machine.reseed(int(chance.integers(MAX_SEED, dtype=np.uint64, endpoint=True)))
     return Moment(moment.origin, machine.snapshot())
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from savescum.engine import _native, timeline
-from savescum.engine._native import Machine, Snapshot
-from savescum.engine.probes import Probe, probing
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.probes import Probe, check_sanity, probing
 from savescum.engine.views import PromptKind, State
+from savescum.engine.views.prompt import status_of
 from savescum.hunt.faults import Fault, Kind, take_faults
 from savescum.hunt.properties import Properties
 from savescum.runs.run import Run
@@ -43,13 +44,13 @@ class Checks(NamedTuple):
         """What is wrong with this moment itself. Only a game between commands is judged."""
         if not self.sanity and not self.properties.always:
             return []
-        _, _, prompt, _, _, pressed, _ = _native.status(snapshot)
-        if prompt != PromptKind.COMMAND:
+        status = status_of(snapshot)
+        if status.prompt != PromptKind.COMMAND:
             return []
         if self.sanity:
-            _native.check_sanity(snapshot)
+            check_sanity(snapshot)
         return take_faults() + [
-            Fault(Kind.PROPERTY, f"{name} does not hold", name, pressed)
+            Fault(Kind.PROPERTY, f"{name} does not hold", name, status.pressed)
             for name in self.properties.broken(State(snapshot))
         ]
 

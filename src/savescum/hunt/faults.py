@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from savescum.engine import _native
 from savescum.engine.functions import function_at
+from savescum.engine.probes import take_alarms
 
 
 class Kind(enum.StrEnum):
@@ -59,7 +59,7 @@ class Fault(NamedTuple):
 
 def take_faults() -> list[Fault]:
     """The alarms since the last call, in order. The alarm probe must be on."""
-    return [_fault(*alarm) for alarm in _native.take_alarms()]
+    return [_fault(*alarm) for alarm in take_alarms()]
 
 
 def without_numbers(message: str) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from savescum.engine import _native, timeline
-from savescum.engine._native import Machine, Snapshot
-from savescum.engine.probes import Probe, probing
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.probes import Probe, probing, take_messages
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError
 from savescum.runs.run import Run
@@ -30,13 +30,13 @@ def play_trials(run: Run, keys: str | bytes, judge: Judge, *, trials: int, seed:
         for trial in range(trials):
             machine.restore(start)
             machine.reseed(seed << 32 | trial)
-            _native.take_messages()  # The judge may have played a game of its own.
+            take_messages()  # The judge may have played a game of its own.
             # One call presses only so many keys, so a flood of messages can outlast it.
             for stroke in strokes:
                 prompt = machine.type(stroke)[0]
                 while prompt == more:
                     prompt = machine.type(b"")[0]
-            judge(machine, tuple(map(str.strip, _native.take_messages())), prompt == stopped)
+            judge(machine, tuple(map(str.strip, take_messages())), prompt == stopped)
 
 
 def _strokes(run: Run, keys: str | bytes) -> list[bytes]:

@@ -5,7 +5,7 @@ import functools
 import re
 
 from savescum.engine import timeline
-from savescum.engine._native import Machine
+from savescum.engine.machine import Machine
 from savescum.engine.views import State
 from savescum.runs.run import Run
 

@@ -10,14 +10,12 @@ from collections.abc import Iterator
 from savescum.ascent.tactics import luck
 from savescum.ascent.tactics.moves import Move, command
 from savescum.ascent.tactics.situation import Rules, Situation
-from savescum.engine._native import Machine, Snapshot
+from savescum.engine.machine import Machine, Snapshot, back_out
 from savescum.engine.views import PromptKind, State
 from savescum.hunt.examine import Checks, Failure, failure_at
 from savescum.hunt.faults import take_faults
 from savescum.hunt.steps import Exchange, Step, facts_at, neighbours
 
-_ESCAPE = b"\x1b"
-_MOST_ESCAPES = 6
 # A late djinni comes at one drink in a few hundred.
 _ROLLS_FOR_QUESTIONS = 600
 _ROLLS_FOR_GAINS = 12
@@ -98,11 +96,7 @@ def _answer(machine: Machine, step: Step, before: Snapshot) -> bool | None:
         elif keys != b"n" and not exchange.question.startswith("Call "):
             # What a command first asks hardly ever depends on luck.
             return False if number > 1 else None
-    for _ in range(_MOST_ESCAPES):
-        if prompt in (PromptKind.COMMAND, PromptKind.NONE):
-            break
-        prompt, _, _ = machine.type(_ESCAPE)
-    return prompt == PromptKind.COMMAND
+    return back_out(machine)
 
 
 def asks(exchange: Exchange, prompt: int, question: str) -> bool:

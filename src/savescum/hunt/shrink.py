@@ -11,10 +11,12 @@ import time
 from collections.abc import Callable, Iterator
 
 from savescum.ascent.tactics.situation import rules_for
-from savescum.engine import _native, library, timeline
-from savescum.engine._native import Machine, Snapshot
+from savescum.engine import library, timeline
+from savescum.engine.machine import Machine, Snapshot
 from savescum.engine.probes import Probe, probing
+from savescum.engine.reads import commands
 from savescum.engine.views import PromptKind
+from savescum.engine.views.prompt import status_of
 from savescum.hunt.examine import Checks, Failure, reproduce
 from savescum.hunt.faults import Kind, take_faults
 from savescum.hunt.plain import Standing, standing_of
@@ -167,9 +169,8 @@ class _Shrinker:
 
     def _use_single_keys(self) -> Iterator[Failure]:
         """Most extended commands also have a key of their own."""
-        commands = _native.commands()
         for typed in reversed(list(re.finditer(r"#([a-z]+)[\n\r]", self._best.run.keys))):
-            for name, key, _ in commands:
+            for name, key, _ in commands():
                 if key and name.startswith(typed[1]) and self._try_edit(*typed.span(), chr(key)):
                     yield self._best
                     break
@@ -189,7 +190,7 @@ class _Shrinker:
         rest = (keys[prompt:start] + replacement + keys[stop:]).encode("latin-1")
         rerolled = self._repairer.rerolled(self._moment(prompt), _NO_STEP)
         for _, moment in zip(range(_ROLLS_AFTER_DELETING), rerolled, strict=False):
-            if _native.status(moment)[5] + len(rest) >= len(keys):
+            if status_of(moment).pressed + len(rest) >= len(keys):
                 break
             machine = Machine(moment)
             machine.press(rest)
@@ -199,6 +200,6 @@ class _Shrinker:
 
     def _last_prompt(self, index: int) -> int:
         """Where the command that holds this key began: a re-roll can go only there."""
-        while index and _native.status(self._moment(index))[2]:
+        while index and status_of(self._moment(index)).prompt != PromptKind.COMMAND:
             index -= 1
         return index

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from savescum.ascent.tactics.moves import direction
-from savescum.engine import _native, timeline
-from savescum.engine._native import Machine, Snapshot
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.reads import form_of
 from savescum.engine.views import Item, PromptKind, State
+from savescum.engine.views.glance import Glance
 from savescum.engine.views.squares import around
 from savescum.runs.run import Run
 
@@ -36,7 +38,7 @@ def facts_at(snapshot: Snapshot) -> Facts:
     """What a later step is likeliest to depend on."""
     state = State(snapshot)
     troubles = state.hero.troubles
-    species, riding = _native.form(snapshot)
+    species, riding = form_of(snapshot)
     return frozenset((
         ("level", state.hero.level), ("form", species), ("riding", riding),
         *(("trouble", bit) for bit in range(troubles.bit_length()) if troubles >> bit & 1),
@@ -47,9 +49,9 @@ def facts_at(snapshot: Snapshot) -> Facts:
 
 def neighbours(snapshot: Snapshot) -> dict[bytes, int]:
     """The species next to the hero, by direction key."""
-    here = _native.hero(snapshot)[0]
-    found = ((square, _native.monster_on(snapshot, square)) for square in around(here))
-    return {direction(here, square): monster[1] for square, monster in found if monster}
+    view = Glance(snapshot)
+    found = filter(None, map(view.monster_on, around(view.hero.square)))
+    return {direction(view.hero.square, monster.square): monster.species for monster in found}
 
 
 def script_of(run: Run, first: Snapshot, skip: int = 0) -> Script:
@@ -71,7 +73,7 @@ class _Reader:
 
     def before_key(self, machine: Machine) -> None:
         snapshot = machine.snapshot()
-        _, _, prompt, question, *_ = _native.status(snapshot)
+        prompt, question = State(snapshot).prompt
         if prompt == PromptKind.COMMAND:
             before, self._facts = self._facts, facts_at(snapshot)
             self.close_step(self._facts - before)

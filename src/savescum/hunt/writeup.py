@@ -4,10 +4,12 @@ import functools
 import itertools
 from collections.abc import Iterable
 
-from savescum.engine import _native, timeline
+from savescum.engine import timeline
 from savescum.engine.game import Game
+from savescum.engine.reads import commands
 from savescum.engine.views import PromptKind
 from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.glance import Glance
 from savescum.engine.views.items import BLESSED, CURSED
 from savescum.engine.views.names import names
 from savescum.hunt.examine import Failure
@@ -78,9 +80,7 @@ def _block(lines: Iterable[str]) -> str:
 def _play_mode(run: Run, game: Game) -> str:
     if DEBUG_MODE in run.options:
         return "debug mode"
-    return (
-        "explore mode" if _native.gauge(game.snapshot(), Gauge.EXPLORE_MODE, 0) else "normal play"
-    )
+    return "explore mode" if Glance(game.snapshot()).gauge(Gauge.EXPLORE_MODE) else "normal play"
 
 
 def _start_of(run: Run) -> list[str]:
@@ -147,7 +147,7 @@ def _command_in_words(keys: str) -> str:
 
 @functools.cache
 def _command_names() -> dict[str, str]:
-    return {chr(key): name for name, key, _ in _native.commands() if key} | {"#": "command"}
+    return {chr(key): name for name, key, _ in commands() if key} | {"#": "command"}
 
 
 def _spelled(keys: str) -> str:

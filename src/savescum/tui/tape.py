@@ -3,8 +3,9 @@
 import bisect
 from typing import NamedTuple
 
-from savescum.engine import _native, timeline
-from savescum.engine._native import Machine, Snapshot
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.reads import terminal_of
 from savescum.engine.views import State
 from savescum.errors import InputError
 from savescum.runs.run import MAX_KEYS, Run
@@ -88,7 +89,7 @@ class Tape:
 
     def frame(self) -> Frame:
         snapshot = self._machine.snapshot()
-        screen = _native.screen(snapshot)
+        screen = terminal_of(snapshot)
         assert screen is not None
         characters, colors, cursor = screen
         text = characters.translate(_HARMLESS).decode()

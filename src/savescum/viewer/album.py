@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from savescum.engine import _native
-from savescum.engine.views import Dungeon, Outcome, State
+from savescum.engine.reads import terminal_of
+from savescum.engine.views import Dungeon, Item, Outcome, State
 from savescum.viewer.wording import item_line, place_name
 
 _COLUMNS = 80
@@ -44,12 +44,12 @@ class Album:
         self._items: Numbering[tuple[str, str, str, str]] = Numbering()
         self._inventories: Numbering[tuple[int, ...]] = Numbering()
         self._levels: Numbering[int] = Numbering()
-        self._carried: list[tuple[int, ...]] = []
+        self._carried: tuple[Item, ...] = ()
         self._inventory = self._inventories[()]
 
     def add(self, state: State) -> int:
         """Returns the moment's number."""
-        screen = _native.screen(state.snapshot)
+        screen = terminal_of(state.snapshot)
         assert screen is not None
         characters, colors, (row, column) = screen
         rows = tuple(
@@ -57,9 +57,9 @@ class Album:
             for at in range(0, len(characters), _COLUMNS)
         )
         # A game that has stopped has freed its items, so the last that were seen stand in.
-        carried = _native.inventory(state.snapshot)
+        carried = state.inventory
         if carried != self._carried and (carried or state.outcome is Outcome.PLAYING):
-            lines = tuple(self._items[item_line(item)] for item in state.inventory)
+            lines = tuple(self._items[item_line(item)] for item in carried)
             self._carried, self._inventory = carried, self._inventories[lines]
         hero = state.hero
         self._moments.append(

@@ -4,7 +4,7 @@ import itertools
 from typing import NamedTuple
 
 from savescum.engine import timeline
-from savescum.engine._native import Machine
+from savescum.engine.machine import Machine
 from savescum.engine.views import State
 from savescum.runs.run import Run
 from savescum.viewer.album import Album

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from savescum.engine import timeline
-from savescum.engine._native import Machine
+from savescum.engine.machine import Machine
 from savescum.engine.views import State
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album

@@ -2,9 +2,11 @@
 
 from savescum.ascent.route.conducts import FROM_BIRTH
 from savescum.ascent.tactics.situation import Situation, rules_for
-from savescum.engine import _native, timeline
-from savescum.engine.views import Outcome, PromptKind, State
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, back_out
+from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.glance import Glance
 from savescum.errors import InputError
 from savescum.runs.options import DEBUG_MODE, option_name
 from savescum.runs.run import RngMode, Run
@@ -15,7 +17,6 @@ _QUICK_OPTIONS = (
     "!tombstone", "runmode:teleport", "paranoid_confirmation:none", "disclose:-i -a -v -g -c -o",
     "color",
 )  # fmt: skip
-_MOST_ESCAPES = 200
 
 
 def new_run(character: str, seed: int, rng: RngMode, clock: int, conducts: frozenset[str]) -> Run:
@@ -45,15 +46,12 @@ def situation_after(run: Run, conducts: frozenset[str]) -> Situation:
     for option in run.options:
         if problem := obstacle(option):
             raise InputError(f"cannot play under the option {option}: {problem}")
-    machine = _native.Machine(timeline.replay(run, drawn=False))
-    for _ in range(_MOST_ESCAPES):
-        if State(machine.snapshot()).prompt.kind in (PromptKind.COMMAND, PromptKind.NONE):
-            break
-        machine.press(b"\x1b")
+    machine = Machine(timeline.replay(run, drawn=False))
+    back_out(machine)
     state = State(machine.snapshot())
     if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):
         raise InputError(f"the game in that run is over: {state.cause}")
-    if _native.gauge(state.snapshot, Gauge.EXPLORE_MODE, 0):
+    if Glance(state.snapshot).gauge(Gauge.EXPLORE_MODE):
         raise InputError("cannot play on in explore mode: it asks other questions, and never wins")
     if broken := sorted(conducts.difference(state.hero.conducts)):
         raise InputError(f"that run has already broken the conduct {', '.join(broken)}")

@@ -5,8 +5,7 @@ import random
 from savescum.ascent.tactics import luck, safety
 from savescum.ascent.tactics.moves import Move, Step, answer
 from savescum.ascent.tactics.situation import Situation
-from savescum.engine import _native
-from savescum.engine.views.gauges import Gauge
+from savescum.engine.retry import OFF_SCRIPT, TOO_PAINFUL, objection_name, retry
 from savescum.engine.views.prompt import PromptKind
 
 # Questions that luck can bring at any time.
@@ -25,10 +24,6 @@ _PICKY_TRIES = 6
 # differ instead by pauses: at each return to a position, and now and then besides.
 _DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
 
-# retry.h
-_OFF_SCRIPT, _TOO_PAINFUL = -1, -2
-_OBJECTIONS = {_OFF_SCRIPT: "prompt", _TOO_PAINFUL: "damage"}
-
 
 class Player:
     """Counts its effort. Players with different `luck` take different timelines."""
@@ -38,14 +33,12 @@ class Player:
         self._dice = random.Random(luck)
         self.tries = 0
         self.keys_tried = 0
-        self._objection = _OFF_SCRIPT
+        self._objection = OFF_SCRIPT
 
     @property
     def objection(self) -> str:
         """What was wrong with the last try that failed."""
-        return _OBJECTIONS.get(self._objection) or Gauge(self._objection).name.lower().replace(
-            "_", " "
-        )
+        return objection_name(self._objection)
 
     def play(self, view: Situation, move: Move) -> Situation | None:
         # One different roll is enough to part two timelines for good.
@@ -69,7 +62,7 @@ class Player:
         asides = move.asides + _ASIDES
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
-            snapshot, roll, tries, keys, self._objection = _native.retry(
+            snapshot, roll, tries, keys, self._objection = retry(
                 view.snapshot, script, asides, move.early, move.watching, accept, prefer,
                 min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
                 move.lucky_draw, health,
@@ -82,7 +75,7 @@ class Player:
             after: Situation | None = Situation(snapshot, view.rules)
             if after and move.then:
                 after = self._play(after, move.then, before, 0)
-                if after is None and self._objection == _TOO_PAINFUL:
+                if after is None and self._objection == TOO_PAINFUL:
                     return None
             if after and (move.check is None or move.check(after)):
                 return after

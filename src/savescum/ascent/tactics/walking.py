@@ -16,10 +16,11 @@ from savescum.ascent.tactics.moves import (
     direction,
     exactly,
 )
-from savescum.ascent.tactics.situation import Situation, Way
+from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.wishing import using
 from savescum.engine.views import Deed, Monster, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.glance import Way
 from savescum.engine.views.prompt import PromptKind
 from savescum.engine.views.squares import around, distance, offset
 

@@ -3,6 +3,8 @@
 import enum
 from typing import NamedTuple
 
+from savescum.engine import _native
+
 
 class Outcome(enum.StrEnum):
     PLAYING = "playing"
@@ -29,3 +31,17 @@ class PromptKind(enum.IntEnum):
 class Prompt(NamedTuple):
     kind: PromptKind
     question: str
+
+
+class Status(NamedTuple):
+    outcome: int  # as world.h numbers them
+    fault: str
+    prompt: int  # a PromptKind
+    question: str
+    message: str
+    pressed: int  # keys that the game has taken
+    rng_mode: int
+
+
+def status_of(snapshot: _native.Snapshot) -> Status:
+    return Status._make(_native.status(snapshot))

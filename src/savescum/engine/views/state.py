@@ -10,7 +10,7 @@ from savescum.engine.views.hero import Hero
 from savescum.engine.views.items import Item
 from savescum.engine.views.level import Level, Trap, TrapKind
 from savescum.engine.views.monsters import Monster
-from savescum.engine.views.prompt import Outcome, Prompt, PromptKind
+from savescum.engine.views.prompt import Outcome, Prompt, PromptKind, status_of
 from savescum.nethack import xlogfile
 
 # world.h: outcome. How a game that ended did so is in its log.
@@ -61,24 +61,24 @@ class State:
 
     @cached_property
     def prompt(self) -> Prompt:
-        _, _, kind, question, *_ = _native.status(self.snapshot)
-        return Prompt(PromptKind(kind), question)
+        status = status_of(self.snapshot)
+        return Prompt(PromptKind(status.prompt), status.question)
 
     @property
     def message(self) -> str:
         """The game's latest line of messages."""
-        return _native.status(self.snapshot)[4]
+        return status_of(self.snapshot).message
 
     @property
     def outcome(self) -> Outcome:
-        if outcome := _OUTCOMES[_native.status(self.snapshot)[0]]:
+        if outcome := _OUTCOMES[status_of(self.snapshot).outcome]:
             return outcome
         return _ENDINGS.get((self.cause or "quit").partition(" (")[0], Outcome.DIED)
 
     @property
     def cause(self) -> str | None:
         """Why the game stopped: the death in its log, or the panic, crash or hang."""
-        if fault := _native.status(self.snapshot)[1]:
+        if fault := status_of(self.snapshot).fault:
             return fault
         log = _native.file(self.snapshot, "xlogfile").decode("latin-1")
         return xlogfile.parse(log).get("death") or None

@@ -1,7 +1,7 @@
 """A game in savescum's own engine, seen through its terminal alone."""
 
-from savescum.engine import _native
 from savescum.engine.game import Game
+from savescum.engine.reads import xlogfile_of
 from savescum.engine.views import Outcome
 from savescum.runs.run import Run
 from savescum.seeing.terminal import Screen
@@ -26,7 +26,7 @@ class EngineTerminal:
         return self.game.to_run()
 
     def log_line(self) -> str:
-        return _native.file(self.game.snapshot(), "xlogfile").decode("latin-1")
+        return xlogfile_of(self.game.snapshot())
 
     def close(self) -> None:
         pass

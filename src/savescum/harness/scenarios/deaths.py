@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from savescum.engine import timeline
-from savescum.engine._native import Machine
+from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError
 from savescum.fair.pilot import Pilot

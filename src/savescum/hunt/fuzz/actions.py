@@ -3,8 +3,8 @@
 import functools
 
 from savescum.ascent.tactics import walking
-from savescum.engine import _native
-from savescum.engine.views import Item, Terrain
+from savescum.engine.reads import commands
+from savescum.engine.views import Item, State, Terrain
 from savescum.engine.views.squares import around
 from savescum.hunt.fuzz import vocabulary
 from savescum.hunt.fuzz.answers import WAYS
@@ -52,7 +52,7 @@ def _commands() -> list[str]:
     """All that normal play has, but the way out of it."""
     return [
         chr(key) if key else f"#{name}\n"
-        for name, key, debug_only in _native.commands()
+        for name, key, debug_only in commands()
         if not debug_only and name != "exploremode"
     ]
 
@@ -165,11 +165,11 @@ def sight_worth_seeing(hands: Hands) -> int | None:
     view, dice = hands.view, hands.dice
     roll = dice.random()
     if roll < 0.3:
-        squares = [monster[2] for monster in _native.monsters(view.snapshot)]
+        squares = [monster.square for monster in State(view.snapshot).monsters]
     elif roll < 0.5:
         squares = list(view.traps())
     elif roll < 0.7:
-        squares = [item[-1] for item in _native.floor(view.snapshot)]
+        squares = [item.square for item in State(view.snapshot).floor_items]
     else:
         present = [terrain for terrain in _FEATURES if terrain in view.level.terrain]
         squares = list(view.level.squares_of(dice.choice(present))) if present else []

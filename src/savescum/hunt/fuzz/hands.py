@@ -5,13 +5,12 @@ from typing import Protocol
 
 from savescum.ascent.tactics.moves import cursor_keys, direction
 from savescum.ascent.tactics.situation import Rules, Situation
-from savescum.engine import _native
-from savescum.engine._native import Machine
-from savescum.engine.views import PromptKind
+from savescum.engine.machine import Machine, back_out
+from savescum.engine.views import PromptKind, State
 from savescum.engine.views.squares import around, distance, offset, square_at
-from savescum.hunt.fuzz.answers import ESCAPE, Intent, answer
+from savescum.hunt.fuzz.answers import Intent, answer
 
-_MOST_ANSWERS, _MOST_ESCAPES = 24, 12
+_MOST_ANSWERS = 24
 _SIGHT = 8
 
 
@@ -45,11 +44,11 @@ class Hands:
     def target(self) -> int | None:
         """The square of a monster close by."""
         view, here = self.view, self.view.hero.square
-        beside = [square for square in around(here) if _native.monster_on(view.snapshot, square)]
-        squares = beside or [
-            monster[2] for monster in _native.monsters(view.snapshot)
-            if 0 < distance(here, monster[2]) <= _SIGHT
-        ]  # fmt: skip
+        squares = list(filter(view.monster_on, around(here))) or [
+            monster.square
+            for monster in State(view.snapshot).monsters
+            if 0 < distance(here, monster.square) <= _SIGHT
+        ]
         return self.dice.choice(squares) if squares else None
 
     def do(self, keys: str, intent: Intent | None = None) -> None:
@@ -58,17 +57,15 @@ class Hands:
         # Space shows every message, and Escape takes fewer keys.
         dismissal = b" " if self.dice.random() < 0.03 else b"\x1b"
         prompt, question, choices = machine.type(keys.encode("latin-1"), dismissal)
-        for asked in range(_MOST_ANSWERS + _MOST_ESCAPES):
+        for _ in range(_MOST_ANSWERS):
             if prompt in (PromptKind.COMMAND, PromptKind.NONE):
                 break
             self._watcher.at_question(machine, self.view.rules)
             intent = intent or Intent("abc")
-            reply = (
-                answer(self.dice, intent, prompt, question, choices)
-                if asked < _MOST_ANSWERS
-                else ESCAPE
-            )
+            reply = answer(self.dice, intent, prompt, question, choices)
             prompt, question, choices = machine.type(reply.encode("latin-1"), dismissal)
+        else:
+            back_out(machine)
         self.view = Situation(machine.snapshot(), self.view.rules)
         self._watcher.after_command(self.view)
 

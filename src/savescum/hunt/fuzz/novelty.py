@@ -3,7 +3,7 @@
 import functools
 
 from savescum.ascent.tactics.situation import Situation
-from savescum.engine import _native
+from savescum.engine.reads import form_of
 
 _SLOTS = 2**24
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
@@ -26,7 +26,7 @@ class Novelty:
     def of_state(self, view: Situation) -> int:
         """New places, new forms, and new mixtures of troubles and places."""
         hero = view.hero
-        species, riding = _native.form(view.snapshot)
+        species, riding = form_of(view.snapshot)
         tile = view.tile(hero.square)
         plight = hero.troubles, riding, tile.shop
         place = _place(tuple(view.rules.dungeon.special_levels.items()), hero.level)

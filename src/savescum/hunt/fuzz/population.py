@@ -9,7 +9,7 @@ import random
 from collections.abc import Hashable
 
 from savescum.ascent.tactics.situation import Rules
-from savescum.engine._native import Snapshot
+from savescum.engine.machine import Snapshot
 
 # A moment holds about 150 KB that it shares with no other.
 _MOST_PLACES, _MOMENTS_PER_PLACE = 120, 12

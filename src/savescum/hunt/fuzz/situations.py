@@ -16,9 +16,9 @@ from savescum.ascent.route.plan import ROUTE
 from savescum.ascent.tactics import walking
 from savescum.ascent.tactics.player import Player
 from savescum.ascent.tactics.situation import Situation
-from savescum.engine import _native
-from savescum.engine._native import Machine, Snapshot
-from savescum.engine.views import PromptKind, Terrain
+from savescum.engine.machine import Machine, Snapshot, back_out
+from savescum.engine.probes import take_alarms
+from savescum.engine.views import State, Terrain
 from savescum.engine.views.squares import COLUMNS, ROWS, around
 from savescum.hunt.fuzz import actions, wishes
 from savescum.hunt.fuzz.hands import Hands
@@ -89,7 +89,7 @@ def _achieve(hands: Hands, goal: Goal, most_keys: int = _KEYS_FOR_A_WALK) -> boo
     errand = (errand_for(goal),)
     view = run_errand(hands.view, errand, Player(hands.dice.randrange(20)), most_keys)
     # These belong to timelines whose keys are gone.
-    _native.take_alarms()
+    take_alarms()
     if view:
         hands.jump(view)
         hands.do("s")
@@ -112,7 +112,7 @@ def go_to_any_level(hands: Hands) -> None:
 
 def go_shopping(hands: Hands) -> None:
     view = hands.view
-    wares = [item[-1] for item in _native.floor(view.snapshot) if view.tile(item[-1]).shop]
+    wares = [it.square for it in State(view.snapshot).floor_items if view.tile(it.square).shop]
     if wares and _achieve(hands, stand_on(hands.dice.choice(wares))):
         hands.do(",", hands.intent())
 
@@ -135,9 +135,4 @@ def worship(hands: Hands) -> None:
 def at_a_prompt(snapshot: Snapshot) -> Snapshot | None:
     """Back out of whatever is being asked. None if the game is over."""
     machine = Machine(snapshot)
-    prompt, _, _ = machine.type(b"")
-    for _ in range(12):
-        if prompt == PromptKind.COMMAND:
-            return machine.snapshot()
-        prompt, _, _ = machine.type(b"\x1b")
-    return None
+    return machine.snapshot() if back_out(machine) else None

@@ -2,7 +2,8 @@
 
 from savescum.ascent.tactics import supplies, wishing
 from savescum.ascent.tactics.player import Player
-from savescum.engine import _native
+from savescum.engine.probes import take_alarms
+from savescum.engine.reads import form_of
 from savescum.engine.views import Item
 from savescum.hunt.fuzz import actions, vocabulary
 from savescum.hunt.fuzz.hands import Hands
@@ -45,7 +46,7 @@ def wish(hands: Hands, text: str) -> Item | None:
         restocked = [Player().play(view, move) for move in wishing.wish_for(view, supplies.BOTTLES)]
         view = restocked[0] if restocked and restocked[0] else view
     asking = Player().play(view, wishing.summon_djinni(view, _DRINKS)._replace(careless=True))
-    _native.take_alarms()
+    take_alarms()
     if asking is None:
         return None
     hands.jump(asking)
@@ -113,7 +114,7 @@ def ride(hands: Hands) -> None:
     saddle = wish(hands, vocabulary.blessing(hands.dice) + "saddle")
     _animate(hands, "blessed", hands.dice.choice(_RIDABLE))
     for verb in ("a", "a", "#ride\n", "#ride\n", "#ride\n"):
-        if not saddle or _native.form(hands.view.snapshot)[1] or not (steed := hands.target()):
+        if not saddle or form_of(hands.view.snapshot).riding or not (steed := hands.target()):
             return
         intent = hands.intent(saddle.letter, eager=True)
         hands.aim(intent, steed)

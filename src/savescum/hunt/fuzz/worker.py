@@ -7,11 +7,11 @@ import time
 from collections import deque
 
 from savescum.ascent.tactics.situation import Rules, Situation, rules_for
-from savescum.engine import _native, library, timeline
-from savescum.engine._native import Machine, Snapshot
-from savescum.engine.probes import Probe, probing
+from savescum.engine import library, timeline
+from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.probes import Probe, plant, probing, take_alarms, take_messages, take_reached
 from savescum.engine.views import PromptKind, State
-from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.prompt import status_of
 from savescum.errors import InputError
 from savescum.hunt.examine import Checks, failure_at
 from savescum.hunt.faults import Fault, take_faults
@@ -44,13 +44,13 @@ class _TimelineOverError(Exception):
 
 def play_round(task: Round) -> Harvest:
     with probing(Probe.ALARMS | Probe.MESSAGES), library.hang_limit(_HANG_SECONDS):
-        _native.plant(task.unreached)
+        plant(task.unreached)
         try:
             return _worker().play(task)
         except InputError as error:
             return Harvest(refusal=str(error))
         finally:
-            _native.plant(b"")
+            plant(b"")
 
 
 @functools.cache
@@ -82,7 +82,7 @@ class _Worker:
             self._adopt(run, _FOR_CODE, 1)
         while time.monotonic() < deadline:
             self._work()
-        self._harvest.reached += _native.take_reached()
+        self._harvest.reached += take_reached()
         self._discoveries.sort(key=lambda discovery: -discovery[0])
         self._harvest.corpus = [
             timeline.run_to(it) for _, it in self._discoveries[:_CORPUS_PER_ROUND]
@@ -114,7 +114,7 @@ class _Worker:
 
     def _add(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         # A game has one set of rules.
-        place = id(rules), _native.gauge(snapshot, Gauge.LEVEL, 0)
+        place = id(rules), State(snapshot).hero.level
         self._population.add(place, Moment(snapshot=snapshot, rules=rules, merit=merit))
 
     def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
@@ -133,7 +133,7 @@ class _Worker:
             if stretch.keys or part == 0:
                 snapshot = timeline.play_out(snapshot, stretch)
                 self._keep(snapshot, rules, merit)
-        _native.take_messages()
+        take_messages()
 
     def _try_a_new_game(self) -> None:
         first, rules = self._begin(situations.new_run(self._dice, for_route=False), 0.8)
@@ -147,10 +147,10 @@ class _Worker:
         first, rules = self._begin(situations.new_run(self._dice, for_route=True))
         ready = situations.at_a_prompt(first)
         for view in situations.along_a_route(Situation(ready, rules), self._dice) if ready else ():
-            _native.take_alarms()
+            take_alarms()
             self._keep(view.snapshot, rules, _FOR_A_START)
-        _native.take_alarms()
-        _native.take_messages()
+        take_alarms()
+        take_messages()
 
     def _burst(self, start: Snapshot, rules: Rules) -> float:
         """Returns the worth of what it found."""
@@ -171,17 +171,17 @@ class _Worker:
                 Hands(asking, self._dice, self).do(keys)
 
     def at_question(self, machine: Machine, rules: Rules) -> None:
-        if reached := _native.take_reached():
+        if reached := take_reached():
             self._reached += reached
             self._new_questions.append(Situation(machine.snapshot(), rules))
 
     def after_command(self, view: Situation) -> None:
         harvest, snapshot = self._harvest, view.snapshot
         harvest.commands += 1
-        reached, self._reached = self._reached + _native.take_reached(), []
+        reached, self._reached = self._reached + take_reached(), []
         harvest.reached += reached
         merit = _FOR_CODE * bool(reached) + _FOR_STATE * self._novelty.of_state(view)
-        merit += _FOR_MESSAGE * bool(self._novelty.of_messages(_native.take_messages()))
+        merit += _FOR_MESSAGE * bool(self._novelty.of_messages(take_messages()))
         self._gain += merit
         faults = take_faults()
         if (
@@ -191,17 +191,17 @@ class _Worker:
         ):
             faults += self._checks.faults_at(snapshot)
             # The checks' own code was not reached by play.
-            _native.take_reached()
+            take_reached()
         for fault in faults[:1]:
             self._report(snapshot, fault)
-        _, _, prompt, _, _, pressed, _ = _native.status(snapshot)
-        if faults or prompt != PromptKind.COMMAND:
+        status = status_of(snapshot)
+        if faults or status.prompt != PromptKind.COMMAND:
             raise _TimelineOverError
         awaited = [name for name in self._task.awaited if name not in harvest.examples]
         for name in self._task.properties.met(State(snapshot), awaited):
             harvest.examples[name] = timeline.run_to(snapshot)
             merit += _FOR_THE_USERS
-        if pressed > _MOST_KEYS:
+        if status.pressed > _MOST_KEYS:
             return
         if reached:
             self._discoveries.append((len(reached), snapshot))

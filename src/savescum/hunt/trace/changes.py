@@ -6,8 +6,8 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from savescum.engine import _native
-from savescum.engine._native import Snapshot
+from savescum.engine import reads
+from savescum.engine.machine import Snapshot
 from savescum.engine.views import State
 from savescum.engine.views.names import names
 from savescum.engine.views.squares import COLUMNS, position_of
@@ -70,9 +70,9 @@ class Follower:
 
 
 def _read(snapshot: Snapshot) -> dict[str, Any]:
-    raw: dict[str, Any] = _native.dump(snapshot)
+    raw: dict[str, Any] = reads.dump(snapshot)
     raw["game"] = {"outcome": State(snapshot).outcome.value}
-    if screen := _native.screen(snapshot):
+    if screen := reads.terminal_of(snapshot):
         raw["screen"], raw["colors"], (row, column) = screen
         raw["cursor"] = {"row": row, "column": column}
     return raw
@@ -88,7 +88,7 @@ def _cuts(size: int) -> list[tuple[str, slice]]:
     return [(str(at // COLUMNS), slice(at, at + COLUMNS)) for at in range(0, size, COLUMNS)]
 
 
-_fields = functools.cache(_native.dump_fields)
+_fields = functools.cache(reads.dump_fields)
 
 
 @functools.cache

@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from savescum.engine import _native, timeline
-from savescum.engine._native import Machine
+from savescum.engine import timeline
 from savescum.engine.functions import function_at
-from savescum.engine.probes import Probe, probing
+from savescum.engine.machine import Machine
+from savescum.engine.probes import Probe, probing, take_draws, take_messages
 from savescum.hunt.trace.changes import Follower
 from savescum.hunt.trace.format import FORMAT, KIND
 from savescum.runs.run import Run
@@ -42,8 +42,8 @@ def write_trace(run: Run, write: Callable[[bytes], object], *, whole: bool = Fal
 
 
 def _heard() -> dict[str, Any]:
-    heard: dict[str, Any] = {"messages": _native.take_messages(), "rng": [], "display_rng": []}
-    for function, arguments, result, caller in _native.take_draws():
+    heard: dict[str, Any] = {"messages": take_messages(), "rng": [], "display_rng": []}
+    for function, arguments, result, caller in take_draws():
         calls = heard["display_rng" if function == _DISPLAY_GENERATOR else "rng"]
         calls.append((function, arguments, result, function_at(caller)))
     return heard
