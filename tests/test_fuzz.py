@@ -15,7 +15,7 @@ from games import DEBUG, ESC, PANIC, environment
 from savescum import Game, Run
 from savescum.ascent.route import start
 from savescum.ascent.route.errands import run_errand
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.engine import timeline
 from savescum.engine.probes import Probe, probing
 from savescum.engine.reads import form_of
@@ -180,7 +180,7 @@ class Unwatched:
 @pytest.fixture(scope="module")
 def wishing():
     run = start.new_run("val-dwa-law-fem", 7, "tempered", 1700568000, frozenset())
-    return run_errand(start.situation_after(run, frozenset()), situations.HARDY, Player())
+    return run_errand(start.situation_after(run, frozenset()), situations.HARDY, Reroller())
 
 
 @pytest.mark.parametrize(

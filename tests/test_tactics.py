@@ -12,7 +12,7 @@ from savescum.ascent.route.plan import ROUTE
 from savescum.ascent.tactics import supplies, wishing
 from savescum.ascent.tactics.costs import OPEN, costs_for
 from savescum.ascent.tactics.moves import Move, at_least, command
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.engine import _native, timeline
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.names import names
@@ -45,13 +45,13 @@ def with_wishes(rng, clock=DEFAULT_CLOCK):
     return start.situation_after(run_with_wishes(rng, clock), frozenset())
 
 
-def get(view, supply, player):
+def get(view, supply, reroller):
     """Wishes may go first to what keeps them coming."""
     for _ in range(20):
         if view.carried(supply):
             return view
-        view = player.play(view, next(wishing.wish_for(view, supply))) or view
-    pytest.fail(f"no {supply.name}: {player.objection}")
+        view = reroller.play(view, next(wishing.wish_for(view, supply))) or view
+    pytest.fail(f"no {supply.name}: {reroller.objection}")
 
 
 def generator(snapshot):
@@ -61,18 +61,18 @@ def generator(snapshot):
 def summon(view, **changes):
     """Only the first half of a wish: drink until a djinni asks."""
     move = next(wishing.wish_for(view, supplies.DIGGING))._replace(then=None, tries=5000, **changes)
-    player = Player()
-    after = player.play(view, move)
+    reroller = Reroller()
+    after = reroller.play(view, move)
     assert State(after.snapshot).prompt.kind == PromptKind.LINE
-    return timeline.run_to(after.snapshot).keys, player.tries
+    return timeline.run_to(after.snapshot).keys, reroller.tries
 
 
 @pytest.mark.parametrize("rng", RNG_MODES)
 def test_the_keys_kept_are_the_keys_of_the_accepted_try(rng):
-    before, player = with_wishes(rng), Player()
-    after = get(before, supplies.DRAGON_MAIL, player)
+    before, reroller = with_wishes(rng), Reroller()
+    after = get(before, supplies.DRAGON_MAIL, reroller)
     run = timeline.run_to(after.snapshot)
-    assert player.keys_tried > len(run.keys) - len(timeline.run_to(before.snapshot).keys)
+    assert reroller.keys_tried > len(run.keys) - len(timeline.run_to(before.snapshot).keys)
     replayed = timeline.replay(run, drawn=True)
     assert generator(replayed) == generator(after.snapshot)
     assert State(replayed).inventory == State(after.snapshot).inventory
@@ -82,10 +82,10 @@ def test_the_keys_kept_are_the_keys_of_the_accepted_try(rng):
 
 @pytest.mark.parametrize("rng", RNG_MODES)
 def test_a_move_that_cannot_work_uses_its_tries_and_says_why(rng):
-    player = Player()
+    reroller = Reroller()
     move = Move("get wise", (command(b"s"),), (at_least(Gauge.EXPERIENCE_LEVEL, 30),), tries=5)
-    assert player.play(with_wishes(rng), move) is None
-    assert (player.tries, player.objection) == (5, "experience level")
+    assert reroller.play(with_wishes(rng), move) is None
+    assert (reroller.tries, reroller.objection) == (5, "experience level")
 
 
 @pytest.mark.parametrize("rng", RNG_MODES)
@@ -102,7 +102,7 @@ def test_wishing_gets_what_was_asked(rng, clock):
     assert new_game(7, rng, clock).hero.luck == (-1 if clock == FRIDAY_THE_13TH else 0)
     view = with_wishes(rng, clock)
     for supply in (supplies.DRAGON_MAIL, supplies.RISING, supplies.VORPAL_BLADE):
-        view = get(view, supply, Player())
+        view = get(view, supply, Reroller())
     assert view.carried(supplies.DRAGON_MAIL).enchantment == 5
     assert view.carried(supplies.DRAGON_MAIL).type == names().object_types["gray dragon scale mail"]
     game = Game.from_run(timeline.run_to(view.snapshot))

@@ -10,7 +10,7 @@ from savescum.ascent.route import errands, start
 from savescum.ascent.route.destinations import parse_destination, route_to
 from savescum.ascent.route.goals import Goal, stand_on
 from savescum.ascent.tactics import moves
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.ascent.tactics.wishing import wish_for
@@ -107,7 +107,7 @@ class _UserProblem:
     user_value: Callable[[State], float | tuple[float, ...]]
     done: Callable[[State], bool]
     user_doomed: Callable[[State], object]
-    player: Player = dataclasses.field(default_factory=Player)
+    reroller: Reroller = dataclasses.field(default_factory=Reroller)
     wishes: dict[str, Supply] = dataclasses.field(default_factory=dict)
 
     def moves(self, state: Situation) -> Iterable[Move]:
@@ -130,21 +130,21 @@ class _UserProblem:
     def play(self, state: Situation, move: Move) -> Situation | None:
         match move:
             case Press():
-                return self.player.play(state, _pressing(move))
+                return self.reroller.play(state, _pressing(move))
             case Wish():
                 return self._wish(state, move.text)
             case WalkTo():
                 return self._achieve(state, _standing_at(move.position))
             case Reach():
                 route = route_to(parse_destination(move.destination), state.rules.dungeon)
-                return errands.run_errand(state, route, self.player)
+                return errands.run_errand(state, route, self.reroller)
         raise InputError(f"a tactic yields Press, Wish, WalkTo or Reach, not {move!r:.40}")
 
     def _achieve(self, view: Situation, goal: Goal) -> Situation | None:
-        return errands.run_errand(view, (errands.errand_for(goal),), self.player)
+        return errands.run_errand(view, (errands.errand_for(goal),), self.reroller)
 
     def _wish(self, view: Situation, text: str) -> Situation | None:
-        able = errands.run_errand(view, errands.ABLE_TO_WISH, self.player)
+        able = errands.run_errand(view, errands.ABLE_TO_WISH, self.reroller)
         if able is None:
             return None
         if text not in self.wishes:

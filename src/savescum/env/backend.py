@@ -7,7 +7,7 @@ from nle import nethack
 from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, State
 from savescum.env import observations
-from savescum.env.moments import Moment, Origin
+from savescum.env.moments import Origin, PortableSnapshot
 from savescum.env.new_games import Seeds, checked_seed
 from savescum.env.observations import DESCRIPTIONS, Array
 
@@ -31,12 +31,12 @@ class Backend:
         self.stopped, self._in_normal_game, self._how_done = True, False, 0
         self._painter: Any = None
 
-    def moment(self) -> Moment:
+    def moment(self) -> PortableSnapshot:
         if not self.begun:
             raise RuntimeError("there is no episode yet: call reset() first")
-        return Moment(self._origin, self._machine.snapshot())
+        return PortableSnapshot(self._origin, self._machine.snapshot())
 
-    def go_to(self, moment: Moment) -> None:
+    def go_to(self, moment: PortableSnapshot) -> None:
         self.begun, self._origin, self._machine = True, moment.origin, Machine(moment.snapshot)
         self.stopped, self._in_normal_game, self._how_done = self._machine.observe(self._block)
 
@@ -60,7 +60,7 @@ class Backend:
         state = self.next_seeds, self.moment() if self.begun else None
         return Backend, (self.keys,), state
 
-    def __setstate__(self, state: tuple[Seeds | None, Moment | None]) -> None:
+    def __setstate__(self, state: tuple[Seeds | None, PortableSnapshot | None]) -> None:
         self.next_seeds, moment = state
         if moment:
             self.go_to(moment)

@@ -41,7 +41,7 @@ class Origin:
     variant: Variant
     observation_keys: tuple[str, ...]
 
-    def begin(self) -> "Moment":
+    def begin(self) -> "PortableSnapshot":
         run, variant = self.run, self.variant
         first = timeline.start(
             run,
@@ -60,15 +60,15 @@ class Origin:
         )
         if first is None:
             raise InputError(f"NetHack refused one of the options {', '.join(self.options)}")
-        return Moment(self, first)
+        return PortableSnapshot(self, first)
 
-    def replay(self, run: Run) -> "Moment":
+    def replay(self, run: Run) -> "PortableSnapshot":
         """The moment after a run's keys and reseeds."""
-        return Moment(self, timeline.play_out(self.begin().snapshot, run))
+        return PortableSnapshot(self, timeline.play_out(self.begin().snapshot, run))
 
 
 @dataclasses.dataclass(frozen=True)
-class Moment:
+class PortableSnapshot:
     origin: Origin
     snapshot: Snapshot
 
@@ -80,6 +80,6 @@ class Moment:
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Callable[[Origin, Run], "Moment"], tuple[Origin, Run]]:
+    def __reduce__(self) -> tuple[Callable[[Origin, Run], "PortableSnapshot"], tuple[Origin, Run]]:
         # A snapshot holds addresses, so the keys are what crosses to another process.
         return Origin.replay, (self.origin, timeline.run_to(self.snapshot))

@@ -8,7 +8,7 @@ import numpy as np
 
 from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, State
-from savescum.env.moments import Moment, Origin, Variant
+from savescum.env.moments import Origin, PortableSnapshot, Variant
 from savescum.errors import InputError
 from savescum.runs.run import MAX_SEED, Run
 
@@ -19,7 +19,7 @@ MOST_KEPT = 512
 
 def moment_from(
     start: Start, keys: tuple[str, ...], chance: np.random.Generator, *, reseed: bool
-) -> Moment:
+) -> PortableSnapshot:
     """The end of the run, or of one in the folder."""
     source = start if isinstance(start, Run) else _choose_file(start, chance)
     moment = _end_of(source, _version(source), keys, reseed)
@@ -27,7 +27,7 @@ def moment_from(
         return moment
     machine = Machine(moment.snapshot)
     machine.reseed(int(chance.integers(MAX_SEED, dtype=np.uint64, endpoint=True)))
-    return Moment(moment.origin, machine.snapshot())
+    return PortableSnapshot(moment.origin, machine.snapshot())
 
 
 def _choose_file(start: object, chance: np.random.Generator) -> Path:
@@ -59,7 +59,9 @@ def _run_files(folder: Path, _version: object) -> list[Path]:
 
 
 @functools.lru_cache(MOST_KEPT)
-def _end_of(source: Run | Path, _version: object, keys: tuple[str, ...], reseed: bool) -> Moment:
+def _end_of(
+    source: Run | Path, _version: object, keys: tuple[str, ...], reseed: bool
+) -> PortableSnapshot:
     run = source if isinstance(source, Run) else Run.load(source)
     if reseed:
         # The format allows one reseed before a key, and that one is about to be ours.

@@ -12,7 +12,7 @@ from nle.env import NLE, tasks
 
 from savescum.env import starts
 from savescum.env.backend import Backend
-from savescum.env.moments import Moment, Variant
+from savescum.env.moments import PortableSnapshot, Variant
 from savescum.env.new_games import NewGames, Seeds, checked_seed
 from savescum.env.observations import Array
 from savescum.env.ttyrecs import Ttyrecs
@@ -30,7 +30,7 @@ class EpisodeSnapshot:
     """One moment of an episode, for `restore`. It can be pickled."""
 
     _task: type
-    _moment: Moment
+    _moment: PortableSnapshot
     _counters: dict[str, Any]
 
 
@@ -75,7 +75,7 @@ class _TimeTravel(NLE):  # type: ignore[misc]
             self._ttyrecs.due = Path(self._ttyrec_pattern % self._episode)
         return result
 
-    def _first_moment(self, seed: int | None, options: dict[str, Any]) -> Moment:
+    def _first_moment(self, seed: int | None, options: dict[str, Any]) -> PortableSnapshot:
         for name in options:
             if name not in _RESET_OPTIONS:
                 raise InputError(f"unknown option {name!r:.40}: use {', '.join(_RESET_OPTIONS)}")
@@ -169,7 +169,7 @@ class _TimeTravel(NLE):  # type: ignore[misc]
         self._close_nethack = weakref.finalize(self, _close, self.nethack, self._ttyrecs)
 
 
-def _check_recordable(first: Moment) -> None:
+def _check_recordable(first: PortableSnapshot) -> None:
     try:
         first.to_run()
     except InputError as error:

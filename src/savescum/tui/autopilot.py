@@ -9,7 +9,7 @@ from savescum.ascent.route.ascent import Listener, Task, ascend
 from savescum.ascent.route.plan import MILESTONES, ROUTE
 from savescum.ascent.route.problem import Expedition
 from savescum.ascent.route.start import situation_after
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation, rules_for
 from savescum.engine import timeline
 from savescum.engine.views import State
@@ -29,7 +29,7 @@ class Leg(NamedTuple):
 class Autopilot:
     def __init__(self, run: Run) -> None:
         self._rules = rules_for(timeline.begin(run, drawn=False), run, _NO_CONDUCTS)
-        self._expedition = Expedition(ROUTE, Player())
+        self._expedition = Expedition(ROUTE, Reroller())
         self._attempts: Counter[int] = Counter()  # by the number of keys handed over
 
     def milestones_passed(self, state: State) -> int:

@@ -22,7 +22,7 @@ class Numbering(dict[Entry, int]):
         return self.setdefault(entry, len(self))
 
 
-class Moment(NamedTuple):
+class Picture(NamedTuple):
     screen: int
     cursor: int
     inventory: int
@@ -38,7 +38,7 @@ class Moment(NamedTuple):
 class Album:
     def __init__(self, dungeon: Dungeon) -> None:
         self._dungeon = dungeon
-        self._moments: list[Moment] = []
+        self._pictures: list[Picture] = []
         self._rows: Numbering[bytes] = Numbering()
         self._screens: Numbering[tuple[int, ...]] = Numbering()
         self._items: Numbering[tuple[str, str, str, str]] = Numbering()
@@ -62,8 +62,8 @@ class Album:
             lines = tuple(self._items[item_line(item)] for item in carried)
             self._carried, self._inventory = carried, self._inventories[lines]
         hero = state.hero
-        self._moments.append(
-            Moment(
+        self._pictures.append(
+            Picture(
                 self._screens[rows],
                 row * _COLUMNS + column,
                 self._inventory,
@@ -76,7 +76,7 @@ class Album:
                 hero.experience,
             )
         )
-        return len(self._moments) - 1
+        return len(self._pictures) - 1
 
     def data(self) -> dict[str, Any]:
         rows = (
@@ -84,7 +84,7 @@ class Album:
             for row in self._rows
         )
         return {
-            "moments": dict(zip(Moment._fields, zip(*self._moments, strict=True), strict=True)),
+            "moments": dict(zip(Picture._fields, zip(*self._pictures, strict=True), strict=True)),
             "rows": [row.decode("latin-1") for row in rows],
             "screens": list(self._screens),
             "items": list(self._items),

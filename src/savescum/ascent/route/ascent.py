@@ -8,7 +8,7 @@ from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.problem import Expedition, Position
 from savescum.ascent.route.recorder import TreeRecorder
 from savescum.ascent.tactics.moves import Move
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine import timeline
 from savescum.runs.run import Run
@@ -59,11 +59,11 @@ class Listener(NamedTuple):
 def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:
     """The same task and luck always give the same run, unless `should_stop` cuts it short."""
     started = time.perf_counter()
-    player = Player(luck)
+    reroller = Reroller(luck)
     names = [milestone.name for milestone in task.route]
-    expedition = Expedition(task.route, player)
+    expedition = Expedition(task.route, reroller)
     start = expedition.locate(task.start)
-    recorder = TreeRecorder(start, task.route, player) if task.recorded else None
+    recorder = TreeRecorder(start, task.route, reroller) if task.recorded else None
     search = Search(expedition, start, task.parts, recorder)
     milestones: list[Passed] = []
     passed = start.value[0]
@@ -72,7 +72,7 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
     for node in _surviving(search.steps(), faults):
         for name in names[passed : node.state.value[0]]:
             hero, seconds = node.state.view.hero, time.perf_counter() - started
-            milestones.append(Passed(name, seconds, player.keys_tried, hero.turn, hero.depth))
+            milestones.append(Passed(name, seconds, reroller.keys_tried, hero.turn, hero.depth))
             listener.on_milestone(milestones[-1])
         passed = max(passed, node.state.value[0])
         if listener.on_settled and node.moves_made >= settled + 2 * _UNSETTLED_MOVES:
@@ -92,7 +92,7 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         depth=furthest.state.view.hero.depth,
         milestones=tuple(milestones),
         seconds=time.perf_counter() - started,
-        keys_tried=player.keys_tried,
+        keys_tried=reroller.keys_tried,
         stalled_at=None if solved else names[furthest.state.value[0]],
         stall=None if solved else faults[0] if faults else _stall(search, expedition),
         tree=recorder.tree if recorder else None,

@@ -8,7 +8,7 @@ from savescum.ascent.route.goals import FIRST_WISH, Goal, Milestone
 from savescum.ascent.route.problem import Expedition
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.bespoke import Wishlist
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.wishing import wish_for
 from savescum.errors import SavescumError
@@ -30,12 +30,12 @@ def errand_for(goal: Goal) -> Milestone:
 
 
 def run_errand(
-    view: Situation, route: Sequence[Milestone], player: Player, most_keys: float = math.inf
+    view: Situation, route: Sequence[Milestone], reroller: Reroller, most_keys: float = math.inf
 ) -> Situation | None:
-    expedition = Expedition(route, player)
+    expedition = Expedition(route, reroller)
     search = Search(expedition, expedition.locate(view), Parts())
     for _ in islice(search.steps(), _MOST_MOVES):
-        if player.keys_tried > most_keys:
+        if reroller.keys_tried > most_keys:
             break
     end = search.furthest.state
     return end.view if expedition.solved(end) else None
@@ -43,7 +43,7 @@ def run_errand(
 
 def wishlist_from(view: Situation) -> Wishlist:
     # A copy, so that the rolls used here are not lost to the real search.
-    able = run_errand(Situation(view.snapshot, view.rules), ABLE_TO_WISH, Player())
+    able = run_errand(Situation(view.snapshot, view.rules), ABLE_TO_WISH, Reroller())
     if able is None:
         raise SavescumError("found no way to wish from this position")
     return Wishlist(able)

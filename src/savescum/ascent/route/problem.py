@@ -8,7 +8,7 @@ from savescum.ascent.route.goals import Goal, Milestone
 from savescum.ascent.route.plan import FIRST_AID, LAST_RESORTS
 from savescum.ascent.tactics import supplies, treasures
 from savescum.ascent.tactics.moves import Move, Moves
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.wishing import stock_up, wishes_left
 from savescum.engine.views import Deed
@@ -26,9 +26,9 @@ class Position(NamedTuple):
 
 
 class Expedition:
-    def __init__(self, route: Sequence[Milestone], player: Player) -> None:
+    def __init__(self, route: Sequence[Milestone], reroller: Reroller) -> None:
         self._route = route
-        self._player = player
+        self._reroller = reroller
         # By milestone, move and what it was rejected for.
         self.failures: Counter[tuple[int, str, str]] = Counter()
 
@@ -51,9 +51,9 @@ class Expedition:
             yield from tactic(view)
 
     def play(self, state: Position, move: Move) -> Position | None:
-        after = self._player.play(state.view, move)
+        after = self._reroller.play(state.view, move)
         if after is None:
-            self.failures[state.value[0], move.why, self._player.objection] += 1
+            self.failures[state.value[0], move.why, self._reroller.objection] += 1
             return None
         return self.locate(after)
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.problem import Position
 from savescum.ascent.tactics.moves import Move
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.engine import timeline
 from savescum.runs.tree import Tree
 
 
 class TreeRecorder:
-    def __init__(self, start: Position, route: Sequence[Milestone], player: Player) -> None:
-        self._player = player
+    def __init__(self, start: Position, route: Sequence[Milestone], reroller: Reroller) -> None:
+        self._reroller = reroller
         self.tree = Tree(timeline.run_to(start.view.snapshot), [stop.name for stop in route])
         self._append(-1, "", "start", start)
 
@@ -28,7 +28,7 @@ class TreeRecorder:
         tree.parent.append(parent)
         tree.keys.append(keys)
         tree.move.append(move)
-        tree.effort.append(self._player.keys_tried)
+        tree.effort.append(self._reroller.keys_tried)
         tree.passed.append(position.value[0])
         tree.turn.append(hero.turn)
         tree.depth.append(hero.depth)

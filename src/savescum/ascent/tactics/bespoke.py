@@ -4,7 +4,7 @@ import re
 
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.moves import Move
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.ascent.tactics.wishing import saying, summon_djinni
@@ -43,8 +43,8 @@ class Wishlist:
     def __init__(self, view: Situation) -> None:
         """The hero must be able to wish, and not be unlucky."""
         self._view = view
-        self._player = Player()
-        summons = (self._player.play(view, summon_djinni(view, tries=20)) for _ in range(_DJINN))
+        self._reroller = Reroller()
+        summons = (self._reroller.play(view, summon_djinni(view, tries=20)) for _ in range(_DJINN))
         self._prompts = [asked.snapshot for asked in summons if asked]
         if not self._prompts:
             raise SavescumError("cannot try out wishes here: no djinni comes")
@@ -87,7 +87,7 @@ class Wishlist:
         for prompt in self._prompts:
             asked = Situation(prompt, self._view.rules)
             for _ in range(_WISHES_EACH):
-                if after := self._player.play(asked, request):
+                if after := self._reroller.play(asked, request):
                     granted += self._gains(after)
         return granted
 

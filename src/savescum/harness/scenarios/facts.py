@@ -16,7 +16,7 @@ from savescum.errors import InputError
 BEFORE = "before"
 
 
-class Moment(NamedTuple):
+class Evidence(NamedTuple):
     """A game before or after a step, with what the player made of it."""
 
     state: State
@@ -31,20 +31,20 @@ def _names(things: Iterable[Any]) -> str:
     return ", ".join(sorted(thing.name for thing in things))
 
 
-def _enemies(moment: Moment) -> list[Monster]:
-    return [monster for monster in moment.state.monsters if not monster.peaceful]
+def _enemies(evidence: Evidence) -> list[Monster]:
+    return [monster for monster in evidence.state.monsters if not monster.peaceful]
 
 
-def _count(moment: Moment, *terrains: Terrain) -> int:
-    return sum(map(moment.state.level.terrain.count, terrains))
+def _count(evidence: Evidence, *terrains: Terrain) -> int:
+    return sum(map(evidence.state.level.terrain.count, terrains))
 
 
-def _position(moment: Moment) -> str:
-    x, y = moment.state.hero.position
+def _position(evidence: Evidence) -> str:
+    x, y = evidence.state.hero.position
     return f"{x - 1},{y + 1}"
 
 
-_NUMBERS: dict[str, Callable[[Moment], int]] = {
+_NUMBERS: dict[str, Callable[[Evidence], int]] = {
     "turns": lambda m: m.turns,
     "hp": lambda m: m.state.hero.hit_points,
     "wounds": lambda m: m.state.hero.max_hit_points - m.state.hero.hit_points,
@@ -61,7 +61,7 @@ _NUMBERS: dict[str, Callable[[Moment], int]] = {
     "doors": lambda m: _count(m, Terrain.CLOSED_DOOR, Terrain.LOCKED_DOOR),
     "secrets": lambda m: _count(m, Terrain.SECRET_DOOR, Terrain.SECRET_CORRIDOR),
 }
-_TEXTS: dict[str, Callable[[Moment], str]] = {
+_TEXTS: dict[str, Callable[[Evidence], str]] = {
     "cause": lambda m: m.cause,
     "reason": lambda m: m.reason,
     "messages": lambda m: m.messages,
@@ -116,7 +116,7 @@ class Check(NamedTuple):
     def __str__(self) -> str:
         return " ".join(self)
 
-    def failure(self, before: Moment, after: Moment) -> str | None:
+    def failure(self, before: Evidence, after: Evidence) -> str | None:
         found, earlier = self._read(after), self._read(before)
         wanted = earlier if self.value == BEFORE else type(found)(self.value)
         if (_FOR_NUMBERS | _FOR_TEXTS)[self.comparison](found, wanted):
@@ -124,7 +124,7 @@ class Check(NamedTuple):
         history = f", and was {earlier!r:.200}" if self.value == BEFORE else ""
         return f"expected {self}, but it is {found!r:.200}{history}"
 
-    def _read(self, moment: Moment) -> Any:
+    def _read(self, evidence: Evidence) -> Any:
         if self.fact in _NUMBERS:
-            return _NUMBERS[self.fact](moment)
-        return " ".join(_TEXTS[self.fact](moment).lower().split())
+            return _NUMBERS[self.fact](evidence)
+        return " ".join(_TEXTS[self.fact](evidence).lower().split())

@@ -12,7 +12,7 @@ from savescum.fair.pilot import Pilot, Report, check_keys
 from savescum.fair.registry import Registry
 from savescum.fair.scripted import Scripted
 from savescum.harness.backends.engine import EngineTerminal
-from savescum.harness.scenarios.facts import Check, Moment
+from savescum.harness.scenarios.facts import Check, Evidence
 from savescum.harness.scenarios.scenario import Scenario, Step
 from savescum.support.checks import errors_in
 
@@ -76,12 +76,12 @@ def play(scenario: Scenario, skill_files: Sequence[str] = ()) -> list[Failure]:
 
 
 def _judge(step: Step, pilot: Pilot, terminal: MortalTerminal) -> list[tuple[str | None, str]]:
-    before = Moment(terminal.state, pilot.look().text())
+    before = Evidence(terminal.state, pilot.look().text())
     reports = _perform(step, pilot, terminal)
     last, state = reports[-1], terminal.state
     messages = " ".join(message for report in reports for message in report.messages)
     turns = state.hero.turn - before.state.hero.turn
-    after = Moment(state, pilot.look().text(), last.cause or "done", last.reason, messages, turns)
+    after = Evidence(state, pilot.look().text(), last.cause or "done", last.reason, messages, turns)
     facts = {check.fact for check in step.check}
     if "outcome" not in facts and _STILL_PLAYING.failure(before, after):
         return [("outcome", f"the game ended on turn {state.hero.turn}: {state.cause}")]

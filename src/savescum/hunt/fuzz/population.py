@@ -1,6 +1,6 @@
-"""The moments that a worker fuzzes from, and which to take next.
+"""Footholds, the moments that a worker fuzzes from, and which to take next.
 
-Moments are grouped by place, which is one level of one game, and the place is chosen first.
+They are grouped by place, which is one level of one game, and the place is chosen first.
 Otherwise the first game to do well would fill the population with its own descendants.
 """
 
@@ -11,8 +11,8 @@ from collections.abc import Hashable
 from savescum.ascent.tactics.situation import Rules
 from savescum.engine.machine import Snapshot
 
-# A moment holds about 150 KB that it shares with no other.
-_MOST_PLACES, _MOMENTS_PER_PLACE = 120, 12
+# A foothold holds about 150 KB that it shares with no other.
+_MOST_PLACES, _FOOTHOLDS_PER_PLACE = 120, 12
 _RIVALS = 2
 # So that what has not been tried has a finite promise.
 _SECONDS_OWED = 0.02
@@ -34,14 +34,14 @@ class _Prospect:
 
 
 @dataclasses.dataclass(slots=True, kw_only=True)
-class Moment(_Prospect):
+class Foothold(_Prospect):
     snapshot: Snapshot
     rules: Rules
 
 
 @dataclasses.dataclass(slots=True, kw_only=True)
 class Place(_Prospect):
-    moments: list[Moment] = dataclasses.field(default_factory=list)
+    footholds: list[Foothold] = dataclasses.field(default_factory=list)
 
 
 class Population:
@@ -52,19 +52,19 @@ class Population:
     def __bool__(self) -> bool:
         return bool(self._places)
 
-    def add(self, where: Hashable, moment: Moment) -> None:
+    def add(self, where: Hashable, foothold: Foothold) -> None:
         if where not in self._places:
             if len(self._places) == _MOST_PLACES:
                 rivals = self._dice.sample(list(self._places), 2 * _RIVALS)
                 del self._places[min(rivals, key=lambda it: self._places[it].promise())]
-            self._places[where] = Place(merit=moment.merit)
-        moments = self._places[where].moments
-        if len(moments) == _MOMENTS_PER_PLACE:
+            self._places[where] = Place(merit=foothold.merit)
+        footholds = self._places[where].footholds
+        if len(footholds) == _FOOTHOLDS_PER_PLACE:
             # The first stays: it is the shortest way here, and the hero is least worn out.
-            rivals_here = self._dice.sample(range(1, len(moments)), _RIVALS)
-            del moments[min(rivals_here, key=lambda index: moments[index].promise())]
-        moments.append(moment)
+            rivals_here = self._dice.sample(range(1, len(footholds)), _RIVALS)
+            del footholds[min(rivals_here, key=lambda index: footholds[index].promise())]
+        footholds.append(foothold)
 
-    def choose(self) -> tuple[Place, Moment]:
+    def choose(self) -> tuple[Place, Foothold]:
         place = max(self._dice.choices(list(self._places.values()), k=_RIVALS), key=Place.promise)
-        return place, max(self._dice.choices(place.moments, k=_RIVALS), key=Moment.promise)
+        return place, max(self._dice.choices(place.footholds, k=_RIVALS), key=Foothold.promise)

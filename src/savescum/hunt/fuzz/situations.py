@@ -14,7 +14,7 @@ from savescum.ascent.route.goals import (
 )
 from savescum.ascent.route.plan import ROUTE
 from savescum.ascent.tactics import walking
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.machine import Machine, Snapshot, back_out
 from savescum.engine.probes import take_alarms
@@ -74,12 +74,12 @@ def new_run(dice: random.Random, *, for_route: bool) -> Run:
 
 def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
     """The end of each milestone, as far as the search soon gets."""
-    player = Player(dice.randrange(100))
+    reroller = Reroller(dice.randrange(100))
     route = dice.choice((ROUTE, HARDY, HARDY, HARDY, _SEASONED, _SEASONED))
     reached: Situation | None = view
     # The first milestones are too like those of the other routes to be worth a place.
     for count in range(len(HARDY), len(route) + 1):
-        reached = reached and run_errand(reached, route[:count], player, _KEYS_FOR_THE_ROUTE)
+        reached = reached and run_errand(reached, route[:count], reroller, _KEYS_FOR_THE_ROUTE)
         if reached is None:
             return
         yield reached
@@ -87,7 +87,7 @@ def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
 
 def _achieve(hands: Hands, goal: Goal, most_keys: int = _KEYS_FOR_A_WALK) -> bool:
     errand = (errand_for(goal),)
-    view = run_errand(hands.view, errand, Player(hands.dice.randrange(20)), most_keys)
+    view = run_errand(hands.view, errand, Reroller(hands.dice.randrange(20)), most_keys)
     # These belong to timelines whose keys are gone.
     take_alarms()
     if view:

@@ -1,7 +1,7 @@
 """Build situations in normal play from wishes: polymorphed, punished, riding, engulfed."""
 
 from savescum.ascent.tactics import supplies, wishing
-from savescum.ascent.tactics.player import Player
+from savescum.ascent.tactics.reroller import Reroller
 from savescum.engine.probes import take_alarms
 from savescum.engine.reads import form_of
 from savescum.engine.views import Item
@@ -43,9 +43,11 @@ def wish(hands: Hands, text: str) -> Item | None:
     if not wishing.wishes_left(view):
         return None
     if view.count(supplies.BOTTLES) == 1:
-        restocked = [Player().play(view, move) for move in wishing.wish_for(view, supplies.BOTTLES)]
+        restocked = [
+            Reroller().play(view, move) for move in wishing.wish_for(view, supplies.BOTTLES)
+        ]
         view = restocked[0] if restocked and restocked[0] else view
-    asking = Player().play(view, wishing.summon_djinni(view, _DRINKS)._replace(careless=True))
+    asking = Reroller().play(view, wishing.summon_djinni(view, _DRINKS)._replace(careless=True))
     take_alarms()
     if asking is None:
         return None

@@ -18,7 +18,7 @@ from savescum.hunt.faults import Fault, take_faults
 from savescum.hunt.fuzz import policy, situations, vocabulary
 from savescum.hunt.fuzz.hands import Hands
 from savescum.hunt.fuzz.novelty import Novelty
-from savescum.hunt.fuzz.population import Moment, Population
+from savescum.hunt.fuzz.population import Foothold, Population
 from savescum.hunt.fuzz.rounds import Harvest, Round
 from savescum.runs.run import Run
 
@@ -101,9 +101,9 @@ class _Worker:
             self._try_every_key(self._new_questions.popleft())
             self._seconds_on_questions += time.thread_time() - began
         else:
-            place, moment = self._population.choose()
-            merit = sum(self._burst(moment.snapshot, moment.rules) for _ in range(_BURSTS))
-            for prospect in (place, moment):
+            place, foothold = self._population.choose()
+            merit = sum(self._burst(foothold.snapshot, foothold.rules) for _ in range(_BURSTS))
+            for prospect in (place, foothold):
                 prospect.credit(merit, time.thread_time() - began)
         self._seconds += time.thread_time() - began
 
@@ -115,7 +115,7 @@ class _Worker:
     def _add(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         # A game has one set of rules.
         place = id(rules), State(snapshot).hero.level
-        self._population.add(place, Moment(snapshot=snapshot, rules=rules, merit=merit))
+        self._population.add(place, Foothold(snapshot=snapshot, rules=rules, merit=merit))
 
     def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         for fault in take_faults():

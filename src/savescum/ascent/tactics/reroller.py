@@ -25,8 +25,8 @@ _PICKY_TRIES = 6
 _DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
 
 
-class Player:
-    """Counts its effort. Players with different `luck` take different timelines."""
+class Reroller:
+    """Counts its effort. Rerollers with different `luck` take different timelines."""
 
     def __init__(self, luck: int = 0) -> None:
         self._first_roll = luck
