@@ -12,8 +12,8 @@ from savescum.ascent.route.goals import Goal, stand_on
 from savescum.ascent.tactics import moves
 from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import get
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import wish_for
 from savescum.engine import timeline
 from savescum.engine.views import State
 from savescum.engine.views.squares import COLUMNS, ROWS, square_at
@@ -141,7 +141,7 @@ class _UserProblem:
         raise InputError(f"a tactic yields Press, Wish, WalkTo or Reach, not {move!r:.40}")
 
     def _achieve(self, view: Situation, goal: Goal) -> Situation | None:
-        return errands.run_errand(view, (errands.errand_for(goal),), self.reroller)
+        return errands.run_errand(view, errands.errand_for(goal), self.reroller)
 
     def _wish(self, view: Situation, text: str) -> Situation | None:
         able = errands.run_errand(view, errands.ABLE_TO_WISH, self.reroller)
@@ -152,7 +152,7 @@ class _UserProblem:
         supply = self.wishes[text]
         had = able.count(supply)
         return self._achieve(
-            able, Goal(lambda now: now.count(supply) > had, lambda now: wish_for(now, supply))
+            able, Goal(lambda now: now.count(supply) > had, lambda now: get(now, supply))
         )
 
 

@@ -127,7 +127,7 @@ def command(
     route = route_to(until, view.rules.dungeon, items)
     task = Task(view, route, Parts(**dict.fromkeys(without, False)), recorded=tree is not None)
 
-    progress = Progress([milestone.name for milestone in route], quiet=as_json)
+    progress = Progress(route.names, quiet=as_json)
     progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
     stop = _Stop(started + time_limit)
     # Nothing that the search makes is in a cycle.

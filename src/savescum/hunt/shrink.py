@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 
-from savescum.ascent.tactics.situation import rules_for
+from savescum.ascent.route.start import rules_for
 from savescum.engine import library, timeline
 from savescum.engine.machine import Machine, Snapshot
 from savescum.engine.probes import Probe, probing

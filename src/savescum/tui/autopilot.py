@@ -6,11 +6,11 @@ from time import monotonic
 from typing import NamedTuple
 
 from savescum.ascent.route.ascent import Listener, Task, ascend
-from savescum.ascent.route.plan import MILESTONES, ROUTE
+from savescum.ascent.route.plan import ROUTE
 from savescum.ascent.route.problem import Expedition
-from savescum.ascent.route.start import situation_after
+from savescum.ascent.route.start import rules_for, situation_after
 from savescum.ascent.tactics.reroller import Reroller
-from savescum.ascent.tactics.situation import Situation, rules_for
+from savescum.ascent.tactics.situation import Situation
 from savescum.engine import timeline
 from savescum.engine.views import State
 from savescum.errors import SavescumError
@@ -43,14 +43,15 @@ class Autopilot:
         """
         start = situation_after(run, _NO_CONDUCTS)
         passed = self._expedition.locate(start).value[0]
-        route = ROUTE[: passed + milestones]
+        route = ROUTE.first(passed + milestones)
+        names = route.names
         deadline = monotonic() + PATIENCE_SECONDS
         newly_passed: list[object] = []
         called_off = False
 
         def should_stop() -> bool:
             nonlocal called_off
-            called_off = not carry_on(MILESTONES[min(passed + len(newly_passed), len(route) - 1)])
+            called_off = not carry_on(names[min(passed + len(newly_passed), len(names) - 1)])
             return called_off or monotonic() > deadline
 
         if should_stop():
@@ -64,4 +65,4 @@ class Autopilot:
             return None
         if report.stalled_at:
             raise SavescumError(f"the search stalled before {report.stalled_at}: {report.stall}")
-        return Leg(report.run.keys[len(run.keys) :].encode("latin-1"), route[-1].name)
+        return Leg(report.run.keys[len(run.keys) :].encode("latin-1"), names[-1])

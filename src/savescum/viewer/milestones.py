@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.plan import MILESTONES, ROUTE
-from savescum.ascent.tactics.situation import Situation, rules_for
+from savescum.ascent.route.start import rules_for
+from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
@@ -35,7 +36,9 @@ class MilestoneWatch:
         if state.prompt.kind is not PromptKind.COMMAND:
             return
         view, before = Situation(state.snapshot, self._rules), self._passed
-        while self._passed < len(ROUTE) and _is_passed(ROUTE[self._passed], view):
+        for milestone in ROUTE.milestones[before:]:
+            if not _is_passed(milestone, view):
+                break
             self._passed += 1
         # Those that pass along with a later one were skipped, not done.
         if self._passed > before:

@@ -1,10 +1,10 @@
-"""One search along the route, from a situation to a milestone."""
+"""One search along a route, from a situation to a milestone."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.goals import Route
 from savescum.ascent.route.problem import Expedition, Position
 from savescum.ascent.route.recorder import TreeRecorder
 from savescum.ascent.tactics.moves import Move
@@ -45,7 +45,7 @@ class Report(NamedTuple):
 
 class Task(NamedTuple):
     start: Situation
-    route: Sequence[Milestone]
+    route: Route
     parts: Parts
     recorded: bool = False
 
@@ -54,13 +54,15 @@ class Listener(NamedTuple):
     on_milestone: Callable[[Passed], None] = lambda _passed: None
     # Given, now and then, a start that the final run will very likely have.
     on_settled: Callable[[Run], None] | None = None
+    # Given an error of ours in place of its being raised, so that the furthest run is reported.
+    on_fault: Callable[[Exception], None] | None = None
 
 
 def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:
     """The same task and luck always give the same run, unless `should_stop` cuts it short."""
     started = time.perf_counter()
     reroller = Reroller(luck)
-    names = [milestone.name for milestone in task.route]
+    names = task.route.names
     expedition = Expedition(task.route, reroller)
     start = expedition.locate(task.start)
     recorder = TreeRecorder(start, task.route, reroller) if task.recorded else None
@@ -68,8 +70,19 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
     milestones: list[Passed] = []
     passed = start.value[0]
     settled = 0
-    faults: list[str] = []
-    for node in _surviving(search.steps(), faults):
+    stall = None
+
+    def surviving() -> Iterator[Node[Position]]:
+        nonlocal stall
+        try:
+            yield from search.steps()
+        except Exception as fault:
+            if listener.on_fault is None:
+                raise
+            listener.on_fault(fault)
+            stall = f"a bug in savescum: {fault!r}"
+
+    for node in surviving():
         for name in names[passed : node.state.value[0]]:
             hero, seconds = node.state.view.hero, time.perf_counter() - started
             milestones.append(Passed(name, seconds, reroller.keys_tried, hero.turn, hero.depth))
@@ -94,17 +107,9 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         seconds=time.perf_counter() - started,
         keys_tried=reroller.keys_tried,
         stalled_at=None if solved else names[furthest.state.value[0]],
-        stall=None if solved else faults[0] if faults else _stall(search, expedition),
+        stall=None if solved else stall or _stall(search, expedition),
         tree=recorder.tree if recorder else None,
     )
-
-
-def _surviving(steps: Iterator[Node[Position]], faults: list[str]) -> Iterator[Node[Position]]:
-    """A fault of ours ends the search, but must not take the furthest run with it."""
-    try:
-        yield from steps
-    except Exception as fault:
-        faults.append(f"a bug in savescum: {fault!r}")
 
 
 def _stall(search: Search[Position, Move], expedition: Expedition) -> str:

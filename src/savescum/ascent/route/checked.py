@@ -1,6 +1,7 @@
 """Search until there is a run that plain nle agrees with."""
 
 import itertools
+import sys
 from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
@@ -24,7 +25,7 @@ def checked_ascent(
     """The run and its verdict or, once told to stop, the furthest run that there was."""
     rejected: tuple[Report, Verdict | None] | None = None
     with Verifier() as verifier:
-        listener = Listener(on_milestone, verifier.warm_up)
+        listener = Listener(on_milestone, verifier.warm_up, _show_traceback)
         for attempt in itertools.count():
             report = _race(task, attempt * workers, workers, should_stop, listener)
             if report.stalled_at:
@@ -40,11 +41,17 @@ def checked_ascent(
     return rejected or (report, None)
 
 
+def _show_traceback(fault: Exception) -> None:
+    """At once, since another worker may win and this one's report be dropped."""
+    sys.excepthook(type(fault), fault, fault.__traceback__)
+
+
 def _race(
     task: Task, first_luck: int, workers: int, should_stop: Callable[[], bool], listener: Listener
 ) -> Report:
     def job(worker: int, give_up: Callable[[], bool]) -> Report:
-        return ascend(task, first_luck + worker, give_up, Listener() if worker else listener)
+        heard_by = Listener(on_fault=listener.on_fault) if worker else listener
+        return ascend(task, first_luck + worker, give_up, heard_by)
 
     reports = race(job, workers, lambda report: not report.stalled_at, should_stop, _HEAD_START)
     best = max(reports, key=lambda report: report.value)
@@ -56,7 +63,7 @@ def _race(
 def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
     if verdict.error:
         return verdict.error
-    if task.route[-1].name != MILESTONES[-1]:
+    if task.route.names[-1] != MILESTONES[-1]:
         return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
     if not verdict.ascended:
         return shortfall(report.run, verdict)

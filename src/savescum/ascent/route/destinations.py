@@ -3,7 +3,7 @@
 import re
 
 from savescum.ascent.route import kit
-from savescum.ascent.route.goals import FIRST_WISH, Milestone, either, reach_level
+from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_level
 from savescum.ascent.route.plan import MILESTONES, ROUTE
 from savescum.engine.views import Dungeon
 from savescum.errors import InputError
@@ -43,20 +43,20 @@ def _level_of(place: str, dungeon: Dungeon) -> int:
     return depth if depth < dungeon.depth(valley) else valley + depth - dungeon.depth(valley)
 
 
-def route_to(destination: str, dungeon: Dungeon, items: kit.Kit = ()) -> tuple[Milestone, ...]:
+def route_to(destination: str, dungeon: Dungeon, items: kit.Kit = ()) -> Route:
     gather = (kit.gathering(items),) if items else ()
     equip = (kit.equipping(items),) if items and destination != MILESTONES[-1] else ()
     if destination in MILESTONES:
-        stops = ROUTE[: MILESTONES.index(destination) + 1]
+        stops = ROUTE.milestones[: MILESTONES.index(destination) + 1]
         # Any earlier, and the route would put its own outfit back on.
         dressed = MILESTONES.index("level-14") + 1
         if items and "outfit" in (stop.name for stop in stops):
-            stops = ROUTE[: max(len(stops), dressed)]
-        return *stops[:dressed], *gather, *stops[dressed:], *equip
+            stops = ROUTE.milestones[: max(len(stops), dressed)]
+        return ROUTE.through(*stops[:dressed], *gather, *stops[dressed:], *equip)
     there = reach_level(_level_of(destination, dungeon))
-    wishes = FIRST_WISH.met if items else either(there.met, FIRST_WISH.met)
-    return (
-        Milestone("wishes", wishes, (FIRST_WISH,)),
+    wishes = SUPPLIED.met if items else either(there.met, SUPPLIED.met)
+    return ROUTE.through(
+        Milestone("wishes", wishes, (SUPPLIED,)),
         *gather,
         Milestone(destination, there.met, (there,)),
         *equip,

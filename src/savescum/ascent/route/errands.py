@@ -1,36 +1,36 @@
 """Short searches made on behalf of something else: a kit to check, or one of the user's moves."""
 
 import math
-from collections.abc import Sequence
 from itertools import islice
 
-from savescum.ascent.route.goals import FIRST_WISH, Goal, Milestone
+from savescum.ascent.route.goals import SUPPLIED, Goal, Milestone, Route
+from savescum.ascent.route.plan import ROUTE
 from savescum.ascent.route.problem import Expedition
 from savescum.ascent.tactics import supplies
-from savescum.ascent.tactics.bespoke import Wishlist
 from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import wish_for
+from savescum.ascent.tactics.source import get
+from savescum.ascent.wishes.bespoke import Wishlist
 from savescum.errors import SavescumError
 from savescum.search.timelines import Parts, Search
 
 # Several times a whole ascension, and about a second of work.
 _MOST_MOVES = 4000
 
-# With luck of 0 or more, `wish_for` gives what is asked; until then, a luckstone.
-_LUCKY = Goal(lambda view: view.hero.luck >= 0, lambda view: wish_for(view, supplies.LUCKSTONE))
-ABLE_TO_WISH = (
-    Milestone("wishes", FIRST_WISH.met, (FIRST_WISH,)),
+# With luck of 0 or more, a wish gives what is asked; until then, a luckstone.
+_LUCKY = Goal(lambda view: view.hero.luck >= 0, lambda view: get(view, supplies.LUCKSTONE))
+ABLE_TO_WISH = ROUTE.through(
+    Milestone("wishes", SUPPLIED.met, (SUPPLIED,)),
     Milestone("luck", _LUCKY.met, (_LUCKY,)),
 )
 
 
-def errand_for(goal: Goal) -> Milestone:
-    return Milestone("errand", goal.met, (goal,))
+def errand_for(goal: Goal, after: tuple[Milestone, ...] = ()) -> Route:
+    return ROUTE.through(*after, Milestone("errand", goal.met, (goal,)))
 
 
 def run_errand(
-    view: Situation, route: Sequence[Milestone], reroller: Reroller, most_keys: float = math.inf
+    view: Situation, route: Route, reroller: Reroller, most_keys: float = math.inf
 ) -> Situation | None:
     expedition = Expedition(route, reroller)
     search = Search(expedition, expedition.locate(view), Parts())

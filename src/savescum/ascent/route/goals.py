@@ -1,4 +1,4 @@
-"""The words that the route is written in. A goal knows when it is met and whom to ask for moves."""
+"""The words that a route is written in. A goal knows when it is met and whom to ask for moves."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -7,7 +7,6 @@ from savescum.ascent.tactics import (
     altars,
     combat,
     costs,
-    fountains,
     gear,
     invocation,
     planes,
@@ -19,8 +18,8 @@ from savescum.ascent.tactics import (
 )
 from savescum.ascent.tactics.moves import Check, Moves, Tactic
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import can_get, using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import can_get, using
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import WIELDED
@@ -42,6 +41,24 @@ class Milestone(NamedTuple):
     done: Check
     goals: tuple[Goal, ...]
     stock: Mapping[Supply, int] = {}  # worth having at least this much of, if it comes cheap
+
+
+class Route(NamedTuple):
+    milestones: tuple[Milestone, ...]
+    first_aid: tuple[Tactic, ...] = ()  # offered before a goal's own moves, in this order
+    last_resorts: tuple[Tactic, ...] = ()  # and after them
+    doomed: Callable[[Situation], str | None] = lambda _view: None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(milestone.name for milestone in self.milestones)
+
+    def through(self, *milestones: Milestone) -> "Route":
+        """Other milestones, with the same care for the hero."""
+        return self._replace(milestones=milestones)
+
+    def first(self, count: int) -> "Route":
+        return self.through(*self.milestones[:count])
 
 
 def did(deeds: int) -> Check:
@@ -121,7 +138,7 @@ def climb_out(near: Near = ANYWHERE) -> Goal:
         if view.hero.level != 1:
             return travel.travel(view, 1)
         earth = level_named(view, "earth")
-        if view.can_wish:
+        if view.can.rise:
             return travel.take(view, travel.Leg("potion", earth), arrivals)
         return travel.take(view, travel.Leg("stairs", earth, (view.level.branch_stairs,)), arrivals)
 
@@ -141,7 +158,7 @@ def portal_to(plane: str, near: Near = ANYWHERE) -> Goal:
 
 
 def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
-    """A help, not a need: a game that can no longer wish for it goes on without."""
+    """A help, not a need: a game that can no longer get it goes on without."""
     return Goal(
         lambda view: met(view) or not (view.carried(supply) or can_get(view, supply)), tactic
     )
@@ -160,7 +177,7 @@ def _hasted(view: Situation) -> bool:
 
 
 def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
-    if not view.can_wish or view.rules.keeps("nudist"):
+    if not view.can.dress or view.rules.keeps("nudist"):
         return []
     stuck = sum(item.worn for item in view.inventory if item.blessing < 0)
     return [
@@ -219,7 +236,7 @@ def experience_level(level: int) -> Goal:
 def max_hit_points(points: int) -> Goal:
     """A potion of full healing drunk at full health raises the maximum (potion.c: healup)."""
     return Goal(
-        lambda view: view.hero.max_hit_points >= points or not view.can_wish,
+        lambda view: view.hero.max_hit_points >= points or not view.can.heal,
         lambda view: gear.quaff(view, supplies.HEALING),
         lambda view: -view.hero.max_hit_points,
     )
@@ -239,7 +256,11 @@ def alignment_record(record: int) -> Goal:
 
 ARM = Goal(_armed, _arm)
 HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
-FIRST_WISH = Goal(lambda view: view.can_wish, fountains.first_wish, fountains.effort_to_first_wish)
+SUPPLIED = Goal(
+    lambda view: view.can.resupply,
+    lambda view: view.rules.source.open(view),
+    lambda view: view.rules.source.effort_to_open(view),
+)
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
 INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)
 OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, altars.effort_to_altar)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from savescum.ascent.route.errands import wishlist_from
 from savescum.ascent.route.goals import Goal, Milestone
 from savescum.ascent.tactics import costs, gear
-from savescum.ascent.tactics.bespoke import Wishlist
 from savescum.ascent.tactics.moves import Moves
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import get
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import wish_for
+from savescum.ascent.wishes.bespoke import Wishlist
 from savescum.engine.views import Deed
 from savescum.engine.views.items import WIELDED, WORN_SHIELD
 from savescum.engine.views.names import names
@@ -88,7 +88,7 @@ def _read_lines(source: str) -> list[tuple[str, str]]:
 def _resolve(lines: list[tuple[str, str]], wishlist: Wishlist) -> Kit:
     """The first of each piece of armor, weapon and amulet is worn, and the first two rings."""
     entries = []
-    wanted: Counter[tuple[str, int]] = Counter()
+    wanted: Counter[tuple[str, tuple[int, ...]]] = Counter()
     places: Counter[object] = Counter()
     for where, text in lines:
         try:
@@ -129,7 +129,7 @@ def gathering(kit: Kit) -> Milestone:
     def tactic(view: Situation) -> Moves:
         supply, needed, _ = _chores(view, kit)[0]
         if view.count(supply) < needed or not view.carried(supply):
-            yield from wish_for(view, supply)
+            yield from get(view, supply)
             return
         yield from gear.don(view, supply)
         if supply.displaces == WORN_SHIELD:  # both hands may be on a weapon

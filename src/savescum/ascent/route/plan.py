@@ -6,13 +6,14 @@ Blade kills each keeper in one blow, and cursed potions of gain level go up.
 
 from savescum.ascent.route.goals import (
     ARM,
-    FIRST_WISH,
     HASTE,
     INVOKE,
     MEET_LEADER,
     OFFER,
+    SUPPLIED,
     Milestone,
     Near,
+    Route,
     alignment_record,
     climb_out,
     did,
@@ -28,22 +29,10 @@ from savescum.ascent.route.goals import (
     wait_until,
     wear,
 )
-from savescum.ascent.tactics import supplies, upkeep
-from savescum.ascent.tactics.moves import Tactic
+from savescum.ascent.tactics import supplies, treasures, upkeep
+from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Property
-
-# Offered before a goal's own moves, and after them, in this order.
-FIRST_AID: tuple[Tactic, ...] = (
-    upkeep.heal,
-    upkeep.break_free,
-    upkeep.wait_out_troubles,
-    upkeep.slay_wizard,
-    upkeep.recover,
-    upkeep.nourish,
-    upkeep.shed_load,
-)
-LAST_RESORTS: tuple[Tactic, ...] = (upkeep.fight_back, upkeep.wait)
 
 # The leader wants level 14 and a record of 20 (quest.c: is_pure), and the record is capped
 # at 10 + turns/200 (attrib.c: adjalign). Waiting comes first: a weak hero draws weak monsters.
@@ -71,14 +60,14 @@ _GOT_BELL = did(Deed.HAS_BELL | _INVOKED)
 _GOT_CANDELABRUM = did(Deed.HAS_CANDELABRUM | _INVOKED)
 _GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
 
-# What to wish for ahead of need, and how much of it.
+# What to get ahead of need, and how much of it.
 _SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
 _SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 15}
 _CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 15}
 _PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TELEPORTATION: 6}
 
-ROUTE = (
-    Milestone("wishes", either(_HAS_AMULET, FIRST_WISH.met), (FIRST_WISH,)),
+_MILESTONES = (
+    Milestone("wishes", either(_HAS_AMULET, SUPPLIED.met), (SUPPLIED,)),
     Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FASTING, _TURN_2000), _SPARES),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
@@ -97,4 +86,25 @@ ROUTE = (
     Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _SPARES),
     Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
 )
-MILESTONES = tuple(milestone.name for milestone in ROUTE)
+_FIRST_AID = (
+    upkeep.heal, upkeep.break_free, upkeep.wait_out_troubles, upkeep.slay_wizard, upkeep.recover,
+    upkeep.nourish, upkeep.shed_load,
+)  # fmt: skip
+
+
+def _doomed(view: Situation) -> str | None:
+    hero = view.hero
+    if hero.deeds & Deed.CHANGED_ALIGNMENT:
+        return "changed alignment"
+    if hero.deeds & Deed.LOST_QUEST and not hero.deeds & (Deed.HAS_BELL | Deed.INVOKED):
+        return "lost the Quest"
+    if hero.nutrition < 0 and not view.can.feed:
+        return "fainting from hunger"
+    # This level can be made, and its Book with it, long before the route comes for it.
+    if view.is_on("wizard1") and not hero.deeds & (Deed.HAS_BOOK | Deed.INVOKED):
+        return treasures.out_of_reach(view, supplies.BOOK)
+    return None
+
+
+ROUTE = Route(_MILESTONES, _FIRST_AID, (upkeep.fight_back, upkeep.wait), _doomed)
+MILESTONES = ROUTE.names

@@ -1,8 +1,6 @@
 """Record a search along a route as a Tree."""
 
-from collections.abc import Sequence
-
-from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.goals import Route
 from savescum.ascent.route.problem import Position
 from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.reroller import Reroller
@@ -11,9 +9,9 @@ from savescum.runs.tree import Tree
 
 
 class TreeRecorder:
-    def __init__(self, start: Position, route: Sequence[Milestone], reroller: Reroller) -> None:
+    def __init__(self, start: Position, route: Route, reroller: Reroller) -> None:
         self._reroller = reroller
-        self.tree = Tree(timeline.run_to(start.view.snapshot), [stop.name for stop in route])
+        self.tree = Tree(timeline.run_to(start.view.snapshot), list(route.names))
         self._append(-1, "", "start", start)
 
     def add(self, parent: int, before: Position, move: Move, after: Position) -> int:

@@ -1,12 +1,14 @@
 """Where a search begins: a new game, or the end of any run that it can play on from."""
 
 from savescum.ascent.route.conducts import FROM_BIRTH
-from savescum.ascent.tactics.situation import Situation, rules_for
+from savescum.ascent.tactics.situation import Kinds, Rules, Situation
+from savescum.ascent.wishes.source import WISHES
 from savescum.engine import timeline
-from savescum.engine.machine import Machine, back_out
+from savescum.engine.machine import Machine, Snapshot, back_out
 from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.glance import Glance
+from savescum.engine.views.hero import CONDUCTS
 from savescum.errors import InputError
 from savescum.runs.options import DEBUG_MODE, option_name
 from savescum.runs.run import RngMode, Run
@@ -39,6 +41,17 @@ def obstacle(option: str) -> str | None:
     if option_name(option) == "fixinv" and not switched_on:
         return "inventory letters would not stay put"
     return None
+
+
+def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
+    return Rules(
+        run.rng,
+        run.character.partition("-")[0],
+        sum(1 << CONDUCTS.index(name) for name in conducts),
+        State(snapshot).dungeon,
+        Kinds(smoky=Glance(snapshot).type_that_looks("smoky")),
+        WISHES,
+    )
 
 
 def situation_after(run: Run, conducts: frozenset[str]) -> Situation:

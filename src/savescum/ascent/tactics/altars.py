@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import gear, supplies, travel, walking
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import wish_for
+from savescum.ascent.tactics.source import get
 from savescum.engine.views import Terrain
 from savescum.engine.views.gauges import Gauge
 
@@ -39,4 +39,4 @@ def offer_unicorns(view: Situation) -> Moves:
         if view.on_floor(unicorn):
             better = at_least(Gauge.RECORD, hero.alignment_record + 1)
             yield Move("offer a unicorn", (OFFER, answer(b"There ", b"y")), (better,), tries=3)
-        yield from wish_for(view, unicorn)
+        yield from get(view, unicorn)

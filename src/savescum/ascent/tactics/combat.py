@@ -15,8 +15,8 @@ from savescum.ascent.tactics.moves import (
     exactly,
 )
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import can_get, using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import can_get, can_splurge, using
 from savescum.engine.views import Item, Monster
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import WIELDED
@@ -108,8 +108,9 @@ def banish(view: Situation, square: int) -> Moves:
 
 
 def remove(view: Situation, square: int, foe: Monster) -> Moves:
-    """A beam is quicker, and clears the whole line, but each wand costs a wish."""
-    if view.count(supplies.TELEPORTATION) or can_splurge(view) or view.rules.keeps("pacifist"):
+    """A beam is quicker, and clears the whole line, but wands are dear."""
+    cheap = view.count(supplies.TELEPORTATION) or view.rules.source.can_splurge(view)
+    if cheap or view.rules.keeps("pacifist"):
         yield from banish(view, square)
         yield from strike(view, square, foe)
     else:

@@ -1,5 +1,8 @@
 """What each kind of square costs to enter, in half turns (native/engine/play/paths.h)."""
 
+import functools
+
+from savescum.ascent.tactics.source import Abilities
 from savescum.engine.views import Terrain, TrapKind
 
 STEP = 2
@@ -33,9 +36,16 @@ _TRAPS = {
 }
 
 
-def _table(*, rock: int, liquid: int, shut: int, stuck_boulder: int, squeeze: int) -> bytes:
-    terrain = dict.fromkeys(OPEN, STEP) | dict.fromkeys(SHUT, shut) | {Terrain.CLOSED_DOOR: 4}
-    terrain |= dict.fromkeys(ROCK, rock) | dict.fromkeys(LIQUID, liquid)
+def costs_for(can: Abilities, load: int) -> bytes:
+    return _table(can, load <= WIDEST_LOAD)
+
+
+@functools.cache
+def _table(can: Abilities, slim: bool) -> bytes:
+    terrain = dict.fromkeys(OPEN, STEP) | dict.fromkeys(SHUT, 5) | {Terrain.CLOSED_DOOR: 4}
+    terrain |= dict.fromkeys(ROCK, 5 if can.dig else _NEVER)
+    terrain |= dict.fromkeys(LIQUID, 3 if can.levitate else _NEVER)
+    stuck_boulder, squeeze = 6 if can.banish else 120, 0 if slim else _NEVER
     loose_boulder, hostile, peaceful, shop = 6, 3, 6, 20
     return bytes(
         [
@@ -45,21 +55,3 @@ def _table(*, rock: int, liquid: int, shut: int, stuck_boulder: int, squeeze: in
             *(loose_boulder, stuck_boulder, hostile, peaceful, shop, squeeze),
         ]
     )
-
-
-_TABLES = {
-    (can_wish, slim): _table(
-        rock=5 if can_wish else _NEVER,
-        liquid=3 if can_wish else _NEVER,
-        shut=5,
-        stuck_boulder=6 if can_wish else 120,
-        squeeze=0 if slim else _NEVER,
-    )
-    for can_wish in (False, True)
-    for slim in (False, True)
-}
-
-
-def costs_for(*, can_wish: bool, load: int) -> bytes:
-    """Wishes bring wands and levitation."""
-    return _TABLES[can_wish, load <= WIDEST_LOAD]

@@ -15,9 +15,9 @@ from savescum.ascent.tactics.moves import (
     line,
 )
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import get, using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import drinking, using, wish_for
-from savescum.engine.views import Item, TrapKind, Trouble
+from savescum.engine.views import Item, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
 from savescum.engine.views.prompt import PromptKind
@@ -32,6 +32,14 @@ _MENU_WORDS = {
     supplies.AMULET: b"amulet",
     supplies.VORPAL_BLADE: b"long sword",
 }
+
+
+def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
+    """Every key is spelled out, because reading the luck ahead depends on them all."""
+    on_tap = view.tile(view.hero.square).terrain in (Terrain.FOUNTAIN, Terrain.SINK)
+    if (on_tap and not view.has(Property.LEVITATION)) or view.hero.troubles & Trouble.UNDERWATER:
+        return command(b"q"), answer(b"Drink", b"n"), choose(potion)
+    return command(b"q"), choose(potion)
 
 
 def quaff(view: Situation, potion: Supply, *early: Clause) -> Moves:
@@ -60,7 +68,7 @@ def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Mo
     """Put on a ring or an amulet, making room for it if need be. Those to `keep` come off last."""
     item = view.carried(jewel)
     if item is None:
-        yield from wish_for(view, jewel)
+        yield from get(view, jewel)
         return
     slots, room = (WORN_RING, 2) if item.object_class == "ring" else (WORN_AMULET, 1)
     worn = [other for other in view.inventory if other.worn & slots]
@@ -149,15 +157,15 @@ def strip(view: Situation) -> Moves:
 
 
 def drop_junk(view: Situation, lightest: int = 15) -> Moves:
-    """Drop the heaviest thing that no tactic needs. Before there are wishes, all may be needed."""
+    """Drop the heaviest thing that no tactic needs. Until supplies come, all may be needed."""
     junk = [item for item in view.inventory if item.weight >= lightest and _is_junk(view, item)]
-    if junk and view.can_wish:
+    if junk and view.can.resupply:
         yield drop(max(junk, key=lambda item: item.weight))
 
 
 def _is_junk(view: Situation, item: Item) -> bool:
     """Small tools are kept, because re-rolls need something to apply."""
-    if is_in_use(item) or item.type == view.rules.type_of(supplies.BOTTLES):
+    if is_in_use(item) or item.type in map(view.rules.kinds.type_of, view.rules.source.vital):
         return False
     if item.object_class == "wand":
         return item.enchantment <= 0 or item.name not in view.rules.keepsakes

@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import gear, supplies, walking
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import using
+from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Item
 from savescum.engine.views.gauges import Gauge
 

@@ -26,8 +26,8 @@ _LINE_LENGTH = 79
 
 def can_mime(view: Situation) -> bool:
     """The game asks what to apply only if there is something (apply.c: setapplyclasses)."""
-    smoky = view.rules.type_of(supplies.BOTTLES)
-    if view.can_wish and not view.gauge(Gauge.IDENTIFIED, smoky):
+    smoky = view.rules.kinds.type_of(supplies.BOTTLES)
+    if not view.gauge(Gauge.IDENTIFIED, smoky) and view.count(supplies.BOTTLES):
         return True
     return has_tool(view)
 

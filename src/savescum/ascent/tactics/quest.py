@@ -13,7 +13,7 @@ from savescum.ascent.tactics.moves import (
     exactly,
 )
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import using
+from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Item, Monster
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.squares import around
@@ -24,7 +24,7 @@ _TURNS_AT_A_TIME = 50
 
 def pass_time(view: Situation, until_turn: int) -> Moves:
     """Search on a scroll of scare monster: the scared do not interrupt (hack.c: monster_nearby)."""
-    scare_monster = view.rules.type_of(supplies.SCARE_MONSTER)
+    scare_monster = view.rules.kinds.type_of(supplies.SCARE_MONSTER)
     if all(item.type != scare_monster for item in view.pile(view.hero.square)):
         yield from using(view, supplies.SCARE_MONSTER, gear.drop)
         return

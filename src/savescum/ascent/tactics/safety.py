@@ -26,7 +26,7 @@ def harmless_troubles(view: Situation) -> int:
 
 
 def _least_luck(view: Situation) -> int:
-    """Wishes need luck of 0, and a luckstone adds 3. On the last level it no longer matters."""
+    """Much fails below luck 0, and a luckstone adds 3. On the last level it no longer matters."""
     return -20 if view.is_on("astral") else 0 if view.count(supplies.LUCKSTONE) else -2
 
 
@@ -37,12 +37,12 @@ def _record_is_dear(view: Situation) -> bool:
 
 def clauses(before: Situation, move: Move) -> tuple[Clause, ...]:
     hero, gauge = before.hero, before.gauge
-    bottles = before.rules.kinds[supplies.BOTTLES]
+    vital = [before.rules.kinds[supply] for supply in before.rules.source.vital]
     return (
         exactly(Gauge.TROUBLES, 0, of=~(hero.troubles | move.allows | harmless_troubles(before))),
         at_least(Gauge.GEAR, gauge(Gauge.GEAR) - move.spends),
         at_most(Gauge.CURSED_GEAR, gauge(Gauge.CURSED_GEAR) + move.curses),
-        at_least(Gauge.CARRIED, min(1, gauge(Gauge.CARRIED, bottles)), of=bottles),
+        *[at_least(Gauge.CARRIED, min(1, gauge(Gauge.CARRIED, kind)), of=kind) for kind in vital],
         at_least(Gauge.EXPERIENCE_LEVEL, hero.experience_level),
         at_least(Gauge.MOST_HIT_POINTS, hero.max_hit_points * 9 // 10),
         exactly(Gauge.BROKEN_CONDUCTS, 0, of=before.rules.conducts),

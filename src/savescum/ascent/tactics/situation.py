@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.source import Source
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.machine import Snapshot
-from savescum.engine.views import Dungeon, Item, Monster, State
-from savescum.engine.views.gauges import Gauge
+from savescum.engine.views import Dungeon, Item, Monster
+from savescum.engine.views.gauges import Gauge, kind_of
 from savescum.engine.views.glance import Glance
+from savescum.engine.views.items import BLESSED
 from savescum.engine.views.names import names
+from savescum.runs.run import RngMode
 from savescum.nethack.conducts import CONDUCTS
-from savescum.runs.run import RngMode, Run
 
 
 class Kinds(dict[Supply, int]):
@@ -20,13 +22,18 @@ class Kinds(dict[Supply, int]):
     def __init__(self, smoky: int) -> None:
         self._smoky = smoky
 
-    def __missing__(self, supply: Supply) -> int:
+    def type_of(self, supply: Supply) -> int:
         is_bottle = supply.name == supplies.BOTTLES.name
-        object_type = self._smoky if is_bottle else names().object_types[supply.name]
-        # The tactics keep blessed potions that look smoky for their djinn.
-        reserved = object_type == self._smoky and not is_bottle and not supply.text
-        blessings = supply.blessings & ~supplies.BLESSED if reserved else supply.blessings
-        return self.setdefault(supply, object_type << 3 | blessings)
+        return self._smoky if is_bottle else names().object_types[supply.name]
+
+    def blessings(self, supply: Supply) -> tuple[int, ...]:
+        """A blessed potion that looks smoky is one of the BOTTLES, and serves for nothing else."""
+        by_looks = supply.name == supplies.BOTTLES.name or supply.text
+        reserved = self.type_of(supply) == self._smoky and not by_looks
+        return tuple(it for it in supply.blessings if it != BLESSED or not reserved)
+
+    def __missing__(self, supply: Supply) -> int:
+        return self.setdefault(supply, kind_of(self.type_of(supply), self.blessings(supply)))
 
 
 class Rules(NamedTuple):
@@ -37,32 +44,20 @@ class Rules(NamedTuple):
     conducts: int  # bits, as in Hero.broken_conducts
     dungeon: Dungeon
     kinds: Kinds
+    source: Source
     keepsakes: frozenset[str] = supplies.NAMES  # what is never dropped as junk
-
-    def type_of(self, supply: Supply) -> int:
-        return self.kinds[supply] >> 3
 
     def keeps(self, conduct: str) -> bool:
         return bool(self.conducts >> CONDUCTS.index(conduct) & 1)
 
 
-def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
-    return Rules(
-        run.rng,
-        run.character.partition("-")[0],
-        sum(1 << CONDUCTS.index(name) for name in conducts),
-        State(snapshot).dungeon,
-        Kinds(smoky=Glance(snapshot).type_that_looks("smoky")),
-    )
-
-
 class Situation(Glance):
-    __slots__ = ("can_wish", "rolls_used", "rules")
+    __slots__ = ("can", "rolls_used", "rules")
 
     def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
         Glance.__init__(self, snapshot)
         self.rules = rules
-        self.can_wish = self.count(supplies.BOTTLES) > 0
+        self.can = rules.source.abilities(self)
         self.rolls_used: dict[str, int] = {}
 
     def is_on(self, special_level: str) -> bool:
@@ -90,4 +85,4 @@ class Situation(Glance):
         return None
 
     def carrier(self, supply: Supply) -> tuple[Monster, Item] | None:
-        return self.carrier_of_type(self.rules.type_of(supply))
+        return self.carrier_of_type(self.rules.kinds.type_of(supply))

@@ -1,8 +1,11 @@
-"""The things that tactics use, and how to ask for them."""
+"""The things that tactics use."""
 
 from typing import NamedTuple
 
 from savescum.engine.views.items import (
+    BLESSED,
+    CURSED,
+    UNCURSED,
     WORN_BOOTS,
     WORN_CLOAK,
     WORN_GLOVES,
@@ -12,17 +15,14 @@ from savescum.engine.views.items import (
     WORN_SUIT,
 )
 
-# Which blessings will do, as the bits of Gauge.CARRIED.
-CURSED, UNCURSED, BLESSED = 1, 2, 4
-NOT_CURSED, ANY = UNCURSED | BLESSED, CURSED | UNCURSED | BLESSED
+# Which blessings will do.
+NOT_CURSED, ANY = (UNCURSED, BLESSED), (CURSED, UNCURSED, BLESSED)
 
 
 class Supply(NamedTuple):
     name: str
-    blessings: int = NOT_CURSED
-    amount: int = (
-        1  # to get from one wish; a stack of n is granted (6 - n)/6 (objnam.c: readobjnam)
-    )
+    blessings: tuple[int, ...] = NOT_CURSED
+    amount: int = 1  # to get at once
     artifact: str | None = None
     species: str | None = None  # of a corpse, which may be too heavy to hold
     enchantment: int = 0
@@ -35,20 +35,20 @@ class Supply(NamedTuple):
 
 
 # Which potion looks smoky differs from game to game.
-BOTTLES = Supply("smoky potion", BLESSED, 5)
+BOTTLES = Supply("smoky potion", (BLESSED,), 5)
 FIRST_BOTTLES = BOTTLES._replace(amount=2)
 WHISTLE = Supply("tin whistle", ANY)
 LUCKSTONE = Supply("luckstone")
 
-GAIN_LEVEL = Supply("potion of gain level", UNCURSED, 5)
-RISING = Supply("potion of gain level", CURSED, 5)
+GAIN_LEVEL = Supply("potion of gain level", (UNCURSED,), 5)
+RISING = Supply("potion of gain level", (CURSED,), 5)
 HEALING = Supply("potion of full healing", NOT_CURSED, 5)
 SPEED = Supply("potion of speed", NOT_CURSED, 3)
 INVISIBILITY = Supply("potion of invisibility")
-AGGRAVATION = Supply("potion of invisibility", CURSED, 2)
-NOURISHMENT = Supply("potion of fruit juice", UNCURSED, 5)
+AGGRAVATION = Supply("potion of invisibility", (CURSED,), 2)
+NOURISHMENT = Supply("potion of fruit juice", (UNCURSED,), 5)
 
-LEVEL_TELEPORT = Supply("scroll of teleportation", CURSED, 5)
+LEVEL_TELEPORT = Supply("scroll of teleportation", (CURSED,), 5)
 SCARE_MONSTER = Supply("scroll of scare monster", ANY)
 
 # A wand's amount is its charges.
@@ -63,7 +63,7 @@ CONFLICT = Supply("ring of conflict")
 BREATHING = Supply("amulet of magical breathing")
 LIFE_SAVING = Supply("amulet of life saving", ANY)
 
-# No wish gives more than +5 (objnam.c: readobjnam).
+# More than +5 cannot be asked for (objnam.c: readobjnam).
 DRAGON_MAIL = Supply("gray dragon scale mail", enchantment=5, displaces=WORN_SUIT | WORN_CLOAK)
 PROTECTION = Supply("cloak of protection", enchantment=5, displaces=WORN_CLOAK)
 SHIRT = Supply("T-shirt", enchantment=5, displaces=WORN_SHIRT | WORN_SUIT | WORN_CLOAK)
@@ -75,7 +75,7 @@ REFLECTION = Supply("shield of reflection", enchantment=5, displaces=WORN_SHIELD
 
 VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
 SABER = Supply("silver saber", enchantment=5)
-PARALYSIS = Supply("potion of paralysis", UNCURSED, 3)
+PARALYSIS = Supply("potion of paralysis", (UNCURSED,), 3)
 DRUM = Supply("drum of earthquake", ANY)
 WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
 BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")

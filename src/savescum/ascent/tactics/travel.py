@@ -16,7 +16,7 @@ from savescum.ascent.tactics.moves import (
     line,
 )
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import drinking, using
+from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Dungeon, Item, Terrain, TrapKind
 from savescum.engine.views.dungeon import branch_of, floor_of
 from savescum.engine.views.gauges import Gauge
@@ -61,7 +61,7 @@ def _waypoints(dungeon: Dungeon, here: int, target: int) -> list[int]:
 def _can_level_teleport(view: Situation) -> bool:
     """teleport.c: level_tele"""
     return (
-        view.can_wish
+        view.can.level_teleport
         and not view.hero.deeds & Deed.HAS_AMULET
         and not view.rules.keeps("illiterate")
         # An unseen scroll cannot be read blind (read.c: doread).
@@ -92,11 +92,11 @@ def next_leg(view: Situation, target: int) -> Leg:
     if _can_level_teleport(view) and (stop := _level_teleport_stop(view, points)):
         return Leg("scroll", stop)
     # potion.c: peffects, dungeon.c: Can_rise_up
-    can_rise = view.can_wish and dungeon.branch(here).name != "Sokoban"
+    can_rise = view.can.rise and dungeon.branch(here).name != "Sokoban"
     if points[1] < here:
         return Leg("potion", here - 1) if can_rise else Leg("stairs", here - 1, (level.stairs_up,))
     if points[1] > here:
-        if view.can_wish and not level.hard_floor and not view.traps(TrapKind.VIBRATING_SQUARE):
+        if view.can.dig and not level.hard_floor and not view.traps(TrapKind.VIBRATING_SQUARE):
             return Leg("wand", points[1])
         return Leg("stairs", here + 1, (level.stairs_down,))
     if view.is_on("valley") and can_rise:
@@ -168,7 +168,7 @@ def _rise(view: Situation, leg: Leg) -> Moves:
     return using(
         view,
         supplies.RISING,
-        lambda potion: _changing_level(leg, *drinking(view, potion)),
+        lambda potion: _changing_level(leg, *gear.drinking(view, potion)),
     )
 
 

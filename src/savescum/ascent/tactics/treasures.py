@@ -3,8 +3,8 @@
 from savescum.ascent.tactics import combat, costs, gear, supplies, walking
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_most, command
 from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.source import using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import drinking, using
 from savescum.engine.views import Item, Monster, Terrain
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.squares import around, distance
@@ -110,7 +110,7 @@ def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
         return Move("beat the drum", script, check=awake)
 
     def aggravate(potion: Item) -> Move:
-        return Move("wake the level", drinking(view, potion), check=awake)
+        return Move("wake the level", gear.drinking(view, potion), check=awake)
 
     return (
         using(view, supplies.DRUM, beat)

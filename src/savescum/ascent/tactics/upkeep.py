@@ -4,7 +4,7 @@ from savescum.ascent.tactics import combat, gear, supplies, walking
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command, exactly
 from savescum.ascent.tactics.safety import harmless_troubles
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import wish_for
+from savescum.ascent.tactics.source import get
 from savescum.engine.views import Trouble
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.names import names
@@ -14,7 +14,7 @@ _HUNGRY, _WEAK = 60, 50  # eat.c: newuhs
 _VEGAN_FOOD = ("food ration", "cram ration", "lembas wafer", "apple", "orange", "carrot")
 # Room for the next stack of potions.
 _SPARE_CAPACITY = 60
-# A pack has 52, and a wish that does not fit falls to the floor.
+# A pack has 52, and what does not fit falls to the floor.
 _MOST_SLOTS = 48
 # These wear off.
 _PASSING = Trouble.CONFUSED | Trouble.STUNNED | Trouble.BLINDED
@@ -22,10 +22,10 @@ _PASSING = Trouble.CONFUSED | Trouble.STUNNED | Trouble.BLINDED
 
 def heal(view: Situation) -> Moves:
     hero = view.hero
-    # By the time it is needed, there may be no safe turn to wish for it.
+    # By the time it is needed, there may be no safe turn to get it.
     hurt = hero.experience_level > 1 and 4 * hero.hit_points < 3 * hero.max_hit_points
     if hurt and not view.count(supplies.HEALING):
-        yield from wish_for(view, supplies.HEALING)
+        yield from get(view, supplies.HEALING)
     if 2 * hero.hit_points < hero.max_hit_points:
         yield from gear.quaff(
             view, supplies.HEALING, at_least(Gauge.HIT_POINTS, hero.hit_points + 1)
@@ -57,9 +57,9 @@ def shed_load(view: Situation) -> Moves:
 
 
 def recover(view: Situation) -> Moves:
-    """Fetch from the floor what cannot be wished for again."""
-    if not view.can_wish:
-        yield from _fetch(view, supplies.BOTTLES)
+    """Fetch from the floor what cannot be had again."""
+    for supply in () if view.can.resupply else view.rules.source.vital:
+        yield from _fetch(view, supply)
     if view.rules.keeps("weaponless"):
         yield from _fetch(view, supplies.VORPAL_BLADE)
 

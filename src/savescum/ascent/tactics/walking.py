@@ -17,7 +17,7 @@ from savescum.ascent.tactics.moves import (
     exactly,
 )
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import using
+from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Monster, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.glance import Way
@@ -39,7 +39,7 @@ _BEAM_RANGE = 13
 
 
 def way_to(view: Situation, goals: tuple[int, ...]) -> Way | None:
-    return view.way(costs.costs_for(can_wish=view.can_wish, load=view.hero.load), goals)
+    return view.way(costs.costs_for(view.can, view.hero.load), goals)
 
 
 def effort_to(view: Situation, goals: tuple[int, ...]) -> int:
@@ -48,7 +48,9 @@ def effort_to(view: Situation, goals: tuple[int, ...]) -> int:
 
 
 def can_teleport(view: Situation) -> bool:
-    return view.level.allows_teleport and view.can_wish and not view.hero.deeds & Deed.HAS_AMULET
+    return (
+        view.can.teleport and view.level.allows_teleport and not view.hero.deeds & Deed.HAS_AMULET
+    )
 
 
 def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
@@ -139,7 +141,7 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from _break_through(view, square)
     elif _needs_levitation(view, square) and not gear.is_floating(view):
         yield from gear.wear(view, supplies.LEVITATION)
-    elif view.tile(square).boulder and view.can_wish:
+    elif view.tile(square).boulder and view.can.banish:
         yield from combat.banish(view, square)
     else:
         yield Move("step", stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16)
@@ -152,13 +154,14 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
 def _needs_levitation(view: Situation, square: int) -> bool:
     if view.level.terrain[square] in costs.LIQUID or view.is_on("air"):
         return True
-    return view.can_wish and square in view.traps(*_FLOOR_TRAPS) and not _holds_prize(view, square)
+    over_a_trap = view.can.levitate and square in view.traps(*_FLOOR_TRAPS)
+    return over_a_trap and not _holds_prize(view, square)
 
 
 def _struggle(view: Situation, square: int) -> Move:
     free = exactly(Gauge.TROUBLES, 0, of=HINDRANCES)
-    # Before the first wish, one level is as good as another.
-    falls = not view.can_wish and square in view.traps(TrapKind.HOLE, TrapKind.TRAP_DOOR)
+    # A hole in the only way has to be fallen through.
+    falls = not view.can.levitate and square in view.traps(TrapKind.HOLE, TrapKind.TRAP_DOOR)
     return Move(
         "struggle", stepping(view, square), prefer=(free,), allows=HINDRANCES, changes_level=falls
     )
@@ -170,7 +173,7 @@ def _opened(square: int) -> tuple[int, int, int, int]:
 
 def _break_through(view: Situation, square: int) -> Moves:
     keys = direction(view.hero.square, square)
-    if view.can_wish:
+    if view.can.dig:
         yield from gear.zap(view, supplies.DIGGING, keys, _opened(square))
     elif view.level.terrain[square] in (Terrain.LOCKED_DOOR, Terrain.CLOSED_DOOR):
         yield Move("kick", (command(b"\x04"), aim(keys)), early=(_opened(square),), tries=60)

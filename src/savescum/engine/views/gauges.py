@@ -1,6 +1,7 @@
 """The numbers that the C core can read and test by itself (native/engine/play/gauges.c)."""
 
 import enum
+from collections.abc import Iterable
 
 
 class Gauge(enum.IntEnum):
@@ -29,7 +30,7 @@ class Gauge(enum.IntEnum):
     SLOTS = enum.auto()
     GEAR = enum.auto()
     CURSED_GEAR = enum.auto()
-    CARRIED = enum.auto()  # an object type times 8, plus 1 (cursed), 2 (uncursed), 4 (blessed)
+    CARRIED = enum.auto()  # a kind of item, from `kind_of`
     ENCHANTMENT = enum.auto()  # the same
     HOLDS = enum.auto()  # an item's id
     WORN = enum.auto()  # an item's id
@@ -55,3 +56,8 @@ class Property(enum.IntEnum):
     MAGICAL_BREATHING = 51
     SLOW_DIGESTION = 53
     FAST = 63
+
+
+def kind_of(object_type: int, blessings: Iterable[int]) -> int:
+    """Items of one type with any of these blessings (gauges.c: is_of_kind)."""
+    return object_type << 3 | sum(1 << blessing + 1 for blessing in blessings)

@@ -51,8 +51,8 @@ _PLANES = "The Elemental Planes"
 
 
 # The armor of a winner keeps monsters from doing anything, so most heroes go without.
-HARDY = (*ABLE_TO_WISH, errand_for(max_hit_points(150)))
-_SEASONED = (*HARDY, errand_for(experience_level(12)))
+HARDY = errand_for(max_hit_points(150), after=ABLE_TO_WISH.milestones)
+_SEASONED = errand_for(experience_level(12), after=HARDY.milestones)
 
 
 def new_run(dice: random.Random, *, for_route: bool) -> Run:
@@ -78,16 +78,15 @@ def along_a_route(view: Situation, dice: random.Random) -> Iterator[Situation]:
     route = dice.choice((ROUTE, HARDY, HARDY, HARDY, _SEASONED, _SEASONED))
     reached: Situation | None = view
     # The first milestones are too like those of the other routes to be worth a place.
-    for count in range(len(HARDY), len(route) + 1):
-        reached = reached and run_errand(reached, route[:count], reroller, _KEYS_FOR_THE_ROUTE)
+    for count in range(len(HARDY.milestones), len(route.milestones) + 1):
+        reached = reached and run_errand(reached, route.first(count), reroller, _KEYS_FOR_THE_ROUTE)
         if reached is None:
             return
         yield reached
 
 
 def _achieve(hands: Hands, goal: Goal, most_keys: int = _KEYS_FOR_A_WALK) -> bool:
-    errand = (errand_for(goal),)
-    view = run_errand(hands.view, errand, Reroller(hands.dice.randrange(20)), most_keys)
+    view = run_errand(hands.view, errand_for(goal), Reroller(hands.dice.randrange(20)), most_keys)
     # These belong to timelines whose keys are gone.
     take_alarms()
     if view:

@@ -1,7 +1,8 @@
 """Build situations in normal play from wishes: polymorphed, punished, riding, engulfed."""
 
-from savescum.ascent.tactics import supplies, wishing
+from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.reroller import Reroller
+from savescum.ascent.wishes import wishing
 from savescum.engine.probes import take_alarms
 from savescum.engine.reads import form_of
 from savescum.engine.views import Item

@@ -6,7 +6,8 @@ import random
 import time
 from collections import deque
 
-from savescum.ascent.tactics.situation import Rules, Situation, rules_for
+from savescum.ascent.route.start import rules_for
+from savescum.ascent.tactics.situation import Rules, Situation
 from savescum.engine import library, timeline
 from savescum.engine.machine import Machine, Snapshot
 from savescum.engine.probes import Probe, plant, probing, take_alarms, take_messages, take_reached
@@ -158,7 +159,7 @@ class _Worker:
         hands = Hands(Situation(start, rules), self._dice, self)
         with contextlib.suppress(_TimelineOverError):
             for _ in range(self._dice.randint(1, _MOST_ACTIONS)):
-                policy.next_action(self._dice, can_wish=hands.view.can_wish)(hands)
+                policy.next_action(self._dice, can_wish=hands.view.can.resupply)(hands)
         return self._gain
 
     def _try_every_key(self, asking: Situation) -> None:

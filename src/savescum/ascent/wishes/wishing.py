@@ -1,13 +1,15 @@
 """Get anything by wishing: each blessed smoky potion holds a djinni, given enough luck."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from savescum.ascent.tactics import luck, supplies
-from savescum.ascent.tactics.moves import Move, Moves, Step, answer, at_least, choose, command, line
+from savescum.ascent.tactics.gear import drinking
+from savescum.ascent.tactics.moves import Move, Moves, Step, at_least, line
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
-from savescum.engine.views import Deed, Item, Terrain, Trouble
-from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views import Deed
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.items import BLESSED, CURSED, UNCURSED
 from savescum.engine.views.names import names
 from savescum.engine.views.prompt import PromptKind
 
@@ -22,19 +24,11 @@ _RESERVE, _RESERVE_GOING_UP = 40, 8
 _HEAVIEST_WISH = 200
 _USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
 _BLESSING_WORDS = {
-    supplies.CURSED: "cursed",
-    supplies.UNCURSED: "uncursed",
-    supplies.BLESSED: "blessed",
+    (CURSED,): "cursed",
+    (UNCURSED,): "uncursed",
+    (BLESSED,): "blessed",
     supplies.NOT_CURSED: "blessed",
 }
-
-
-def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
-    """Every key is spelled out, because reading the luck ahead depends on them all."""
-    on_tap = view.tile(view.hero.square).terrain in (Terrain.FOUNTAIN, Terrain.SINK)
-    if (on_tap and not view.has(Property.LEVITATION)) or view.hero.troubles & Trouble.UNDERWATER:
-        return command(b"q"), answer(b"Drink", b"n"), choose(potion)
-    return command(b"q"), choose(potion)
 
 
 def wording(view: Situation, supply: Supply) -> bytes:
@@ -47,9 +41,10 @@ def wording(view: Situation, supply: Supply) -> bytes:
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
         words.insert(0, f"{supply.enchantment:+}")
-    blessings = view.rules.kinds[supply] & supplies.ANY
-    if blessings in _BLESSING_WORDS and (lucky or blessings == supplies.CURSED):
+    blessings = view.rules.kinds.blessings(supply)
+    if blessings in _BLESSING_WORDS and (lucky or blessings == (CURSED,)):
         words.insert(0, _BLESSING_WORDS[blessings])
+    # A stack of n is granted (6 - n)/6 of the time.
     if supply.amount > 1 and not supply.is_wand:
         words.insert(0, str(supply.amount))
     return " ".join(words).encode()
@@ -70,7 +65,7 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     granted = [at_least(Gauge.CARRIED, wanted, of=view.rules.kinds[supply])]
     if view.hero.luck >= 0:
         granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
-    is_gear = names().object_classes[view.rules.type_of(supply)] not in _USED_UP
+    is_gear = names().object_classes[view.rules.kinds.type_of(supply)] not in _USED_UP
     gear_gained = supply.amount if is_gear else 0
     return Move(
         f"wish for {supply.artifact or supply.name}",
@@ -78,16 +73,15 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
         early=tuple(granted),
         tries=200 if view.hero.luck < 0 else 80,
         spends=-gear_gained,
-        curses=gear_gained if supply.blessings & supplies.CURSED else 0,
+        curses=gear_gained if CURSED in supply.blessings else 0,
     )
 
 
 def wishes_left(view: Situation) -> int:
-    return _MOST_DJINN - view.gauge(Gauge.DJINN) if view.can_wish else 0
+    return _MOST_DJINN - view.gauge(Gauge.DJINN) if view.can.resupply else 0
 
 
 def can_splurge(view: Situation) -> bool:
-    """Whether there are wishes to spare for what would only save time."""
     return wishes_left(view) > (
         _RESERVE_GOING_UP if view.hero.deeds & Deed.HAS_AMULET else _RESERVE
     )
@@ -95,7 +89,7 @@ def can_splurge(view: Situation) -> bool:
 
 def can_get(view: Situation, supply: Supply) -> bool:
     if supply.artifact:
-        which = view.rules.type_of(supply) << 8 | names().artifacts.index(supply.artifact)
+        which = view.rules.kinds.type_of(supply) << 8 | names().artifacts.index(supply.artifact)
         if view.rules.keeps("artiwishless") or view.gauge(Gauge.ARTIFACT_EXISTS, which):
             return False
     return wishes_left(view) > 0
@@ -143,11 +137,3 @@ def wish_for(view: Situation, supply: Supply) -> Moves:
         supply = supplies.WHISTLE
     request = wish(view, supply, bottles_used=1)
     yield summon_djinni(view, request.tries, request)
-
-
-def using(view: Situation, supply: Supply, use: Callable[[Item], Move]) -> Moves:
-    """Offer a use of the supply if it is in the pack, and a wish for it if not."""
-    if item := view.carried(supply):
-        yield use(item)
-    else:
-        yield from wish_for(view, supply)

@@ -7,7 +7,7 @@ from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.tactics.wishing import saying, summon_djinni
+from savescum.ascent.wishes.wishing import saying, summon_djinni
 from savescum.engine.views import Item
 from savescum.engine.views.items import (
     WORN_BOOTS,
@@ -73,7 +73,7 @@ class Wishlist:
         is_armor = item.object_class == "armor"
         return Supply(
             item.name,
-            1 << (item.blessing + 1) if len(blessings) == 1 else supplies.NOT_CURSED,
+            (item.blessing,) if len(blessings) == 1 else supplies.NOT_CURSED,
             charges if item.object_class == "wand" else max(other.quantity for other in granted),
             artifact=item.artifact,
             enchantment=int(asked[1]) if asked else 0,

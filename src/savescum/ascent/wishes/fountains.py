@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import combat, luck, supplies, travel, walking
 from savescum.ascent.tactics.moves import Check, Move, Moves, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.tactics.wishing import AT_WISH, wish
+from savescum.ascent.wishes.wishing import AT_WISH, wish
 from savescum.engine.views import Terrain
 from savescum.engine.views.gauges import Gauge
 
