@@ -229,16 +229,23 @@ def test_a_long_worm_met_by_its_tail_can_be_fought():
     assert report["ascended"]
 
 
-def test_a_fault_in_a_tactic_still_saves_the_furthest_run():
+def test_a_fault_in_a_tactic_shows_its_traceback_and_still_saves_the_furthest_run():
     broken = (
         "import runpy; from savescum.ascent.tactics import quest;"
         "quest.gain_level = lambda view: 1 / 0;"
         "runpy.run_module('savescum', run_name='__main__')"
     )
-    result = ascend(
-        "--seed", 7, "--out", "x.json", command=[sys.executable, "-c", broken, "ascend"]
-    )
+    command = [sys.executable, "-c", broken, "ascend", "--seed", "7", "--out", "x.json"]
+    result = ascend(command=command)
     assert result.returncode == 1
     assert "stalled before level-14" in result.stdout
     assert "ZeroDivisionError" in result.stdout
+    assert re.fullmatch(
+        r"Traceback .* in <lambda>\n.*ZeroDivisionError.*", result.stderr, re.DOTALL
+    )
+    as_json = ascend("--json", command=command)
+    report = json.loads(as_json.stdout)
+    assert (as_json.returncode, as_json.stderr) == (1, result.stderr)
+    assert (report["stopped"], report["stalled_at"]) == ("crashed", "level-14")
+    assert report["stall"] == "a bug in savescum: ZeroDivisionError('division by zero')"
     assert Game.from_run(Run.load("x.json")).state.hero.turn >= 2000

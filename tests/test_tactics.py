@@ -9,10 +9,13 @@ from savescum import Game
 from savescum.ascent.route import start
 from savescum.ascent.route.ascent import Listener, Task, ascend
 from savescum.ascent.route.plan import ROUTE
-from savescum.ascent.tactics import supplies, wishing
+from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.costs import OPEN, costs_for
 from savescum.ascent.tactics.moves import Move, at_least, command
 from savescum.ascent.tactics.reroller import Reroller
+from savescum.ascent.tactics.source import Abilities
+from savescum.ascent.wishes import wishing
 from savescum.engine import _native, timeline
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.names import names
@@ -24,7 +27,8 @@ from savescum.verify import verify
 
 FRIDAY_THE_13TH = 1697198400
 DOORS = {Terrain.DOORWAY, Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR, Terrain.LOCKED_DOOR}
-ON_FOOT = costs_for(can_wish=False, load=0)
+ON_FOOT = costs_for(Abilities(), load=0)
+DIGGING = costs_for(Abilities(dig=True), load=0)
 
 
 def new_game(seed, rng="stock", clock=DEFAULT_CLOCK):
@@ -34,7 +38,7 @@ def new_game(seed, rng="stock", clock=DEFAULT_CLOCK):
 
 @functools.cache
 def run_with_wishes(rng, clock):
-    task = Task(new_game(7, rng, clock), ROUTE[:1], Parts())
+    task = Task(new_game(7, rng, clock), ROUTE.first(1), Parts())
     steps = itertools.count()
     report = ascend(task, 0, lambda: next(steps) > 5000, Listener())
     assert report.stalled_at is None
@@ -83,7 +87,7 @@ def test_the_keys_kept_are_the_keys_of_the_accepted_try(rng):
 @pytest.mark.parametrize("rng", RNG_MODES)
 def test_a_move_that_cannot_work_uses_its_tries_and_says_why(rng):
     reroller = Reroller()
-    move = Move("get wise", (command(b"s"),), (at_least(Gauge.EXPERIENCE_LEVEL, 30),), tries=5)
+    move = Move(Act.SEARCH, (command(b"s"),), (at_least(Gauge.EXPERIENCE_LEVEL, 30),), tries=5)
     assert reroller.play(with_wishes(rng), move) is None
     assert (reroller.tries, reroller.objection) == (5, "experience level")
 
@@ -110,7 +114,7 @@ def test_wishing_gets_what_was_asked(rng, clock):
     game.press("i")
     assert "Vorpal Blade" in "".join(game.screen)
     assert view.count(supplies.RISING) == 5
-    assert view.can_wish
+    assert view.count(supplies.BOTTLES)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -137,10 +141,10 @@ def test_a_path_crosses_a_room_diagonally_to_the_nearest_goal():
     assert view.way(ON_FOOT, (view.level.stairs_down, corner)) == (2, (corner,))
 
 
-def test_rock_is_a_way_only_for_a_hero_who_can_wish_for_digging():
+def test_rock_is_a_way_only_for_a_hero_who_can_dig():
     view = new_game(1)
     stone = view.level.squares_of(Terrain.STONE)
     rock = next(square for square in stone if not view.tile(square).undiggable)
     assert view.way(ON_FOOT, (rock,)) is None
-    assert view.way(costs_for(can_wish=True, load=0), (rock,)).squares[-1] == rock
-    assert view.way(costs_for(can_wish=True, load=0), (stone[-1],)) is None  # the map's edge
+    assert view.way(DIGGING, (rock,)).squares[-1] == rock
+    assert view.way(DIGGING, (stone[-1],)) is None  # the map's edge

@@ -10,6 +10,7 @@ from savescum.ascent.route import errands, start
 from savescum.ascent.route.destinations import parse_destination, route_to
 from savescum.ascent.route.goals import Goal, stand_on
 from savescum.ascent.tactics import moves
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import get
@@ -168,12 +169,13 @@ def _pressing(press: Press) -> moves.Move:
         raise InputError(f"a Press has at most {_MOST_ANSWERS} answers")
     want = press.want
     return moves.Move(
-        f"press {press.keys!r} {sorted(press.answers.items())}",
+        Act.PRESS,
         (moves.command(_encoded(press.keys)),),
         asides=tuple(moves.reply(_encoded(q), _encoded(keys)) for q, keys in press.answers.items()),
         tries=press.tries,
         careless=True,
         check=(lambda after: want(State(after.snapshot))) if want else None,
+        about=f"{press.keys!r} {sorted(press.answers.items())}",
     )
 
 

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterator
 
 from savescum.ascent.tactics import luck
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, command
 from savescum.ascent.tactics.situation import Rules, Situation
 from savescum.engine.machine import Machine, Snapshot, back_out
@@ -69,7 +70,7 @@ class Repairer:
         """The same moment under ever different luck, the fewest keys first."""
         yield start
         changes_level = any(name == "level" for name, _ in step.gains)
-        move = Move("repair", (command(b""),), changes_level=changes_level)
+        move = Move(Act.PRESS, (command(b""),), changes_level=changes_level)
         reroll, _ = luck.reroll_for(Situation(start, self._rules), move)
         keys, numbered = reroll
         machine = Machine(start)

@@ -1,6 +1,7 @@
 """Earn favour without killing: offer the unicorns of other gods (pray.c: dosacrifice)."""
 
 from savescum.ascent.tactics import gear, supplies, travel, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import get
@@ -38,5 +39,5 @@ def offer_unicorns(view: Situation) -> Moves:
     else:
         if view.on_floor(unicorn):
             better = at_least(Gauge.RECORD, hero.alignment_record + 1)
-            yield Move("offer a unicorn", (OFFER, answer(b"There ", b"y")), (better,), tries=3)
+            yield Move(Act.OFFER_UNICORN, (OFFER, answer(b"There ", b"y")), (better,), tries=3)
         yield from get(view, unicorn)

@@ -1,6 +1,7 @@
 """Kill monsters, or get them out of the way."""
 
 from savescum.ascent.tactics import gear, supplies
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Clause,
     Move,
@@ -44,14 +45,14 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     merciful = view.rules.keeps("pacifist")
     if not merciful:
-        yield Move(f"kill {foe.id}", blow, accept, (_dead(foe),), tries=tries)
+        yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, about=foe.id)
     wounded = between(Gauge.MONSTER_HIT_POINTS, merciful, foe.hit_points - 1, of=foe.id)
     badly = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - _HEAVY_BLOW, of=foe.id)
-    yield Move(f"wound {foe.id}", blow, early=(wounded,), prefer=(badly,))
+    yield Move(Act.WOUND, blow, early=(wounded,), prefer=(badly,), about=foe.id)
     # A foe whose life is saved comes back healed, but only once (mon.c: lifesaved_monster).
     if view.carrier(supplies.LIFE_SAVING):
         revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
-        yield Move(f"spend the amulet of {foe.id}", blow, early=(revived,), tries=8)
+        yield Move(Act.SPEND_AMULET, blow, early=(revived,), tries=8, about=foe.id)
 
 
 def best_weapon(view: Situation) -> Supply:
@@ -87,18 +88,18 @@ def _leave_to_others(view: Situation, foe: Monster) -> Moves:
         yield from gear.wear(view, supplies.CONFLICT)
         return
     if any(map(view.monster_on, around(foe.square))):
-        yield Move("look on", (command(b"s"),), (_dead(foe),), tries=40)
-        yield Move("look on longer", (command(b"2s"),), (_dead(foe),), tries=20)
+        yield Move(Act.LOOK_ON, (command(b"s"),), (_dead(foe),), tries=40)
+        yield Move(Act.LOOK_ON_LONGER, (command(b"2s"),), (_dead(foe),), tries=20)
     yield from using(
         view,
         supplies.CREATE_MONSTER,
-        lambda wand: Move("make a bystander", (command(b"z"), choose(wand))),
+        lambda wand: Move(Act.MAKE_BYSTANDER, (command(b"z"), choose(wand))),
     )
 
 
 def _throw(item: Item, keys: bytes, effect: Clause) -> Move:
     script = command(b"t"), choose(item), aim(keys)
-    return Move(f"throw {item.name}", script, early=(effect,), tries=200, spends=1)
+    return Move(Act.THROW, script, early=(effect,), tries=200, spends=1, about=item.name)
 
 
 def banish(view: Situation, square: int) -> Moves:

@@ -1,6 +1,7 @@
 """Drink, zap, wear, wield, pick up and drop."""
 
 from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Clause,
     Move,
@@ -46,7 +47,7 @@ def quaff(view: Situation, potion: Supply, *early: Clause) -> Moves:
     return using(
         view,
         potion,
-        lambda item: Move(f"drink {potion.name}", drinking(view, item), early=early),
+        lambda item: Move(Act.DRINK, drinking(view, item), early=early, about=potion.name),
     )
 
 
@@ -60,7 +61,9 @@ def zapping(wand: Item, keys: bytes) -> tuple[Step, ...]:
 
 def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
     return using(
-        view, wand, lambda item: Move(f"zap {wand.name} {keys!r}", zapping(item, keys), early=early)
+        view,
+        wand,
+        lambda item: Move(Act.ZAP, zapping(item, keys), early=early, about=f"{wand.name} {keys!r}"),
     )
 
 
@@ -74,9 +77,10 @@ def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Mo
     worn = [other for other in view.inventory if other.worn & slots]
     if len(worn) < room:
         yield Move(
-            f"put on {jewel.name}",
+            Act.PUT_ON,
             (command(b"P"), choose(item), answer(b"Which ring", b"l", if_asked=True)),
             accept=(at_least(Gauge.WORN, WORN_AMULET, of=item.id),),
+            about=jewel.name,
         )
     else:
         worn.sort(key=lambda other: (other.name in keep, other.name))
@@ -97,14 +101,15 @@ def _outermost(worn: list[Item]) -> Item:
 
 def _put_on_armor(item: Item) -> Move:
     worn = at_least(Gauge.WORN, 1, of=item.id)
-    return Move(f"wear {item.name}", (command(b"W"), choose(item)), (worn,))
+    return Move(Act.WEAR, (command(b"W"), choose(item)), (worn,), about=item.name)
 
 
 def take_off(item: Item) -> Move:
     return Move(
-        f"remove {item.name}",
+        Act.REMOVE,
         (command(b"T" if item.object_class == "armor" else b"R"), choose(item, if_asked=True)),
         accept=(exactly(Gauge.WORN, 0, of=item.id),),
+        about=item.name,
     )
 
 
@@ -124,15 +129,16 @@ def land(view: Situation) -> Moves:
 
 def wield(item: Item) -> Move:
     return Move(
-        f"wield {item.name}",
+        Act.WIELD,
         (command(b"w"), choose(item)),
         accept=(exactly(Gauge.WORN, WIELDED, of=item.id),),
+        about=item.name,
     )
 
 
 def unwield(item: Item) -> Move:
     return Move(
-        "empty the hands",
+        Act.EMPTY_HANDS,
         (command(b"w"), answer(b"What do you want to", b"-")),
         accept=(exactly(Gauge.WORN, 0, of=item.id),),
     )
@@ -140,10 +146,11 @@ def unwield(item: Item) -> Move:
 
 def drop(item: Item) -> Move:
     return Move(
-        f"drop {item.name}",
+        Act.DROP,
         (command(b"d"), choose(item)),
         accept=(exactly(Gauge.HOLDS, 0, of=item.id),),
         spends=item.quantity,
+        about=item.name,
     )
 
 
@@ -182,10 +189,10 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
     if in_pit and not view.hero.troubles & Trouble.TRAPPED:
         # The bottom is out of reach from the edge (pickup.c: pickup_checks).
         down = at_least(Gauge.TROUBLES, 1, of=Trouble.TRAPPED)
-        yield Move("climb into the pit", (command(b">"),), (down,), allows=Trouble.TRAPPED)
+        yield Move(Act.CLIMB_INTO_PIT, (command(b">"),), (down,), allows=Trouble.TRAPPED)
         return
     yield Move(
-        f"pick up {supply.name}",
+        Act.PICK_UP,
         (
             command(b","),
             (PromptKind.MENU, b"", b":", True),
@@ -195,4 +202,5 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
         spends=0 if item.object_class == "potion" else -1,
         curses=sum(other.blessing < 0 for other in view.pile(item.square)),
+        about=supply.name,
     )

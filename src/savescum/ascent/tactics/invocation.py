@@ -1,6 +1,7 @@
 """Open the way to Moloch's Sanctum (spell.c: deadbook)."""
 
 from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import using
@@ -25,14 +26,14 @@ def invoke(view: Situation) -> Moves:
     elif view.hero.square != view.level.vibrating_square:
         yield from walking.go_to(view, (view.level.vibrating_square,))
     elif not candelabrum.lit:
-        yield Move("light the Candelabrum", gear.applying(candelabrum))
+        yield Move(Act.LIGHT_CANDELABRUM, gear.applying(candelabrum))
     else:
         # One move, since the ringing is good for only four turns.
         invoked = at_least(Gauge.DEEDS, 1, of=Deed.INVOKED)
-        read = Move("read the Book", (command(b"r"), choose(book)), (invoked,))
-        yield Move("ring the Bell", gear.applying(bell), then=read)
+        read = Move(Act.READ_BOOK, (command(b"r"), choose(book)), (invoked,))
+        yield Move(Act.RING_BELL, gear.applying(bell), then=read)
 
 
 def _attach(candles: Item) -> Move:
     script = *gear.applying(candles), answer(b"Attach", b"y")
-    return Move("attach the candles", script, spends=_CANDLES_NEEDED)
+    return Move(Act.ATTACH_CANDLES, script, spends=_CANDLES_NEEDED)

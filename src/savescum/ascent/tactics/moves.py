@@ -1,6 +1,7 @@
 """A move: what to type at which prompt, and what must be true afterwards."""
 
-from collections.abc import Callable, Iterator
+import enum
+from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from savescum.engine.views.gauges import Gauge
@@ -84,7 +85,7 @@ Check = Callable[["Situation"], bool]
 class Move(NamedTuple):
     """Besides its own clauses, every move must leave the hero safe (see safety.py)."""
 
-    why: str
+    act: enum.Enum  # an Act, or one that a source of supplies adds
     script: tuple[Step, ...]
     accept: tuple[Clause, ...] = ()
     early: tuple[Clause, ...] = ()  # tested before the monsters get their turn
@@ -101,6 +102,12 @@ class Move(NamedTuple):
     ends_at: Step = command(b"")
     then: "Move | None" = None  # carries on from `ends_at`, with re-rolls of its own
     check: Check | None = None  # for what clauses cannot say
+    about: Hashable = None  # the monster, item or square, if that makes it another move
+
+    @property
+    def why(self) -> str:
+        """A label for people. Nothing in a run depends on it."""
+        return str(self.act.value).format(self.about)
 
 
 Moves = Iterator[Move]

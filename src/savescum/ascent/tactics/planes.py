@@ -1,6 +1,7 @@
 """Cross the Elemental Planes, and offer the Amulet."""
 
 from savescum.ascent.tactics import altars, combat, costs, supplies, travel, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, at_most, choose, exactly
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed, Terrain, TrapKind, Trouble
@@ -29,7 +30,7 @@ def _swim(view: Situation, arrivals: travel.Arrivals) -> Moves:
     away = distance(view.hero.square, portal)
     ahead = sorted(around(view.hero.square), key=lambda square: _remoteness(square, portal))[:3]
     strokes = [
-        Move(f"swim to {square}", walking.stepping(view, square), allows=Trouble.UNDERWATER)
+        Move(Act.SWIM, walking.stepping(view, square), allows=Trouble.UNDERWATER, about=square)
         for square in ahead
         if not view.monster_on(square) and view.level.terrain[square] != Terrain.STONE
     ]
@@ -58,7 +59,7 @@ def offer_amulet(view: Situation) -> Moves:
     elif amulet := view.carried(supplies.AMULET):
         not_a_corpse = answer(b"There ", b"n", if_asked=True)
         yield Move(
-            "offer the Amulet",
+            Act.OFFER_AMULET,
             (altars.OFFER, *[not_a_corpse] * 8, choose(amulet)),
             (at_least(Gauge.DEEDS, 1, of=Deed.ASCENDED),),
             tries=2,

@@ -1,6 +1,7 @@
 """Become worthy of the Quest, and be given it (quest.c: chat_with_leader)."""
 
 from savescum.ascent.tactics import combat, gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Move,
     Moves,
@@ -32,7 +33,7 @@ def pass_time(view: Situation, until_turn: int) -> Moves:
         yield from combat.strike(view, enemy.square, enemy)
     turn = view.hero.turn
     search = command(b"%ds" % min(_TURNS_AT_A_TIME, until_turn - turn))
-    wait = Move("pass the time", (search,), (at_least(Gauge.TURN, turn + 1),), tries=4)
+    wait = Move(Act.PASS_TIME, (search,), (at_least(Gauge.TURN, turn + 1),), tries=4)
     # Every monster slows every turn, here and in each replay, so luck is spent on having none.
     no_newcomers = at_most(Gauge.MONSTERS, view.gauge(Gauge.MONSTERS))
     yield wait._replace(early=(no_newcomers,), watching=True, tries=24)
@@ -54,7 +55,7 @@ def earn_favour(view: Situation) -> Moves:
 
     def summon(wand: Item) -> Move:
         script = command(b"z"), choose(wand)
-        return Move("make a monster", script, tries=40, check=lambda after: bool(_sinners(after)))
+        return Move(Act.MAKE_MONSTER, script, tries=40, check=lambda after: bool(_sinners(after)))
 
     better = at_least(Gauge.RECORD, view.hero.alignment_record + 1)
     for sinner in _sinners(view)[:1]:
@@ -75,6 +76,6 @@ def meet_leader(view: Situation) -> Moves:
     leader = view.monster_of(view.rules.dungeon.leader_species)
     if leader and view.hero.square in around(leader.square):
         chat = command(b"\xe3"), answer(b"Talk to whom", direction(view.hero.square, leader.square))
-        yield Move("chat", chat, (exactly(Gauge.DEEDS, Deed.GOT_QUEST, of=Deed.GOT_QUEST),))
+        yield Move(Act.CHAT, chat, (exactly(Gauge.DEEDS, Deed.GOT_QUEST, of=Deed.GOT_QUEST),))
     elif leader:
         yield from walking.go_to(view, around(leader.square))

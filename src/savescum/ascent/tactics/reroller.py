@@ -54,7 +54,9 @@ class Reroller:
         if move.ends_at[0] == PromptKind.COMMAND and not move.careless:
             accept += safety.clauses(before, move)
             prefer += safety.preferences(before, move)
-        roll = view.rolls_used.get(move.why, first_roll)
+        # A move that is offered again carries on from the rolls that it has had here.
+        key = move.act, move.about
+        roll = view.rolls_used.get(key, first_roll)
         if roll < 0 or (luck.costs_turns(reroll) and (roll or self._dice.random() < _DAWDLING)):
             roll = self._dice.choice(_PAUSES)
         choosy = not luck.costs_turns(reroll)
@@ -67,7 +69,7 @@ class Reroller:
                 min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
                 move.lucky_draw, health,
             )  # fmt: skip
-            view.rolls_used[move.why] = roll
+            view.rolls_used[key] = roll
             self.tries += tries
             self.keys_tried += keys
             if snapshot is None:

@@ -1,6 +1,6 @@
 """What a tactic is shown: one moment of the game, and the rules it is played under."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from savescum.ascent.tactics import supplies
@@ -58,7 +58,7 @@ class Situation(Glance):
         Glance.__init__(self, snapshot)
         self.rules = rules
         self.can = rules.source.abilities(self)
-        self.rolls_used: dict[str, int] = {}
+        self.rolls_used: dict[Hashable, int] = {}
 
     def is_on(self, special_level: str) -> bool:
         return self.hero.level == self.rules.dungeon.special_levels.get(special_level)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Check,
     Move,
@@ -148,7 +149,7 @@ def take(view: Situation, leg: Leg, arrivals: Arrivals) -> Moves:
 
 def _changing_level(leg: Leg, *script: Step) -> Move:
     arrived = exactly(Gauge.LEVEL, leg.to)
-    return Move(f"leave by {leg.means}", script, (arrived,), changes_level=True)
+    return Move(Act.LEAVE, script, (arrived,), changes_level=True, about=leg.means)
 
 
 def _read_scroll(view: Situation, leg: Leg) -> Moves:

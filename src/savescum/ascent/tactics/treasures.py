@@ -1,6 +1,7 @@
 """Take a treasure from the monster that keeps it."""
 
 from savescum.ascent.tactics import combat, costs, gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_most, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import using
@@ -97,7 +98,7 @@ def seize(view: Situation, treasure: Supply) -> Moves:
         yield from _wake(view, treasure, by_quake=bool(spots))
     else:
         beside = at_most(Gauge.MONSTER_DISTANCE, 1, of=keeper.id)
-        yield Move("await the keeper", (command(b"s"),), (beside,), tries=10)
+        yield Move(Act.AWAIT_KEEPER, (command(b"s"),), (beside,), tries=10)
 
 
 def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
@@ -107,10 +108,10 @@ def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
 
     def beat(drum: Item) -> Move:
         script = *gear.applying(drum), answer(b"Improvise", b"y", if_asked=True)
-        return Move("beat the drum", script, check=awake)
+        return Move(Act.BEAT_DRUM, script, check=awake)
 
     def aggravate(potion: Item) -> Move:
-        return Move("wake the level", gear.drinking(view, potion), check=awake)
+        return Move(Act.WAKE_LEVEL, gear.drinking(view, potion), check=awake)
 
     return (
         using(view, supplies.DRUM, beat)

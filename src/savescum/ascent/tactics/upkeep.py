@@ -1,6 +1,7 @@
 """Look after the hero, whatever the goal."""
 
 from savescum.ascent.tactics import combat, gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command, exactly
 from savescum.ascent.tactics.safety import harmless_troubles
 from savescum.ascent.tactics.situation import Situation
@@ -43,10 +44,10 @@ def nourish(view: Situation) -> Moves:
         not_off_the_floor = answer(b"There ", b"n", if_asked=True)
         for food in (item for item in view.inventory if item.name in _VEGAN_FOOD):
             script = command(b"e"), *[not_off_the_floor] * 4, choose(food)
-            yield Move(f"eat {food.name}", script, fed, tries=6)
+            yield Move(Act.EAT, script, fed, tries=6, about=food.name)
     if not keeps("atheist") and nutrition < _WEAK:
         script = command(b"\xf0"), answer(b"Are you sure", b"y", if_asked=True)
-        yield Move("pray", script, fed, tries=3)
+        yield Move(Act.PRAY, script, fed, tries=3)
 
 
 def shed_load(view: Situation) -> Moves:
@@ -81,7 +82,7 @@ def slay_wizard(view: Situation) -> Moves:
 
 def wait_out_troubles(view: Situation) -> Moves:
     if view.hero.troubles & _PASSING & ~harmless_troubles(view):
-        yield Move("wait to recover", (command(b"20s"),))
+        yield Move(Act.RECOVER, (command(b"20s"),))
 
 
 def break_free(view: Situation) -> Moves:
@@ -99,4 +100,4 @@ def fight_back(view: Situation) -> Moves:
 
 
 def wait(_view: Situation) -> Moves:
-    yield Move("wait", (command(b"s"),), tries=8, allows=walking.HINDRANCES)
+    yield Move(Act.WAIT, (command(b"s"),), tries=8, allows=walking.HINDRANCES)

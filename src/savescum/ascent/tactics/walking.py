@@ -3,6 +3,7 @@
 from itertools import takewhile
 
 from savescum.ascent.tactics import combat, costs, gear, supplies
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Move,
     Moves,
@@ -75,7 +76,7 @@ def _stride(view: Situation, path: tuple[int, ...]) -> Moves:
     ahead = list(takewhile(lambda at: is_clear(view, at) and at not in traps, path[:length]))
     if len(ahead) > 1:
         script = tuple(map(_step, (view.hero.square, *ahead), ahead))
-        yield Move("stride", script, (exactly(Gauge.SQUARE, ahead[-1]),), tries=2)
+        yield Move(Act.STRIDE, script, (exactly(Gauge.SQUARE, ahead[-1]),), tries=2)
 
 
 def with_control(view: Situation, moves: Moves) -> Moves:
@@ -103,7 +104,7 @@ def _teleport(view: Situation, goal: int) -> Moves:
             view,
             supplies.TELEPORTATION,
             lambda wand: Move(
-                "teleport",
+                Act.TELEPORT,
                 (*gear.zapping(wand, b"."), point),
                 early=(exactly(Gauge.SQUARE, spots[0]),),
                 tries=8,
@@ -132,10 +133,10 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from _get_past(view, square, monster, goal)
     elif view.hero.troubles & Trouble.TRAPPED:
         looser = at_most(Gauge.TRAP_GRIP, view.gauge(Gauge.TRAP_GRIP) - 1)
-        yield Move("pull free", stepping(view, square), early=(looser,), allows=HINDRANCES)
+        yield Move(Act.PULL_FREE, stepping(view, square), early=(looser,), allows=HINDRANCES)
     elif terrain == Terrain.CLOSED_DOOR:
         opening = command(b"o"), aim(direction(view.hero.square, square))
-        yield Move("open", opening, early=(_opened(square),))
+        yield Move(Act.OPEN, opening, early=(_opened(square),))
         yield from _break_through(view, square)
     elif terrain in costs.ROCK or terrain in costs.SHUT:
         yield from _break_through(view, square)
@@ -144,7 +145,9 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
     elif view.tile(square).boulder and view.can.banish:
         yield from combat.banish(view, square)
     else:
-        yield Move("step", stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16)
+        yield Move(
+            Act.STEP, stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16
+        )
         if view.tile(square).boulder:
             # With nothing at all, the hero can squeeze past (hack.c: moverock).
             yield from gear.strip(view)
@@ -163,7 +166,7 @@ def _struggle(view: Situation, square: int) -> Move:
     # A hole in the only way has to be fallen through.
     falls = not view.can.levitate and square in view.traps(TrapKind.HOLE, TrapKind.TRAP_DOOR)
     return Move(
-        "struggle", stepping(view, square), prefer=(free,), allows=HINDRANCES, changes_level=falls
+        Act.STRUGGLE, stepping(view, square), prefer=(free,), allows=HINDRANCES, changes_level=falls
     )
 
 
@@ -176,19 +179,19 @@ def _break_through(view: Situation, square: int) -> Moves:
     if view.can.dig:
         yield from gear.zap(view, supplies.DIGGING, keys, _opened(square))
     elif view.level.terrain[square] in (Terrain.LOCKED_DOOR, Terrain.CLOSED_DOOR):
-        yield Move("kick", (command(b"\x04"), aim(keys)), early=(_opened(square),), tries=60)
+        yield Move(Act.KICK, (command(b"\x04"), aim(keys)), early=(_opened(square),), tries=60)
     else:
         found = at_least(Gauge.TERRAIN, Terrain.DOORWAY, of=square)
-        yield Move("search", (command(b"s"),), early=(found,), tries=60)
+        yield Move(Act.SEARCH, (command(b"s"),), early=(found,), tries=60)
 
 
 def _get_past(view: Situation, square: int, monster: Monster, goal: int) -> Moves:
     if monster.tame:
         swap = command(direction(view.hero.square, square))
-        yield Move("swap places", (swap,), early=(exactly(Gauge.SQUARE, square),))
+        yield Move(Act.SWAP_PLACES, (swap,), early=(exactly(Gauge.SQUARE, square),))
     if monster.peaceful:
         gone = exactly(Gauge.OCCUPIED, 0, of=square)
-        yield Move("give way", (command(b"s"),), accept=(gone,), tries=8)
+        yield Move(Act.GIVE_WAY, (command(b"s"),), accept=(gone,), tries=8)
         if monster.species == view.rules.dungeon.leader_species:
             return
     if _in_line(view.hero.square, square, goal) and _holds_prize(view, goal):
@@ -213,4 +216,4 @@ def step_aside(view: Situation) -> Moves:
     for square in around(view.hero.square):
         if is_clear(view, square) and square not in traps:
             arrived = exactly(Gauge.SQUARE, square)
-            yield Move(f"step to {square}", stepping(view, square), early=(arrived,), tries=4)
+            yield Move(Act.STEP_TO, stepping(view, square), early=(arrived,), tries=4, about=square)

@@ -7,7 +7,7 @@ from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
-from savescum.ascent.wishes.wishing import saying, summon_djinni
+from savescum.ascent.wishes.wishing import WishAct, saying, summon_djinni
 from savescum.engine.views import Item
 from savescum.engine.views.items import (
     WORN_BOOTS,
@@ -83,7 +83,7 @@ class Wishlist:
 
     def _sample(self, text: str) -> list[Item]:
         granted = []
-        request = Move("try a wish", (saying(text.encode()),), tries=1, careless=True)
+        request = Move(WishAct.TRY_OUT, (saying(text.encode()),), tries=1, careless=True)
         for prompt in self._prompts:
             asked = Situation(prompt, self._view.rules)
             for _ in range(_WISHES_EACH):

@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import combat, luck, supplies, travel, walking
 from savescum.ascent.tactics.moves import Check, Move, Moves, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
-from savescum.ascent.wishes.wishing import AT_WISH, wish
+from savescum.ascent.wishes.wishing import AT_WISH, WishAct, wish
 from savescum.engine.views import Terrain
 from savescum.engine.views.gauges import Gauge
 
@@ -61,7 +61,7 @@ def first_wish(view: Situation) -> Moves:
 def _drink(view: Situation) -> Moves:
     free = luck.rolls_are_free(view)
     yield Move(
-        "drink from the fountain",
+        WishAct.DRINK,
         (command(b"q"), answer(b"Drink from the fountain", b"y")),
         tries=2000 if free else _TURNS_AT_A_TIME,
         ends_at=AT_WISH,
@@ -70,4 +70,4 @@ def _drink(view: Situation) -> Moves:
     for enemy in combat.enemies_beside(view):
         yield from combat.strike(view, enemy.square, enemy)
     later = at_least(Gauge.TURN, view.hero.turn + 1)
-    yield Move("let the luck turn", (command(b"%ds" % _TURNS_AT_A_TIME),), (later,))
+    yield Move(WishAct.LINGER, (command(b"%ds" % _TURNS_AT_A_TIME),), (later,))

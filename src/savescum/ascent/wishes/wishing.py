@@ -1,5 +1,6 @@
 """Get anything by wishing: each blessed smoky potion holds a djinni, given enough luck."""
 
+import enum
 from collections.abc import Mapping
 
 from savescum.ascent.tactics import luck, supplies
@@ -31,6 +32,15 @@ _BLESSING_WORDS = {
 }
 
 
+@enum.unique
+class WishAct(enum.Enum):
+    DRINK = "drink from the fountain"
+    LINGER = "let the luck turn"
+    SUMMON = "summon a djinni"
+    TRY_OUT = "try a wish"
+    WISH = "wish for {}"
+
+
 def wording(view: Situation, supply: Supply) -> bytes:
     if supply.text:
         return supply.text.encode()
@@ -57,7 +67,7 @@ def saying(words: bytes) -> Step:
 def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     """The second half of a move: what to say at the wish prompt."""
     if supply.species:
-        return Move(f"wish for a {supply.species}", (saying(wording(view, supply)),))
+        return Move(WishAct.WISH, (saying(wording(view, supply)),), about=f"a {supply.species}")
     wanted = view.count(supply) + supply.amount
     is_bottles = supply.name == supplies.BOTTLES.name
     if is_bottles:
@@ -68,12 +78,13 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     is_gear = names().object_classes[view.rules.kinds.type_of(supply)] not in _USED_UP
     gear_gained = supply.amount if is_gear else 0
     return Move(
-        f"wish for {supply.artifact or supply.name}",
+        WishAct.WISH,
         (saying(wording(view, supply)),),
         early=tuple(granted),
         tries=200 if view.hero.luck < 0 else 80,
         spends=-gear_gained,
         curses=gear_gained if CURSED in supply.blessings else 0,
+        about=supply.artifact or supply.name,
     )
 
 
@@ -104,12 +115,13 @@ def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> M
     bottle = view.carried(supplies.BOTTLES)
     assert bottle is not None
     return Move(
-        request.why if request else "summon a djinni",
+        request.act if request else WishAct.SUMMON,
         drinking(view, bottle),
         tries=tries,
         lucky_draw=_djinni_odds(view),
         ends_at=AT_WISH,
         then=request,
+        about=request and request.about,
     )
 
 
