@@ -15,7 +15,7 @@ from savescum.ascent.route.ascent import Report, Task
 from savescum.ascent.route.checked import checked_ascent
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.ascent.route.destinations import CHOICES, parse_destination, route_to
-from savescum.ascent.route.kit import kit_at
+from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.plan import MILESTONES
 from savescum.cli import destination, origin
 from savescum.cli.progress import Progress
@@ -112,6 +112,9 @@ def command(
     Exits 0 if the goal was reached, 1 if not, and 2 for bad input.
     """
     started = time.perf_counter()
+    # Nothing that the search makes is in a cycle. Freezing spares the collection at exit, too.
+    gc.disable()
+    gc.freeze()
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     conducts, until = parse_conducts(conduct), parse_destination(until)
@@ -123,15 +126,18 @@ def command(
         destination.check(tree)
         if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
             raise InputError("--tree needs a file of its own")
-    view, items = kit_at(start.situation_after(run, conducts), kit_file)
-    route = route_to(until, view.rules.dungeon, items)
+    view = start.situation_after(run, conducts)
+    kit: tuple[Milestone, ...] = ()
+    if kit_file is not None:
+        from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
+
+        view, kit = kit_at(view, kit_file)
+    route = route_to(until, view.rules.dungeon, kit)
     task = Task(view, route, Parts(**dict.fromkeys(without, False)), recorded=tree is not None)
 
     progress = Progress(route.names, quiet=as_json)
     progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
     stop = _Stop(started + time_limit)
-    # Nothing that the search makes is in a cycle.
-    gc.disable()
     report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
     path = destination.save(report.run, out)
     if tree and report.tree:

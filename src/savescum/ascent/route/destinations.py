@@ -2,7 +2,6 @@
 
 import re
 
-from savescum.ascent.route import kit
 from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_level
 from savescum.ascent.route.plan import MILESTONES, ROUTE
 from savescum.engine.views import Dungeon
@@ -43,18 +42,18 @@ def _level_of(place: str, dungeon: Dungeon) -> int:
     return depth if depth < dungeon.depth(valley) else valley + depth - dungeon.depth(valley)
 
 
-def route_to(destination: str, dungeon: Dungeon, items: kit.Kit = ()) -> Route:
-    gather = (kit.gathering(items),) if items else ()
-    equip = (kit.equipping(items),) if items and destination != MILESTONES[-1] else ()
+def route_to(destination: str, dungeon: Dungeon, kit: tuple[Milestone, ...] = ()) -> Route:
+    """`kit` is the two milestones of a kit, if there is one: gathering it, and putting it on."""
+    gather, equip = kit[:1], kit[1:] if destination != MILESTONES[-1] else ()
     if destination in MILESTONES:
         stops = ROUTE.milestones[: MILESTONES.index(destination) + 1]
         # Any earlier, and the route would put its own outfit back on.
         dressed = MILESTONES.index("level-14") + 1
-        if items and "outfit" in (stop.name for stop in stops):
+        if kit and "outfit" in (stop.name for stop in stops):
             stops = ROUTE.milestones[: max(len(stops), dressed)]
         return ROUTE.through(*stops[:dressed], *gather, *stops[dressed:], *equip)
     there = reach_level(_level_of(destination, dungeon))
-    wishes = SUPPLIED.met if items else either(there.met, SUPPLIED.met)
+    wishes = SUPPLIED.met if kit else either(there.met, SUPPLIED.met)
     return ROUTE.through(
         Milestone("wishes", wishes, (SUPPLIED,)),
         *gather,

@@ -22,7 +22,7 @@ from savescum.ascent.tactics.source import can_get, using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Gauge, Property
-from savescum.engine.views.items import WIELDED
+from savescum.engine.views.items import CURSED, WIELDED
 
 Effort = Callable[[Situation], int]
 
@@ -179,7 +179,7 @@ def _hasted(view: Situation) -> bool:
 def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
     if not view.can.dress or view.rules.keeps("nudist"):
         return []
-    stuck = sum(item.worn for item in view.inventory if item.blessing < 0)
+    stuck = sum(item.worn for item in view.inventory if item.blessing == CURSED)
     return [
         armor
         for armor in outfits.get(view.rules.role, outfits["any"])

@@ -57,14 +57,13 @@ class Entry(NamedTuple):
 Kit = tuple[Entry, ...]
 
 
-def kit_at(view: Situation, source: str | None) -> tuple[Situation, Kit]:
-    """The kit in a file, and the same moment under rules that keep it from being dropped."""
-    if source is None:
-        return view, ()
+def kit_at(view: Situation, source: str) -> tuple[Situation, tuple[Milestone, ...]]:
+    """The same moment under rules that keep a file's kit from being dropped, and its milestones."""
     lines = _read_lines(source)
     kit = _resolve(lines, wishlist_from(view))
     keepsakes = view.rules.keepsakes.union(entry.supply.name for entry in kit)
-    return Situation(view.snapshot, view.rules._replace(keepsakes=keepsakes)), kit
+    rules = view.rules._replace(keepsakes=keepsakes)
+    return Situation(view.snapshot, rules), (_gathering(kit), _equipping(kit))
 
 
 def _read_lines(source: str) -> list[tuple[str, str]]:
@@ -125,7 +124,7 @@ def _chores(view: Situation, kit: Kit) -> list[Entry]:
     return missing + sorted(armor, key=lambda entry: -entry.supply.displaces.bit_count())
 
 
-def gathering(kit: Kit) -> Milestone:
+def _gathering(kit: Kit) -> Milestone:
     def tactic(view: Situation) -> Moves:
         supply, needed, _ = _chores(view, kit)[0]
         if view.count(supply) < needed or not view.carried(supply):
@@ -141,7 +140,7 @@ def gathering(kit: Kit) -> Milestone:
     return Milestone("kit", done, (Goal(done, tactic, lambda view: len(_chores(view, kit))),))
 
 
-def equipping(kit: Kit) -> Milestone:
+def _equipping(kit: Kit) -> Milestone:
     """Last of all, since the journey needs the hero's hands and neck for things of its own."""
 
     def unworn(view: Situation) -> list[Supply]:

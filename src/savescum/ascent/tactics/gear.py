@@ -20,7 +20,7 @@ from savescum.ascent.tactics.source import get, using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
-from savescum.engine.views.items import READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
+from savescum.engine.views.items import CURSED, READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
 from savescum.engine.views.prompt import PromptKind
 
 _LAST_OFF = frozenset((supplies.SLOW_DIGESTION.name,))
@@ -201,6 +201,6 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         ),
         accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
         spends=0 if item.object_class == "potion" else -1,
-        curses=sum(other.blessing < 0 for other in view.pile(item.square)),
+        curses=sum(other.blessing == CURSED for other in view.pile(item.square)),
         about=supply.name,
     )

@@ -8,7 +8,7 @@ from savescum.ascent.tactics.source import Source
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.machine import Snapshot
 from savescum.engine.views import Dungeon, Item, Monster
-from savescum.engine.views.gauges import Gauge, kind_of
+from savescum.engine.views.gauges import Gauge, kind_of, read_gauge
 from savescum.engine.views.glance import Glance
 from savescum.engine.views.items import BLESSED
 from savescum.engine.views.names import names
@@ -64,7 +64,7 @@ class Situation(Glance):
         return self.hero.level == self.rules.dungeon.special_levels.get(special_level)
 
     def count(self, supply: Supply) -> int:
-        return self.gauge(Gauge.CARRIED, self.rules.kinds[supply])
+        return read_gauge(self.snapshot, Gauge.CARRIED, self.rules.kinds[supply])
 
     def carried(self, supply: Supply) -> Item | None:
         return self._first_serving(self.inventory_of_kind(self.rules.kinds[supply]), supply)

@@ -47,6 +47,8 @@ def _lineage(dungeon: Dungeon, level: int) -> Iterator[int]:
 
 def _waypoints(dungeon: Dungeon, here: int, target: int) -> list[int]:
     """The ends of each stretch within one branch, from here to the target."""
+    if branch_of(here) == branch_of(target):
+        return [here, target]
     ahead = {branch_of(level): level for level in _lineage(dungeon, target)}
     points = [here]
     while branch_of(points[-1]) not in ahead:

@@ -8,6 +8,7 @@ from savescum.ascent.tactics.source import using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item, Monster, Terrain
 from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.items import CURSED
 from savescum.engine.views.squares import around, distance
 
 _TEMPLE_FLOOR = (Terrain.FLOOR, Terrain.ALTAR)
@@ -37,7 +38,7 @@ def out_of_reach(view: Situation, treasure: Supply) -> str | None:
     if saved and saved[0] == keeper_of(view, treasure):
         return "a keeper would survive the thrown blade"
     # The Book is made cursed once in 34 (mkobj.c: mksobj), and then opens nothing.
-    useless = item.blessing < 0 and treasure != supplies.AMULET
+    useless = item.blessing == CURSED and treasure != supplies.AMULET
     return f"the {treasure.name} is cursed" if useless else None
 
 

@@ -55,9 +55,9 @@ def can_teleport(view: Situation) -> bool:
 
 
 def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
-    way = way_to(view, goals)
     if not goals:
         return
+    way = way_to(view, goals)
     if can_teleport(view) and (way is None or way.cost > costs.STEP * _WORTH_TELEPORTING):
         yield from _teleport(view, way.squares[-1] if way else goals[0])
     if way is None and view.hero.load > costs.WIDEST_LOAD:

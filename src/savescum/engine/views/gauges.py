@@ -3,6 +3,11 @@
 import enum
 from collections.abc import Iterable
 
+from savescum.engine import _native
+
+# Given a snapshot, a Gauge and its argument.
+read_gauge = _native.gauge
+
 
 class Gauge(enum.IntEnum):
     """Where a gauge takes an argument, the comment says what."""

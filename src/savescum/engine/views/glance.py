@@ -1,11 +1,15 @@
 """The views of one moment that a search needs: narrow questions, quickly answered."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from savescum.engine import _native
 from savescum.engine.views import Hero, Item, Level, Monster, TrapKind
-from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.gauges import Gauge, Property, read_gauge
+
+# Item._make, but all in C: a search reads the pack at most moves.
+_item: Callable[[tuple[int, ...]], Item] = functools.partial(tuple.__new__, Item)
 
 
 class Tile(NamedTuple):
@@ -37,7 +41,7 @@ class Glance:
     @property
     def inventory(self) -> list[Item]:
         if self._inventory is None:
-            self._inventory = list(map(Item._make, _native.inventory(self.snapshot)))
+            self._inventory = list(map(_item, _native.inventory(self.snapshot)))
         return self._inventory
 
     @property
@@ -47,31 +51,32 @@ class Glance:
         return self._level
 
     def gauge(self, gauge: Gauge, of: int = 0) -> int:
-        return _native.gauge(self.snapshot, gauge, of)
+        return read_gauge(self.snapshot, gauge, of)
 
     def has(self, power: Property) -> bool:
-        return bool(self.gauge(Gauge.PROPERTY, power))
+        return bool(read_gauge(self.snapshot, Gauge.PROPERTY, power))
 
     def type_that_looks(self, appearance: str) -> int:
         return _native.appearances(self.snapshot).index(appearance)
 
     def inventory_of_kind(self, kind: int) -> Iterator[Item]:
-        return map(Item._make, _native.inventory_of_kind(self.snapshot, kind))
+        return map(_item, _native.inventory_of_kind(self.snapshot, kind))
 
     def floor_of_kind(self, kind: int) -> Iterator[Item]:
-        return map(Item._make, _native.floor_of_kind(self.snapshot, kind))
+        return map(_item, _native.floor_of_kind(self.snapshot, kind))
 
     def carrier_of_type(self, object_type: int) -> tuple[Monster, Item] | None:
         found = _native.carrier_of_type(self.snapshot, object_type)
-        return found and (Monster._make(found[0]), Item._make(found[1]))
+        return found and (Monster._make(found[0]), _item(found[1]))
 
     def pile(self, square: int) -> list[Item]:
-        return list(map(Item._make, _native.pile_on(self.snapshot, square)))
+        return list(map(_item, _native.pile_on(self.snapshot, square)))
 
     def monster_on(self, square: int) -> Monster | None:
         """A long worm met by its tail is given as being there, since a blow there hits it."""
         record = _native.monster_on(self.snapshot, square)
-        return Monster._make(record)._replace(square=square) if record else None
+        monster = Monster._make(record) if record else None
+        return monster._replace(square=square) if monster and monster.square != square else monster
 
     def monster_of(self, species: int) -> Monster | None:
         record = _native.monster_of_species(self.snapshot, species)
