@@ -8,8 +8,8 @@ from savescum.engine.machine import Machine, Snapshot, back_out
 from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.glance import Glance
-from savescum.engine.views.hero import CONDUCTS
 from savescum.errors import InputError
+from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.options import DEBUG_MODE, option_name
 from savescum.runs.run import RngMode, Run
 

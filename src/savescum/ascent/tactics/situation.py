@@ -12,8 +12,8 @@ from savescum.engine.views.gauges import Gauge, kind_of, read_gauge
 from savescum.engine.views.glance import Glance
 from savescum.engine.views.items import BLESSED
 from savescum.engine.views.names import names
-from savescum.runs.run import RngMode
 from savescum.nethack.conducts import CONDUCTS
+from savescum.runs.run import RngMode
 
 
 class Kinds(dict[Supply, int]):
