@@ -114,6 +114,7 @@ def test_a_forged_chain_is_caught_by_replay(game, number, fields, fault):
         {"death": "ascended"},
         {"progress": 0.9},
         {"experience": 14, "progress": progress(1, 14)},
+        {"places": ["Home 1"], "progress": progress(1, 1, places=["Home 1"])},
     ],
     ids=lambda claim: next(iter(claim)),
 )

@@ -14,9 +14,11 @@ from agent_games import (
     on_both_backends,
     play,
 )
+from piloting import terminal
 from terminals import Viewer
 
 from savescum import InputError, SavescumError
+from savescum.fair.pilot import Pilot
 from savescum.harness.serving import keeper
 from savescum.support.database import locked
 from savescum.support.spelling import unspell
@@ -170,3 +172,23 @@ def test_watch_moves_on_to_the_next_game_of_a_folder(tmp_path, last_call):
         assert viewer.exit_code() == 130
     finally:
         viewer.close()
+
+
+def test_the_shell_and_python_play_the_same_game(savescum, tmp_path):
+    seed = 10107497693064722846
+    game = terminal(seed)
+    pilot = Pilot(game)
+    savescum("game", "new", "--seed", seed, "--dir", "g")
+    for intent in ("survey", "explore 20", "search 5", "explore", "survey", "explore", "descend"):
+        report = pilot.do(intent).text()
+        assert savescum("game", "do", intent)[1] == f"{report}\n{pilot.look().text()}\n"
+        assert savescum("game", "look")[1] == f"{pilot.look().text()}\n"
+    assert "".join(event["keys"] for event in events(tmp_path / "g", "keys")) == game.to_run().keys
+
+
+def test_the_score_of_a_game_that_is_given_up(savescum):
+    savescum("game", "new", "--seed", 3, "--dir", "g")
+    shown = savescum("game", "do", "explore")[1]
+    assert "St:18/" in shown, "so that the score is at the edge of the screen"
+    assert "score 7," in savescum("game", "end")[1]
+    assert savescum("audit", "g")[0] == 0

@@ -11,7 +11,7 @@ from savescum import InputError
 from savescum.fair.pilot import Pilot
 from savescum.fair.registry import Registry
 from savescum.fair.scripted import Scripted
-from savescum.fair.skills import eating, gear, walking
+from savescum.fair.skills import eating, using, walking
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.perception import perceive
@@ -129,7 +129,7 @@ def test_every_decision_has_a_reason_and_reads_back_from_its_text():
     [
         (walking.travel.intent(grid.square_at(40, 12)), "travel 40,12"),
         (eating.eat.intent(square=grid.square_at(3, 4)).insisting(), "eat! 3,4"),
-        (gear.zap.intent("f", ">"), "zap f >"),
+        (using.zap.intent("f", ">"), "zap f >"),
     ],
 )
 def test_an_intent_is_written_as_a_person_would_type_it(intent, text):

@@ -28,8 +28,8 @@ def write(name, **changes):
 
 
 def test_names_choose_among_the_shipped(savescum):
-    assert savescum("scenarios", " Skill-Wield") == (
-        0, "passed skill-wield\n1 passed, 0 failed\n", "",
+    assert savescum("scenarios", " Skill-Quaff") == (
+        0, "passed skill-quaff\n1 passed, 0 failed\n", "",
     )  # fmt: skip
     listed = savescum("scenarios", "--list")[1].splitlines()
     assert len(listed) == len(list(SHIPPED.iterdir()))
@@ -143,14 +143,38 @@ def test_a_death_in_a_run_file_is_given_to_the_script(savescum):
     while game.outcome == "playing":
         game.press("\x1b20s")
     game.to_run().save("run.json")
-    assert (
-        savescum("scenarios", "--from-death", "run.json", "--out", "s.json", "--turns", 90)[0] == 0
-    )
+    made = savescum("scenarios", "--from-death", "run.json", "--out", "s.json", "--turns", 900)
+    assert made[0] == 0
     scenario = Scenario.load(Path("s.json"))
     start, end = Game.from_run(scenario.run).state.hero.turn, game.state.hero.turn
-    assert end - 150 < start <= end - 90
     assert scenario.steps[0].script == end - start + 20
     assert game.state.cause in scenario.about
+    assert savescum("scenarios", "s.json")[0] == 1
+
+
+def test_the_scripts_own_deaths_all_recur(savescum):
+    lines = savescum(
+        "agent", "--games", 4, "--seed", 3, "--out", "o", "--json", "--character", "wiz"
+    )[1]
+    deaths = [line for line in map(json.loads, lines.splitlines()) if "killed" in line["death"]]
+    assert len(deaths) >= 3
+    for line in deaths:
+        assert savescum("scenarios", "--from-death", line["game"], "--out", "s.json")[0] == 0
+        assert (
+            Game.from_run(Scenario.load(Path("s.json")).run).state.hero.turn <= line["turns"] - 30
+        )
+        status, out, _ = savescum("scenarios", "s.json")
+        assert status == 1
+        assert f"on turn {line['turns']}: {line['death']}" in out
+
+
+def test_a_death_that_does_not_recur_makes_no_scenario(savescum):
+    game, _ = staged("\x17wand of death\r")
+    game.send(f"z{game.game.state.inventory[-1].letter}.  y")
+    game.to_run().save("run.json")
+    status, _, error = savescum("scenarios", "--from-death", "run.json", "--out", "s.json")
+    assert (status, Path("s.json").exists()) == (1, False)
+    assert "would test nothing" in error
 
 
 def test_debug_mode_does_not_save_the_hero(savescum):

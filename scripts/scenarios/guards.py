@@ -250,3 +250,105 @@ def tricks(s: Stage) -> list[Step]:
     """Does not put a hand into a bag of tricks."""
     s.keys(f"d{s.known('bag of tricks')}")
     return refused("loot", "teeth", "hp = before")
+
+
+@scenario("skill:apply", name="a-cursed-bag")
+def apply_cursed_bag(s: Stage) -> list[Step]:
+    """`apply` is no way round the guard on a cursed bag of holding."""
+    bag = s.known("cursed bag of holding")
+    return [do(f"apply {bag}", "cause = guard", "reason has vanish", "turns = 0")]
+
+
+@scenario("guard:eating", name="glob")
+def glob(s: Stage) -> list[Step]:
+    """A glob of green slime is no safe food, even when it is the only food."""
+    s.fast(100).keys(f"d{s.letter('food ration')}").go(1)
+    slime = s.wish("glob of green slime")
+    return [
+        do("eat", "cause = failed", "troubles lacks sliming"),
+        *refused(f"eat {slime}", "slime", "troubles lacks sliming"),
+    ]
+
+
+@scenario("guard:tin")
+def tin(s: Stage) -> list[Step]:
+    """A tin that smells of cockatrice is thrown away, and the report says so."""
+    meat = s.wish("blessed tin of cockatrice meat")
+    return [do(f"eat {meat}", "cause = guard", "reason has thrown away", "pack lacks tin")]
+
+
+@scenario("guard:lifting", name="gray-stone")
+def gray_stone(s: Stage) -> list[Step]:
+    """Leaves a gray stone, on the floor or in a sack, and says that it did."""
+    s.keys(f"d{s.fill('sack', 'uncursed loadstone', 'apple')}").place("uncursed loadstone", 1)
+    return [
+        *done("loot", "pack has apple", "pack lacks loadstone", "reason has left a gray stone"),
+        do(f"pickup {s.at(1)}", "cause = guard", "pack lacks loadstone"),
+    ]
+
+
+def _with_cockatrice(s: Stage) -> tuple[str, str]:
+    gloves = s.wish("uncursed leather gloves")
+    return gloves, s.keys(f"W{gloves}").wish("cockatrice corpse")
+
+
+@scenario("guard:touching")
+def handle_cockatrice(s: Stage) -> list[Step]:
+    """Bare hands neither throw nor stash a cockatrice's corpse."""
+    gloves, corpse = _with_cockatrice(s)
+    s.keys(f"T{gloves}").wish("sack")
+    s.spawn("sleeping hostile lichen", 3)
+    return [*refused(f"shoot {s.at(3)} {corpse}", "stone"), *refused(f"stash {corpse}", "stone")]
+
+
+@scenario("guard:baring_hands")
+def bare_hands(s: Stage) -> list[Step]:
+    """Keeps the gloves on while a cockatrice's corpse is in hand."""
+    gloves, corpse = _with_cockatrice(s)
+    s.keys(f"w{corpse}")
+    return refused(f"remove {gloves}", "stone", "worn has gloves")
+
+
+@scenario("guard:zapping", name="peaceful")
+def zap_friend(s: Stage) -> list[Step]:
+    """Zaps no wand toward a peaceful creature."""
+    wand = s.wish("wand of fire (0:5)")
+    s.spawn("sleeping peaceful gnome", 4)
+    return refused(f"zap {wand} l", "peaceful", "friends has gnome")
+
+
+@scenario("guard:zapping", name="shop")
+def zap_shop(s: Stage) -> list[Step]:
+    """Makes no hole in a shop's floor."""
+    wand = s.known("wand of digging (0:5)")
+    s.shop()
+    return refused(f"zap {wand} >", "shopkeeper", "depth = before")
+
+
+@scenario("guard:digging", name="floating-eye")
+def dig_eye(s: Stage) -> list[Step]:
+    """Swings no pick-axe at a floating eye, by either skill."""
+    tool = s.wish("uncursed pick-axe")
+    s.spawn("floating eye")
+    return [*refused("dig l", "floating eye"), *refused(f"apply {tool} l", "floating eye")]
+
+
+@scenario("guard:digging", name="cursed")
+def dig_cursed(s: Stage) -> list[Step]:
+    """Does not take a pick-axe in hand that is known to be cursed."""
+    s.known("cursed pick-axe")
+    return refused("dig", "come off", "wielded = long sword")
+
+
+@scenario("guard:staggering", name="in-a-fight")
+def stagger_in_a_fight(s: Stage) -> list[Step]:
+    """A stunned hero beside water neither strikes nor runs."""
+    s.flood("pool", 0, 1).spawn("sleeping hostile rothe").afflict("stunned")
+    return [*refused("attack l", "stagger"), *refused("flee", "stagger")]
+
+
+@scenario("guard:elbereth")
+def elbereth_in_hell(s: Stage) -> list[Step]:
+    """Does not trust Elbereth in Gehennom."""
+    s.visit("valley").clear()
+    return refused("elbereth", "no power", "messages lacks write")

@@ -115,3 +115,19 @@ def condition(s: Stage) -> list[Step]:
     """Stops when nausea brings confusion."""
     s.afflict("vomiting")
     return [do("move " + "s" * 40, "cause = condition", "troubles has confused", "turns < 25")]
+
+
+@scenario("interrupt:theft")
+def theft(s: Stage) -> list[Step]:
+    """A theft ends a wait, and the report quotes the game."""
+    s.retry(
+        lambda: s.spawn("hostile wood nymph"), lambda: not any(m.dormant for m in s.state.monsters)
+    )
+    return [do("move! " + "s" * 20, "cause = theft", "reason has stole", "pack != before")]
+
+
+@scenario("interrupt:creature", name="names-the-newcomer")
+def newcomer(s: Stage) -> list[Step]:
+    """The stop names the enemy that came into range, and not a nearer one."""
+    s.spawn("sleeping hostile newt", -1, 1).spawn("sleeping hostile jackal", 8).go(1)
+    return [do("move llll", "cause = creature", "reason has jackal")]

@@ -341,3 +341,91 @@ def stash_worn(s: Stage) -> list[Step]:
         do(f"stash {s.letter('small shield')} {sack}", "cause = failed", "worn has small shield"),
         *done(f"stash {wand}", "pack lacks cancellation"),
     ]
+
+
+@scenario("skill:pickup", name="gold")
+def pickup_gold(s: Stage) -> list[Step]:
+    """Gold that comes into the pack on arrival is reported, and shown."""
+    s.go(2).wish("77 gold pieces")
+    s.keys("d$").go()
+    return done(
+        f"pickup {s.at(2)} gold", "gold = 77", "reason has 77 gold", "observation has $ - 77 gold"
+    )
+
+
+@scenario("skill:shoot", name="what-is-in-line")
+def shoot_in_line(s: Stage) -> list[Step]:
+    """With no square given, shoots a floating eye in line, past a nearer enemy that is not."""
+    s.spawn("sleeping hostile newt", 2, 1).spawn("floating eye", 4)
+    return done("shoot", "pack lacks dagger", "messages has floating eye")
+
+
+@scenario("skill:fight", name="a-theft")
+def fight_a_thief(s: Stage) -> list[Step]:
+    """A fight that ends in a theft says so."""
+    s.keys("w-").spawn("hostile mountain nymph")
+    return [do("fight", "cause = theft", "reason has stole")]
+
+
+@scenario("skill:eat", name="a-tin")
+def eat_a_tin(s: Stage) -> list[Step]:
+    """A harmless tin is eaten, and an empty one is no meal."""
+    spinach, empty = s.peace().wish("blessed tin of spinach"), s.wish("blessed empty tin")
+    return [
+        do(f"eat {empty}", "cause = failed", "reason has empty"),
+        *done(f"eat {spinach}", "nutrition > before"),
+    ]
+
+
+@scenario("skill:drop", name="a-loadstone")
+def drop_a_loadstone(s: Stage) -> list[Step]:
+    """What stays in the pack is not reported as dropped."""
+    return [do(f"drop {s.wish('cursed loadstone')}", "cause = failed", "pack has loadstone")]
+
+
+@scenario("skill:wield", name="nothing-when-welded")
+def unwield_welded(s: Stage) -> list[Step]:
+    """A weapon that stays in hand is not reported as put away."""
+    s.keys(f"w{s.wish('cursed mace')}")
+    return [do("wield -", "cause = failed", "wielded = mace")]
+
+
+@scenario("skill:zap", name="to-no-effect")
+def zap_in_vain(s: Stage) -> list[Step]:
+    """An empty wand fails, and so does a ray with no direction."""
+    empty, fire = s.wish("wand of cold (0:0)"), s.wish("wand of fire (0:5)")
+    return [
+        do(f"zap {empty} l", "cause = failed", "reason has nothing happens"),
+        do(f"zap {fire}", "cause = failed", "reason has direction"),
+    ]
+
+
+@scenario("skill:read", name="blind")
+def read_blind(s: Stage) -> list[Step]:
+    """A scroll that could not be read is not reported as read."""
+    s.keys(f"P{s.wish('uncursed blindfold')}")
+    return [do(f"read {s.wish('scroll of light')}", "cause = failed", "pack has scroll")]
+
+
+def _write_by_the_door(s: Stage, words: str) -> str:
+    """With no pilot's knowledge of who wrote it. The hero stays on the writing."""
+    door = s.door(locked=True)
+    s.peace().pilot.do(f"open {door}")
+    s.retry(
+        lambda: s.keys(f"E-{words}\r"),
+        lambda: f'You read: "{words}".' in s.pilot.keys(":").messages,
+    )
+    return door
+
+
+@scenario("skill:force", name="beside-graffiti")
+def force_by_graffiti(s: Stage) -> list[Step]:
+    """Writing that cannot be a shop's notice does not protect a door."""
+    return done(f"force {_write_by_the_door(s, 'Vlad was here')}", "doors < before", tries=3)
+
+
+@scenario("guard:breaking_in", name="closed-shop")
+def force_by_notice(s: Stage) -> list[Step]:
+    """A worn notice of a closed shop does."""
+    door = _write_by_the_door(s, "C|?sed f?r inv?ntcry")
+    return [do(f"force {door}", "cause = guard", "reason has closed shop", "doors = before")]

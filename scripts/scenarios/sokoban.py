@@ -43,8 +43,8 @@ def is_passage(level: Level, square: int) -> bool:
     return walls >= 4 and distance(square, level.stairs_down) <= 8
 
 
-def solved(*checks: str) -> list[Step]:
-    return done("sokoban", "traps = 0", "luck = before", *checks, tries=100, between=DEFENCE)
+def solved(*checks: str, between: tuple[str, ...] = DEFENCE) -> list[Step]:
+    return done("sokoban", "traps = 0", "luck = before", *checks, tries=100, between=between)
 
 
 def declare(floor: int, variant: int) -> None:
@@ -75,7 +75,7 @@ def mimics(s: Stage) -> list[Step]:
         level = arrive(s, 4, 1, sparing="m", first_seed=seed).state.level
         if any(m.name == "giant mimic" and is_passage(level, m.square) for m in s.state.monsters):
             break
-    return solved("messages has giant mimic")
+    return solved("messages has giant mimic", between=(*DEFENCE, "rest"))
 
 
 @scenario("skill:sokoban", name="spoiled")

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import itertools
 import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.glance import Glance
 from savescum.errors import InputError
+from savescum.nethack.progress import place_at
 from savescum.runs.check import verify
 from savescum.runs.run import MAX_KEYS, Run
 
@@ -89,6 +91,9 @@ def check(claim: Claim) -> str | None:
     for name in ("ending", "detail", "depth", "experience", "score", "turns", "actions"):
         if getattr(found, name) != getattr(claimed, name):
             return f"the replay has {name} {getattr(found, name)}, not {getattr(claimed, name)}"
+    # Release 0.1.0 recorded no places.
+    if claimed.places not in ("", found.places):
+        return f"the replay has places {found.places!r}, not {claimed.places!r}"
     verdict = verify(run)
     if found.ending is Ending.GAME_FAULT and (verdict.error or verdict.panic):
         return None
@@ -113,11 +118,12 @@ def _play(
     act = policy_after(opening)
     most_actions = min(protocol.actions, MAX_KEYS - len(opening))
     depth = experience = score = turns = actions = turn_began = 0
-    over, detail = False, ""
+    over, detail, levels = False, "", set()
     ending = None
     while not over:
         depth = max(depth, status[nethack.NLE_BL_DEPTH])
         experience = max(experience, status[nethack.NLE_BL_XP])
+        levels.add((status[nethack.NLE_BL_DNUM], status[nethack.NLE_BL_DLEVEL]))
         score = status[nethack.NLE_BL_SCORE]
         if status[nethack.NLE_BL_TIME] > turns:
             turns, turn_began = status[nethack.NLE_BL_TIME], actions
@@ -143,5 +149,6 @@ def _play(
     played = Played(
         **deal._asdict(), ending=ending, detail=detail, depth=depth, experience=experience,
         score=score, turns=turns, actions=actions,
+        places=",".join(filter(None, itertools.starmap(place_at, sorted(levels)))),
     )  # fmt: skip
     return played, run

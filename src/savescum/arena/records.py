@@ -61,6 +61,7 @@ class Played:
     detail: str = ""  # the death in NetHack's words, or what went wrong
     depth: int = 0  # the greatest, as is the experience level
     experience: int = 0
+    places: str = ""  # the levels of the Quest, and the Astral Plane, with commas between
     score: int = 0  # the last that the status line showed
     turns: int = 0
     actions: int = 0
@@ -77,7 +78,8 @@ class Played:
         """BALROG's measure, from 0 to 1. A failed game has none."""
         if self.ending in FAILED:
             return 0.0
-        return progress(self.depth, self.experience, self.ending is Ending.ASCENDED)
+        ascended = self.ending is Ending.ASCENDED
+        return progress(self.depth, self.experience, ascended, self.places.split(","))
 
     @property
     def points(self) -> float:

@@ -29,6 +29,8 @@ _FIELDS = get_type_hints(Played)
 _SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", Ending: "TEXT"}
 # A seed is text, since it may be past SQLite's integers.
 _COLUMNS = {name: _SQL_TYPES[kind] for name, kind in _FIELDS.items()} | {"seed": "TEXT PRIMARY KEY"}
+# Release 0.1.0 did not have it.
+_ADDED_COLUMN = "places"
 _SCHEMA = (
     f"CREATE TABLE games ({', '.join(map(' '.join, _COLUMNS.items()))})",
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -57,8 +59,10 @@ class Store:
             if "rerun_seed" in self.facts
             else None
         )
-        rows = database.execute(f"SELECT {', '.join(_COLUMNS)} FROM games").fetchall()
-        self.games = {game.seed: game for game in map(_played, rows)}
+        rows = database.execute("SELECT * FROM games")
+        self._columns = [column[0] for column in rows.description]
+        games = (_played(dict(zip(self._columns, row, strict=True))) for row in rows)
+        self.games = {game.seed: game for game in games}
         if {(game.seed, game.character) for game in self.games.values()} - set(self.suite.deals()):
             raise InputError("it holds a game that is not of its objective and seeds")
 
@@ -76,7 +80,11 @@ class Store:
 
     def record(self, game: Played) -> None:
         row = dataclasses.asdict(game) | {"seed": str(game.seed)}
-        self._write(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", *row.values())
+        if _ADDED_COLUMN not in self._columns:
+            self._write(f"ALTER TABLE games ADD COLUMN {_ADDED_COLUMN} TEXT DEFAULT ''")
+            self._columns.append(_ADDED_COLUMN)
+        blanks = ", ".join("?" * len(row))
+        self._write(f"REPLACE INTO games ({', '.join(row)}) VALUES ({blanks})", *row.values())
         self.games[game.seed] = game
 
     def rerun_suite(self) -> Suite:
@@ -163,10 +171,9 @@ def check_agreement(recorded: dict[str, Any], wanted: dict[str, Any], work: str)
         raise InputError(f"holds another {work} ({'; '.join(differences)}): give another folder")
 
 
-def _played(row: tuple[Any, ...]) -> Played:
-    return Played(
-        **{name: kind(value) for (name, kind), value in zip(_FIELDS.items(), row, strict=True)}
-    )
+def _played(row: dict[str, Any]) -> Played:
+    row = {_ADDED_COLUMN: ""} | row
+    return Played(**{name: kind(row[name]) for name, kind in _FIELDS.items()})
 
 
 @contextlib.contextmanager

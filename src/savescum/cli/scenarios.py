@@ -86,13 +86,11 @@ def _run(
 
 
 def _make(death: str, out: str, turns: int, skills: tuple[str, ...], as_json: bool) -> None:
-    from savescum.harness.scenarios import deaths, runner
+    from savescum.harness.scenarios import deaths
 
     destination.check_apart(out, death)
     scenario = deaths.from_death(Path(death), turns, skills)
-    runner.check_steps({Path(death): scenario}, skills)
     scenario.save(out)
-    recurs = bool(runner.play(scenario, skills))
-    verdict = "It fails until the hero survives." if recurs else "It passes: the hero now survives."
-    facts = {"scenario": out, "about": scenario.about, "passed": not recurs}
+    verdict = "It fails until the hero survives."
+    facts = {"scenario": out, "about": scenario.about, "passed": False}
     say(json.dumps(facts) if as_json else printable(f"Saved {out}. {scenario.about}. {verdict}"))

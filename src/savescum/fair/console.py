@@ -15,7 +15,6 @@ class Console:
     def __init__(self, terminal: Terminal, belief: Belief) -> None:
         self._terminal = terminal
         self.belief = belief
-        self.refresh()
 
     def refresh(self) -> None:
         """Read the screen again, in case someone else has typed."""

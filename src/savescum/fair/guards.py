@@ -3,11 +3,12 @@
 import re
 
 from savescum.fair.interrupts import appetite
-from savescum.nethack.monsters import Species, species_in
+from savescum.nethack.monsters import Species, species_in, species_in_plural
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import GEHENNOM
 from savescum.seeing.screen.status import Status
 from savescum.seeing.screen.symbols import Terrain
 
@@ -29,6 +30,19 @@ CONTAINERS = (
     "bag of tricks",
 )
 
+DIGGING_TOOLS = ("pick-axe", "dwarvish mattock")
+KEYS = ("skeleton key", "lock pick", "credit card")
+
+# zap.c: weffects
+_LONGEST_RAY = 13
+_WANDS_THAT_BREAK = (
+    "",
+    "wand of digging",
+    "wand of striking",
+    "wand of fire",
+    "wand of cold",
+    "wand of lightning",
+)
 _NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -55,12 +69,16 @@ def against_square(belief: Belief, square: int) -> str | None:
     return None
 
 
-def against_staggering(belief: Belief) -> str | None:
-    """A confused or stunned step may go anywhere (hack.c: domove)."""
+def against_staggering(belief: Belief, target: Creature | None = None) -> str | None:
+    """A confused or stunned step may go anywhere, and so may a blow (hack.c: domove).
+
+    A blow at a `target` is worth the risk of hitting a pet.
+    """
     if not belief.status.conditions & {"Conf", "Stun"}:
         return None
+    bystanders = [c for c in belief.creatures if not c.is_threat and c != target]
     perils = belief.level.squares(Terrain.WATER, Terrain.LAVA)
-    perils |= grid.set_of(c.square for c in belief.creatures if not c.is_threat)
+    perils |= grid.set_of(c.square for c in bystanders if not (target and c.attitude == "tame"))
     if perils & grid.around(1 << belief.square):
         return "a stagger could end in water, in lava or against a creature"
     return None
@@ -70,7 +88,7 @@ def against_breaking_in(belief: Belief, door: int) -> str | None:
     if belief.level.watched:
         return "the watch arrests those who break a door"
     # A closed shop has a notice in the dust outside (shknam.c: stock_room).
-    if grid.beside(1 << door) & belief.level.written_on:
+    if grid.beside(1 << door) & belief.level.notices:
         return "the writing outside may mark a closed shop, whose keeper kills for a broken door"
     return None
 
@@ -95,7 +113,7 @@ def in_major_trouble(belief: Belief) -> bool:
 
 def against_prayer(belief: Belief) -> str | None:
     turn = belief.status.turn
-    if belief.level.branch == "Gehennom":
+    if belief.level.branch == GEHENNOM:
         return "no god helps in Gehennom"
     if belief.god_is_angry:
         return "your god is angry"
@@ -180,6 +198,13 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
         return CHOKING
     if food.for_sale:
         return "it is not paid for"
+    if food.name == "tin" and (species := species_in(food.text)):
+        return against_species_as_food(belief, species)
+    if food.name.startswith("glob of"):
+        # It spoils as a corpse does (eat.c: doeat), and merges with older ones.
+        species = species_in(food.name)
+        harm = species and against_species_as_food(belief, species)
+        return harm or "a glob is of unknown age, and an old one kills"
     if food.name == "egg":
         return "an egg may be rotten or a cockatrice's"
     if food.name != "corpse":
@@ -193,6 +218,16 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
         if belief.status.turn - died > FRESH_TURNS:
             return f"the corpse is {belief.status.turn - died} turns old, and an old one kills"
     return against_species_as_food(belief, species)
+
+
+def against_tin(belief: Belief, smell: str) -> str | None:
+    """An open tin tells what is in it (eat.c: consume_tin)."""
+    if not (found := re.search(r"It smells like (?:the )?([^.]*)", smell)):
+        return None
+    if "Hallu" in belief.status.conditions:
+        return "a hallucinating hero cannot tell what it holds"
+    species = species_in_plural(found[1])
+    return against_species_as_food(belief, species) if species else f"it holds {found[1]}"
 
 
 def provisions(belief: Belief) -> list[Item]:
@@ -222,20 +257,74 @@ def against_empty_blow(belief: Belief, square: int) -> str | None:
 
 
 def against_equipping(item: Item) -> str | None:
-    if item.blessing == "cursed":
+    if item.blessing == "cursed" and not item.wielded:
         return f"{item.text} would not come off again"
-    return _against_touching(item)
+    return against_touching(item)
 
 
 def against_lifting(item: Item) -> str | None:
-    return "it is for sale" if item.for_sale else _against_touching(item)
+    if item.name == "loadstone" or re.search(r"\bgray stones?\b(?! called)", item.text):
+        return "a loadstone is very heavy, and cannot be dropped again"
+    return "it is for sale" if item.for_sale else against_touching(item)
 
 
-def _against_touching(item: Item) -> str | None:
+def against_touching(item: Item) -> str | None:
     species = species_in(item.text) if item.name == "corpse" else None
     if species and species.passive == "stoning":
         return f"touching {item.text} turns you to stone"
     return None
+
+
+def against_baring_hands(belief: Belief, item: Item) -> str | None:
+    """do_wear.c: Gloves_off"""
+    held = (against_touching(other) for other in belief.inventory if other.wielded)
+    return next(filter(None, held), None) if item.slot == "gloves" else None
+
+
+def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
+    level, step = belief.level, grid.STEPS.get(direction, 0)
+    ray = 0
+    for square in (belief.square + step * n for n in range(1, _LONGEST_RAY + 1)):
+        if not grid.MAP >> square & 1:
+            break
+        ray |= 1 << square
+        if level.terrain[square] in (Terrain.WALL, Terrain.CLOSED_DOOR):
+            break
+    for creature in belief.creatures:
+        if creature.attitude == "peaceful" and ray >> creature.square & 1:
+            return against_harming(creature)
+    if wand.name not in _WANDS_THAT_BREAK or direction in ".<":
+        return None
+    return _against_damage(belief, ray, walls=wand.name in ("", "wand of digging"))
+
+
+def against_digging(belief: Belief, tool: Item, direction: str) -> str | None:
+    """A tool that is applied is wielded, and hits whoever is in the way (dig.c: use_pick_axe2)."""
+    square = belief.square + grid.STEPS.get(direction, 0)
+    if objection := against_equipping(tool):
+        return objection
+    if creature := belief.creature_at(square):
+        return against_melee(belief, creature)
+    return _against_damage(belief, 1 << square, walls=True)
+
+
+def _against_damage(belief: Belief, squares: int, walls: bool) -> str | None:
+    level = belief.level
+    doors = squares & level.squares(Terrain.CLOSED_DOOR)
+    broken = doors | (squares & level.squares(Terrain.WALL) if walls else 0)
+    if broken & grid.around(level.shops) or (walls and squares & level.shops):
+        return "a shopkeeper kills for damage to the shop"
+    if broken and level.watched:
+        return "the watch arrests those who damage the town"
+    return next(filter(None, (against_breaking_in(belief, at) for at in grid.members(doors))), None)
+
+
+def against_elbereth(belief: Belief) -> str | None:
+    return (
+        None
+        if belief.level.heeds_elbereth
+        else "Elbereth has no power in Gehennom or on the Planes"
+    )
 
 
 def against_pushing(belief: Belief) -> str | None:

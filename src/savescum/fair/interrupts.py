@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.creatures import Creature
-from savescum.seeing.hearing import TRAP_SPRUNG
+from savescum.seeing.creatures import Creature, newcomers
+from savescum.seeing.hearing import THEFT, TRAP_SPRUNG
 from savescum.seeing.screen.status import Status
 
-INTERRUPTS = ("level", "trap", "low health", "damage", "condition", "hunger", "creature", "turns")
+INTERRUPTS = (
+    "level", "trap", "theft", "low health", "damage", "condition", "hunger", "creature", "turns",
+)  # fmt: skip
 MOST_TURNS = 300
 
 _APPETITE = {None: 0, "Satiated": 0, "Hungry": 1, "Weak": 2}
@@ -31,22 +33,30 @@ def has_low_health(status: Status) -> bool:
     return status.hp * 3 <= status.max_hp
 
 
+def intruder_among(near: list[Creature], before: list[Creature], hero: int) -> Creature | None:
+    """The enemy that is adjacent, or else the one that has made them more than before."""
+    if near and grid.distance(hero, near[0].square) == 1:
+        return near[0]
+    return newcomers(before, near)[0] if len(near) > len(before) else None
+
+
 class Watch:
     """Compares each moment of a skill with the one before."""
 
     def __init__(self, belief: Belief, ignored: frozenset[str]) -> None:
         self._ignored = ignored
-        self._began, self._before, self._threats = belief.status.turn, belief, len(belief.threats())
-        self._trap = ""
+        self._began, self._before, self._threats = belief.status.turn, belief, belief.threats()
+        self._trap = self._theft = ""
 
     def hear(self, said: Iterable[str]) -> None:
-        for message in filter(TRAP_SPRUNG.search, said):
-            self._trap = message
+        for message in said:
+            self._trap = message if TRAP_SPRUNG.search(message) else self._trap
+            self._theft = message if THEFT.search(message) else self._theft
 
     def check(self, belief: Belief) -> None:
         near = belief.threats()
         alarms = [alarm for alarm in self._alarms(belief, near) if alarm[1] not in self._ignored]
-        self._before, self._threats, self._trap = belief, len(near), ""
+        self._before, self._threats, self._trap, self._theft = belief, near, "", ""
         if alarms:
             raise Stop(*alarms[0])
 
@@ -56,6 +66,8 @@ class Watch:
             yield f"a new level: {belief.level.key}", "level"
         if self._trap:
             yield f"a trap: {self._trap}", "trap"
+        if self._theft:
+            yield f"a theft: {self._theft}", "theft"
         if has_low_health(status):
             yield f"low health: {status.hp} of {status.max_hp}", "low health"
         if status.hp < before.hp:
@@ -66,7 +78,7 @@ class Watch:
             yield "changed form", "condition"
         if appetite(status) > appetite(before) or appetite(status) == 3:
             yield f"now {status.hunger}", "hunger"
-        if near and (len(near) > self._threats or grid.distance(hero, near[0].square) == 1):
-            yield f"{near[0].name} at {grid.label(near[0].square)}", "creature"
+        if intruder := intruder_among(near, self._threats, hero):
+            yield intruder.label, "creature"
         if status.turn - self._began >= MOST_TURNS:
             yield f"{status.turn - self._began} turns have passed", "turns"

@@ -27,8 +27,8 @@ class Looking:
         display = console.belief.display
         if not (display.wants_command and display.status and grid.MAP >> display.cursor & 1):
             return
-        if not console.belief.oriented:
-            self._read_menu(answers.ATTRIBUTES)
+        if not console.belief.oriented or console.belief.afflictions_unread:
+            self.at_self()
         if any(
             c.attitude == "unknown" and grid.distance(display.cursor, c.square) <= _ASK_WITHIN
             for c in console.belief.creatures
@@ -43,6 +43,9 @@ class Looking:
         if "Blind" not in self._console.belief.status.conditions:
             with self._aside() as console:
                 console.send(answers.HERE)
+
+    def at_self(self) -> None:
+        self._read_menu(answers.ATTRIBUTES)
 
     def at_pack(self) -> None:
         self._read_menu(answers.PACK)

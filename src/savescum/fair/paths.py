@@ -20,7 +20,7 @@ def passable(belief: Belief) -> Iterator[int]:
         ground &= ~(level.boulders | grid.set_of(level.traps))
     if level.watched:
         ground &= ~level.locked
-    ground &= ~(level.locked & grid.beside(level.written_on))
+    ground &= ~(level.locked & grid.beside(level.notices))
     others = [c for c in belief.creatures if c.attitude != "tame"]
     in_the_way = grid.set_of(
         c.square for c in others if not c.is_threat or grid.distance(c.square, belief.square) == 1

@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from savescum.errors import InputError, SavescumError
@@ -14,6 +14,7 @@ from savescum.fair.looking import Looking
 from savescum.fair.player import Player
 from savescum.fair.registry import Registry
 from savescum.seeing.belief import Belief
+from savescum.seeing.hearing import THEFT
 from savescum.seeing.observation import Observation
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.sightings import observe
@@ -59,14 +60,9 @@ class Pilot:
         skill_files: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
         self._registry = Registry(skill_files)
-        self._console = Console(terminal, belief_from_json(memory))
+        belief = belief_from_json(memory, terminal.screen(), terminal.is_over())
+        self._console = Console(terminal, belief)
         self._look = Looking(self._console)
-        if (status := self.belief.display.status) and status.turn < self.belief.turn:
-            self.belief = Belief()  # It is of another game.
-            self._console.refresh()
-        self.belief = self.belief.replace(square=self.belief.display.cursor)
-        if not self.belief.levels and not self.belief.messages:
-            self.belief = self.belief.replace(messages=self.belief.display.top_line())
 
     @property
     def belief(self) -> Belief:
@@ -170,6 +166,18 @@ class Pilot:
     def _report(self, before: Belief, outcome: Stop | str) -> Report:
         messages = self.belief.messages
         turns = max(0, self.belief.result.turns - before.result.turns)
-        if isinstance(outcome, Stop):
-            return Report(False, outcome.reason, outcome.cause, messages, turns)
-        return Report(True, outcome, None, messages, turns)
+        reason, cause = (
+            (outcome.reason, outcome.cause) if isinstance(outcome, Stop) else (outcome, None)
+        )
+        if not self.belief.display.over:
+            unsaid = (news for news in _grave_news(before, self.belief) if news not in reason)
+            reason = "; ".join(filter(None, [reason, *unsaid]))
+        return Report(cause is None, reason, cause, messages, turns)
+
+
+def _grave_news(before: Belief, after: Belief) -> Iterator[str]:
+    """What a report must not leave out, whatever the skill made of it."""
+    yield from (f"a theft: {message}" for message in filter(THEFT.search, after.messages))
+    if before.display.status and after.display.status:
+        new = after.status.conditions - before.status.conditions
+        yield from (f"now {name}" for name in sorted(new & guards.DEADLY_CONDITIONS))

@@ -14,6 +14,7 @@ from savescum.harness.limits import LimitReachedError, Limits, Referee
 from savescum.harness.record.folder import RUN, Setup, create_game, is_game, read_game
 from savescum.harness.session import DO, Session
 from savescum.harness.strategist.settings import ModelSettings
+from savescum.nethack.character import pick_by_character
 from savescum.support.database import locked
 from savescum.support.executor import open_executor, run_all
 from savescum.support.files import write_atomically
@@ -73,7 +74,7 @@ def play(job: Job) -> dict[str, Any]:
         if not is_game(job.folder):
             # Drawn apart, so that one game's revealed seed says nothing of the next.
             seed = secrets.randbits(64) if job.seed is None else job.seed
-            character = job.characters[seed % len(job.characters)]
+            character = pick_by_character(job.characters, seed)
             create_game(job.folder, dataclasses.replace(job.setup, character=character), seed)
         record = read_game(job.folder)
         filed = record.setup.binary or (job.folder / RUN).exists()

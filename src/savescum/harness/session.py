@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from savescum.errors import InputError, SavescumError
+from savescum.fair.console import Console
 from savescum.fair.intents import Intent
+from savescum.fair.looking import Looking
 from savescum.fair.pilot import Pilot
 from savescum.harness.backends import Backend, open_backend
 from savescum.harness.record import screens
@@ -21,9 +23,8 @@ from savescum.harness.record.folder import (
     read_game,
 )
 from savescum.harness.record.recorder import LOOK, Recorder
-from savescum.harness.record.results import logged_result
+from savescum.harness.record.results import logged_result, progress_of
 from savescum.harness.record.trail import Trail, ends_with
-from savescum.nethack.progress import progress
 
 DO, KEYS = "do", "keys"
 MOST_CHARACTERS = 2000
@@ -84,11 +85,14 @@ class Session:
     def end(self, stopped: str | None) -> dict[str, Any]:
         """Close the record and reveal the seed. `stopped` says why, if the hero could go on."""
         if self.result is None:
+            self._read_score()
             self._settle()
             result = {name: getattr(self.pilot.result(), name) for name in _READ_FROM_SCREEN}
             result["ascended"] = False
             result |= logged_result(self._backend.log_line())
-            result["progress"] = progress(result["depth"], result["experience"], result["ascended"])
+            if places := self.pilot.result().places:
+                result["places"] = list(places)
+            result["progress"] = progress_of(result)
             if not (stopped or result["death"]):
                 stopped = "NetHack exited"  # It was told to save, or it crashed.
             result |= {"stopped": stopped, **self.totals()}
@@ -114,6 +118,14 @@ class Session:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _read_score(self) -> None:
+        """The status line often has no room for it."""
+        display, status = self.pilot.belief.display, self.pilot.belief.display.status
+        if display.wants_command and status and status.score is None and status.turn > 1:
+            console = Console(self._recorder, self.pilot.belief)
+            Looking(console).at_self()
+            self.pilot.belief = console.belief
 
     def _settle(self) -> None:
         if self._recorder.in_step:

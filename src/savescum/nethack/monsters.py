@@ -33,6 +33,10 @@ _TRAITS_2 = {
     14: "shapeshifter", 20: "always hostile", 21: "always peaceful", 22: "domestic",
 }  # fmt: skip
 _FREQUENCY = 0x7
+_PLURALS = (
+    ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"), ("i", "us"),
+    ("ia", "ium"), ("ices", "ex"), ("il", ""), ("yes", "ys"), ("djinn", "djinni"),
+)  # fmt: skip
 
 
 class Attack(NamedTuple):
@@ -130,6 +134,14 @@ def species_in(text: str, symbol: str = "") -> Species | None:
     found = _names().search(text)
     named = [species for species in all_species() if found and species.name == found[0]]
     return min(named, key=lambda species: species.symbol != symbol, default=None)
+
+
+def species_in_plural(plural: str) -> Species | None:
+    """Undoes objnam.c: makeplural, which leaves some names as they are."""
+    head = re.split(" of | above", plural)[0]
+    singulars = (head.removesuffix(end) + base for end, base in _PLURALS if head.endswith(end))
+    names = {singular + plural[len(head) :] for singular in singulars}
+    return next((species for species in all_species() if species.name in names), None)
 
 
 @functools.cache

@@ -4,6 +4,8 @@ The figures are those of Paglieri et al., "BALROG: Benchmarking Agentic LLM and 
 Games" (balrog/environments/nle/achievements.json in github.com/balrog-ai/BALROG), to six places.
 """
 
+from collections.abc import Iterable
+
 # From depth 1 and from experience level 1.
 _BY_DEPTH = (
     0.0, 0.015392, 0.017540, 0.021221, 0.026482, 0.035429, 0.048461, 0.069581, 0.097709, 0.125586,
@@ -19,13 +21,30 @@ _BY_EXPERIENCE = (
     0.717449, 0.728698, 0.737100, 0.744345, 0.751345, 0.758554, 0.764215, 0.770338, 0.775981,
     0.778335, 0.780456,
 )  # fmt: skip
+# By the status line's label.
+_BY_PLACE = {
+    "Home 1": 0.366113, "Home 2": 0.546185, "Home 3": 0.549325, "Home 4": 0.561058,
+    "Home 5": 0.565573, "Astral Plane": 0.874587,
+}  # fmt: skip
+# Branches are numbered in the order of dat/dungeon.def.
+_QUEST, _PLANES = 3, 7
 
 
-def progress(depth: int, experience: int, ascended: bool = False) -> float:
+def progress(
+    depth: int, experience: int, ascended: bool = False, places: Iterable[str] = ()
+) -> float:
     """From 0 to 1, given the greatest depth and experience level reached. BALROG prints it in %."""
     if ascended:
         return 1.0
-    return max(_look_up(_BY_DEPTH, depth), _look_up(_BY_EXPERIENCE, experience))
+    by_place = (_BY_PLACE.get(place, 0.0) for place in places)
+    return max(_look_up(_BY_DEPTH, depth), _look_up(_BY_EXPERIENCE, experience), *by_place)
+
+
+def place_at(branch: int, floor: int) -> str | None:
+    """The label of a level that counts by its name, not its depth (botl.c: describe_level)."""
+    if branch == _QUEST:
+        return f"Home {floor}"
+    return "Astral Plane" if (branch, floor) == (_PLANES, 1) else None
 
 
 def _look_up(table: tuple[float, ...], level: int) -> float:

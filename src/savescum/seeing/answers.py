@@ -4,32 +4,15 @@ import re
 from collections.abc import Callable, Mapping
 
 from savescum.seeing import grid
+from savescum.seeing.attributes import read_hero
 from savescum.seeing.belief import Belief
 from savescum.seeing.hearing import hear_of_place
-from savescum.seeing.level import Level
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
 _LISTED = re.compile(r"<(\d+), ?(\d+)> +\S +(.*)")
-_BRANCH = re.compile(r"You are in (?:the )?(.+?), on ")
-_SCORE = re.compile(r"Your score is (\d+)")
-_CHARACTER = re.compile(r"a level \d+ (?:male |female )?(\w+) (\w+)\.")
-
-
-def read_attributes(belief: Belief) -> Belief:
-    """They name the branch, which the status line does not, and so tell which level this is."""
-    text = " ".join(line for page in belief.display.pages for line in page.lines)
-    if character := _CHARACTER.search(text):
-        belief = belief.replace(race=character[1], role=character[2])
-    if score := _SCORE.search(text):
-        belief = belief.replace(result=belief.result.replace(score=int(score[1])))
-    status, branch = belief.status, _BRANCH.search(text)
-    fresh = Level(branch[1] if branch else status.level, status.level, status.depth or 0)
-    known = next((level for level in belief.levels if level.key == fresh.key), None)
-    usable = known and (belief.engulfed or not known.contradicts(belief.display.text))
-    return belief.entering(known if known and usable else fresh)
 
 
 def is_bare_map(belief: Belief) -> bool:
@@ -98,6 +81,7 @@ def _read_objects(belief: Belief) -> Belief:
 READERS: Mapping[str, Callable[[Belief], Belief]] = {
     HERE: _read_floor,
     PACK: _read_pack,
+    ATTRIBUTES: read_hero,
     WHAT_IS: lambda belief: belief,
     WHAT_IS + MONSTERS: _read_monsters,
     WHAT_IS + OBJECTS: _read_objects,

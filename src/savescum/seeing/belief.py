@@ -12,7 +12,7 @@ from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.level import Level, without
 from savescum.seeing.screen.display import Display
 from savescum.seeing.screen.ending import Result
-from savescum.seeing.screen.status import Status
+from savescum.seeing.screen.status import Afflictions, Status
 
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
@@ -53,6 +53,7 @@ class Belief(msgspec.Struct, frozen=True):
     square: int = 0
     creatures: tuple[Creature, ...] = ()  # the nearest first
     engulfed: bool = False
+    afflictions: Afflictions | None = None  # from ^X, while the status line has no room for them
     messages: tuple[str, ...] = ()  # since the last action began
 
     # What only a look can settle: see fair/looking.py.
@@ -60,6 +61,7 @@ class Belief(msgspec.Struct, frozen=True):
     unplaced: tuple[str, ...] = ()  # the messages that wait for that
     pack_changed: bool = True
     underfoot_unread: bool = False
+    afflictions_unread: bool = False
 
     # What has been tried.
     # For an intent that failed or took no time: how often in a row, and on which turn last.
@@ -72,8 +74,11 @@ class Belief(msgspec.Struct, frozen=True):
     @property
     def status(self) -> Status:
         """Only once status lines have been seen, as they have if the belief is oriented."""
-        assert self.display.status
-        return self.display.status
+        status, afflictions = self.display.status, self.afflictions
+        assert status
+        if afflictions and self.display.is_crowded:
+            return status._replace(**afflictions._asdict())
+        return status
 
     @property
     def levels(self) -> list[Level]:
@@ -90,6 +95,10 @@ class Belief(msgspec.Struct, frozen=True):
     @property
     def on_elbereth(self) -> bool:
         return self.elbereth == (self.level.key, self.square)
+
+    @property
+    def is_sheltered(self) -> bool:
+        return self.on_elbereth and self.level.heeds_elbereth
 
     def carried(self, *names: str) -> Item | None:
         """The first item in the pack of one of these kinds."""
@@ -115,7 +124,8 @@ class Belief(msgspec.Struct, frozen=True):
 
     def disoriented(self) -> Self:
         """After keys whose effect is not known."""
-        return self.replace(oriented=False, unplaced=(), pack_changed=True)
+        display = self.display.replace(command="")
+        return self.replace(display=display, oriented=False, unplaced=(), pack_changed=True)
 
     def doubting_the_peaceful(self) -> Self:
         """One of them may have turned hostile, so the game will be asked again."""

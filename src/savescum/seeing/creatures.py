@@ -40,6 +40,10 @@ class Creature(NamedTuple):
         # monmove.c: onscary
         return self.symbol not in "@A" and self.name != "minotaur"
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} at {grid.label(self.square)}"
+
     def described(self, description: str) -> "Creature":
         first = description.removeprefix("tail of ").removeprefix("a ").partition(" ")[0]
         return self._replace(
@@ -72,6 +76,15 @@ def follow(
         else:
             creatures.append(_guess(square, symbol, color))
     return creatures
+
+
+def newcomers(before: Iterable[Creature], now: Iterable[Creature]) -> list[Creature]:
+    """Those of `now` that are left once each of `before` has claimed its nearest likeness."""
+    left = list(now)
+    for old in before:
+        if alike := [new for new in left if (new.symbol, new.color) == (old.symbol, old.color)]:
+            left.remove(min(alike, key=lambda new: grid.distance(new.square, old.square)))
+    return left
 
 
 def _guess(square: int, symbol: str, color: int) -> Creature:

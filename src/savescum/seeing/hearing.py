@@ -16,6 +16,13 @@ TRAP_SPRUNG = re.compile(
     r"|You (fall|plunge|stumble|dive) into (a|your) |You trigger|You activated|soft click"
     r"|magical energy drain|caught in a magical explosion|momentarily (blinded|lethargic)"
 )
+# steal.c: steal, stealarm, stealgold, stealamulet; mhitu.c: doseduce; muse.c: use_misc
+THEFT = re.compile(
+    r"^(?!You )[^\"]*\b(stole|steals|snatches(?! up| the boulder)|takes .* for services)\b"
+    r"(?!.* from (the |it\b|[A-Z]))|^Your purse feels lighter"
+)
+# What dust makes of "Closed for inventory" (shknam.c: stock_room, engrave.c: wipeout_text).
+_NOTICE = re.compile(r'You read: "[Closedfrinvty(c|? ]{1,20}("|$)')
 _GOD_IS_ANGRY = re.compile(
     r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
     r"|Thou hast strayed|You murderer|You cannibal|rumble of distant thunder"
@@ -34,7 +41,8 @@ _ATTACKED = re.compile(
     r"|You (are|get) (hit|zapped|stung)"
 )
 _PACK_CHANGED = re.compile(
-    r"^[a-zA-Z] - |^Your |stole|steals|snatches|You drop|You are no longer|You find you must"
+    r"(^|lifting )[a-zA-Z$#] - |^Your |stole|steals|snatches|You drop"
+    r"|You are no longer|You find you must"
 )
 _SHOP = re.compile(r"Welcome( again)? to .*'s? \w|leave your \S+ outside|Leave the \S+ outside")
 
@@ -79,6 +87,8 @@ def hear_of_place(
                     level = level.with_terrain(here, terrain)
         elif line.startswith("You read: "):
             level = level.replace(written_on=level.written_on | 1 << here & ~level.own_writing)
+            if _NOTICE.match(line):
+                level = level.replace(notices=level.notices | 1 << here & ~level.own_writing)
             if line.lower().startswith('you read: "elbereth"'):
                 belief = belief.replace(elbereth=(level.key, here))
         elif _ATTACKED.search(line):

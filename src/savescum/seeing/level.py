@@ -10,7 +10,7 @@ from savescum.seeing import grid
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS, ROWS
 
-MAIN_DUNGEON, MINES, SOKOBAN = "Dungeons of Doom", "Gnomish Mines", "Sokoban"
+MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
 DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)
 UNWALKABLE = (Terrain.UNSEEN, Terrain.WALL, Terrain.WATER, Terrain.LAVA, Terrain.BARRIER)
 WALKABLE = tuple(terrain for terrain in Terrain if terrain not in UNWALKABLE)
@@ -18,6 +18,7 @@ WALKABLE = tuple(terrain for terrain in Terrain if terrain not in UNWALKABLE)
 Square = Annotated[int, msgspec.Meta(ge=grid.FIRST, lt=grid.END)]
 Squares = Annotated[int, "a set of squares, as grid.py makes them"]
 
+_PLANES = ("Earth", "Air", "Fire", "Water", "Astral Plane", "Astral", "End Game")
 _RETRY_TURNS = 500
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -39,6 +40,7 @@ class Level(msgspec.Struct, frozen=True):
     hard_rock: Squares = 0
     locked: Squares = 0
     written_on: Squares = 0
+    notices: Squares = 0  # the writing that may mark a closed shop
     own_writing: Squares = 0
     shops: Squares = 0
     watched: bool = False  # by a town's guards
@@ -60,6 +62,11 @@ class Level(msgspec.Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.branch}, {self.label}"
+
+    @property
+    def heeds_elbereth(self) -> bool:
+        """monmove.c: onscary"""
+        return self.branch != GEHENNOM and self.label.removeprefix("Plane of ") not in _PLANES
 
     def squares(self, *terrains: Terrain) -> int:
         return _squares(self.terrain, terrains)

@@ -1,12 +1,13 @@
 """From keys and the screen that they led to, to the next belief."""
 
-from savescum.seeing import answers, grid
+from savescum.seeing import answers, attributes, grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
 from savescum.seeing.hearing import hear_of_hero, hear_of_place
 from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
+from savescum.seeing.screen.status import Status
 from savescum.seeing.screen.windows import More
 from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
 
@@ -23,7 +24,8 @@ def perceive(belief: Belief, keys: str, screen: Screen, over: bool = False) -> B
     """
     display = read_display(belief.display, keys, screen, over)
     result = _tally(belief.result, belief.display, keys, display)
-    belief = belief.replace(display=display, result=result)
+    pack_changed = belief.pack_changed or _shows_other_pack(belief.display.status, display.status)
+    belief = belief.replace(display=display, result=result, pack_changed=pack_changed)
     if not keys or display.has_more_to_show:
         return belief
     if display.said:
@@ -53,6 +55,12 @@ def _tally(result: Result, before: Display, keys: str, now: Display) -> Result:
     return result.with_last_screen(now.text, now.status) if now.over else result
 
 
+def _shows_other_pack(before: Status | None, now: Status | None) -> bool:
+    if before is now or not before or not now:
+        return False
+    return before.gold != now.gold or before.armor_class != now.armor_class
+
+
 def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
     """A screen that waits for a command, and the messages that led to it."""
     display, status, here = belief.display, belief.status, belief.display.cursor
@@ -68,13 +76,15 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         oriented=True,
         unplaced=(),
         underfoot_unread=False,
+        afflictions=belief.afflictions if display.is_crowded else None,
+        afflictions_unread=display.is_crowded,
     )
     if arrived:
-        belief = answers.read_attributes(belief)
+        belief = attributes.read_level(attributes.read_hero(belief))
     if belief.engulfed:
         return belief.replace(creatures=())
     level, charted = chart(belief.level, belief.charted, display)
-    if "Blind" not in status.conditions:
+    if "Blind" not in belief.status.conditions:
         level = level.replace(seen_closely=level.seen_closely | grid.around(1 << here))
     belief = belief.replace(
         level=level,

@@ -1,13 +1,13 @@
 """Putting an observation together from a belief."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from savescum.nethack.monsters import species_drawn_as
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import Charted, chart
 from savescum.seeing.creatures import Creature, follow
-from savescum.seeing.level import Level
+from savescum.seeing.level import Level, without
 from savescum.seeing.observation import Observation, Sighting
 from savescum.seeing.screen.symbols import OBJECT_NAMES, Terrain
 from savescum.seeing.screen.windows import More
@@ -43,14 +43,14 @@ def observe(belief: Belief) -> Observation:
     return Observation(
         rows=tuple(display.rows()),
         cursor=grid.position(display.cursor),
-        status=display.status,
+        status=display.status and belief.status,
         messages=(*belief.messages, *unread),
         menu=display.menu,
         prompt=display.prompt,
         monsters=sightings((creature.square, _name(creature)) for creature in creatures),
         features=sightings(features),
         objects=sightings(objects),
-        inventory=tuple(f"{letter} - {text}" for letter, text in belief.pack.items()),
+        inventory=tuple(f"{letter} - {text}" for letter, text in _pack(belief).items()),
         over=display.over,
     )
 
@@ -67,6 +67,15 @@ def _surroundings(belief: Belief) -> tuple[Level, Iterable[Creature]]:
     level, charted = chart(level, Charted(), display)
     squares = sorted(grid.members(charted.occupied & ~(level.statues | 1 << display.cursor)))
     return level, follow(belief.creatures, squares, display.text, display.colors)
+
+
+def _pack(belief: Belief) -> Mapping[str, str]:
+    """As last read, but for the gold, which the status line tells."""
+    if not (belief.pack and belief.pack_changed and belief.display.status):
+        return belief.pack
+    gold = belief.status.gold
+    purse = {"$": f"{gold} gold pieces" if gold > 1 else "a gold piece"} if gold else {}
+    return {**purse, **without(belief.pack, "$")}
 
 
 def _words(terrain: Terrain) -> str:

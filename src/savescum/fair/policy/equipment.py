@@ -1,11 +1,10 @@
 """What to carry, wear and wield."""
 
 from savescum.fair import guards
+from savescum.fair.guards import DIGGING_TOOLS, KEYS
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.skills import gear, walking
+from savescum.fair.skills import gear, lifting, using, walking
 from savescum.fair.skills.combat import missiles
-from savescum.fair.skills.doors import KEYS
-from savescum.fair.skills.stairs import DIGGING_TOOLS
 from savescum.seeing import grid
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
@@ -99,13 +98,13 @@ def dress(now: Outlook) -> Decisions:
             if _is_better_armor(now, item):
                 yield gear.wear.intent(item.letter).because("it is better armor")
             elif not now.level.shops >> now.here & 1 and item.slot != "shield":
-                yield gear.drop.intent(item.letter).because("this armor is of no use")
+                yield lifting.drop.intent(item.letter).because("this armor is of no use")
     if now.status.burden and not now.status.polymorphed:
         spare = [i for i in now.pack if not (i.worn or i.wielded or i.name in DIGGING_TOOLS)]
         spare.sort(key=lambda item: -item.count * (item.kind.weight if item.kind else 10))
         for item in spare:
             if item.group not in ("food", "coin"):
-                yield gear.drop.intent(item.letter).because("the load is a burden")
+                yield lifting.drop.intent(item.letter).because("the load is a burden")
 
 
 def collect(now: Outlook) -> Decisions:
@@ -126,10 +125,8 @@ def collect(now: Outlook) -> Decisions:
         if steps <= reach or any(item.name in DIGGING_TOOLS for item in wanted):
             for item in wanted:
                 # For a digging tool, other things can be dropped afterwards.
-                lifting = gear.pickup.intent(square, _keyword(item))
-                yield lifting.insisting(item.name in DIGGING_TOOLS).because(
-                    f"{item.text} is of use"
-                )
+                taking = lifting.pickup.intent(square, _keyword(item))
+                yield taking.insisting(item.name in DIGGING_TOOLS).because(f"{item.text} is of use")
             if unsifted:
                 yield walking.travel.intent(square).because("a corpse may hide something")
 
@@ -155,4 +152,4 @@ def seek_excalibur(now: Outlook) -> Decisions:
         and not has_digging_tool(now)
         and now.reaches(now.level.squares(Terrain.FOUNTAIN), 0)
     ):
-        yield gear.dip.intent(sword.letter).because("it may become Excalibur")
+        yield using.dip.intent(sword.letter).because("it may become Excalibur")

@@ -5,7 +5,7 @@ from savescum.fair.intents import Intent
 from savescum.fair.policy.equipment import has_digging_tool, take_up_arms
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.survival import expected_harm
-from savescum.fair.skills import gear
+from savescum.fair.skills import using
 from savescum.fair.skills.combat import approach, attack, fight, line_of_fire, missiles, shoot
 from savescum.fair.skills.recovery import rest
 from savescum.seeing import grid
@@ -37,9 +37,9 @@ def use_wand(now: Outlook) -> Decisions:
     direction = line_of_fire(now.belief, max(now.adjacent, key=_menace).square)
     for wand in sorted(wands, key=lambda item: not item.name):
         if wand.name == "wand of digging":
-            yield gear.zap.intent(wand.letter, ">").because("a hole leads out of a lost fight")
+            yield using.zap.intent(wand.letter, ">").because("a hole leads out of a lost fight")
         elif direction and wand.name.removeprefix("wand of ") in _WANDS_FOR_ENEMIES:
-            yield gear.zap.intent(wand.letter, direction).because("the fight is being lost")
+            yield using.zap.intent(wand.letter, direction).because("the fight is being lost")
 
 
 def fight_back(now: Outlook) -> Decisions:

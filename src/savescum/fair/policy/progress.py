@@ -8,7 +8,7 @@ from savescum.fair.policy.equipment import digging_tool, has_digging_tool
 from savescum.fair.policy.fighting import clear_the_way
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.survival import can_write, expected_harm, is_shot_at, shelter_would_hold
-from savescum.fair.skills import exploring, gear
+from savescum.fair.skills import exploring, gear, using
 from savescum.fair.skills.exploring import unknown
 from savescum.fair.skills.recovery import elbereth
 from savescum.fair.skills.stairs import ascend, descend, dig, digging_spots
@@ -106,7 +106,7 @@ def dig_down(now: Outlook) -> Decisions:
     for wand in now.pack:
         usable = wand.name == "wand of digging" and wand.text not in now.belief.dud_wands
         if usable and now.level.branch != MINES and digging_spots(now.belief) >> now.here & 1:
-            yield gear.zap.intent(wand.letter, ">").because("a hole is the quickest way down")
+            yield using.zap.intent(wand.letter, ">").because("a hole is the quickest way down")
     if not _is_ready_to_dig(now):
         return
     if now.reaches(spots := digging_spots(now.belief)):
@@ -186,7 +186,7 @@ def force_a_way(now: Outlook) -> Decisions:
     if level.turns > now.settings["patience_with_searching"]:
         for item in now.pack:
             if item.group == "scroll" and item.name in ("", "scroll of teleportation"):
-                yield gear.read.intent(item.letter).because("it may teleport the hero to a way on")
+                yield using.read.intent(item.letter).because("it may teleport the hero to a way on")
         untried = level.squares(Terrain.STAIRS_DOWN) & ~grid.set_of(level.exits)
         if level.branch != MINES:
             yield from _take(now, descend, untried, "these stairs are the only way down")

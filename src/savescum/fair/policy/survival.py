@@ -4,9 +4,9 @@ from savescum.fair import guards
 from savescum.fair.interrupts import appetite
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.eating import eat
-from savescum.fair.skills.gear import quaff, read, zap
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth, pray, rest
 from savescum.fair.skills.stairs import ascend, quit_
+from savescum.fair.skills.using import quaff, read, zap
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import Terrain
@@ -80,7 +80,7 @@ def can_write(now: Outlook) -> bool:
         and not now.status.polymorphed
         and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu"}
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
-        and now.level.branch != "Gehennom"
+        and now.level.heeds_elbereth
     )
 
 

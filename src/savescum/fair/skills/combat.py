@@ -7,10 +7,11 @@ from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
 from savescum.fair.skills.stairs import take_stairs
+from savescum.fair.skills.using import has_fewer
 from savescum.fair.skills.walking import step
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.creatures import Creature
+from savescum.seeing.creatures import Creature, newcomers
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import UNWALKABLE, without
 from savescum.seeing.screen.symbols import Terrain
@@ -36,6 +37,7 @@ def attack(player: Player, direction: str) -> str:
 def strike(player: Player, square: int) -> str:
     if creature := player.belief.creature_at(square):
         player.guard(guards.against_melee(player.belief, creature))
+        player.guard(guards.against_staggering(player.belief, creature))
     elif not player.belief.engulfed:
         player.guard(guards.against_empty_blow(player.belief, square))
     # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
@@ -64,9 +66,13 @@ def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> st
     return f"killed {kill[1]}"
 
 
+def _enemies(belief: Belief) -> list[Creature]:
+    """The nearest first, but those that may attack before a mold or a floating eye."""
+    return sorted((c for c in belief.creatures if not c.is_friendly), key=lambda c: not c.is_threat)
+
+
 def _choose_target(belief: Belief, square: int | None) -> Creature:
-    hostile = (creature for creature in belief.creatures if creature.is_threat)
-    target = next(hostile, None) if square is None else belief.creature_at(square)
+    target = next(iter(_enemies(belief)), None) if square is None else belief.creature_at(square)
     if not target:
         where = "in view" if square is None else f"at {grid.label(square)}"
         raise Stop(f"there is no enemy {where}", "failed" if square is None else "guard")
@@ -90,7 +96,7 @@ def fight(player: Player, square: int | None = None) -> str:
     if player.belief.engulfed:
         return strike(player, player.square + 1)
     target: Creature | None = _choose_target(player.belief, square)
-    health, enemies = player.status.hp, max(1, len(player.threats(2)))
+    health, enemies = player.status.hp, player.threats(2)
     for _ in range(_MOST_ROUNDS):
         if not target:
             raise Stop("the target is out of sight")
@@ -102,8 +108,8 @@ def fight(player: Player, square: int | None = None) -> str:
         player.check()
         if player.status.hp * 4 <= health * 3:
             raise Stop(f"took {health - player.status.hp} damage", "damage")
-        if len(near := player.threats(2)) > enemies:
-            raise Stop(f"{near[-1].name} at {grid.label(near[-1].square)}", "creature")
+        if len(near := player.threats(2)) > max(1, len(enemies)):
+            raise Stop(newcomers(enemies or [target], near)[0].label, "creature")
         target = _find_again(player.belief, target)
     raise Stop(f"no kill in {_MOST_ROUNDS} rounds", "turns")
 
@@ -128,7 +134,6 @@ def _approach(player: Player, target: Creature) -> None:
     blocker = path and player.belief.creature_at(path[0])
     if not path or (blocker and blocker.attitude != "tame"):
         raise Stop(f"no free way leads to the {target.name}", "blocked")
-    player.guard(guards.against_staggering(player.belief))
     step(player, path[0])
 
 
@@ -162,7 +167,8 @@ def line_of_fire(belief: Belief, square: int) -> str | None:
 @skill("shoot [X,Y] [ITEM]", ignores=["hunger"])
 def shoot(player: Player, square: int | None = None, letter: str | None = None) -> str:
     """Throw or fire once at a creature, or the nearest enemy, in a clear straight line."""
-    target = _choose_target(player.belief, square)
+    in_line = (c for c in _enemies(player.belief) if line_of_fire(player.belief, c.square))
+    target = (square is None and next(in_line, None)) or _choose_target(player.belief, square)
     player.guard(guards.against_harming(target))
     if not (direction := line_of_fire(player.belief, target.square)):
         raise Stop(f"there is no clear line of {RANGE} squares or fewer to the {target.name}")
@@ -170,8 +176,14 @@ def shoot(player: Player, square: int | None = None, letter: str | None = None) 
         missile := player.item(letter) if letter else next(iter(missiles(player.belief)), None)
     ):
         raise Stop("there is nothing to shoot in the pack")
-    player.note(pack_changed=True)
-    return _deal(player, target.square, "t", {"to throw": missile.letter, "direction": direction})
+    player.guard(guards.against_touching(missile))
+    outcome = _deal(
+        player, target.square, "t", {"to throw": missile.letter, "direction": direction}
+    )
+    said = " ".join(player.belief.messages)
+    if not has_fewer(player, missile) and not outcome and "returns to your" not in said:
+        raise Stop(said or "nothing was thrown")
+    return outcome
 
 
 @skill("flee", ignores=["low health", "creature", "hunger"])

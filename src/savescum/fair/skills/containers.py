@@ -6,10 +6,9 @@ from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.skills.doors import KEYS
-from savescum.fair.skills.gear import finish_lifting, is_wanted
+from savescum.fair.skills.lifting import Haul
 from savescum.fair.skills.walking import walk_to
-from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.inventory import Item
 from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER
 
@@ -24,21 +23,22 @@ def loot(player: Player, square: int | None = None, words: str | None = None) ->
     """
     if square is not None:
         walk_to(player, square)
-    taken, failure = 0, Stop("there is no container here")
+    haul, failure = Haul(player, words), Stop("there is no container here")
+    said = ""
     for index, container in enumerate(_containers_here(player)):
         try:
             player.guard(guards.against_opening(container))
             _open_on_floor(player, index)
-            taken += _take_out(player, words)
+            said = _take_out(player, haul)
         except Stop as stop:
             if stop.cause not in ("failed", "guard"):
                 raise
             player.cancel()
             failure = stop
         player.check()
-    if not taken:
+    if not said:
         raise failure
-    return f"took out {taken}"
+    return haul.report("took out", said)
 
 
 @skill("stash ITEM [ITEM]", ignores=["hunger"])
@@ -46,7 +46,7 @@ def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
     """Put the first item into the second, or into the first bag in the pack."""
     item = player.item(letter)
     bag = _bag(player, bag_letter, other_than=letter)
-    player.guard(guards.against_stashing(item, bag))
+    player.guard(guards.against_touching(item) or guards.against_stashing(item, bag))
     _open_in_pack(player, bag)
     said = _pick(player, "Do what with", "stash one item")
     if not (prompt := player.prompt) or "want to stash" not in prompt.question:
@@ -59,8 +59,9 @@ def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
 @skill("unstash ITEM [TEXT]", ignores=["hunger"])
 def unstash(player: Player, letter: str, words: str | None = None) -> str:
     """Take all, or what has TEXT in its name, out of a bag in the pack."""
-    _open_in_pack(player, _bag(player, letter))
-    return f"took out {_take_out(player, words)}"
+    bag, haul = _bag(player, letter), Haul(player, words)
+    _open_in_pack(player, bag)
+    return haul.report("took out", _take_out(player, haul))
 
 
 def _bag(player: Player, letter: str | None, other_than: str = "") -> Item:
@@ -109,7 +110,7 @@ def _open_on_floor(player: Player, index: int) -> None:
 
 def _attack_lock(player: Player) -> None:
     player.note(pack_changed=True)
-    if key := player.belief.carried(*KEYS):
+    if key := player.belief.carried(*guards.KEYS):
         answers = {"use or apply": key.letter, "direction": ".", "(unlock it|its lock)": "y"}
         said = player.command("a", answers | {"; (lock|fix) it": "n"})
     else:
@@ -118,8 +119,8 @@ def _attack_lock(player: Player) -> None:
         raise Stop(f"it is locked: {said}")
 
 
-def _take_out(player: Player, words: str | None) -> int:
-    """From a container's first menu. Returns how many stacks came out."""
+def _take_out(player: Player, haul: Haul) -> str:
+    """From a container's first menu. Returns what to say if nothing came out."""
     player.note(pack_changed=True)
     if (menu := player.menu) and " is empty" in menu.title:
         raise Stop("it is empty")
@@ -128,8 +129,7 @@ def _take_out(player: Player, words: str | None) -> int:
         said += _pick(player, "Take out what type", "All types")
     if not (menu := player.menu) or menu.title != "Take out what?":
         raise Stop(" ".join(said) or "the game did not ask what to take out")
-    said = player.choose(lambda entry: is_wanted(player, parse_item(entry.text), words))
-    return finish_lifting(player, said, "it holds nothing of the kind that is safe to take")
+    return haul.finish(haul.choose()) or "it holds nothing of the kind"
 
 
 def _pick(player: Player, title: str, text: str, entry: Entry | None = None) -> list[str]:

@@ -6,7 +6,6 @@ from savescum.fair.player import Player
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import Terrain
 
-KEYS = ("skeleton key", "lock pick", "credit card")
 _MOST_TRIES = 25
 
 
@@ -38,7 +37,7 @@ def open_door(player: Player, door: int, by_force: bool) -> None:
 def _attack_lock(player: Player, door: int) -> None:
     player.guard(guards.against_breaking_in(player.belief, door))
     direction = grid.KEYS[door - player.square]
-    if key := player.belief.carried(*KEYS):
+    if key := player.belief.carried(*guards.KEYS):
         answers = {"use or apply": key.letter, "direction": direction, "Unlock it": "y"}
         if "You succeed" in player.command("a", answers):
             player.note_on_level(locked=player.level.locked & ~(1 << door))

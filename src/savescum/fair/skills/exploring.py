@@ -70,7 +70,8 @@ def search(player: Player, turns: int | None = None) -> str:
                 return "found a way on"
             player.check()
         if turns is not None:
-            return "found nothing"
+            finds = [said for said in player.belief.messages if said.startswith("You find ")]
+            return " ".join(finds) or "found nothing"
         belief = player.belief
         if belief.level.squares(*WALKABLE) & ~known and paths.route(belief, paths.frontier(belief)):
             return "found a way on"

@@ -2,7 +2,7 @@
 
 from savescum.fair import guards
 from savescum.fair.intents import skill
-from savescum.fair.interrupts import Stop
+from savescum.fair.interrupts import Stop, intruder_among
 from savescum.fair.player import Player
 from savescum.seeing.terminal import ENTER
 
@@ -17,9 +17,9 @@ def rest(player: Player, turns: int | None = None) -> str:
     An enemy that comes close stops it, unless Elbereth underfoot keeps that enemy off.
     """
     end = player.status.turn + turns if turns else None
-    known = len(player.threats())
+    known = player.threats()
     while True:
-        status, sheltered = player.status, player.belief.on_elbereth
+        status, sheltered = player.status, player.belief.is_sheltered
         if (
             end is None
             and status.hp == status.max_hp
@@ -36,26 +36,30 @@ def rest(player: Player, turns: int | None = None) -> str:
         if sheltered and not player.belief.on_elbereth:
             raise Stop("Elbereth has worn away", "condition")
         near = [c for c in player.threats() if not (sheltered and c.respects_elbereth)]
-        if near and (len(near) > known or near[0] in player.threats(1)):
-            raise Stop(f"{near[0].name} is close", "creature")
-        known = len(near)
+        if intruder := intruder_among(near, known, player.square):
+            raise Stop(f"{intruder.label} is close", "creature")
+        known = near
 
 
 @skill("pray", ignores=["hunger"])
 def pray(player: Player) -> str:
     """Pray, if there is major trouble and it is likely to be safe."""
     player.guard(guards.against_prayer(player.belief))
-    player.note(last_prayer=player.status.turn)
     said = player.command(f"#pray{ENTER}", {"sure you want to pray": "y"})
     player.note(pack_changed=True)
+    if "You begin praying" not in said:
+        raise Stop(said)
     if guards.in_major_trouble(player.belief):
-        raise Stop("the prayer did not help" if "You begin praying" in said else said)
+        raise Stop("the prayer did not help")
+    if player.belief.god_is_angry:
+        raise Stop("your god is angry")
     return "the prayer is over"
 
 
 @skill("elbereth", ignores=["low health", "creature", "hunger"])
 def elbereth(player: Player) -> str:
     """Write Elbereth in the dust, and read it back. It lasts until you move or attack."""
+    player.guard(guards.against_elbereth(player.belief))
     answers = {"write with": "-", "add to the current": "n", "want to write": f"Elbereth{ENTER}"}
     for _ in range(_MOST_ENGRAVINGS):
         if "You write in the" not in (said := player.command("E", answers)) and "wipe" not in said:

@@ -28,10 +28,13 @@ def sokoban(player: Player) -> str:
         if not _can_push(player.belief, player.level.planned_boulders):
             _plan(player)
         level = player.level
-        if not _can_push(player.belief, level.boulders):
-            # A boulder that the map did not have is in the way.
-            if not _probe(player, level.boulders & ~level.planned_boulders):
-                player.note_on_level(pushes=())
+        # A boulder that the map did not have may be a mimic. Where it cannot be reached, pushing
+        # another against it shows that too (hack.c: moverock).
+        strangers, target = level.boulders & ~level.planned_boulders, level.pushes[0][1]
+        if not _can_push(player.belief, level.boulders) and _probe(player, strangers):
+            waits = 0
+        elif not _can_push(player.belief, level.boulders & ~(strangers & 1 << target)):
+            player.note_on_level(pushes=())
         elif _push(player, *level.pushes[0]):
             waits = 0
         elif (waits := waits + 1) > _MOST_WAITS:
@@ -107,6 +110,9 @@ def _push(player: Player, square: int, target: int) -> bool:
     if player.square == behind and ("other side" in said or "monster behind" in said):
         player.command("s")
         return False
+    if player.square == behind and boulders >> target & 1:
+        player.note_on_level(pushes=())  # It is a real boulder.
+        return True
     level, is_filled = player.level, "plugs a" in said or "fills a pit" in said
     if player.square != square or not (is_filled or level.boulders >> target & 1):
         player.check()

@@ -10,7 +10,6 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER
 
-DIGGING_TOOLS = ("pick-axe", "dwarvish mattock")
 _PET_PATIENCE = 15
 _MOST_DIGS = 8
 
@@ -72,13 +71,14 @@ def digging_spots(belief: Belief, wet_too: bool = False) -> int:
 @skill("dig [DIRECTION]")
 def dig(player: Player, direction: str | None = None) -> str:
     """Dig with a pick-axe or a mattock: through the floor, unless a direction is given."""
-    if not (tool := player.belief.carried(*DIGGING_TOOLS)):
+    if not (tool := player.belief.carried(*guards.DIGGING_TOOLS)):
         raise Stop("there is nothing to dig with in the pack")
     began_on, direction = player.level.key, direction or ">"
     if direction == ">" and not walk(player, lambda: digging_spots(player.belief, player.insists)):
         raise Stop("there is no place to dig down here")
     for _ in range(_MOST_DIGS):
-        sheltered = player.belief.on_elbereth
+        player.guard(guards.against_digging(player.belief, tool, direction))
+        sheltered = player.belief.is_sheltered
         said = player.command("a", {"use or apply": tool.letter, "direction": direction})
         player.note(pack_changed=True)
         if "can't reach the bottom" in said or "can't reach the floor" in said:

@@ -21,6 +21,7 @@ _MOST_STUMBLES = 12
 
 def step(player: Player, target: int) -> bool:
     """Try to step to a neighbouring square, and learn from failure. True if the hero is there."""
+    player.guard(guards.against_staggering(player.belief))
     level, origin, turn = player.level, player.square, player.status.turn
     if level.terrain[target] == Terrain.CLOSED_DOOR and get_through(player, target):
         return False
@@ -54,12 +55,11 @@ def walk(player: Player, find_goals: Callable[[], int], fuss: int = DESPERATE) -
             path, planned_for = route(player.belief, goals, fuss), situation
         if not path:
             return path is not None
-        player.guard(guards.against_staggering(player.belief))
         blocker = player.belief.creature_at(path[0])
         if blocker and blocker.attitude != "tame":
             waits += 1
             if not blocker.is_friendly or waits > _MOST_WAITS:
-                raise Stop(f"{blocker.name} at {grid.label(path[0])} is in the way", "blocked")
+                raise Stop(f"{blocker.label} is in the way", "blocked")
             player.command("s")
             path = None
         elif step(player, path[0]):
@@ -117,10 +117,9 @@ def _checked_step(player: Player, target: int) -> None:
         raise Stop("that is the edge of the map", "square")
     creature = player.belief.creature_at(target)
     if creature and creature.attitude != "tame":
-        raise Stop(f"{creature.name} at {grid.label(target)} is in the way", "creature")
+        raise Stop(f"{creature.label} is in the way", "creature")
     if not player.insists and (danger := guards.against_square(player.belief, target)):
         raise Stop(danger, "square")
-    player.guard(guards.against_staggering(player.belief))
     was_door = player.level.terrain[target] in DOORS
     if not step(player, target):
         player.check()
@@ -134,4 +133,4 @@ def _check_company(player: Player) -> None:
     for creature in player.creatures:
         near = grid.distance(creature.square, player.square) <= 2
         if near and creature.attitude != "tame" and not player.insists:
-            raise Stop(f"{creature.name} at {grid.label(creature.square)}", "creature")
+            raise Stop(creature.label, "creature")

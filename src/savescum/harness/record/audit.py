@@ -18,11 +18,11 @@ from savescum.harness.record.folder import (
     read_checkpoint,
     read_game,
 )
-from savescum.harness.record.results import logged_result
+from savescum.harness.record.results import logged_result, progress_of
 from savescum.harness.record.screens import ScreenEncoder
 from savescum.nethack import xlogfile
-from savescum.nethack.progress import progress
 from savescum.runs.run import Run
+from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import parse_status
 from savescum.seeing.terminal import COLUMNS, Screen
 
@@ -52,7 +52,7 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
         program = trusted_binary(record.setup.binary, binary)
         first = record.setup.run(record.seed)
         with contextlib.closing(open_backend(first, program)) as backend:
-            experience = _replay(record, backend)
+            shown = _replay(record, backend)
             check_tail(record, checkpoint)
             if filed:
                 _check_run_file(folder / RUN, record, backend)
@@ -62,7 +62,7 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
             raise BrokenTrailError("the game was played in debug or explore mode")
         if record.result is not None:
             _check_result(record, logged_result(log_line), ended)
-            _check_experience(record, experience, program)
+            _check_feats(record, shown, program)
     except BrokenTrailError as error:
         return Finding(fault=str(error))
     except InputError as error:
@@ -70,22 +70,22 @@ def audit(folder: Path, binary: str | None = None) -> Finding:
     return Finding(record)
 
 
-def _replay(record: Record, backend: Backend) -> int:
-    """Returns the highest experience level on the recorded screens."""
-    encoder, experience = ScreenEncoder(), 1
+def _replay(record: Record, backend: Backend) -> Result:
+    """Returns what the recorded screens show."""
+    encoder, shown = ScreenEncoder(), Result(experience=1)
     for event in record.events:
         if event["kind"] == "keys":
             backend.send(event["keys"])
         elif event["kind"] != "start":
             continue
         screen = backend.screen()
-        experience = max(experience, _experience_on(screen))
+        shown = _with_screen(shown, screen)
         for name, replayed in encoder.fields(screen).items():
             if event[name] != replayed:
                 raise BrokenTrailError(
                     f"event {event['n']} does not replay: its keys lead to another screen"
                 )
-    return experience
+    return shown
 
 
 def _final_log_line(record: Record, backend: Backend, program: str | None) -> str:
@@ -118,28 +118,32 @@ def _check_result(record: Record, logged: dict[str, Any], ended: bool) -> None:
     for name, value in wanted.items():
         if result[name] != value:
             raise _edited_result(record, name, value)
-    value = progress(result["depth"], result["experience"], result["ascended"])
+    value = progress_of(result)
     if result["progress"] != value:
         raise _edited_result(record, "progress", value)
 
 
-def _check_experience(record: Record, highest: int, program: str | None) -> None:
-    claimed = record.events[-1]["result"]["experience"]
-    if claimed <= highest:
+def _check_feats(record: Record, shown: Result, program: str | None) -> None:
+    """The experience level and the places, of which NetHack's log says nothing."""
+    claimed = record.events[-1]["result"]
+    places = set(claimed.get("places", ()))
+    if claimed["experience"] <= shown.experience and places.issubset(shown.places):
         return
     # A level may be won and lost within one intent, so only now is every screen read.
     with contextlib.closing(open_backend(record.setup.run(record.seed), program)) as backend:
         for key in record.run().keys:
             backend.send(key)
-            highest = max(highest, _experience_on(backend.screen()))
-    if claimed > highest:
-        raise _edited_result(record, "experience", highest)
+            shown = _with_screen(shown, backend.screen())
+    if claimed["experience"] > shown.experience:
+        raise _edited_result(record, "experience", shown.experience)
+    if not places.issubset(shown.places):
+        raise _edited_result(record, "places", list(shown.places))
 
 
-def _experience_on(screen: Screen) -> int:
+def _with_screen(shown: Result, screen: Screen) -> Result:
     lines = screen.characters[-2 * COLUMNS :].decode("latin-1").replace("\0", " ")
     status = parse_status(lines[:COLUMNS], lines[COLUMNS:])
-    return status.experience if status and not status.polymorphed else 0
+    return shown.with_status(status) if status else shown
 
 
 def _edited_result(record: Record, name: str, value: object) -> BrokenTrailError:

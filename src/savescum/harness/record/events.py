@@ -26,7 +26,11 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "intent": {"verb": str, "text": str},
     "keys": {**_VIEW, "keys": _Keys, "report": str, "turn": int, "depth": int},
     "lost": {},
-    "end": {"result": defstruct("result", _RESULT.items()), "seed": int, "salt": str},
+    "end": {
+        "result": defstruct("result", [*_RESULT.items(), ("places", tuple[str, ...], ())]),
+        "seed": int,
+        "salt": str,
+    },
 }
 _KINDS = {
     kind: defstruct(kind, [*_CHAIN.items(), *fields.items(), *_TOKENS * (kind != "end")])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from savescum.nethack import xlogfile
+from savescum.nethack.progress import progress
 
 
 def logged_result(log_line: str) -> dict[str, Any]:
@@ -17,6 +18,11 @@ def logged_result(log_line: str) -> dict[str, Any]:
         "death": fields["death"],
         "ascended": fields["death"].startswith("ascended") and not xlogfile.in_unfair_mode(fields),
     }
+
+
+def progress_of(result: dict[str, Any]) -> float:
+    places = result.get("places", ())
+    return progress(result["depth"], result["experience"], result["ascended"], places)
 
 
 def describe(result: dict[str, Any]) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 from savescum.engine import timeline
 from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, PromptKind, State
-from savescum.errors import InputError
+from savescum.errors import InputError, SavescumError
 from savescum.fair.pilot import Pilot
 from savescum.harness.batch import SCRIPTED
 from savescum.harness.record.folder import Record, is_game, read_game
 from savescum.harness.record.recorder import LOOK, Recorder
-from savescum.harness.scenarios.runner import MortalTerminal
+from savescum.harness.scenarios.runner import MortalTerminal, check_steps, play
 from savescum.harness.scenarios.scenario import MOST_SCRIPT_TURNS, MOST_STEPS, Scenario, Step
 from savescum.harness.session import DO, repeat
 from savescum.runs.options import option_name
@@ -28,12 +28,28 @@ _CLOSING_KEYS = "\x1b" * 50
 
 
 def from_death(source: Path, turns: int, skill_files: Sequence[str] = ()) -> Scenario:
-    """`source` is a game's folder or a run file. It starts at least `turns` before the end."""
+    """A scenario that fails. `source` is a game's folder or a run file.
+
+    It starts at least `turns` before the end, or as early as the hero still dies from.
+    """
     if not is_game(source) and source.is_dir():
         raise InputError(f"{source} is no game: name one folder that has a trail.jsonl")
     run = None if is_game(source) else Run.load(source)
     with errors_in(source):
-        return _from_run(run, turns) if run else _from_game(read_game(source), turns, skill_files)
+        origin = run or read_game(source)
+    for lead in (turns >> halvings for halvings in range(turns.bit_length() + 1)):
+        with errors_in(source):
+            if isinstance(origin, Run):
+                scenario = _from_run(origin, lead)
+            else:
+                scenario = _from_game(origin, lead, skill_files)
+        check_steps({source: scenario}, skill_files)
+        if any(failure.fact == "outcome" for failure in play(scenario, skill_files)):
+            return scenario
+    raise SavescumError(
+        f"{source}: the hero now survives from every start that was tried, "
+        "so a scenario would test nothing"
+    )
 
 
 def _death(run: Run) -> State:

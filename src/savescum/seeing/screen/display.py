@@ -1,5 +1,7 @@
 """The screen as read, with what the command under way has shown so far."""
 
+from typing import Any, Self
+
 import msgspec
 
 from savescum.seeing.screen.ending import without_tombstone
@@ -27,6 +29,9 @@ class Display(msgspec.Struct, frozen=True):
     said: tuple[str, ...] = ()
     answered: str = ""  # the question that those keys were typed at
 
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
     @property
     def menu(self) -> Menu | None:
         return self.waiting if isinstance(self.waiting, Menu) else None
@@ -46,6 +51,11 @@ class Display(msgspec.Struct, frozen=True):
     @property
     def has_more_to_show(self) -> bool:
         return isinstance(self.waiting, More) or self.needs_redraw
+
+    @property
+    def is_crowded(self) -> bool:
+        """The status line is full, and may have lost its end (wintty.c: make_things_fit)."""
+        return not self.text.endswith("   ")
 
     @property
     def on_rogue_level(self) -> bool:

@@ -51,6 +51,14 @@ class Status(NamedTuple):
     score: int | None
 
 
+class Afflictions(NamedTuple):
+    """The words that end the lower line."""
+
+    hunger: str | None
+    burden: str | None
+    conditions: frozenset[str]
+
+
 def parse_status(upper: str, lower: str) -> Status | None:
     """None if something covers the lines."""
     numbers, hero = _LOWER.match(lower), _parse_upper(upper)
@@ -59,7 +67,7 @@ def parse_status(upper: str, lower: str) -> Status | None:
     depth, label, gold, hp, max_hp, power, max_power, armor, scale, level, points, turn, words = (
         numbers.groups()
     )
-    hunger, burden, conditions = _parse_words(words)
+    hunger, burden, conditions = parse_words(words)
     return Status(
         label or f"Dlvl:{depth}", int(depth) if depth else None, int(gold), int(hp), int(max_hp),
         int(power), int(max_power), int(armor), int(level), int(points) if points else None,
@@ -78,11 +86,11 @@ def _parse_upper(line: str) -> tuple[str, dict[str, str], str | None, int | None
 
 
 @functools.lru_cache(maxsize=256)
-def _parse_words(text: str) -> tuple[str | None, str | None, frozenset[str]]:
+def parse_words(text: str) -> Afflictions:
     words = set(text.split())
 
     def shown(spellings: tuple[str, ...]) -> list[str]:
         return [forms[0] for forms in map(str.split, spellings) if words.intersection(forms)]
 
     hunger, burden = (next(iter(shown(group)), None) for group in (_HUNGERS, _BURDENS))
-    return hunger, burden, frozenset(shown(_CONDITIONS))
+    return Afflictions(hunger, burden, frozenset(shown(_CONDITIONS)))

@@ -1,0 +1,83 @@
+"""Picking things up and putting them down. What happened is read from the pack."""
+
+from savescum.fair import guards
+from savescum.fair.intents import skill
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Player
+from savescum.fair.skills.using import use_up
+from savescum.fair.skills.walking import walk_to
+from savescum.seeing.inventory import Item, parse_item
+
+
+@skill("pickup [X,Y] [TEXT]", ignores=["hunger"])
+def pickup(player: Player, square: int | None = None, words: str | None = None) -> str:
+    """Pick up what lies here or at a square: all, or what has TEXT in its name.
+
+    Leaves what is for sale, would be a burden, turns one to stone, or may be a loadstone.
+    """
+    # Gold, and what the hero threw, come into the pack on arrival.
+    haul = Haul(player, words)
+    if square is not None and square != player.square:
+        walk_to(player, square)
+    player.look.here()
+    if not [item for item in player.underfoot if haul.wants(item)]:
+        missing = "there is no such thing here" if words else "there is nothing here"
+        return haul.report("picked up", missing)
+    player.note(pack_changed=True)
+    said = player.press(",") + haul.choose()
+    return haul.report("picked up", haul.finish(said) or "nothing was picked up")
+
+
+@skill("drop ITEM", ignores=["hunger"])
+def drop(player: Player, letter: str) -> None:
+    """Drop an item. In a shop, this sells it."""
+    try:
+        use_up(player, "d", letter, {"Sell (it|them)": "y", "Will you accept": "n"})
+    finally:
+        if player.belief.display.wants_command:
+            player.look.here()
+
+
+class Haul:
+    """What comes into the pack from now on, and what the guards leave behind."""
+
+    def __init__(self, player: Player, words: str | None) -> None:
+        self._player, self._words = player, (words or "").lower()
+        self._had = {item.letter: item.count for item in player.inventory}
+        self._refused: dict[str, str] = {}
+
+    def _matches(self, item: Item) -> bool:
+        return self._words in item.text.lower()
+
+    def wants(self, item: Item) -> bool:
+        if not self._matches(item):
+            return False
+        if not self._player.insists and (objection := guards.against_lifting(item)):
+            self._refused[item.text] = objection
+        return item.text not in self._refused
+
+    def choose(self) -> list[str]:
+        return self._player.choose(lambda entry: self.wants(parse_item(entry.text)))
+
+    def finish(self, said: list[str]) -> str:
+        """Decline what would be a burden. Returns all that the game said."""
+        player = self._player
+        while (prompt := player.prompt) and "Continue?" in prompt.question:
+            said = [*said, prompt.question, *player.press("y" if player.insists else "n")]
+        player.cancel()
+        player.look.here()
+        return " ".join(said)
+
+    def report(self, verb: str, if_nothing: str) -> str:
+        player = self._player
+        if player.belief.pack_changed:
+            player.look.at_pack()
+        gained = [
+            f"{item.letter} - {item.text}"
+            for item in player.inventory
+            if item.count > self._had.get(item.letter, 0) and self._matches(item)
+        ]
+        left = [f"left {text}: {objection}" for text, objection in self._refused.items()]
+        if not gained:
+            raise Stop("; ".join(left), "guard") if left else Stop(if_nothing)
+        return "; ".join([f"{verb} {', '.join(gained)}", *left])

@@ -1,0 +1,159 @@
+"""Drinking, reading, zapping, applying and dipping."""
+
+import re
+from collections.abc import Mapping
+
+from savescum.fair import guards
+from savescum.fair.intents import skill
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Answer, Player
+from savescum.fair.skills.walking import walk
+from savescum.seeing import grid
+from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.terminal import ENTER, ESCAPE
+
+_MOST_DUDS = 30
+_REFUSED = re.compile(
+    r"Never mind|silly thing|[Yy]ou (don't have|cannot|can't(?! see any)|aren't able|are unable)"
+    r"|don't know how|You have no hands|You need hands"
+)
+
+
+def use(player: Player, keys: str, letter: str, answers: Mapping[str, Answer] | None = None) -> str:
+    """Give a command on an item. A question that the intent has no answer to is a failure."""
+    player.item(letter)
+    player.note(pack_changed=True)
+    unanswered: list[str] = []
+    letters = iter(letter)
+
+    def decline(question: str) -> str:
+        unanswered.append(question)
+        return ESCAPE
+
+    def name_item(question: str) -> str:
+        return next(letters, None) or decline(question)
+
+    usual: dict[str, Answer] = {"^What do you want to": name_item, "^Call ": ESCAPE, "": decline}
+    said = player.command(keys, {**(answers or {}), **usual})
+    if unanswered:
+        raise Stop(f"the intent has no answer to `{unanswered[0]}`  {said}".strip())
+    return said
+
+
+def use_up(player: Player, keys: str, letter: str, answers: Mapping[str, Answer]) -> None:
+    """The same for a command that takes something out of the pack."""
+    item = player.item(letter)
+    _expect_fewer(player, item, use(player, keys, letter, answers))
+
+
+def has_fewer(player: Player, item: Item) -> bool:
+    player.look.at_pack()
+    # Its letter may have gone to something else, such as a wish.
+    now = parse_item(player.belief.pack.get(item.letter, ""))
+    return now.group != item.group or now.count < item.count or not now.text
+
+
+def _expect_fewer(player: Player, item: Item, said: str) -> None:
+    if not has_fewer(player, item):
+        raise Stop(said or f"{item.text} is still in the pack")
+
+
+def _expect_effect(said: str) -> None:
+    if _REFUSED.search(said):
+        raise Stop(said)
+
+
+@skill("quaff ITEM", ignores=["hunger"])
+def quaff(player: Player, letter: str) -> None:
+    """Drink a potion."""
+    use_up(player, "q", letter, {"Drink (from )?the": "n"})
+
+
+@skill("read ITEM [ITEM]", ignores=["hunger"])
+def read(player: Player, letter: str, target: str | None = None) -> None:
+    """Read a scroll or a book. The second item is the one to identify or charge, if it asks."""
+    item = player.item(letter)
+    player.note(pack_changed=True)
+    said = player.press("r")
+    if player.prompt:
+        said += player.press(letter)
+    if (prompt := player.prompt) and prompt.kind == "item" and target:
+        said += player.press(target)
+    for _ in player.belief.pack:
+        if not (menu := player.menu) or not menu.entries:
+            break
+        keys = [entry.key for entry in menu.entries]
+        chosen = target if target in keys else keys[0]
+        said += player.choose(lambda entry, key=chosen: entry.key == key)  # type: ignore[misc]
+    unanswered = player.prompt
+    player.cancel()
+    if item.group == "scroll":
+        _expect_fewer(player, item, " ".join(said))
+    else:
+        _expect_effect(" ".join(said[:1]))
+    if unanswered and not unanswered.question.startswith("Call "):
+        raise Stop(f"it was read, but the intent has no answer to `{unanswered.question}`")
+
+
+@skill("zap ITEM [DIRECTION] [TEXT]", ignores=["hunger"])
+def zap(player: Player, letter: str, direction: str | None = None, wish: str | None = None) -> None:
+    """Zap a wand. `.` is at yourself and `>` is down. TEXT is the wish, if it grants one."""
+    wand = player.item(letter)
+    answers: dict[str, Answer] = {"do you wish": f"{wish or 'uncursed magic marker'}{ENTER}"}
+    if direction:
+        player.guard(guards.against_zapping(player.belief, wand, direction))
+        answers["direction"] = direction
+    said = use(player, "z", letter, answers)
+    player.look.at_pack()
+    is_empty = "Nothing happens" in said
+    if is_empty or (player.belief.pack.get(letter) == wand.text and not wand.kind):
+        player.note(dud_wands=(*player.belief.dud_wands[-_MOST_DUDS:], wand.text))
+    if is_empty:
+        raise Stop(said)
+    _expect_effect(said)
+
+
+@skill("apply ITEM [DIRECTION]", ignores=["hunger"])
+def apply(player: Player, letter: str, direction: str | None = None) -> None:
+    """Use a tool."""
+    tool = player.item(letter)
+    player.guard(guards.against_applying(tool))
+    if tool.name in guards.DIGGING_TOOLS:
+        player.guard(guards.against_digging(player.belief, tool, direction or "."))
+    if tool.name in guards.KEYS and direction in grid.STEPS:
+        door = player.square + grid.STEPS[direction]
+        player.guard(guards.against_breaking_in(player.belief, door))
+    if tool.name in guards.CONTAINERS and tool.name != "bag of tricks":
+        player.guard(guards.against_opening(tool))
+        raise Stop("a container is used with `stash` and `unstash`")
+    answers: dict[str, Answer] = {"really sure|Unlock it": "y"}
+    if direction:
+        answers["direction"] = direction
+    _expect_effect(use(player, "a", letter, answers))
+
+
+@skill("dip ITEM")
+def dip(player: Player, letter: str) -> None:
+    """Walk to a fountain and dip an item, as a lawful hero of level 5 does for Excalibur."""
+    player.item(letter)
+    player.guard(guards.against_dipping(player.belief))
+    if not walk(player, lambda: player.level.squares(Terrain.FOUNTAIN)):
+        raise Stop("no known way leads to a fountain")
+    asked: list[str] = []
+
+    def agree(question: str) -> str:
+        asked.append(question)
+        return "y"
+
+    # Debug mode asks before a fountain dries up.
+    answers: dict[str, Answer] = {"into the fountain": agree, "dip .* into|Dry up": ESCAPE}
+    said = use(player, f"#dip{ENTER}", letter, answers)
+    is_gone = "dries up" in said or "fountain disappears" in said
+    if is_gone or not asked:
+        player.note(level=player.level.with_terrain(player.square, Terrain.FLOOR))
+    if not asked:
+        raise Stop(f"there is no fountain here: {said}")
+    _expect_effect(said.replace("Never mind", ""))
+    if "floating high above" in said:
+        raise Stop(said)
