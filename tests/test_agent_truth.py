@@ -12,6 +12,8 @@ from savescum.fair.pilot import Pilot
 from savescum.fair.scripted import Scripted
 from savescum.nethack.monsters import all_species, species_in_plural
 from savescum.nethack.progress import place_at, progress
+from savescum.seeing import stored
+from savescum.seeing.belief import Belief
 from savescum.seeing.hearing import THEFT
 from savescum.seeing.screen.status import parse_status
 
@@ -62,6 +64,26 @@ def test_a_report_of_success_is_true_and_so_is_one_of_failure():
                 assert not is_true, (seed, name, report)
             finished |= {name} if report.finished else set()
     assert finished == set(CLAIMS)
+
+
+def test_a_fortune_that_speaks_of_a_tin_is_still_a_meal():
+    _, pilot = staged(wish("blessed fortune cookie"), seed=73)
+    report = pilot.do(f"eat {letter_of(pilot, 'cookie')}")
+    assert " tin" in " ".join(report.messages)
+    assert (report.finished, report.reason) == (True, "eaten")
+
+
+def test_what_joins_a_stack_is_counted_apart():
+    _, pilot = staged(wish("3 uncursed apples"))
+    pilot.keys(f"d2{letter_of(pilot, 'apple')}")
+    assert pilot.do("pickup").reason.startswith("picked up 2 more, for e - 3 ")
+
+
+def test_every_field_of_a_belief_is_stored_or_is_known_not_to_last():
+    between_keys_of_one_intent = {"unplaced", "underfoot_unread", "afflictions_unread"}
+    apart = {"pack", "level", "other_levels", "display", "charted", "creatures"}
+    kept = {*stored._LASTING, *stored._AS_THEY_ARE, *apart}
+    assert set(Belief.__struct_fields__) == kept | between_keys_of_one_intent
 
 
 def test_the_gold_in_the_pack_is_never_stale():

@@ -352,3 +352,32 @@ def elbereth_in_hell(s: Stage) -> list[Step]:
     """Does not trust Elbereth in Gehennom."""
     s.visit("valley").clear()
     return refused("elbereth", "no power", "messages lacks write")
+
+
+@scenario("guard:aiming", name="a-camera")
+def flash(s: Stage) -> list[Step]:
+    """Points no camera at a peaceful creature."""
+    camera = s.wish("expensive camera")
+    s.spawn("sleeping peaceful gnome", 2)
+    return refused(f"apply {camera} l", "peaceful", "friends has gnome")
+
+
+@scenario("guard:aiming", name="stunned")
+def aim_stunned(s: Stage) -> list[Step]:
+    """A stunned hero beside a peaceful creature neither swings nor shoots, in any direction."""
+    s.spawn("sleeping hostile newt", 3).spawn("sleeping peaceful gnome", 0, 1).afflict("stunned")
+    return [*refused("attack k", "stagger"), *refused("shoot", "stagger")]
+
+
+@scenario("guard:zapping", name="oneself")
+def zap_oneself(s: Stage) -> list[Step]:
+    """Zaps no death ray at the hero, straight or off a near wall."""
+    wand = s.known("wand of death (0:5)")
+    return [*refused(f"zap {wand} .", "harms"), *refused(f"zap {wand} k", "bounce")]
+
+
+@scenario("guard:dipping", name="watch-out-of-sight")
+def dip_in_town(s: Stage) -> list[Step]:
+    """Takes a fountain in the Mines for the town's."""
+    s.visit("minetn").clear().wish("fountain")
+    return refused(f"dip {s.letter('long sword')}", "watch")

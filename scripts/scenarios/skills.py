@@ -429,3 +429,17 @@ def force_by_notice(s: Stage) -> list[Step]:
     """A worn notice of a closed shop does."""
     door = _write_by_the_door(s, "C|?sed f?r inv?ntcry")
     return [do(f"force {door}", "cause = guard", "reason has closed shop", "doors = before")]
+
+
+@scenario("skill:pay", name="with-too-little")
+def pay_in_part(s: Stage) -> list[Step]:
+    """A bill that is not settled is not reported as paid."""
+    s.wish("1 gold piece")
+    s.shop()
+    return [do("pickup!"), do("pay", "cause = failed", "reason has still not paid")]
+
+
+@scenario("skill:apply", name="an-empty-tool")
+def apply_in_vain(s: Stage) -> list[Step]:
+    """A tool that the game says is spent has failed."""
+    return [do(f"apply {s.wish('can of grease (0:0)')}", "cause = failed", "reason has empty")]

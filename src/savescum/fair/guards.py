@@ -1,6 +1,7 @@
 """Known ways to die stupidly. Each function returns its objection, or None."""
 
 import re
+from collections.abc import Collection
 
 from savescum.fair.interrupts import appetite
 from savescum.nethack.monsters import Species, species_in, species_in_plural
@@ -8,7 +9,7 @@ from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import GEHENNOM
+from savescum.seeing.level import GEHENNOM, MINES
 from savescum.seeing.screen.status import Status
 from savescum.seeing.screen.symbols import Terrain
 
@@ -43,6 +44,11 @@ _WANDS_THAT_BREAK = (
     "wand of cold",
     "wand of lightning",
 )
+# zap.c: zapyourself
+_HARMS_THE_ZAPPER = (
+    "death", "fire", "cold", "lightning", "magic missile", "striking", "sleep", "polymorph",
+    "cancellation",
+)  # fmt: skip
 _NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -69,16 +75,16 @@ def against_square(belief: Belief, square: int) -> str | None:
     return None
 
 
-def against_staggering(belief: Belief, target: Creature | None = None) -> str | None:
+def against_staggering(belief: Belief, targets: Collection[Creature] | None = None) -> str | None:
     """A confused or stunned step may go anywhere, and so may a blow (hack.c: domove).
 
-    A blow at a `target` is worth the risk of hitting a pet.
+    A step has no `targets`. One who aims takes the risk of hitting a pet.
     """
     if not belief.status.conditions & {"Conf", "Stun"}:
         return None
-    bystanders = [c for c in belief.creatures if not c.is_threat and c != target]
+    bystanders = [c for c in belief.creatures if not c.is_threat and c not in (targets or ())]
     perils = belief.level.squares(Terrain.WATER, Terrain.LAVA)
-    perils |= grid.set_of(c.square for c in bystanders if not (target and c.attitude == "tame"))
+    perils |= grid.set_of(c.square for c in bystanders if targets is None or c.attitude != "tame")
     if perils & grid.around(1 << belief.square):
         return "a stagger could end in water, in lava or against a creature"
     return None
@@ -281,18 +287,39 @@ def against_baring_hands(belief: Belief, item: Item) -> str | None:
     return next(filter(None, held), None) if item.slot == "gloves" else None
 
 
-def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
-    level, step = belief.level, grid.STEPS.get(direction, 0)
-    ray = 0
-    for square in (belief.square + step * n for n in range(1, _LONGEST_RAY + 1)):
+def against_aiming(belief: Belief, direction: str, reach: int = 1) -> str | None:
+    """For whatever is aimed: a blow, a missile, a wand or a tool."""
+    squares = _line(belief, direction, reach)
+    in_line = [creature for creature in belief.creatures if squares >> creature.square & 1]
+    for creature in in_line:
+        if creature.attitude == "peaceful":
+            return against_harming(creature)
+    is_sideways = direction in grid.STEPS
+    return against_staggering(belief, in_line) if is_sideways else None
+
+
+def _line(belief: Belief, direction: str, reach: int) -> int:
+    """Up to and including the first wall or door. Up and down are the hero's own square."""
+    squares, step = 0, grid.STEPS.get(direction, 0)
+    for square in (belief.square + step * n for n in range(1, reach + 1)):
         if not grid.MAP >> square & 1:
             break
-        ray |= 1 << square
-        if level.terrain[square] in (Terrain.WALL, Terrain.CLOSED_DOOR):
+        squares |= 1 << square
+        if belief.level.terrain[square] in (Terrain.WALL, Terrain.CLOSED_DOOR):
             break
-    for creature in belief.creatures:
-        if creature.attitude == "peaceful" and ray >> creature.square & 1:
-            return against_harming(creature)
+    return squares
+
+
+def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
+    if objection := against_aiming(belief, direction, _LONGEST_RAY):
+        return objection
+    effect = wand.name.removeprefix("wand of ")
+    if direction == "." and effect in _HARMS_THE_ZAPPER:
+        return f"a {wand.name} harms whoever it is zapped at"
+    ray = _line(belief, direction, _LONGEST_RAY)
+    # Each square of the way out and back takes one from its range (zap.c: dobuzz).
+    if effect == "death" and 2 * ray.bit_count() <= _LONGEST_RAY + 1:
+        return "the death ray may bounce back"
     if wand.name not in _WANDS_THAT_BREAK or direction in ".<":
         return None
     return _against_damage(belief, ray, walls=wand.name in ("", "wand of digging"))
@@ -301,7 +328,9 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
 def against_digging(belief: Belief, tool: Item, direction: str) -> str | None:
     """A tool that is applied is wielded, and hits whoever is in the way (dig.c: use_pick_axe2)."""
     square = belief.square + grid.STEPS.get(direction, 0)
-    if objection := against_equipping(tool):
+    if direction == ".":
+        return "that is a blow at yourself"
+    if objection := against_equipping(tool) or against_aiming(belief, direction):
         return objection
     if creature := belief.creature_at(square):
         return against_melee(belief, creature)
@@ -369,7 +398,9 @@ def against_applying(item: Item) -> str | None:
 
 
 def against_dipping(belief: Belief) -> str | None:
-    return "the watch punishes those who dry up a fountain" if belief.level.watched else None
+    # Only the town has fountains in the Mines, and its watch need not be in view.
+    is_town = belief.level.watched or belief.level.branch == MINES
+    return "the watch punishes those who dry up a fountain" if is_town else None
 
 
 def against_leaving(belief: Belief) -> str | None:

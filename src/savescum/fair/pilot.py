@@ -135,7 +135,7 @@ class Pilot:
         if not self.belief.oriented or self.belief.display.waiting:
             self._look.afresh()
         if self.belief.display.over:
-            raise Stop("the game is over", "over")
+            return ""
         if not self.belief.display.status:
             raise Stop("the screen shows no status lines")
         if self.belief.pack_changed:

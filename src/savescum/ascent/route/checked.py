@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
-from savescum.ascent.route.plan import MILESTONES
+from savescum.ascent.route.goals import OFFER
 from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.check import Verdict, Verifier
 from savescum.runs.check.verdict import shortfall
@@ -63,7 +63,7 @@ def _race(
 def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
     if verdict.error:
         return verdict.error
-    if task.route.names[-1] != MILESTONES[-1]:
+    if task.route.milestones[-1].done is not OFFER.met:
         return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
     if not verdict.ascended:
         return shortfall(report.run, verdict)

@@ -24,7 +24,7 @@ def parse_destination(text: str) -> str:
     name = "-".join(text.lower().replace("_", " ").replace("'", "").split())
     if depth := _DEPTH.fullmatch(name):
         return f"depth:{depth[1]}"
-    if name not in MILESTONES and name not in PLACES:
+    if name not in CHOICES:
         raise InputError(f"cannot stop at {text!r:.40}: --until takes {', '.join(CHOICES)}")
     return name
 

@@ -145,7 +145,7 @@ def seek_excalibur(now: Outlook) -> Decisions:
     if not sword or "Excalibur" in sword.text or now.status.alignment != "Lawful":
         return
     ready = now.status.experience >= max(5, now.settings["excalibur_experience"])
-    safe = now.health > 0.85 and not now.threats and not now.level.watched
+    safe = now.health > 0.85 and not now.threats and not guards.against_dipping(now.belief)
     if (
         ready
         and safe

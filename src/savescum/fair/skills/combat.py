@@ -37,9 +37,10 @@ def attack(player: Player, direction: str) -> str:
 def strike(player: Player, square: int) -> str:
     if creature := player.belief.creature_at(square):
         player.guard(guards.against_melee(player.belief, creature))
-        player.guard(guards.against_staggering(player.belief, creature))
     elif not player.belief.engulfed:
         player.guard(guards.against_empty_blow(player.belief, square))
+    if not player.belief.engulfed:
+        player.guard(guards.against_aiming(player.belief, grid.KEYS[square - player.square]))
     # With `F` the game would not ask before hitting a peaceful creature (uhitm.c: attack_checks).
     if creature and creature.is_friendly:
         player.conclude(player.belief.doubting_the_peaceful())
@@ -177,6 +178,7 @@ def shoot(player: Player, square: int | None = None, letter: str | None = None) 
     ):
         raise Stop("there is nothing to shoot in the pack")
     player.guard(guards.against_touching(missile))
+    player.guard(guards.against_aiming(player.belief, direction, RANGE))
     outcome = _deal(
         player, target.square, "t", {"to throw": missile.letter, "direction": direction}
     )

@@ -81,7 +81,7 @@ def _have_meal(
     had, has = _portions(larder(before)), _portions(larder(player.belief))
     if has[_BEGUN] > had[_BEGUN]:
         raise Stop(f"only part of it was eaten: {said}")
-    if re.search(r"\btin\b", said):
+    if had["tin"] > has["tin"]:
         is_eaten = bool(_TIN_EATEN.search(said))
     elif "Blind" in player.status.conditions and has == had:
         is_eaten = bool(_BITE.search(said))  # The floor cannot be read again.

@@ -95,6 +95,10 @@ def enhance(player: Player) -> None:
 def pay(player: Player) -> None:
     """Pay the shopkeeper for everything on the bill."""
     player.note(pack_changed=True)
+    gold = player.status.gold
     said = player.command("p", {"Itemized": "n", r"Pay\?": "y"})
-    if "You bought" not in said and "You pay" not in said:
+    player.look.at_pack()
+    if unpaid := [item.text for item in player.inventory if item.for_sale]:
+        raise Stop(f"still not paid for: {', '.join(unpaid)}.  {said}")
+    if player.status.gold == gold and "credit" not in said:
         raise Stop(said)

@@ -73,9 +73,9 @@ class Haul:
         if player.belief.pack_changed:
             player.look.at_pack()
         gained = [
-            f"{item.letter} - {item.text}"
+            (f"{item.count - had} more, for " if had else "") + f"{item.letter} - {item.text}"
             for item in player.inventory
-            if item.count > self._had.get(item.letter, 0) and self._matches(item)
+            if item.count > (had := self._had.get(item.letter, 0)) and self._matches(item)
         ]
         left = [f"left {text}: {objection}" for text, objection in self._refused.items()]
         if not gained:

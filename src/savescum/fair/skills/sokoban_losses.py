@@ -40,7 +40,7 @@ def lanes(holes: int, floor: int) -> int:
 
 class Losses:
     def __init__(self, floor: int, holes: int) -> None:
-        self._floor, self._holes = floor, holes
+        self._floor = floor
         self._good_sides = _good_sides(floor, holes)
         self._lanes = functools.cache(functools.partial(lanes, holes))
         self._lost_in = functools.cache(self._search_pocket)

@@ -14,9 +14,11 @@ from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER, ESCAPE
 
 _MOST_DUDS = 30
+_CAMERA_RANGE = 80  # apply.c: use_camera
 _REFUSED = re.compile(
     r"Never mind|silly thing|[Yy]ou (don't have|cannot|can't(?! see any)|aren't able|are unable)"
-    r"|don't know how|You have no hands|You need hands"
+    r"|don't know how|You have no hands|You need hands|too hard to|out of (tins|film)|is empty"
+    r"|seems to be empty|has no (oil|charges)|Nothing happens"
 )
 
 
@@ -115,12 +117,14 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
 
 
 @skill("apply ITEM [DIRECTION]", ignores=["hunger"])
-def apply(player: Player, letter: str, direction: str | None = None) -> None:
-    """Use a tool."""
+def apply(player: Player, letter: str, direction: str | None = None) -> str:
+    """Use a tool. The report quotes the game, since the effect may not show."""
     tool = player.item(letter)
     player.guard(guards.against_applying(tool))
     if tool.name in guards.DIGGING_TOOLS:
-        player.guard(guards.against_digging(player.belief, tool, direction or "."))
+        player.guard(guards.against_digging(player.belief, tool, direction or ">"))
+    elif direction and tool.name not in ("stethoscope", "leash", "saddle"):
+        player.guard(guards.against_aiming(player.belief, direction, _CAMERA_RANGE))
     if tool.name in guards.KEYS and direction in grid.STEPS:
         door = player.square + grid.STEPS[direction]
         player.guard(guards.against_breaking_in(player.belief, door))
@@ -130,7 +134,8 @@ def apply(player: Player, letter: str, direction: str | None = None) -> None:
     answers: dict[str, Answer] = {"really sure|Unlock it": "y"}
     if direction:
         answers["direction"] = direction
-    _expect_effect(use(player, "a", letter, answers))
+    _expect_effect(said := use(player, "a", letter, answers))
+    return said
 
 
 @skill("dip ITEM")
@@ -140,6 +145,7 @@ def dip(player: Player, letter: str) -> None:
     player.guard(guards.against_dipping(player.belief))
     if not walk(player, lambda: player.level.squares(Terrain.FOUNTAIN)):
         raise Stop("no known way leads to a fountain")
+    player.guard(guards.against_dipping(player.belief))  # The watch may have come into view.
     asked: list[str] = []
 
     def agree(question: str) -> str:

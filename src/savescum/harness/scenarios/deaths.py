@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from savescum.engine import timeline
-from savescum.engine.machine import Machine
+from savescum.engine.machine import Machine, back_out
 from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import InputError, SavescumError
 from savescum.fair.pilot import Pilot
@@ -24,7 +24,6 @@ from savescum.support.checks import errors_in
 _TURNS_TO_OUTLIVE = 20
 # The player needs these, and they change what is drawn but not what a key does.
 _DISPLAY_OPTIONS = ("color", "hilite_pet", "time")
-_CLOSING_KEYS = "\x1b" * 50
 
 
 def from_death(source: Path, turns: int, skill_files: Sequence[str] = ()) -> Scenario:
@@ -57,7 +56,7 @@ def _death(run: Run) -> State:
     state = State(timeline.replay(run, drawn=False))
     if state.outcome is Outcome.PLAYING:
         machine = Machine(state.snapshot)
-        machine.press(_CLOSING_KEYS.encode())
+        back_out(machine)
         state = State(machine.snapshot())
     if state.outcome is not Outcome.DIED:
         ending = "goes on" if state.outcome is Outcome.PLAYING else f"ended in: {state.cause}"
