@@ -37,12 +37,14 @@ class Session:
     After Ctrl-C it may only be closed: the step under way is lost, as in a kill.
     """
 
-    def __init__(self, folder: Path, *, syncing: bool = True) -> None:
+    def __init__(
+        self, folder: Path, *, syncing: bool = True, before_keys: Callable[[], None] = lambda: None
+    ) -> None:
         """If `syncing`, each intent is on the disk before its keys are sent. A script's intents
-        cost nothing to make again, and need not be.
+        cost nothing to make again, and need not be. `before_keys` may interrupt, as Ctrl-C does.
         """
         self.folder = folder
-        self._syncing = syncing
+        self._syncing, self._before_keys = syncing, before_keys
         try:
             checkpoint = read_checkpoint(folder)
             self.record = read_game(folder)
@@ -176,7 +178,7 @@ class Session:
     def _open(self, events: int) -> None:
         self._backend: Backend = open_backend(self.record.run(events), self.record.setup.binary)
         self._cleanup.callback(self._backend.close)
-        self._recorder = Recorder(self._backend)
+        self._recorder = Recorder(self._backend, self._before_keys)
 
 
 def repeat(pilot: Pilot, intent: Event, outcome: Event) -> None:

@@ -1,5 +1,6 @@
 """Run a Python file that the user names, and tell its errors in one line."""
 
+import contextlib
 import sys
 import traceback
 import types
@@ -15,7 +16,9 @@ def run_module(path: str, source: bytes) -> dict[str, Any]:
     # dataclasses looks a class's module up by name.
     sys.modules[module.__name__] = module
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        # A `print` must not end up among JSON lines or MCP's messages.
+        with contextlib.redirect_stdout(sys.stderr):
+            exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise InputError(describe_error(path, error)) from None
     return vars(module)

@@ -1,5 +1,6 @@
 """The terminal that a player really gets: no key passes it before an intent is in the trail."""
 
+from collections.abc import Callable
 from typing import Any
 
 from savescum.errors import InputError
@@ -14,8 +15,8 @@ LOOK = "look"
 class Recorder:
     """Until it is given a trail it only collects keys, for a rehearsal of what is recorded."""
 
-    def __init__(self, terminal: Terminal) -> None:
-        self._terminal = terminal
+    def __init__(self, terminal: Terminal, before_keys: Callable[[], None] = lambda: None) -> None:
+        self._terminal, self._before_keys = terminal, before_keys
         self._keys: list[str] = []
         self._trail: Trail | None = None
         self._encoder = ScreenEncoder()
@@ -32,6 +33,7 @@ class Recorder:
             return
         if max(keys) > "\xff":
             raise InputError(f"keys must be U+0000 to U+00FF, not {max(keys)!r}")
+        self._before_keys()
         if self._trail and not self.in_step:
             self.begin_step(LOOK, "")
         self._keys.append(keys)

@@ -1,6 +1,7 @@
 """The game as tools of the Model Context Protocol."""
 
 import dataclasses
+import functools
 import secrets
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from savescum.errors import InputError, SavescumError
 from savescum.harness.record import current
-from savescum.harness.record.folder import Setup, create_game, games_in
+from savescum.harness.record.folder import Setup, create_game, games_in, read_game
+from savescum.harness.serving.game_thread import GameThread
 from savescum.harness.serving.seat import Seat
 from savescum.nethack.character import parse_character
 from savescum.nethack.lookup import look_up
@@ -25,15 +27,23 @@ _INSTRUCTIONS = (
 
 
 class _Table:
-    def __init__(self, setup: Setup, out: Path | None, seed: int | None) -> None:
+    def __init__(
+        self, setup: Setup, out: Path | None, seed: int | None, before_keys: Callable[[], None]
+    ) -> None:
         self._setup, self._out, self._seed = setup, out, seed
+        self._seat_at = functools.partial(Seat, before_keys=before_keys)
         self._seat: Seat | None = None
 
-    def start(self, character: str | None) -> str:
+    def start(self, character: str | None, abandon: bool) -> str:
         setup = self._setup
         if character is not None:
             named = parse_character(character, secrets.randbits(32))
             setup = dataclasses.replace(setup, character=named)
+        if not abandon and self._is_under_way():
+            raise InputError(
+                "a game is under way: call look to carry it on, end_game to give it up, or "
+                "new_game with abandon true to leave it unfinished"
+            )
         earlier = len(games_in(self._out)) if self._out else 0
         seed = secrets.randbits(64) if self._seed is None else (self._seed + earlier) & MAX_SEED
         folder = current.claim_folder(self._out)
@@ -42,16 +52,22 @@ class _Table:
         if self._out is None and self._seed is not None:
             self._seed += 1
         self.close()
-        self._seat = Seat(folder)
+        self._seat = self._seat_at(folder)
         return self.call("look")
 
     def call(self, verb: str, text: str = "") -> str:
-        self._seat = self._seat or Seat(self._latest())
+        self._seat = self._seat or self._seat_at(self._latest())
         return self._seat.call(verb, text)
 
     def close(self) -> None:
         if self._seat:
             self._seat.close()
+
+    def _is_under_way(self) -> bool:
+        try:
+            return read_game(self._seat.folder if self._seat else self._latest()).result is None
+        except InputError:  # There is none, or none that could be carried on.
+            return False
 
     def _latest(self) -> Path:
         try:
@@ -62,55 +78,57 @@ class _Table:
 
 def serve(setup: Setup, out: Path | None, seed: int | None) -> None:
     """Over standard input and output, until the client hangs up."""
-    table = _Table(setup, out, seed)
+    thread = GameThread()
+    table = _Table(setup, out, seed, thread.stop_if_cancelled)
     server = MCPServer("savescum", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")
     tool = server.tool(structured_output=False)
 
-    # Coroutines that never wait: they run one at a time in the main thread, where the engine is.
+    async def told(action: Callable[..., str], *arguments: object) -> str:
+        """The SDK hides the message of any other error from the model."""
+        try:
+            return await thread.run(functools.partial(action, *arguments))
+        except (SavescumError, OSError) as error:
+            raise ToolError(str(error)) from None
+
     @tool
-    async def new_game(character: str | None = None) -> str:
-        """Start a game and show its first screen. A character is such as "elf wizard"."""
-        return _told(table.start, character)
+    async def new_game(character: str | None = None, abandon: bool = False) -> str:
+        """Start a game and show its first screen. A character is such as "elf wizard".
+
+        While a game is under way this is refused, unless abandon is true.
+        """
+        return await told(table.start, character, abandon)
 
     @tool
     async def look() -> str:
         """The screen, status, monsters, features, messages and any open prompt. Takes no turn."""
-        return _told(table.call, "look")
+        return await told(table.call, "look")
 
     @tool
     async def do(intent: str) -> str:
         """Carry out a skill, such as "explore", until it is done or stopped. See guide."""
-        return _told(table.call, "do", intent)
+        return await told(table.call, "do", intent)
 
     @tool
     async def keys(keys: str) -> str:
         """Type raw keys. Write special ones as <esc>, <enter>, <space> or <ctrl-d>."""
-        return _told(table.call, "keys", keys)
+        return await told(table.call, "keys", keys)
 
     @tool
     async def guide() -> str:
         """The skills that do takes, the survival rulebook and the emergency sheet."""
-        return _told(table.call, "guide")
+        return await told(table.call, "guide")
 
     @tool
     async def lookup(name: str) -> str:
         """Facts about a monster or an item, from the game's own data."""
-        return look_up(name)
+        return await told(look_up, name)
 
     @tool
     async def end_game() -> str:
         """Give up the game for good, and close its record."""
-        return _told(table.call, "end")
+        return await told(table.call, "end")
 
     try:
         server.run()
     finally:
-        table.close()
-
-
-def _told(action: Callable[..., str], *arguments: str | None) -> str:
-    """The SDK hides the message of any other error from the model."""
-    try:
-        return action(*arguments)
-    except (SavescumError, OSError) as error:
-        raise ToolError(str(error)) from None
+        thread.close(table.close)

@@ -1,5 +1,6 @@
 """A game that is played a call at a time, with text in and text out."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,8 @@ _PATIENCE_SECONDS = 10
 class Seat:
     """Holds the game's lock only during a call, so a shell and an MCP client may take turns."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, before_keys: Callable[[], None] = lambda: None) -> None:
+        self.folder, self._before_keys = folder, before_keys
         self._session: Session | None = None
 
     def call(self, verb: str, text: str = "") -> str:
@@ -28,7 +29,7 @@ class Seat:
         with locked(self.folder, _PATIENCE_SECONDS):
             if self._session and not self._session.is_current():
                 self.close()
-            self._session = self._session or Session(self.folder)
+            self._session = self._session or Session(self.folder, before_keys=self._before_keys)
             try:
                 answer = _answer(self._session, verb, text)
                 self._session.save()
