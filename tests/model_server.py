@@ -28,8 +28,9 @@ class Request(NamedTuple):
         return self.body["messages"][-1]["content"]
 
 
-def completion(text):
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}}
+def completion(content, finish_reason="stop"):
+    message = {"role": "assistant", "content": content}
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
     return Raw(200, json.dumps({"choices": [choice], "usage": {"total_tokens": TOKENS_PER_CALL}}))
 
 

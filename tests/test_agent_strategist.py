@@ -6,7 +6,7 @@ import os
 import pytest
 from agent_games import events, in_process, play  # noqa: F401
 from hypothesis import given, settings, strategies
-from model_server import DROP, HANG, TOKENS_PER_CALL, Raw, serving
+from model_server import DROP, HANG, TOKENS_PER_CALL, Raw, completion, serving
 
 from savescum.fair.pilot import OPTIONS
 from savescum.harness.record.folder import Setup, create_game
@@ -101,12 +101,72 @@ def test_a_malformed_reply_is_asked_again_and_then_the_script_moves(agent, saves
     assert "saved 1 decisions" in export[1]
 
 
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Raw(200, json.dumps({"error": {"message": f"no credit on {KEY}"}})), "credit on [key]"),
+        (Raw(200, "<html>\n<h1>Log in", [("content-type", "text/html")]), "<html> <h1>Log in"),
+        (Raw(200, '[{"choices": [{"delta": {"content": "rest"}}]}]'), '"delta"'),
+        (Raw(200, ""), "no text"),
+        (completion(None), '"content": null'),
+        (completion(" \n"), "no text"),
+        (completion([{"type": "thinking", "text": "pray"}, 7]), '"thinking"'),
+        (completion(None, "length"), "raise --reply-tokens"),
+        (completion('<think>{"intent": "pray"} or', "length"), "raise --reply-tokens"),
+        (completion('{"intent": "pray"}', "error"), '"finish_reason": "error"'),
+    ],
+)
+def test_a_server_that_keeps_answering_rubbish_stops_the_command(agent, tmp_path, answer, cause):
+    status, err, requests = agent([], "--max-turns", 500, then=answer)
+    assert (status, len(requests)) == (1, 6)
+    assert cause in err
+    assert err.count("\n") == 1
+    assert KEY not in (tmp_path / "o/game-0001/trail.jsonl").read_text()
+    status, line, _ = agent([])
+    assert (status, line["death"], line["fallbacks"]) == (0, "quit", 2)
+
+
+def test_rubbish_now_and_then_is_counted_in_the_printed_result(savescum):
+    answers = [*[completion(None)] * 4, '{"keys": "s"}'] * 2
+    with serving(answers, QUIT) as (url, _):
+        flags = ("--model", "m", "--base-url", url, "--seed", 3, "--games", 2, "--out", "o")
+        status, out, _ = savescum("agent", *flags)
+    remarks = [line.endswith("; the script chose 4 of the steps") for line in out.splitlines()]
+    assert (status, remarks) == (0, [True, False, True])
+
+
+def test_content_in_chunks_is_the_models_reply(agent):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": '{"intent": "pray"}'}]}
+    chunks = [thought, {"type": "text", "text": QUIT[:5]}, {"type": "text", "text": QUIT[5:]}]
+    status, line, requests = agent([completion(chunks)])
+    assert (status, line["death"], line["fallbacks"], len(requests)) == (0, "quit", 0, 1)
+
+
+@pytest.mark.parametrize("reason", ["length", "content_filter"])
+def test_a_reply_that_was_cut_off_is_not_carried_out(agent, tmp_path, reason):
+    musing = 'Maybe I should do {"intent": "pray", "note": "Prayed"} but wait, the timeout is'
+    status, line, requests = agent([completion(musing, reason)])
+    assert (status, line["turns"], line["fallbacks"]) == (0, 1, 0)
+    assert "cut off" in requests[1].prompt
+    assert "Prayed" not in requests[1].prompt
+    assert events(tmp_path / "o/game-0001", "intent")[0]["asides"] == [musing]
+
+
 def test_a_skill_that_crashes_does_not_end_a_models_game(agent, monkeypatch, tmp_path):
     monkeypatch.setattr("savescum.fair.pilot.Pilot.do", lambda *_: 1 / 0)
     status, line, requests = agent(['{"intent": "explore"}'])
     assert (status, line["death"]) == (0, "quit")
     assert "ZeroDivisionError" in requests[1].prompt
     assert events(tmp_path / "o/game-0001", "keys")[0]["crashed"]
+
+
+def test_a_print_in_a_file_of_skills_is_not_among_the_results(savescum, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from savescum.agent.skills import skill\nprint('loaded')\n"
+        "@skill('idle')\ndef idle(_): 'Idle.'"
+    )
+    status, out, err = savescum("agent", "--skills=mine.py", "--max-turns=2", "--out=o", "--json")
+    assert (status, json.loads(out)["stopped"], "loaded" in err) == (0, "turn limit", True)
 
 
 def test_look_ups_cannot_go_on_for_ever(agent):
@@ -198,7 +258,7 @@ def test_a_journal_of_fifty_thousand_turns_shows_only_its_end(tmp_path):
     assert len("\n".join(recent)) <= 3000
 
 
-@pytest.mark.skipif(not REAL_URL, reason="set SAVESCUM_TEST_URL and SAVESCUM_TEST_MODEL")
+@pytest.mark.skipif(not REAL_URL, reason="scripts/test-optional runs it")
 def test_a_real_model_plays_a_game_that_passes_the_audit(savescum, tmp_path):
     server = ("--model", REAL_MODEL, "--base-url", REAL_URL)
     limits = ("--max-turns", 20, "--reply-tokens", 40)

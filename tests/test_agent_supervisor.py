@@ -8,7 +8,7 @@ import sys
 import pytest
 from agent_games import in_process, new_game  # noqa: F401
 from games import environment
-from model_server import HANG, serving
+from model_server import HANG, completion, serving
 
 from savescum.cli.duration import duration
 from savescum.harness.supervisor.loop import Plan, Supervisor, Verdict
@@ -165,3 +165,9 @@ def test_bad_input_launches_nothing(savescum, tmp_path, flags):
     status, out, err = savescum(*LONG, *flags)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert not (tmp_path / "o/logs").exists()
+
+
+def test_a_verdict_counts_the_steps_that_the_script_chose_for_a_model(savescum):
+    with serving([completion(None)] * 2, then='{"keys": "#quit<enter>y"}') as (url, _):
+        out = savescum(*LONG, *model(url))[1]
+    assert ticks(out)[-1][1].endswith("games finished: 1; the script chose 1 of the steps")

@@ -106,15 +106,21 @@ def command(
     lines = []
     for line in _with_status(play_all(jobs, workers), len(jobs), out):
         lines.append(line)
-        say(json.dumps(line) if as_json else printable(f"{line['game']}: {describe(line)}"))
+        words = f"{line['game']}: {describe(line)}{_remark_on_fallbacks([line])}"
+        say(json.dumps(line) if as_json else printable(words))
     if len(lines) > 1 and not as_json:
         depths = [line["depth"] for line in lines]
         mean = statistics.fmean(line["progress"] for line in lines)
         say(
             f"{len(lines)} games: median depth {statistics.median(depths):g}, "
-            f"best {max(depths)}, mean progress {mean:.1%}"
+            f"best {max(depths)}, mean progress {mean:.1%}{_remark_on_fallbacks(lines)}"
         )
     context.exit(int(any((job.folder / CRASH_FILE).exists() for job in sound)))
+
+
+def _remark_on_fallbacks(lines: list[dict[str, Any]]) -> str:
+    count = sum(line.get("fallbacks", 0) for line in lines)
+    return f"; the script chose {count:,} of the steps" if count else ""
 
 
 def _with_status(lines: Iterator[dict[str, Any]], games: int, out: str) -> Iterator[dict[str, Any]]:

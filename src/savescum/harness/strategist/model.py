@@ -12,13 +12,14 @@ from savescum.harness.limits import LimitReachedError
 from savescum.harness.session import DO, KEYS, Session
 from savescum.harness.strategist import handbook
 from savescum.harness.strategist.journal import FILE_NAME, Journal
-from savescum.harness.strategist.replies import parse_reply
-from savescum.harness.strategist.service import Service, estimate_tokens
+from savescum.harness.strategist.replies import Wish, parse_reply
+from savescum.harness.strategist.service import Reply, Service, estimate_tokens
 from savescum.harness.strategist.settings import ModelSettings
 from savescum.nethack.lookup import look_up
 from savescum.support.spelling import unspell
 
 _MOST_MISTAKES, _MOST_LOOKUPS = 2, 3
+_MOST_FAULTS_IN_A_ROW = 3 * _MOST_MISTAKES
 _STEPS_SHOWN = 8
 # In characters. With the journal's limit, these bound a prompt.
 _LONGEST_STEP, _LONGEST_FEEDBACK, _LONGEST_OBSERVATION = 300, 1000, 8000
@@ -32,6 +33,8 @@ Answer with one JSON object, in one of these forms:
 {"lookup": "floating eye"} for facts about a monster or an item, and your old notes on it
 Add "note": "..." to write a line in your journal, which is all that you will remember."""
 _QUESTION = 'What next? Answer with one JSON object, such as {"intent": "explore"}.'
+_MALFORMED = 'Your answer must hold exactly one of "intent" and "keys".'
+_CUT_OFF = "Your answer was cut off, so nothing was done. Be brief."
 
 
 class ModelStrategist:
@@ -51,6 +54,7 @@ class ModelStrategist:
         self._tokens = self._tokens_recorded = sum(event.get("tokens", 0) for event in events)
         self._fallbacks = sum("fallback" in event for event in events)
         self._asides: list[str] = []
+        self._faults_in_a_row = 0
 
     def step(self) -> None:
         """One intent that the skills accept: the model's or, failing that, the script's."""
@@ -58,9 +62,10 @@ class ModelStrategist:
         mistakes = lookups = 0
         while mistakes < _MOST_MISTAKES:
             observation = self._session.pilot.look().text()
-            reply = self._ask(observation, feedback)
-            wish = parse_reply(reply)
-            reply = reply[-_LONGEST_RECORDED_REPLY:]
+            answer = self._ask(observation, feedback)
+            # What stands before a cut may be a plan that the rest would have rejected.
+            wish = Wish() if answer.cut_off or answer.fault else parse_reply(answer.text)
+            reply = answer.text[-_LONGEST_RECORDED_REPLY:]
             self._journal.add(self._session.pilot.result().turns, wish.note)
             if wish.action == "lookup" and lookups < _MOST_LOOKUPS:
                 lookups += 1
@@ -81,8 +86,8 @@ class ModelStrategist:
                     # It is in the trail. A fault in one skill should not cost a long game.
                     feedback.append(f"That crashed, so try another way: {error!r}")
             else:
-                self._asides.append(reply)
-                feedback.append('Your answer must hold exactly one of "intent" and "keys".')
+                self._asides.append(reply or str(answer.fault))
+                feedback.append(_CUT_OFF if answer.cut_off else _MALFORMED)
             mistakes += 1
         self._fallbacks += 1
         intent, reason = self._fallback.choose(self._session.pilot.belief)
@@ -94,7 +99,7 @@ class ModelStrategist:
     def close(self) -> None:
         self._service.close()
 
-    def _ask(self, observation: str, feedback: list[str]) -> str:
+    def _ask(self, observation: str, feedback: list[str]) -> Reply:
         sections = {
             "Journal": self._journal.recent(),
             "Your last steps": self._steps,
@@ -112,7 +117,12 @@ class ModelStrategist:
         except TimeoutError:
             raise LimitReachedError("time limit") from None
         self._tokens += reply.tokens
-        return reply.text
+        self._faults_in_a_row = self._faults_in_a_row + 1 if reply.fault else 0
+        if self._faults_in_a_row == _MOST_FAULTS_IN_A_ROW:
+            raise SavescumError(
+                f"the model gave no answer {_MOST_FAULTS_IN_A_ROW} times in a row: {reply.fault}"
+            )
+        return reply
 
     def _look_up(self, name: str) -> str:
         return "\n".join([look_up(name), *self._journal.search(name.strip())])

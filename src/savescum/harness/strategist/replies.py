@@ -20,7 +20,7 @@ class Wish(NamedTuple):
 
 def parse_reply(reply: str) -> Wish:
     """The last JSON object with an action; or lines such as `intent: rest`; or one bare line."""
-    answer = reply.rpartition("</think>")[2].partition("<think>")[0].strip()
+    answer = without_thoughts(reply)
     for fields in (*reversed(_objects(answer)), _labelled_lines(answer)):
         texts = {name.lower(): value for name, value in fields.items() if isinstance(value, str)}
         chosen = [action for action in ACTIONS if texts.get(action)]
@@ -30,6 +30,10 @@ def parse_reply(reply: str) -> Wish:
             return Wish()
     bare = answer.strip("`\"'. \n")
     return Wish("intent", bare) if bare and not re.search(r"[\n{]", bare) else Wish()
+
+
+def without_thoughts(reply: str) -> str:
+    return reply.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
 def _objects(text: str) -> list[dict[str, object]]:

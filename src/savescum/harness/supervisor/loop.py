@@ -92,6 +92,8 @@ class Supervisor:
         facts = f"games finished: {vitals.finished}"
         if game := vitals.deepest_under_way():
             facts += f"; under way: depth {game.depth}, turn {game.turn}"
+        if fallbacks := sum(each.fallbacks for each in vitals.games.values()):
+            facts += f"; the script chose {fallbacks:,} of the steps"
         if vitals.sickness:
             return Verdict.DEGENERATE, vitals.sickness
         if finished:

@@ -23,6 +23,7 @@ class GameVitals:
     is_over: bool = False
     repeats: int = 0
     timeless: int = 0
+    fallbacks: int = 0
     latest: collections.deque[Event] = dataclasses.field(
         default_factory=lambda: collections.deque(maxlen=_EVENTS_KEPT)
     )
@@ -34,6 +35,7 @@ class GameVitals:
         self.is_over = event["kind"] == "end"
         if event["kind"] == "intent":
             self._intent = event["verb"], event["text"]
+            self.fallbacks += "fallback" in event
         elif event["kind"] == "keys" and self._intent[0] != LOOK:
             # With the screen, which shows the turn: forty blows at one monster are no loop.
             step = self._intent, event["seen"]
