@@ -1,5 +1,6 @@
 """Both executors keep the same promises. The cluster is a real one, on loopback."""
 
+import asyncio
 import os
 import signal
 import socket
@@ -75,7 +76,7 @@ def test_more_tasks_than_slots_and_a_timeout(address, tmp_path):
 def test_a_task_dies_with_its_owner(address, tmp_path):
     program = f"""
 from executor_tasks import hang_at_first
-from savescum.executor import open_executor
+from savescum.support.executor import open_executor
 with open_executor(1, {address!r}) as executor:
     executor.submit(hang_at_first, {str(tmp_path / "card")!r})
     executor.next_done()
@@ -101,6 +102,25 @@ def test_a_killed_worker_loses_nothing_and_a_killed_scheduler_is_an_error(tmp_pa
         cluster.scheduler.kill()
         with pytest.raises(SavescumError, match="lost the cluster"):
             executor.next_done()
+
+
+def test_a_result_that_is_slow_to_download_arrives(cluster):
+    import distributed
+
+    def delay_downloads(seconds, dask_scheduler):
+        async def gather(keys):
+            await asyncio.sleep(seconds)
+            return await dask_scheduler.gather(keys)
+
+        dask_scheduler.handlers["gather"] = gather
+
+    with distributed.Client(cluster.address, set_as_default=False) as client:
+        client.run_on_scheduler(delay_downloads, 2.5)
+        with open_executor(1, cluster.address) as executor:
+            executor.submit(abs, -3)
+            done = executor.next_done(20)
+        client.run_on_scheduler(delay_downloads, 0)
+    assert done == Done(-3, 3)
 
 
 def test_no_scheduler_is_bad_input(monkeypatch):

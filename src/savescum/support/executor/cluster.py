@@ -1,5 +1,6 @@
 """The executor that runs on a Dask cluster. Dask itself sees only bytes."""
 
+import asyncio
 import contextlib
 import itertools
 import logging
@@ -9,6 +10,7 @@ import queue
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from typing import Any
 
 import distributed
@@ -30,9 +32,8 @@ class ClusterExecutor:
         name = uuid.uuid4().hex
         self._keys = (f"savescum-{name}-{number}" for number in itertools.count())
         self._lease = self._client.submit(bool, key=f"lease-{name}")
-        # Dask cancels a task whose future nobody holds.
-        self._pending: dict[Any, Any] = {}
-        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._pending: dict[Future[bytes], Any] = {}
+        self._finished: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
         self._threads = 0
         self._counted_at = -math.inf
         self._staffed_at = time.monotonic()
@@ -46,20 +47,24 @@ class ClusterExecutor:
         task = pickle.dumps((function, argument))
         with self._naming_a_lost_scheduler():
             future = self._client.submit(relay.relay, self._lease.key, task, key=next(self._keys))
-        self._pending[future] = argument
-        future.add_done_callback(self._finished.put)
+            # In the background, with no time limit: the link may be slow, and if a worker dies
+            # with the answer, Dask runs the task again.
+            download = asyncio.run_coroutine_threadsafe(
+                self._client.gather(future, asynchronous=True), self._client.loop.asyncio_loop
+            )
+        self._pending[download] = argument
+        download.add_done_callback(self._finished.put)
 
     def next_done(self, timeout: float | None = None) -> Done | None:
         deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         while self._pending:
             left = max(0.0, deadline - time.monotonic())
             try:
-                future = self._finished.get(timeout=min(left, _SECONDS_BETWEEN_COUNTS))
+                download = self._finished.get(timeout=min(left, _SECONDS_BETWEEN_COUNTS))
             except queue.Empty:
                 self._count_workers()
             else:
-                if outcome := self._fetch(future):
-                    return Done(self._pending.pop(future), *outcome)
+                return Done(self._pending.pop(download), *self._outcome(download))
             if not left:
                 break
         return None
@@ -68,13 +73,10 @@ class ClusterExecutor:
         with contextlib.suppress(OSError):
             self._client.close()
 
-    def _fetch(self, future: Any) -> tuple[Any, str | None] | None:
+    def _outcome(self, download: Future[bytes]) -> tuple[Any, str | None]:
         with self._naming_a_lost_scheduler():
             try:
-                answer = future.result(timeout=_SECONDS_BETWEEN_COUNTS)
-            except TimeoutError:  # Its worker died with the answer, and Dask runs it again.
-                future.add_done_callback(self._finished.put)
-                return None
+                answer = download.result()
             except distributed.KilledWorker:
                 return None, "every Dask worker that took it died"
         result, failure = pickle.loads(answer)
