@@ -6,7 +6,7 @@ import statistics
 
 import pytest
 
-from savescum.arena import bots
+from savescum.arena import bots, report
 from savescum.arena.bots import Bot
 from savescum.arena.records import Ending, Played
 from savescum.arena.results import Result, compare
@@ -95,6 +95,24 @@ def test_equal_bots_are_told_apart_about_one_time_in_twenty():
 
     differences = [compare(sample(), sample()) for _ in range(600)]
     assert 12 <= sum(each.is_above_zero or each.is_below_zero for each in differences) <= 45
+
+
+def test_an_interval_holds_only_what_can_be():
+    played = (game(0), game(1, ending=Ending.ASCENDED, depth=50, experience=30, score=9, turns=9))
+    uneven = Result(bot="b", bot_digest="", suite=Suite(games=2), games=played)
+
+    def intervals(lines):
+        rows = [line.replace(",", "").split() for line in lines if " to " in line]
+        return {row[0]: (float(row[-3]), float(row[-1])) for row in rows}
+
+    means = intervals(report.lines(uneven))
+    lowest = {"rating": -1, "progress": 0, "score": 0, "depth": 1, "experience": 1, "turns": 1}
+    assert {name: low for name, (low, _) in means.items()} == lowest
+    assert (means["progress"][1], means["experience"][1], uneven.rating.low) == (100, 30, -1)
+    differences = intervals(report.comparison_lines(uneven, result([1, 1])))
+    assert differences["progress"] == (-100, 100)
+    assert differences["rating"][0] < -1
+    assert intervals(report.lines(result([0, 0], ending=Ending.LOST)))["depth"] == (0, 0)
 
 
 def test_standing():

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from bots import typing, write_bot
 from clusters import is_alive, running_cluster, wait_until
+from nle import nethack
 
 from savescum.arena.bots import Bot
 from savescum.arena.evaluation import Entry, evaluate
@@ -18,6 +19,8 @@ from savescum.arena.games import bot_seed
 from savescum.arena.records import Ending
 from savescum.arena.store import claim_store, read_result
 from savescum.arena.suites import Suite
+from savescum.arena.table import ACTION_TABLES
+from savescum.runs.run import Run
 from savescum.support.executor import open_executor
 
 WANDERS = """
@@ -184,3 +187,36 @@ def test_entries_share_an_executor_and_a_lost_game_is_played_again():
         assert [game.ending for game in lost.games] == [Ending.LOST] * 2
         assert fine.standing == "self-reported"
         assert evaluate([Entry(bot, suite, Path("b"))], executor) == [fine]
+
+
+def test_the_table_of_2021_is_todays_without_what_nle_has_changed_since():
+    added = ("AMULET", "ARMOR", "GOLD", "RINGS", "SPELLS", "TOOLS", "WEAPON")
+    names = {"SHELL", *(f"SEE{name}" for name in added)}
+    old = [each for each in nethack.ACTIONS if each.name not in names]
+    old[36:41] = [nethack.Command[name] for name in ("ESC", "ENGRAVE", "ENHANCE", "FIRE", "FIGHT")]
+    assert list(ACTION_TABLES["2021"]) == old
+    assert (len(old), sum(map(int.__ne__, old, nethack.ACTIONS))) == (113, 41)
+
+
+def test_an_agent_of_2021_plays_by_its_own_table(savescum):
+    Path("kit").mkdir()
+    Path("kit/submission_config.py").write_text("""
+class Agent:
+    def __init__(self, num_envs, num_actions):
+        self.actions = iter([36, 39, 36, 75, 79, num_actions])
+    def batched_step(self, *_):
+        return [next(self.actions)]
+class SubmissionConfig:
+    AGENT = Agent
+""")
+    flags = ("kit", "--games=1", "--workers=1")
+    status, out, err = savescum("evaluate", *flags, "--action-table=2021", "--out=a")
+    assert (status, "--action-table" in err) == (0, False)
+    assert "113 is not an index from 0 to 112" in out
+    assert Run.load(next(Path("a/runs").iterdir())).keys.endswith("\x1bf\x1bsx")
+    status, _, err = savescum("evaluate", *flags, "--out=a")
+    assert (status, "action table 2021, not current" in err) == (2, True)
+    status, _, err = savescum("evaluate", *flags, "--out=b")
+    assert (status, "--action-table 2021" in err) == (0, True)
+    sql("b", "DELETE FROM facts WHERE name = 'action_table'")
+    assert savescum("evaluate", *flags, "--out=b")[0] == 0

@@ -6,7 +6,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from savescum.errors import InputError
 
@@ -17,6 +17,8 @@ ENTRY_FILES = ("bot.py", "submission_config.py")
 _NOT_PART_OF_A_BOT = ("pyvenv.cfg", "conda-meta", RESULTS_FILE, EVOLUTION_FILE)
 # numba trusts its cache only for a source file whose time is unchanged.
 _FILE_TIME = 1_000_000_000
+
+ActionTable = Literal["current", "2021"]
 
 
 class BotFile(NamedTuple):
@@ -30,21 +32,32 @@ class Bot:
     name: str
     files: tuple[BotFile, ...] = dataclasses.field(repr=False)
     python: str | None = None  # None for the worker's own
+    action_table: ActionTable = "current"
 
     @classmethod
-    def load(cls, source: str | os.PathLike[str], python: str | None = None) -> Self:
+    def load(
+        cls,
+        source: str | os.PathLike[str],
+        python: str | None = None,
+        action_table: ActionTable = "current",
+    ) -> Self:
         """Read a folder, or a built-in bot by name. Later edits do not reach the result."""
         try:
             folder = find_folder(source)
             files = tuple(sorted(_read_files(folder)))
         except OSError as error:
             raise InputError(f"{error.filename}: cannot be read: {error.strerror}") from None
-        return cls(folder.resolve().name, files, python and _interpreter(python))
+        return cls(folder.resolve().name, files, python and _interpreter(python), action_table)
 
     @functools.cached_property
     def digest(self) -> str:
         hashes = [(each.path, hashlib.sha256(each.content).hexdigest()) for each in self.files]
         return hashlib.sha256(ascii(hashes).encode()).hexdigest()[:16]
+
+    @property
+    def is_starter_kit(self) -> bool:
+        """Whether it is laid out as in the NetHack Challenge."""
+        return all(each.path != "bot.py" for each in self.files)
 
     def unpack(self, folder: Path) -> None:
         for path, content, executable in self.files:

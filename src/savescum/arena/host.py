@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import functools
 import importlib
 import json
 import mmap
@@ -116,11 +117,20 @@ def _waits_on_empty_queue() -> bool:
 
 
 def _find_factory(actions: int) -> Callable[[], Any]:
-    if not Path("bot.py").exists():
+    """A Challenge agent's `act`, if it has one, is a helper of its own, and not our interface."""
+    is_kit = not Path("bot.py").exists()
+    if is_kit:
         agent_class = importlib.import_module("submission_config").SubmissionConfig.AGENT
-        return lambda: agent_class(1, actions)
-    factory: Callable[[], Any] = importlib.import_module("bot").make_agent
-    return factory
+        factory = functools.partial(agent_class, 1, actions)
+    else:
+        factory = importlib.import_module("bot").make_agent
+
+    def make_agent() -> Any:
+        agent = factory()
+        is_ours = not is_kit and hasattr(agent, "reset") and hasattr(agent, "act")
+        return _Batched(agent) if hasattr(agent, "batched_step") and not is_ours else agent
+
+    return make_agent
 
 
 class _Batched:
@@ -145,13 +155,11 @@ def _play(link: _Link, settings: dict[str, Any]) -> None:
     random.seed(settings["seed"])
     np.random.seed(settings["seed"])
     watch, actions = _ThreadWatch(link), settings["actions"]
-    make_agent = _find_factory(actions)
+    make_agent = _find_factory(len(actions))
     if settings["only_load"]:
         link.socket.sendall(b"\0")
         return
     agent = make_agent()
-    if hasattr(agent, "batched_step") and not hasattr(agent, "act"):
-        agent = _Batched(agent)
     for step, observation in enumerate(link.observations(settings["layout"])):
         if step == 0:
             agent.reset({key: array.copy() for key, array in observation.items()})
@@ -163,14 +171,15 @@ def _play(link: _Link, settings: dict[str, Any]) -> None:
         agent.close()
 
 
-def _encode(link: _Link, action: Any, actions: int) -> bytes:
+def _encode(link: _Link, action: Any, actions: list[int]) -> bytes:
+    """`actions` gives the arena's number for each of the bot's."""
     try:
         index = -1 if isinstance(action, bool) else operator.index(action)
     except TypeError:
         index = -1
-    if not 0 <= index < actions:
-        link.fail("bad-action", f"{action!r:.60} is not an index from 0 to {actions - 1}")
-    return bytes([index])
+    if not 0 <= index < len(actions):
+        link.fail("bad-action", f"{action!r:.60} is not an index from 0 to {len(actions) - 1}")
+    return bytes([actions[index]])
 
 
 def _limit(kind: int, most: int) -> None:

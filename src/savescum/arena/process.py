@@ -21,7 +21,7 @@ from savescum.arena.bots import Bot
 from savescum.arena.cores import SharedCore
 from savescum.arena.launcher import Launcher, launcher_for
 from savescum.arena.records import BOT_FAILURES, Ending, Limits
-from savescum.arena.table import KEYS
+from savescum.arena.table import ACTION_TABLES, KEYS
 from savescum.env.observations import Array
 from savescum.support import children
 
@@ -182,7 +182,7 @@ def start_bot(
                 tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
             ),
             "layout": [(key, each.dtype.str, each.shape) for key, each in (example or {}).items()],
-            "actions": len(KEYS),
+            "actions": [KEYS.index(key) for key in ACTION_TABLES[bot.action_table]],
             "megabytes": limits.megabytes,
             "seed": seed,
             "only_load": example is None,

@@ -27,6 +27,13 @@ class Estimate(NamedTuple):
     def is_below_zero(self) -> bool:
         return self.high is not None and self.high < 0
 
+    def within(self, least: float, most: float = math.inf) -> "Estimate":
+        """Cut to what the quantity can be. The interval holds the truth as often as before."""
+        if self.low is None or self.high is None:
+            return self
+        # A game that a worker lost is recorded with zeros, even for its depth.
+        return Estimate(self.value, max(self.low, min(least, self.value)), min(self.high, most))
+
 
 def shares(games: Sequence[Played]) -> list[float]:
     """A number for each game, whose mean is the rating and whose spread gives its error.

@@ -8,7 +8,7 @@ from savescum.errors import InputError
 from savescum.nethack.progress import progress
 from savescum.support.checks import check_integer
 
-_ASCENSION_POINTS, _FAILURE_POINTS = 100.0, -1.0
+_ASCENSION_POINTS, FAILURE_POINTS = 100.0, -1.0
 
 
 class Ending(enum.StrEnum):
@@ -85,6 +85,6 @@ class Played:
     def points(self) -> float:
         """What the game adds to a rating."""
         if self.ending in FAILED:
-            return _FAILURE_POINTS
+            return FAILURE_POINTS
         bonus = _ASCENSION_POINTS if self.ending is Ending.ASCENDED else 0
         return 100 * self.progress + math.log10(1 + max(0, self.score)) + bonus

@@ -2,24 +2,40 @@
 
 import collections
 import dataclasses
+import math
 import statistics
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from savescum.arena import ratings
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import CENSORED, FAILED, FINISHED, Ending, Played
+from savescum.arena.records import CENSORED, FAILED, FAILURE_POINTS, FINISHED, Ending, Played
 from savescum.arena.results import Result, compare
 from savescum.arena.suites import GAME_VERSION
 
 _MOST_LISTED = 5
-_MEASURES: dict[str, Callable[[Sequence[Played]], Sequence[float]]] = {
-    "rating": ratings.shares,
-    "progress": lambda games: [100 * game.progress for game in games],
-    "score": lambda games: [game.score for game in games],
-    "depth": lambda games: [game.depth for game in games],
-    "experience": lambda games: [game.experience for game in games],
-    "turns": lambda games: [game.turns for game in games],
+
+
+class _Measure(NamedTuple):
+    """A number for each game, and the range in which their mean must lie."""
+
+    values: Callable[[Sequence[Played]], Sequence[float]]
+    least: float
+    most: float = math.inf
+
+    @property
+    def span(self) -> float:
+        return self.most - self.least
+
+
+_MEASURES = {
+    "rating": _Measure(ratings.shares, FAILURE_POINTS),
+    "progress": _Measure(lambda games: [100 * game.progress for game in games], 0.0, 100.0),
+    "score": _Measure(lambda games: [game.score for game in games], 0.0),
+    "depth": _Measure(lambda games: [game.depth for game in games], 1.0),
+    # global.h: MAXULEV
+    "experience": _Measure(lambda games: [game.experience for game in games], 1.0, 30.0),
+    "turns": _Measure(lambda games: [game.turns for game in games], 1.0),
 }
 
 
@@ -39,7 +55,7 @@ def summary(result: Result) -> dict[str, Any]:
         "ascended": endings[Ending.ASCENDED],
         "endings": dict(endings.most_common()),
         **{
-            name: ratings.mean_of(measure(games))._asdict() if games else None
+            name: ratings.mean_of(measure.values(games))._asdict() if games else None
             for name, measure in _MEASURES.items()
         },
         "median_score": statistics.median(game.score for game in games) if games else None,
@@ -63,7 +79,11 @@ def lines(result: Result) -> list[str]:
     text = [f"{result.bot}: {result.standing}", _suite_line(result)]
     if not games:
         return [*text, "No game has been played."]
-    text += ["", *_table({name: Estimate(**facts[name]) for name in _MEASURES}, "mean"), ""]
+    means = {
+        name: Estimate(**facts[name]).within(each.least, each.most)
+        for name, each in _MEASURES.items()
+    }
+    text += ["", *_table(means, "mean"), ""]
     text.append(
         f"{len(games)} played: {facts['finished']} finished ({facts['ascended']} ascended), "
         f"{facts['censored']} censored, {facts['failed']} failed"
@@ -89,7 +109,7 @@ def lines(result: Result) -> list[str]:
 
 
 def comparison(first: Result, second: Result) -> dict[str, Any]:
-    differences = {name: compare(first, second, each) for name, each in _MEASURES.items()}
+    differences = {name: compare(first, second, each.values) for name, each in _MEASURES.items()}
     rating = differences["rating"]
     return {
         "digest": first.suite.digest,
@@ -102,7 +122,10 @@ def comparison(first: Result, second: Result) -> dict[str, Any]:
 
 def comparison_lines(first: Result, second: Result) -> list[str]:
     facts = comparison(first, second)
-    differences = {name: Estimate(**fields) for name, fields in facts["difference"].items()}
+    differences = {
+        name: Estimate(**facts["difference"][name]).within(-each.span, each.span)
+        for name, each in _MEASURES.items()
+    }
     return [
         *(
             f"{letter}: {result.bot}, rated {result.rating.value:.2f}, {result.standing}"

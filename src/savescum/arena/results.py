@@ -6,7 +6,7 @@ from typing import Literal
 
 from savescum.arena import ratings
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import Played
+from savescum.arena.records import FAILURE_POINTS, Played
 from savescum.arena.suites import Suite
 from savescum.errors import InputError
 
@@ -28,7 +28,7 @@ class Result:
     @property
     def rating(self) -> Estimate:
         """Of the games so far, of which there must be one."""
-        return ratings.mean_of(ratings.shares(self.games))
+        return ratings.mean_of(ratings.shares(self.games)).within(FAILURE_POINTS)
 
     @property
     def standing(self) -> Standing:

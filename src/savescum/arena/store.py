@@ -61,7 +61,8 @@ class Store:
         )
         rows = database.execute("SELECT * FROM games")
         self._columns = [column[0] for column in rows.description]
-        games = (_played(dict(zip(self._columns, row, strict=True))) for row in rows)
+        # All at once: a cursor left half read by a bad row would keep the file locked.
+        games = (_played(dict(zip(self._columns, row, strict=True))) for row in rows.fetchall())
         self.games = {game.seed: game for game in games}
         if {(game.seed, game.character) for game in self.games.values()} - set(self.suite.deals()):
             raise InputError("it holds a game that is not of its objective and seeds")
@@ -133,7 +134,8 @@ def open_store(folder: Path) -> Iterator[Store]:
 @contextlib.contextmanager
 def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterator[Store]:
     """Begin an evaluation or carry one on, and keep any other out meanwhile."""
-    facts = {"bot_digest": bot.digest} | dataclasses.asdict(suite) | dataclasses.asdict(limits)
+    facts = {"bot_digest": bot.digest, "action_table": bot.action_table}
+    facts |= dataclasses.asdict(suite) | dataclasses.asdict(limits)
     with claim_database(folder, RESULTS_FILE, FORMAT, _SCHEMA) as database:
         with naming(folder):
             if not database.execute("SELECT * FROM facts").fetchall():
@@ -142,7 +144,8 @@ def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterato
                 with database:
                     database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
             store = Store(folder, database)
-            check_agreement(store.facts, facts, "evaluation")
+            # Release 0.1.0 knew one table, and did not record it.
+            check_agreement({"action_table": "current"} | store.facts, facts, "evaluation")
         yield store
 
 

@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from savescum.arena import report
-from savescum.arena.bots import Bot
+from savescum.arena.bots import ActionTable, Bot
 from savescum.arena.records import Limits, Played
 from savescum.arena.store import RERUN, check_folder, read_result
 from savescum.arena.suites import MOST_GAMES, PROTOCOLS, USUAL_GAMES, Suite
@@ -60,6 +61,12 @@ _DOUBTFUL = 1
     "every worker.  [default: savescum's]",
 )
 @click.option(
+    "--action-table",
+    type=click.Choice(get_args(ActionTable), case_sensitive=False),
+    help="What the bot's actions index: nle's current table of 121, or the 113 of the NetHack "
+    "Challenge of 2021.  [default: current]",
+)
+@click.option(
     "--verify", is_flag=True, help="Run the bot again on fresh seeds, to verify the result."
 )
 @click.option(
@@ -96,6 +103,7 @@ def command(
     seed: int,
     protocol: str,
     python: str | None,
+    action_table: ActionTable | None,
     verify: bool,
     action_seconds: float,
     game_seconds: float,
@@ -114,12 +122,15 @@ def command(
     interrupt_on_sigterm(click.get_current_context())
     suite = Suite(",".join(objective), protocol, games or 0, seed)
     limits = Limits(action_seconds=action_seconds, game_seconds=game_seconds, megabytes=memory)
-    entry = evaluation.Entry(Bot.load(source, python), suite, Path(out), limits)
+    bot = Bot.load(source, python, action_table or "current")
+    entry = evaluation.Entry(bot, suite, Path(out), limits)
     check_folder(entry.folder, entry.bot, suite, limits)
     status = 0
     with open_executor(workers, cluster) as executor:
         if fault := evaluation.why_it_cannot_load(entry.bot, executor, limits):
             raise InputError(f"{source} cannot be loaded: {fault}")
+        if bot.is_starter_kit and action_table is None:
+            say("If this agent was made for the Challenge, it needs --action-table 2021", err=True)
         try:
             evaluation.evaluate([entry], executor, _show)
             faults = evaluation.replay(entry.folder, executor)
