@@ -6,6 +6,8 @@
 
 /* Wide enough that no frame of the game can step over it. */
 #define STACK_GUARD (1 << 20)
+/* Many times what a whole game needs. */
+#define RUNAWAY_BYTES (ARENA_LIMIT / 4)
 #define SMALL_LIMIT 1024
 #define IN_USE 0xa110
 #define FREED 0xf4ee
@@ -41,6 +43,15 @@ static unsigned size_class(size_t *size)
     return SMALL_LIMIT / 16 + 4 * (shift - 8) + steps - 4;
 }
 
+/* A loop that leaks can fill the arena before the watchdog's time is up. Plain nle, with all of
+ * the host's memory, loops on. */
+__attribute__((cold)) _Noreturn static void give_up(struct instance *game)
+{
+    if (game->world.arena_used > game->arena_used_before_key + RUNAWAY_BYTES)
+        escape_hung(game);
+    escape(game, CRASHED, "out of memory");
+}
+
 void *arena_allocate(struct instance *game, size_t size)
 {
     if (size > ARENA_LIMIT)
@@ -52,7 +63,7 @@ void *arena_allocate(struct instance *game, size_t size)
         game->world.free_blocks[class] = block->next_free;
     } else {
         if (game->world.arena_used + sizeof *block + size > ARENA_LIMIT)
-            escape(game, CRASHED, "out of memory");
+            give_up(game);
         block = (struct header *)(game->arena + game->world.arena_used);
         game->world.arena_used += sizeof *block + size;
         /* What another timeline left here must not show through. */

@@ -22,6 +22,11 @@ void escape(struct instance *game, enum outcome outcome, const char *fault)
     escape_at(game, outcome, fault, NULL);
 }
 
+void escape_hung(struct instance *game)
+{
+    escape(game, HUNG, "the game stopped asking for input");
+}
+
 void escape_defer(struct instance *game)
 {
     /* If the stack is about to overflow, let it do so before the heap is locked. */

@@ -75,7 +75,7 @@ static void on_tick(int number)
     thread->entered_since_tick = false;
     if (thread->inside && !game->escapes_deferred &&
         thread->ticks_in_this_key * TICK_SECONDS >= game->hang_seconds)
-        escape(game, HUNG, "the game stopped asking for input");
+        escape_hung(game);
 }
 
 static void forget_thread(void *record)
@@ -143,6 +143,7 @@ void guard_run(struct instance *game, void (*enter)(struct instance *))
 {
     struct thread *volatile thread = watched_thread();
     running = game;
+    game->arena_used_before_key = game->world.arena_used;
     thread->entered_since_tick = true;
     if (!thread->ticking && thread->has_timer)
         schedule_tick(thread);

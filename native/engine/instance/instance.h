@@ -14,6 +14,7 @@ struct instance {
 
     /* arena.h */
     char *arena, *stack_top;
+    size_t arena_used_before_key;
 
     /* files.h */
     struct folder *folder;
