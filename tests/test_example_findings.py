@@ -1,28 +1,36 @@
 """The faults kept under examples/findings come again, in the engine and in plain nle."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
-from savescum import Run
-from savescum.engine import library
-from savescum.hunt.examine import examine
+from savescum.cli import diagnose
 from savescum.hunt.fuzz.store import file_name
-from savescum.hunt.plain import Standing, standing_of
-from savescum.hunt.properties import Properties
+from savescum.hunt.writeup import write_up
 
 ROOT = Path(__file__).parent.parent
 RUNS = sorted(ROOT.glob("examples/findings/*.json"))
 
 
 @pytest.mark.parametrize("path", RUNS, ids=lambda path: path.stem)
-def test_a_finding_has_the_cause_that_it_is_named_for(path, monkeypatch):
-    with library.hang_limit(2):
-        failure = examine(Run.load(path), Properties())
-    monkeypatch.setattr(library, "HANG_SECONDS", 2)
-    assert file_name(failure.fault) == path.name
-    silent = "Silent: " in path.with_suffix(".md").read_text()
-    assert standing_of(failure) is (Standing.SILENT if silent else Standing.SHOWN)
+def test_the_command_in_a_write_up_prints_it(path, savescum, monkeypatch):
+    faults = []
+
+    def spy(failure, *rest):
+        faults.append(failure.fault)
+        return write_up(failure, *rest)
+
+    monkeypatch.setattr(diagnose, "write_up", spy)
+    monkeypatch.chdir(ROOT)
+    shipped = path.with_suffix(".md").read_text()
+    command = re.search("^    savescum (.*)", shipped, re.MULTILINE)[1]
+    status, printed, _ = savescum(*shlex.split(command))
+    assert (status, [file_name(fault) for fault in faults]) == (1, [path.name])
+    # Addresses depend on the process, and where in its loop a hang is stopped on the machine.
+    varying = r"(?s)## Call stack.*?##" if path.name.startswith("hang") else r"\b[0-9a-f]{12}\b"
+    assert re.sub(varying, "", printed) == re.sub(varying, "", shipped)
 
 
 def test_the_manual_lists_each():

@@ -54,7 +54,7 @@ def test_a_panic_has_its_message_and_stack_and_plain_nle_agrees():
     assert (failure.fault.kind, failure.fault.message) == (Kind.PANIC, "Crash test.")
     assert failure.fault.stack == ("wiz_panic", "doextcmd", "rhack", "moveloop")
     assert standing_of(failure) is Standing.SHOWN
-    report = write_up(failure, Standing.SHOWN, "run.json")
+    report = write_up(failure, Standing.SHOWN, "run.json", NONE)
     for part in ("debug mode", "    rhack", "Dlvl:1", "move west (h)", "panic Enter"):
         assert part in report
 

@@ -1,8 +1,6 @@
 """`savescum diagnose`: find the fault in a run, and write its report."""
 
-import shlex
 import sys
-from pathlib import Path
 
 import click
 
@@ -24,9 +22,10 @@ def command(path: str, properties: str | None) -> None:
 
     Exits 0 if there is none, 1 if there is one, and 2 for bad input.
     """
-    failure = examine(Run.load(path), Properties.load(properties))
+    run, checked = Run.load(path), Properties.load(properties)
+    failure = examine(run, checked)
     if failure is None:
         say(printable(f"{path}: no fault"))
         return
-    say(write_up(failure, standing_of(failure), shlex.quote(Path(path).name)), newline=False)
+    say(write_up(failure, standing_of(failure), path, checked), newline=False)
     sys.exit(1)

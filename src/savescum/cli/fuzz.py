@@ -17,9 +17,9 @@ from savescum.cli.text import say
 from savescum.engine import timeline
 from savescum.engine.functions import functions
 from savescum.errors import InputError
-from savescum.hunt.fuzz.campaign import SECONDS_FOR_A_HANG, Campaign, Lost, Settings
+from savescum.hunt.fuzz.campaign import Campaign, Lost, Settings, waits_for
 from savescum.hunt.fuzz.coverage import blocks
-from savescum.hunt.fuzz.page import clock, page_of
+from savescum.hunt.fuzz.page import SECONDS_BETWEEN_PAGES, Stage, clock, page_of
 from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
@@ -29,7 +29,6 @@ from savescum.support.files import write_atomically
 from savescum.support.text import printable
 
 _REPORT = "report.html"
-_SECONDS_BETWEEN_REPORTS = 30
 _MOST_KEYS = 100_000
 
 
@@ -85,14 +84,15 @@ def command(
         properties=Properties.load(properties),
     )
     with open_executor(workers, cluster) as executor, open_store(Path(out)) as store:
-        campaign = Campaign(store, executor, settings)
+        campaign, stage = Campaign(store, executor, settings), Stage.STOPPED
         try:
-            finished = _follow(campaign, store, settings)
+            stage = _follow(campaign, store, settings)
         finally:
-            _write_report(store, settings)
+            _write_report(store, stage)
         result = _result(campaign, store)
-    say(json.dumps(result) if as_json else _summary(campaign, result, Path(out)))
-    sys.exit(0 if finished else INTERRUPTED)
+        summary = _summary(campaign, result, store)
+    say(json.dumps(result) if as_json else summary)
+    sys.exit(0 if stage is Stage.ENDED else INTERRUPTED)
 
 
 def _starting_run(path: str) -> Run:
@@ -103,14 +103,14 @@ def _starting_run(path: str) -> Run:
     return run
 
 
-def _follow(campaign: Campaign, store: Store, settings: Settings) -> bool:
-    """False if interrupted."""
+def _follow(campaign: Campaign, store: Store, settings: Settings) -> Stage:
+    _write_report(store, Stage.RUNNING)
     reported = time.monotonic()
     with StatusLine() as status:
-        resumed = (
-            f", after {clock(campaign.progress.seconds)} done" if campaign.progress.commands else ""
-        )
+        done = campaign.progress.seconds
+        resumed = f", after {clock(done)} done" if done else ""
         status.say(f"Fuzzing for {clock(settings.seconds)} with seed {settings.seed}{resumed}")
+        status.say(f"Follow it in {store.folder / _REPORT}")
         try:
             for news in campaign.run():
                 if isinstance(news, Lost):
@@ -120,17 +120,17 @@ def _follow(campaign: Campaign, store: Store, settings: Settings) -> bool:
                 status.show(
                     f"{clock(campaign.progress.seconds):>6}  {_coverage(campaign.progress)}"
                 )
-                if time.monotonic() > reported + _SECONDS_BETWEEN_REPORTS:
+                if news or time.monotonic() > reported + SECONDS_BETWEEN_PAGES:
                     reported = time.monotonic()
-                    _write_report(store, settings)
+                    _write_report(store, Stage.RUNNING)
         except KeyboardInterrupt:
             status.say("Interrupted: the same command carries on")
-            return False
-    return True
+            return Stage.STOPPED
+    return Stage.ENDED
 
 
-def _write_report(store: Store, settings: Settings) -> None:
-    write_atomically(store.folder / _REPORT, page_of(store, settings.properties.sometimes))
+def _write_report(store: Store, stage: Stage) -> None:
+    write_atomically(store.folder / _REPORT, page_of(store, stage))
 
 
 def _described(finding: Listed, store: Store) -> str:
@@ -153,21 +153,21 @@ def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
         "findings": [it for it in listed if it["standing"] != Standing.UNCONFIRMED],
         "unconfirmed": [it for it in listed if it["standing"] == Standing.UNCONFIRMED],
         "unexamined": [suspect.fault.cause for suspect in store.suspects()],
-        "never_met": campaign.awaited(),
+        "never_met": [name for name, met in store.sometimes().items() if not met],
         "report": str(store.folder / _REPORT),
     }
 
 
-def _summary(campaign: Campaign, result: dict[str, Any], folder: Path) -> str:
+def _summary(campaign: Campaign, result: dict[str, Any], store: Store) -> str:
     lines = [
         f"In {clock(campaign.progress.seconds)}: {_coverage(campaign.progress)}.",
-        f"Findings: {len(result['findings'])}, in {folder / 'findings'}",
+        f"Findings: {len(result['findings'])}, in {store.folder / 'findings'}",
         *(f"Unconfirmed by plain nle: {it['file']}" for it in result["unconfirmed"]),
         *(
-            f"Left for a later sitting, of over {SECONDS_FOR_A_HANG:g} s for a hang: {cause}"
-            for cause in result["unexamined"]
+            f"Not yet confirmed, so run this again with {waits_for(fault)}: {fault.cause}"
+            for _, fault in store.suspects()
         ),
-        *(f"Never met: {name}" for name in campaign.awaited()),
+        *(f"Never met: {name}" for name in result["never_met"]),
         f"The report is {result['report']}",
     ]
     return "\n".join(map(printable, lines))

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import shlex
 from collections.abc import Iterable
 
 from savescum.engine import timeline
@@ -15,6 +16,7 @@ from savescum.engine.views.names import names
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.plain import Standing
+from savescum.hunt.properties import Properties
 from savescum.hunt.steps import Exchange, Step, script_of
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
@@ -49,18 +51,19 @@ def title_of(fault: Fault) -> str:
     return f"{what} in {fault.function}" if fault.function else what
 
 
-def write_up(failure: Failure, standing: Standing, run_name: str) -> str:
+def write_up(failure: Failure, standing: Standing, path: str, properties: Properties) -> str:
     """The game's text, and the player's, appears only in code blocks."""
     run, fault = failure
     lead_up = timeline.part_of(run, fault.pressed - fault.is_fatal)
     game = Game.from_run(lead_up)
     is_insane = fault.kind is Kind.SANITY and standing is Standing.SILENT
+    needed = ["--properties", properties.path] if fault.kind is Kind.PROPERTY else []
     sections = [
         f"# {title_of(fault)}",
         _block([fault.message]),
         _STANDINGS[standing] + (_SANITY_NOTE if is_insane else ""),
         f"NetHack 3.6.7 in {_play_mode(run, game)}, turn {game.state.hero.turn}. To see it:",
-        _block([f"savescum diagnose {run_name}"]),
+        _block([shlex.join(["savescum", "diagnose", path, *needed])]),
         "## Game",
         _block(_start_of(run)),
         *_stack("Call stack", fault.stack),

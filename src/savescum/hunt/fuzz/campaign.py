@@ -9,10 +9,10 @@ from savescum.engine.functions import functions
 from savescum.engine.library import HANG_SECONDS
 from savescum.errors import InputError, SavescumError
 from savescum.hunt.examine import Failure
-from savescum.hunt.faults import Kind
+from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round
-from savescum.hunt.fuzz.store import Listed, Progress, Store, file_name
+from savescum.hunt.fuzz.store import Listed, Progress, Store
 from savescum.hunt.fuzz.triage import triage
 from savescum.hunt.fuzz.worker import play_round
 from savescum.hunt.plain import Standing
@@ -23,7 +23,7 @@ from savescum.support.executor import Done, Executor
 _ROUND_SECONDS, _SHORTEST_ROUND = 4.0, 0.3
 _SHRINK_SECONDS, _SHORTEST_SHRINK = 15.0, 1.0
 # It is waited out before and after shrinking, and twice as long in plain nle.
-SECONDS_FOR_A_HANG = 4 * HANG_SECONDS
+_SECONDS_FOR_A_HANG = 4 * HANG_SECONDS
 _SHARED_RUNS = 3
 _GIVEN_PER_ROUND = 2
 # A user's runs are handed out again now and then, since workers forget and others join.
@@ -45,10 +45,16 @@ class Lost(NamedTuple):
     reason: str
 
 
+def waits_for(fault: Fault) -> str:
+    """What a command needs to take up a suspect that an earlier one left."""
+    if fault.kind is Kind.HANG:
+        return f"a --time-limit of over {_SECONDS_FOR_A_HANG:g} s"
+    return "its --properties" if fault.kind is Kind.PROPERTY else "any --time-limit"
+
+
 class Campaign:
     def __init__(self, store: Store, executor: Executor, settings: Settings) -> None:
         self._store, self._executor, self._settings = store, executor, settings
-        self._began = time.monotonic()
         self.progress = self._earlier = (store.history() or [Progress()])[-1]
         # A resumed campaign must not repeat its first rounds.
         self._dice = random.Random(f"{settings.seed} {self._earlier.commands}")
@@ -58,10 +64,14 @@ class Campaign:
         self._in_triage: set[str] = set()
         self._attempts: dict[str, int] = {}
         self._to_give = list(settings.given)
+        self._second_chances = list(settings.given)
         self._running = self._lost_in_a_row = 0
+        if settings.properties.source:
+            store.set_sometimes(settings.properties.sometimes)
 
     def run(self) -> Iterator[Listed | Lost | None]:
         """Yields each new or shorter finding, and otherwise None about once a second."""
+        self._began = time.monotonic()
         while True:
             while self._running < self._executor.slots and self._submit():
                 self._running += 1
@@ -71,49 +81,54 @@ class Campaign:
             self._running -= bool(done)
             yield done and self._take(done)
 
-    def awaited(self) -> tuple[str, ...]:
+    def _awaited(self) -> tuple[str, ...]:
         names = self._settings.properties.sometimes
         return tuple(name for name in names if not self._store.has_example(name))
 
     def _submit(self) -> bool:
         left = self._settings.seconds - (time.monotonic() - self._began)
         for cause, suspect in self._waiting.items():
-            if suspect.fault.kind is Kind.HANG and left < SECONDS_FOR_A_HANG:
+            if not self._can_examine(suspect.fault, left):
                 continue
             del self._waiting[cause]
             self._in_triage.add(cause)
             seconds = min(max(left / 4, _SHORTEST_SHRINK), _SHRINK_SECONDS)
-            case = Case(suspect, self._settings.properties, seconds, file_name(suspect.fault))
+            case = Case(suspect, self._settings.properties, seconds, self._store.folder)
             self._executor.submit(triage, case)
             return True
         is_first = self.progress == self._earlier and not self._running
         if left >= _SHORTEST_ROUND or is_first:
             seconds = min(max(left, _SHORTEST_ROUND), _ROUND_SECONDS)
         elif self._to_give:
-            # However short the sitting, each of the user's runs is replayed for its faults.
+            # However short the time, each of the user's runs is replayed for its faults.
             seconds = 0
         else:
             return False
         self._executor.submit(play_round, self._round(seconds))
         return True
 
+    def _can_examine(self, fault: Fault, seconds_left: float) -> bool:
+        if fault.kind is Kind.PROPERTY:
+            return fault.template in self._settings.properties.always
+        return fault.kind is not Kind.HANG or seconds_left >= _SECONDS_FOR_A_HANG
+
     def _round(self, seconds: float) -> Round:
         settings = self._settings
         given, self._to_give = self._to_give[:_GIVEN_PER_ROUND], self._to_give[_GIVEN_PER_ROUND:]
         is_early = time.monotonic() - self._began < _ROUND_SECONDS
-        if settings.given and not given and (is_early or self._dice.random() < _REMINDERS):
-            given = [self._dice.choice(settings.given)]
+        reminds = settings.given and not given and (is_early or self._dice.random() < _REMINDERS)
         return Round(
             seed=self._dice.getrandbits(64),
             seconds=seconds,
             unreached=packed(self.unreached),
             shared=self._store.sample(self._dice, _SHARED_RUNS),
             given=tuple(given),
+            reminders=(self._dice.choice(settings.given),) if reminds else (),
             known={
                 cause: self._length_to_beat(cause) for cause in {*self._listed, *self._attempts}
             },
             properties=settings.properties,
-            awaited=self.awaited(),
+            awaited=self._awaited(),
         )
 
     def _length_to_beat(self, cause: str) -> int:
@@ -125,15 +140,31 @@ class Campaign:
         return 0 if self._attempts.get(cause, 0) >= _MOST_ATTEMPTS else 2**31
 
     def _take(self, done: Done) -> Listed | Lost | None:
-        self._lost_in_a_row = self._lost_in_a_row + 1 if done.failure else 0
+        if isinstance(done.argument, Case):
+            return self._take_case(done.argument.suspect, done)
+        if not done.failure:
+            self._lost_in_a_row = 0
+            self._reap(done.result)
+            return None
+        self._lost_in_a_row += 1
         if self._lost_in_a_row == _MOST_LOST_IN_A_ROW:
             raise SavescumError(f"the workers keep failing: {done.failure}")
-        listed = None
-        if isinstance(done.argument, Case):
-            listed = self._settle(done.argument.suspect, done.result)
-        elif done.result:
+        for run in done.argument.given:
+            if run in self._second_chances:
+                self._second_chances.remove(run)
+                self._to_give.append(run)
+        return Lost(done.failure)
+
+    def _take_case(self, suspect: Failure, done: Done) -> Listed | Lost | None:
+        cause = suspect.fault.cause
+        self._in_triage.remove(cause)
+        self._attempts[cause] = self._attempts.get(cause, 0) + 1
+        if done.failure:
+            # The suspect stays in the store, for the next command.
+            return Lost(done.failure)
+        if isinstance(done.result, Harvest):
             self._reap(done.result)
-        return Lost(done.failure) if done.failure else listed
+        return self._settle(cause, done.result if isinstance(done.result, Finding) else None)
 
     def _reap(self, harvest: Harvest) -> None:
         if harvest.refusal:
@@ -154,10 +185,7 @@ class Campaign:
         self._store.add_round(harvest, self.progress)
         self._waiting |= harvest.suspects
 
-    def _settle(self, suspect: Failure, finding: Finding | None) -> Listed | None:
-        cause = suspect.fault.cause
-        self._in_triage.remove(cause)
-        self._attempts[cause] = self._attempts.get(cause, 0) + 1
+    def _settle(self, cause: str, finding: Finding | None) -> Listed | None:
         if finding and finding.standing is Standing.UNCONFIRMED and cause in self._listed:
             finding = None
         self._store.settle(cause, finding)

@@ -1,18 +1,23 @@
 """A campaign as one HTML page with no script: findings, coverage over time, and what is left."""
 
+import enum
 import html
 import string
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import PurePath
 
 from savescum.engine.functions import functions
+from savescum.hunt.examine import Failure
+from savescum.hunt.fuzz.campaign import waits_for
 from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.store import Listed, Progress, Store
 from savescum.hunt.plain import Standing
+from savescum.hunt.writeup import title_of
 from savescum.support.text import printable
 
-_WIDTH, _HEIGHT = 900, 240
+SECONDS_BETWEEN_PAGES = 5
 _MOST_POINTS = 600
 _STANDINGS = {
     Standing.SHOWN: "shows it",
@@ -21,33 +26,51 @@ _STANDINGS = {
 }
 
 
+class Stage(enum.StrEnum):
+    # A command that is killed cannot say so.
+    RUNNING = (
+        f"Running, as of $now. The page is rewritten every {SECONDS_BETWEEN_PAGES} s: "
+        "if reloading it brings no later time, the command was killed."
+    )
+    STOPPED = "Stopped early, at $now. The same command carries on."
+    ENDED = "Ended at $now, when its time was up. The same command fuzzes further."
+
+
 def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
-def page_of(store: Store, sometimes: Sequence[str]) -> bytes:
+def page_of(store: Store, stage: Stage) -> bytes:
     history = [Progress(), *store.history()]
-    now, reached, findings = history[-1], store.reached(), store.findings()
-    unreached = [name for start, name in functions().items() if start not in reached]
+    now, unreached, findings = history[-1], _unreached(store.reached()), store.findings()
     template = (resources.files(__package__) / "page.html").read_text(encoding="utf-8")
     return (
         string.Template(template)
         .substitute(
+            stage=string.Template(stage).substitute(now=time.strftime("%Y-%m-%d %H:%M:%S %Z")),
             time=clock(now.seconds),
             commands=f"{now.commands:,}",
             functions=f"{now.functions / len(functions()):.1%}",
             blocks=f"{now.blocks / len(blocks()):.1%}",
             faults=sum(finding.standing != Standing.UNCONFIRMED for finding in findings),
-            findings="".join(map(_finding_row, findings)) or "<tr><td>None so far.</td></tr>",
+            findings="".join(map(_finding_row, findings)) or _row(["None so far."]),
+            suspects=_suspects(store.suspects()),
             function_line=_line(history, [it.functions / len(functions()) for it in history]),
             block_line=_line(history, [it.blocks / len(blocks()) for it in history]),
             marks="".join(_mark(finding, now.seconds) for finding in findings),
-            sometimes=_sometimes(store, sometimes),
+            sometimes=_sometimes(store.sometimes()),
             unreached_count=f"{len(unreached):,} of {len(functions()):,}",
             unreached="".join(f"<li>{_text(name)}</li>" for name in unreached),
         )
         .encode()
     )
+
+
+def _unreached(reached: set[int]) -> list[str]:
+    """The compiler splits some functions, and the parts share a name."""
+    entered = {name for start, name in functions().items() if start in reached}
+    names = (name for start, name in functions().items() if start not in reached)
+    return [f"part of {name}" if name in entered else name for name in names]
 
 
 def _text(text: str) -> str:
@@ -73,30 +96,41 @@ def _finding_row(finding: Listed) -> str:
     ))  # fmt: skip
 
 
+def _suspects(suspects: list[Failure]) -> str:
+    rows = [
+        _row((
+            f"{_text(title_of(fault))}<br><code>{_text(fault.message)}</code>",
+            f"{len(run.keys):,}",
+            waits_for(fault),
+        ))
+        for run, fault in suspects
+    ]  # fmt: skip
+    head = "<tr><th>Seen, and not yet confirmed</th><th>Keys</th><th>Carry on with</th></tr>"
+    return _section("Suspects", rows, head)
+
+
 def _line(history: list[Progress], shares: list[float]) -> str:
     end = history[-1].seconds or 1
     points = [
-        f"{_WIDTH * progress.seconds / end:.1f},{_HEIGHT * (1 - share):.1f}"
+        f"{100 * progress.seconds / end:.2f},{100 * (1 - share):.2f}"
         for progress, share in zip(history, shares, strict=True)
     ]
     return " ".join([*points[:: 1 + len(points) // _MOST_POINTS], points[-1]])
 
 
 def _mark(finding: Listed, end: float) -> str:
-    x = _WIDTH * finding.first_seconds / end
-    return (
-        f'<circle cx="{x:.1f}" cy="{_HEIGHT}" r="4"><title>{_text(finding.title)}</title></circle>'
-    )
+    x = finding.first_seconds / end
+    return f'<circle cx="{x:.2%}" cy="100%" r="4"><title>{_text(finding.title)}</title></circle>'
 
 
-def _sometimes(store: Store, names: Sequence[str]) -> str:
-    rows = (
-        _row(
-            (
-                _text(name),
-                _link(f"sometimes/{name}.json", "met") if store.has_example(name) else "never met",
-            )
-        )
-        for name in names
-    )
-    return f'<h2>Sometimes</h2><table id="sometimes">{"".join(rows)}</table>' if names else ""
+def _sometimes(met: dict[str, bool]) -> str:
+    rows = [
+        _row((_text(name), _link(f"sometimes/{name}.json", "met") if met[name] else "never met"))
+        for name in met
+    ]
+    return _section("Sometimes", rows)
+
+
+def _section(title: str, rows: list[str], head: str = "") -> str:
+    table = f'<table id="{title.lower()}">{head}{"".join(rows)}</table>'
+    return f"<h2>{title}</h2>{table}" if rows else ""

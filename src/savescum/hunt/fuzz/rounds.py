@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
 from savescum.hunt.examine import Failure
@@ -16,7 +17,8 @@ class Round(NamedTuple):
     seconds: float
     unreached: bytes  # blocks, packed
     shared: tuple[Run, ...]  # from the corpus
-    given: tuple[Run, ...]  # by the user
+    given: tuple[Run, ...]  # by the user, and not yet replayed
+    reminders: tuple[Run, ...]  # given earlier
     known: Mapping[str, int]  # by cause, the length of the shortest run that has it
     properties: Properties
     awaited: tuple[str, ...]  # the `sometimes` properties not yet met
@@ -28,6 +30,7 @@ class Harvest:
     reached: list[int] = dataclasses.field(default_factory=list)
     corpus: list[Run] = dataclasses.field(default_factory=list)
     suspects: dict[str, Failure] = dataclasses.field(default_factory=dict)
+    # A fault that was only replayed is here with a count of 0.
     sightings: Counter[str] = dataclasses.field(default_factory=Counter)
     examples: dict[str, Run] = dataclasses.field(default_factory=dict)
     refusal: str | None = None  # an error in the user's properties
@@ -37,7 +40,7 @@ class Case(NamedTuple):
     suspect: Failure
     properties: Properties
     seconds: float  # for shrinking
-    file_name: str
+    folder: Path  # the campaign's, as the user wrote it
 
 
 class Finding(NamedTuple):

@@ -7,7 +7,7 @@ import random
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +29,12 @@ _SCHEMA = (
     "CREATE TABLE suspects (cause TEXT PRIMARY KEY, run BLOB NOT NULL, fault TEXT NOT NULL)",
     "CREATE TABLE findings (cause TEXT PRIMARY KEY, file, title, message, standing, keys INTEGER)",
 )
+# Optional in format 1.
+_SOMETIMES = "CREATE TABLE IF NOT EXISTS sometimes (name TEXT PRIMARY KEY)"
 
 
 class Progress(NamedTuple):
-    """Totals over every sitting."""
+    """Totals over every command that has worked on the campaign."""
 
     seconds: float = 0.0
     commands: int = 0
@@ -61,6 +63,7 @@ class Store:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self._database = database
+        database.execute(_SOMETIMES)
         (folder / "findings").mkdir(exist_ok=True)
 
     def reached(self) -> set[int]:
@@ -92,6 +95,17 @@ class Store:
     def has_example(self, name: str) -> bool:
         return self._example(name).exists()
 
+    def sometimes(self) -> dict[str, bool]:
+        """Whether each was met: those of the latest file of properties, and any met before it."""
+        names = [name for (name,) in self._database.execute("SELECT name FROM sometimes")]
+        met = sorted(path.stem for path in self.folder.glob("sometimes/*.json"))
+        return {name: self.has_example(name) for name in names + met}
+
+    def set_sometimes(self, names: Sequence[str]) -> None:
+        with self._database as database:
+            database.execute("DELETE FROM sometimes")
+            database.executemany("INSERT INTO sometimes VALUES (?)", zip(names))
+
     def add_round(self, harvest: Harvest, progress: Progress) -> None:
         for name, run in harvest.examples.items():
             self._example(name).parent.mkdir(exist_ok=True)
@@ -103,9 +117,10 @@ class Store:
             database.executemany("INSERT OR IGNORE INTO reached VALUES (?)", zip(harvest.reached))
             database.execute("INSERT INTO progress VALUES (?, ?, ?, ?)", progress)
             database.executemany(
-                "INSERT INTO sightings VALUES (?, ?, ?) "
-                "ON CONFLICT (cause) DO UPDATE SET count = count + excluded.count",
-                ((cause, count, progress.seconds) for cause, count in harvest.sightings.items()),
+                # The replay of a fault counts only as its first sighting.
+                "INSERT INTO sightings VALUES (?, max(?, 1), ?) "
+                "ON CONFLICT (cause) DO UPDATE SET count = count + ?",
+                ((cause, n, progress.seconds, n) for cause, n in harvest.sightings.items()),
             )
             database.executemany(
                 "REPLACE INTO suspects VALUES (?, ?, ?)",
@@ -117,11 +132,9 @@ class Store:
 
     def settle(self, cause: str, finding: Finding | None) -> None:
         """Close the case of a suspect, with what is to replace any earlier finding of its cause."""
-        earlier = [it.file for it in self.findings() if it.cause == cause]
         if finding:
             run, fault = finding.failure
-            is_ours = finding.standing is Standing.UNCONFIRMED
-            file = Path("unconfirmed" if is_ours else "findings", file_name(fault))
+            file = place_of(fault, finding.standing)
             (self.folder / file).parent.mkdir(exist_ok=True)
             run.save(self.folder / file)
             write_atomically((self.folder / file).with_suffix(".md"), finding.report.encode())
@@ -130,14 +143,18 @@ class Store:
             database.execute("DELETE FROM suspects WHERE cause = ?", (cause,))
             if finding:
                 database.execute("REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)", row)
-        if finding and earlier and not is_ours:
+        if finding and finding.standing is not Standing.UNCONFIRMED:
+            outdated = self.folder / place_of(fault, Standing.UNCONFIRMED)
             for suffix in (".json", ".md"):
-                (self.folder / "unconfirmed" / file.name).with_suffix(suffix).unlink(
-                    missing_ok=True
-                )
+                outdated.with_suffix(suffix).unlink(missing_ok=True)
 
     def _example(self, name: str) -> Path:
         return self.folder / "sometimes" / f"{name}.json"
+
+
+def place_of(fault: Fault, standing: Standing) -> Path:
+    """Within the campaign's folder."""
+    return Path("unconfirmed" if standing is Standing.UNCONFIRMED else "findings", file_name(fault))
 
 
 def file_name(fault: Fault) -> str:

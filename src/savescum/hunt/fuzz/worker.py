@@ -78,6 +78,9 @@ class _Worker:
         self._dice.seed(task.seed)
         deadline = time.monotonic() + task.seconds
         for run in task.given:
+            # Drawn, as in plain nle, or a fault of the drawing would be missed.
+            self._adopt(run, _FOR_THE_USERS, _MOMENTS_PER_RUN, share_drawn=1)
+        for run in task.reminders:
             self._adopt(run, _FOR_THE_USERS, _MOMENTS_PER_RUN)
         for run in task.shared:
             self._adopt(run, _FOR_CODE, 1)
@@ -120,12 +123,12 @@ class _Worker:
 
     def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         for fault in take_faults():
-            self._report(snapshot, fault)
+            self._report(snapshot, fault, sightings=0)
         if ready := situations.at_a_prompt(snapshot):
             self._add(ready, rules, merit)
 
-    def _adopt(self, run: Run, merit: float, moments: int) -> None:
-        snapshot, rules = self._begin(run)
+    def _adopt(self, run: Run, merit: float, moments: int, share_drawn: float = _DRAWN) -> None:
+        snapshot, rules = self._begin(run, share_drawn)
         length = len(run.keys)
         for part in range(moments):
             stretch = timeline.part_of(
@@ -194,7 +197,7 @@ class _Worker:
             # The checks' own code was not reached by play.
             take_reached()
         for fault in faults[:1]:
-            self._report(snapshot, fault)
+            self._report(snapshot, fault, sightings=1)
         status = status_of(snapshot)
         if faults or status.prompt != PromptKind.COMMAND:
             raise _TimelineOverError
@@ -209,9 +212,9 @@ class _Worker:
         if merit > _FOR_MESSAGE or self._dice.random() < merit / 3:
             self._add(snapshot, view.rules, merit)
 
-    def _report(self, snapshot: Snapshot, fault: Fault) -> None:
+    def _report(self, snapshot: Snapshot, fault: Fault, sightings: int) -> None:
         cause, suspects = fault.cause, self._harvest.suspects
-        self._harvest.sightings[cause] += 1
+        self._harvest.sightings[cause] += sightings
         shortest = (
             len(suspects[cause].run.keys) if cause in suspects else self._task.known.get(cause)
         )
