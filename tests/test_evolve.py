@@ -15,10 +15,11 @@ import numpy as np
 import pytest
 from bots import write_bot
 from clusters import is_alive, running_cluster, wait_until
+from job_pages import layout_faults, opened
 from playwright.sync_api import expect
 
 from savescum.arena.bots import Bot, BotFile
-from savescum.arena.evolve import numbers, tuner
+from savescum.arena.evolve import drawings, numbers, tuner
 from savescum.arena.evolve.islands import Islands
 from savescum.arena.evolve.ledger import read_ledger
 from savescum.arena.evolve.lineage import Lineage
@@ -207,6 +208,60 @@ def test_the_page_plays_each_best_game_offline(bred, browser):
     assert (errors, requests) == ([], [address])
 
 
+def assert_shows(page, folder):
+    ledger = read_ledger(Path(folder))
+    assert page.inner_text("#stage").startswith("Ended")
+    assert page.locator("#lineage circle").count() == len(ledger.candidates)
+    marked = page.locator("td:has(mark)").all_inner_texts()
+    assert marked == [f"{ledger.verdict.champion} champion"] * 2
+    assert layout_faults(page) == []
+
+
+def test_the_page_of_a_mutator_command_marks_the_champion_and_fits(bred, browser):
+    assert_shows(page := opened(browser, bred / "index.html"), bred)
+    assert "exit code 1: no credit left" in page.inner_text("#lineage")
+
+
+def test_a_long_line_of_equal_ratings_has_no_labels_on_top_of_each_other(bred, browser):
+    line = [scored(number, 5.0, parents=[number - 1]) for number in range(1000, 1200)]
+    page = opened(browser, bred / "index.html")
+    tree = drawings.family_tree(line, champion=1199)
+    page.locator("#lineage svg").first.evaluate("(old, tree) => old.outerHTML = tree", tree)
+    assert "1199" in page.locator("#lineage text").all_text_contents()
+    assert layout_faults(page) == []
+
+
+def test_bots_that_play_alike_have_one_place_in_the_finals(evolve, browser):
+    digger(Path("bot"), levels=0)
+    mutator = (
+        'echo "{\\"levels\\": $((2 + $SAVESCUM_CANDIDATE / 3 * 2))}" >settings.json; '
+        'echo "# $SAVESCUM_CANDIDATE" >>bot.py'
+    )
+    options = ["--mutator", mutator, "--out=out", "--candidates=3", *SMALL, "--workers=2"]
+    assert evolve("bot", *options)[0] == 0
+    ledger = read_ledger(Path("out"))
+    assert len(ledger.having(Fate.SCORED)) == 4
+    assert sorted(ledger.verdict.finalists) == [1, 3]
+    assert_shows(opened(browser, "out/index.html"), "out")
+
+
+def test_a_young_or_stopped_evolution_has_a_page(evolve, browser):
+    write_bot(Path("bot"), "time.sleep(999)", "import time")
+    command = [sys.executable, "-m", "savescum", "evolve", "bot", "--mutator=true", "--out=out"]
+    with subprocess.Popen([*command, *SMALL]) as process:
+        try:
+            wait_until(Path("out/index.html").exists)
+            assert opened(browser, "out/index.html").inner_text("#stage").startswith("Running")
+            assert evolve("stop", "out")[0] == process.wait() == 0
+        finally:
+            process.terminate()
+    page = opened(browser, "out/index.html")
+    assert page.inner_text("#stage").startswith("Stopped early")
+    assert page.inner_text("#lineage tbody").split()[:3] == ["0", "all", "waiting"]
+    assert layout_faults(page) == []
+    assert "stopped, not running" in evolve("status", "out")[1]
+
+
 def forge(repository, name, entries, record):
     lineage = Lineage(Path(repository))
     blob = lineage.git("hash-object", "-w", "--stdin", given=name.encode()).decode().strip()
@@ -300,7 +355,9 @@ def test_after_a_kill_and_a_stop_it_ends_as_if_undisturbed(evolve, tmp_path):
     assert games_in("a") == games_in("b")
     before = read_ledger(Path("a"))
     assert before.verdict.gain == read_ledger(Path("b")).verdict.gain
-    assert evolve(*options, "--out=a")[0] == 0
+    for more_time in ([], ["--time-limit=2h"]):
+        status, _, errors = evolve(*options, "--out=a", *more_time)
+        assert (status, "It has already ended" in errors) == (0, True)
     assert read_ledger(Path("a")).verdicts == before.verdicts
 
     # As if killed between a candidate's commit and its row.
@@ -314,11 +371,12 @@ def test_after_a_kill_and_a_stop_it_ends_as_if_undisturbed(evolve, tmp_path):
     assert git("a/lineage.git", "rev-list", "--all", "--count") == "4"
 
 
-def test_the_built_in_mutator_breeds_the_same_on_a_cluster(evolve, tmp_path):
+def test_the_built_in_mutator_breeds_the_same_on_a_cluster(evolve, browser, tmp_path):
     (tmp_path / "cluster").mkdir()
     options = ["bot", "--candidates=3", *SMALL]
     with running_cluster(tmp_path / "cluster", workers=1) as cluster:
         assert evolve(*options, "--out=there", "--cluster", cluster.address)[0] == 0
+    assert_shows(opened(browser, "there/index.html"), "there")
     assert evolve(*options, "--out=bot/here")[0] == 0
     assert games_in("there") == games_in("bot/here")
     assert all(each.numbers for each in read_ledger(Path("there")).candidates[1:])
@@ -331,9 +389,14 @@ def test_the_built_in_mutator_breeds_the_same_on_a_cluster(evolve, tmp_path):
 
 def test_tuning_that_alters_no_game_gets_no_full_evaluation(evolve):
     write_bot(Path("bot"), DIGS, "LEVELS, TUNABLES = 1, [('unused', 0.5, 0.0, 1.0)]")
-    assert evolve("bot", "--out=out", "--candidates=2", "--islands=1", *SMALL)[0] == 0
+    options = ["bot", "--out=out", "--candidates=2", "--islands=1", *SMALL]
+    status, _, errors = evolve(*options)
+    assert (status, "already ended" in errors) == (0, False)
     children = read_ledger(Path("out")).candidates[1:]
     assert [(each.detail, each.full) for each in children] == [("it plays as 0 does", None)] * 2
+    _, report, errors = evolve(*options)
+    assert "It has already ended" in errors
+    assert "There is no champion: no child was scored." in report
 
 
 def test_the_built_in_bot_declares_the_strategists_numbers():

@@ -38,12 +38,19 @@ def working(
     ledger: Ledger, executor: Executor
 ) -> Iterator[tuple[watch.Watch, Callable[[str], None]]]:
     """However the work ends, the page then shows what the folder holds."""
-    from savescum.arena.evolve.page import write_page
+    from savescum.arena.evolve.page import PageKeeper, write_page
 
     interrupt_on_sigterm(click.get_current_context())
     with watch.running(ledger.folder), StatusLine() as line:
-        clock = watch.Watch(ledger, executor, lambda: line.show(report.tally(ledger)))
+        page = PageKeeper(ledger.folder)
+
+        def on_tick() -> None:
+            line.show(report.tally(ledger))
+            page.refresh()
+
+        clock = watch.Watch(ledger, executor, on_tick)
         try:
+            page.refresh()
             yield clock, line.say
         except watch.StoppedError:
             line.say("Stopped: the same command carries on")
@@ -52,7 +59,7 @@ def working(
             raise
         finally:
             ledger.note(seconds=clock.seconds)
-            write_page(read_ledger(ledger.folder))
+            write_page(read_ledger(ledger.folder), running=False)
 
 
 @click.command(params=as_in_evaluate("as_json"))

@@ -1,6 +1,7 @@
 """The page's two pictures, as SVG: the archives and the family tree."""
 
 import html
+import math
 from collections.abc import Sequence
 
 from savescum.arena.evolve.islands import EXPERIENCE_LEVELS, TURNS_A_LEVEL, Islands
@@ -10,8 +11,9 @@ from savescum.arena.evolve.report import outcome
 from savescum.support.text import printable
 
 _CELL, _MARGIN = 32, 48
-_WIDTH, _HEIGHT = 1300, 300
-_UNRATED = _HEIGHT - _MARGIN + 16  # where those without a rating lie
+# In the family tree, x is a percentage of the width and y is in pixels, so text keeps its size.
+_LOWEST_RATED, _UNRATED = 180, 220
+_ROOM_FOR_A_NAME = 14
 
 
 def archives(ledger: Ledger) -> str:
@@ -30,14 +32,15 @@ def archives(ledger: Ledger) -> str:
                 square = f'<rect x="{x}" y="{y}" width="{_CELL - 2}" height="{_CELL - 2}" rx="4"'
                 if elite := elites.get((row, column)):
                     glow = 0.25 + 0.75 * _share(elite.score.rating, ratings)
-                    label = _label(x + _CELL / 2 - 1, y + 19, f"{elite.score.rating:.1f}")
+                    digits = 1 if elite.score.rating < 99.95 else 0
+                    label = _label(x + _CELL / 2 - 1, y + 19, f"{elite.score.rating:.{digits}f}")
                     shapes.append(
                         _linked(elite, "elite", f'{square} opacity="{glow:.2f}"/>{label}')
                     )
                 else:
                     shapes.append(f"{square}/>")
         shapes += [
-            _label(_MARGIN + _CELL * column + 4, bottom + 13, round(turns))
+            _label(_MARGIN + _CELL * column + 4, bottom + 16, round(turns))
             for column, turns in enumerate(TURNS_A_LEVEL)
             if column % 2 == 0
         ]
@@ -50,36 +53,40 @@ def archives(ledger: Ledger) -> str:
 
 def family_tree(candidates: Sequence[Candidate], champion: int | None) -> str:
     """By birth from left to right, and by rating upward."""
-    ratings = [each.full.rating for each in candidates if each.full] or [0.0]
-    step = (_WIDTH - 2 * _MARGIN) / max(1, len(candidates) - 1)
+    ratings = [each.full.rating for each in candidates if each.full]
+    step = 100 / max(1, len(candidates) - 1)
 
-    def height(rating: float) -> float:
-        return 24 + (1 - _share(rating, ratings)) * (_UNRATED - 60)
+    def height(rating: float) -> int:
+        return round((1 - _share(rating, ratings)) * _LOWEST_RATED)
 
     spots = {
-        each.number: (
-            round(1.5 * _MARGIN + step * index),
-            round(height(each.full.rating)) if each.full else _UNRATED,
-        )
+        each.number: (round(step * index, 2), height(each.full.rating) if each.full else _UNRATED)
         for index, each in enumerate(candidates)
     }
     line = {champion}
     for each in reversed(candidates):
         line.update(each.parents if each.number in line else ())
-    edges, dots = [], []
-    for each in candidates:
+    edges, dots, last_named = [], [], math.inf
+    # Backwards, so that the champion is named even where names are crowded.
+    for each in reversed(candidates):
         (x, y), kind = spots[each.number], "rated" if each.full else "unrated"
         kind = "royal" if each.number in line else kind
         for left, top in (spots[parent] for parent in each.parents if parent in spots):
-            bend = (left + x) // 2
+            bend = round((left + x) / 2, 2)
             edges.append(
                 f'<path class="{kind}" d="M{left} {top}C{bend} {top} {bend} {y} {x} {y}"/>'
             )
-        name = _label(x, y - 10, each.number) if kind == "royal" else ""
-        dots.append(_linked(each, kind, f'<circle cx="{x}" cy="{y}" r="5"/>{name}'))
-    axis = [_label(28, height(each) + 4, f"{each:.1f}") for each in (min(ratings), max(ratings))]
-    shapes = "".join([*axis, _label(28, _UNRATED + 4, "unrated"), *edges, *dots])
-    return f'<svg viewBox="0 0 {_WIDTH} {_UNRATED + 16}">{shapes}</svg>'
+        name = ""
+        if kind == "royal" and x <= last_named - _ROOM_FOR_A_NAME:
+            name, last_named = f'<text x="{x}%" y="{y - 10}">{each.number}</text>', x
+        dots.append(_linked(each, kind, f'<circle cx="{x}%" cy="{y}" r="5"/>{name}'))
+    ends = {min(ratings), max(ratings)} if ratings else ()
+    axis = {height(each): f"{each:.2f}" for each in ends} | {_UNRATED: "unrated"}
+    labels = "".join(_label(-_MARGIN, y + 4, text) for y, text in axis.items())
+    stretched = f'<svg viewBox="0 0 100 {_UNRATED}" preserveAspectRatio="none">'
+    return (
+        f'<svg height="{_UNRATED}">{labels}{stretched}{"".join(edges)}</svg>{"".join(dots)}</svg>'
+    )
 
 
 def _share(rating: float, ratings: Sequence[float]) -> float:

@@ -23,9 +23,7 @@ def open_verdict(
 ) -> Verdict | None:
     """None if no candidate but the starting bot was scored."""
     ledger = scorer.ledger
-    finalists = [each for each in ledger.ranking() if each.number != ROOT][:FINALISTS]
-    if ledger.verdict and ledger.verdict.champion not in [each.number for each in finalists]:
-        finalists.append(ledger.candidates[ledger.verdict.champion or ROOT])
+    finalists = _finalists(ledger)
     if not finalists:
         return None
     if final_games:
@@ -64,6 +62,19 @@ def reach_verdict(verdict: Verdict, scorer: Scorer, seconds_left: Callable[[], f
     verdict.final, gain = [Score.of(ours), Score.of(theirs)], compare(ours, theirs)
     _crown(ledger, champion, msgspec.structs.replace(verdict, gain=gain))
     verdict.gain = gain
+
+
+def _finalists(ledger: Ledger) -> list[Candidate]:
+    """The best, and any earlier champion. One stands for all whose games came out alike."""
+    holders = [ledger.candidates[ledger.verdict.champion or ROOT]] if ledger.verdict else []
+    by_play = {_play_of(each): each for each in holders}
+    children = [each for each in ledger.ranking() if each.number != ROOT]
+    best = [each for each in children if by_play.setdefault(_play_of(each), each) is each]
+    return best[:FINALISTS] + [each for each in holders if each not in best[:FINALISTS]]
+
+
+def _play_of(candidate: Candidate) -> Score:
+    return msgspec.structs.replace(candidate.score, seconds=0.0)
 
 
 def _affordable(scorer: Scorer, players: Sequence[Score], seconds: float) -> int:

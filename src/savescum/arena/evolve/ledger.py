@@ -71,6 +71,13 @@ class Ledger:
         """The latest that is complete."""
         return next((each for each in reversed(self.verdicts) if each.gain), None)
 
+    @property
+    def has_ended(self) -> bool:
+        """The last search was taken to its end, and no child has been bred since."""
+        judged = self.facts.get("judged", 0)
+        is_judged = judged > 0 and not any(each.parents for each in self.candidates[judged:])
+        return is_judged and all(each.gain for each in self.verdicts)
+
     def bot(self, candidate: Candidate) -> Bot:
         files = self.lineage.files(candidate.tree)
         return Bot(f"candidate {candidate.number}", files, self.settings.python)

@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import math
 from typing import Any
 
 import msgspec
@@ -16,10 +17,9 @@ _LEADERS = 8
 
 def leaders(ledger: Ledger) -> list[Candidate]:
     """The finalists by their held-out ratings, then others by their own. The root is among them."""
-    held_out = held_out_scores(ledger)
-    order = sorted(held_out, key=lambda number: -held_out[number].rating)
-    order += [each.number for each in ledger.ranking() if each.number not in held_out]
-    return [ledger.candidates[n] for rank, n in enumerate(order) if rank < _LEADERS or n == ROOT]
+    held_out = {number: score.rating for number, score in held_out_scores(ledger).items()}
+    order = sorted(ledger.ranking(), key=lambda each: -held_out.get(each.number, -math.inf))
+    return [each for rank, each in enumerate(order) if rank < _LEADERS or each.number == ROOT]
 
 
 def held_out_scores(ledger: Ledger) -> dict[int, Score]:
@@ -50,6 +50,12 @@ def conclusion(verdict: Verdict) -> str:
     )
 
 
+def no_champion(ledger: Ledger) -> str:
+    if ledger.has_ended:
+        return "There is no champion: no child was scored."
+    return "There is no champion yet. Ratings on the seeds of the search run high."
+
+
 def suite_line(ledger: Ledger) -> str:
     suite = ledger.settings.full
     return (
@@ -65,7 +71,7 @@ def tally(ledger: Ledger) -> str:
 
 
 def lines(ledger: Ledger, running: bool) -> list[str]:
-    state = "running" if running else "not running"
+    state = "running" if running else f"{'ended' if ledger.has_ended else 'stopped'}, not running"
     text = [f"{ledger.facts['bot']}: {state}; {tally(ledger)}", suite_line(ledger), ""]
     text.append(f"{'candidate':>9}  {'rating (95% interval)':<24}{'held out':>8}  hypothesis")
     held_out = held_out_scores(ledger)
@@ -78,7 +84,7 @@ def lines(ledger: Ledger, running: bool) -> list[str]:
         text.append(conclusion(verdict))
         text.append(f"The champion is in {ledger.folder / f'champion-{verdict.number}'}")
     else:
-        text.append("There is no champion yet. Ratings on the seeds of the search run high.")
+        text.append(no_champion(ledger))
     if (ledger.folder / PAGE).exists():
         text.append(f"The page is in {ledger.folder / PAGE}")
     return text

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from savescum.arena.bots import Bot
-from savescum.arena.evolve import finals, page
+from savescum.arena.evolve import finals
 from savescum.arena.evolve.islands import Islands
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.mutator import Mutator
@@ -20,7 +20,6 @@ from savescum.errors import SavescumError
 
 _SEARCH_SHARE = 0.6  # of the time; the finals get the rest
 _MOST_BARREN = 12
-_SECONDS_BETWEEN_PAGES = 300
 
 
 class Budget(NamedTuple):
@@ -38,11 +37,11 @@ class Search:
         self._ledger, self._watch, self._mutator = ledger, watch, mutator
         self._scorer = Scorer(ledger, watch, say)
         self._islands = Islands(ledger.settings.islands, ledger.candidates)
-        self._paged = time.monotonic()
         self._barren = 0
 
     def run(self, bot: Bot, budget: Budget) -> None:
         ledger = self._ledger
+        had_ended, before = ledger.has_ended, self._work_done()
         if not ledger.candidates:
             root = Candidate(
                 number=ROOT, round=0, created=int(time.time()), hypothesis="The starting bot"
@@ -51,19 +50,29 @@ class Search:
         if ledger.verdicts and not ledger.verdicts[-1].gain:
             self._finish(budget)
         self._finish_round()
-        if ledger.facts.get("spent") == [budget.seconds, budget.children]:
-            self._scorer.say("It has ended: raise --time-limit or --candidates to search on")
-            return
+        is_spent = ledger.facts.get("spent") == [budget.seconds, budget.children]
+        if not is_spent:
+            self._search(budget)
+        if (had_ended or is_spent) and self._work_done() == before:
+            self._scorer.say(
+                "It has already ended: raise --time-limit or --candidates to search on"
+            )
+
+    def _work_done(self) -> tuple[int, int]:
+        return len(self._ledger.candidates), len(self._ledger.verdicts)
+
+    def _search(self, budget: Budget) -> None:
+        ledger = self._ledger
         began = ledger.verdict.ended if ledger.verdict else 0.0
         deadline = began + _SEARCH_SHARE * (budget.seconds - began)
         while self._watch.seconds < deadline and self._plan_round(budget):
             self._finish_round()
-            if time.monotonic() > self._paged + _SECONDS_BETWEEN_PAGES:
-                page.write_page(ledger)
-                self._paged = time.monotonic()
-        is_new = len(ledger.candidates) > ledger.facts.get("judged", 0)
-        if is_new and finals.open_verdict(self._scorer, self._left(budget), budget.final_games):
+        if len(ledger.candidates) == ledger.facts.get("judged"):
+            return
+        if finals.open_verdict(self._scorer, self._left(budget), budget.final_games):
             self._finish(budget)
+        else:
+            ledger.note(judged=len(ledger.candidates))
 
     def _left(self, budget: Budget) -> Callable[[], float]:
         return lambda: budget.seconds - self._watch.seconds
