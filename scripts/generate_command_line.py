@@ -27,7 +27,13 @@ savescum verify run.json                          # once the package is installe
 This page lists every command and option, in the words of `savescum COMMAND --help`. Each command
 links to the page that explains it with an example, and the [glossary](glossary.md) defines the
 terms. `savescum --version` prints the version. Bad input gets one line on standard error and exit
-code 2.
+code 2. In every command:
+
+- Standard output that cannot be written does not stop the work. The command says so at the end, and
+  exits with 1 in place of 0. A closed pipe is no such failure.
+- A replay that lasts over 5 s says how far it has got on standard error, except in `play`.
+- Scratch files and folders are named `.savescum-*.tmp`. Those that `kill -9` leaves are removed by
+  the next savescum that makes one in the same place.
 """
 GUIDES = {
     "ascend.md": ("ascend",),

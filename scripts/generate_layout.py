@@ -76,7 +76,7 @@ STRUCTS = {
     "quest": ("struct q_score", "got_quest pissed_off leader_is_dead", "", ""),
     "role": ("struct Role", "ldrnum neminum", "", ""),
     "program": ("struct sinfo", "gameover panicking", "", ""),
-    "flags": ("struct flag", "explore", "", ""),
+    "flags": ("struct flag", "explore initrole initrace initgend initalign", "", ""),
     "iflags": ("struct instance_flags", "in_parse num_pad", "", "status_updates"),
     "windows": ("struct window_procs", "", "", "win_print_glyph win_curs win_putstr"),
     "window": ("struct WinDesc", "", "mlist", ""),
@@ -96,7 +96,7 @@ STRUCTS = {
         "nle_obs",
         "in_normal_game how_done",
         "",
-        "action done glyphs screen_descriptions tty_cursor",
+        "action done glyphs blstats screen_descriptions tty_cursor",
     ),
     "nle": ("nle_ctx_t", "", "generatorcontext vterminal", ""),
     "tmt_screen": ("TMTSCREEN", "", "lines", ""),
@@ -164,7 +164,8 @@ CONSTANTS = (
     "TIMEOUT STONED SLIMED SICK STRANGLED VOMITING CONFUSION STUNNED BLINDED HALLUC GLIB "
     "FUMBLING WOUNDED_LEGS "
     "NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS "
-    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD P_NUM_SKILLS MAXSPELL"
+    "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD P_NUM_SKILLS MAXSPELL "
+    "NLE_BL_SCORE NLE_BL_EXP"
 )
 
 PROGRAM = r"""

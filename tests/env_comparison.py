@@ -39,6 +39,8 @@ CASES = {
         {"spawn_monsters": False, "fix_moon_phase": True, "options": ("catname:Tom", "legacy")},
         {"disp": 5, "reseed": True},
     ),
+    "any-character": ("NetHackScore", {"character": "@"}, {"disp": 5}),
+    "open-character": ("NetHackScore", {"character": "val"}, {"disp": 5}),
     "deep": (
         "NetHackScore",
         {

@@ -19,6 +19,8 @@ from terminals import Viewer
 
 from savescum import InputError, SavescumError
 from savescum.fair.pilot import Pilot
+from savescum.harness.record.folder import Setup, create_game, read_game
+from savescum.harness.record.trail import Trail
 from savescum.harness.serving import keeper
 from savescum.support.database import locked
 from savescum.support.spelling import unspell
@@ -192,3 +194,17 @@ def test_the_score_of_a_game_that_is_given_up(savescum):
     assert "St:18/" in shown, "so that the score is at the edge of the screen"
     assert "score 7," in savescum("game", "end")[1]
     assert savescum("audit", "g")[0] == 0
+
+
+def test_of_two_games_begun_in_one_folder_only_one_is_kept(tmp_path, monkeypatch):
+    setup = Setup(model="m", purpose="analysis", character="val-dwa-law-fem", options=())
+    sync = Trail.sync
+
+    def overtaken(trail):
+        monkeypatch.setattr(Trail, "sync", sync)
+        create_game(tmp_path / "both", setup, 2)
+
+    monkeypatch.setattr(Trail, "sync", overtaken)
+    with pytest.raises(InputError, match="it is not empty"):
+        create_game(tmp_path / "both", setup, 1)
+    assert read_game(tmp_path / "both").seed == 2

@@ -149,3 +149,14 @@ def test_nle_and_the_engine_share_nothing_in_one_process(first):
     )
     apart = [run_python(script, check=True).stdout for script in (ours, theirs)]
     assert run_python(f"{first}; {ours}; {theirs}", check=True).stdout == b"".join(apart)
+
+
+def test_names_are_the_same_before_and_after_a_game_has_started():
+    script = """
+        from savescum.engine.views.names import names
+        before = names()
+        Game(seed=1)
+        names.cache_clear()
+        assert "slime mold" in before.objects and names() == before
+    """
+    assert run_python(script).stderr == b""

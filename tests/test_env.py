@@ -248,6 +248,111 @@ def test_ttyrecs_load_as_a_dataset(tmp_path):
     assert any(keys in batch["keypresses"].tobytes() for batch in games.get_ttyrec(2))
 
 
+def recorded(folder):
+    """The screens and keys of the one recording, as nle's dataset gives them."""
+    (path,) = folder.glob("*.bz2")
+    converter, length = dataset.Converter(24, 80, 3), 200
+    converter.load_ttyrec(str(path))
+    characters, colors = np.zeros((length, 24, 80), np.uint8), np.zeros((length, 24, 80), np.int8)
+    cursors, times = np.zeros((length, 2), np.int16), np.zeros(length, np.int64)
+    keys, scores = np.zeros(length, np.uint8), np.zeros(length, np.int32)
+    frames = length - converter.convert(characters, colors, cursors, times, keys, scores)
+    return [screen.tobytes() for screen in characters[:frames]], keys[:frames].tobytes()
+
+
+def shown_for(env, keys, **options):
+    """The screen before each key."""
+    screens = [env.reset(options=options)[0]["tty_chars"].tobytes()]
+    screens += [env.step(key)[0]["tty_chars"].tobytes() for key in keys]
+    return screens[:-1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "seeds", "options"),
+    [
+        ({}, (42,), {}),
+        ({}, (1, 2, True, 3), {}),
+        ({"fix_moon_phase": True}, (2, 2), {}),
+        ({"spawn_monsters": False, "options": ["catname:Tom", "pettype:cat"]}, (1, 1), {}),
+        ({"wizard": True}, (1, 1), {"wizkit_items": ["magic lamp"]}),
+        ({"character": "val"}, (1, 1), {}),
+    ],
+)
+def test_a_recording_shows_the_episode_under_any_settings(arguments, seeds, options, tmp_path):
+    env = make(save_ttyrec_every=1, savedir=str(tmp_path), **KEYBOARD | arguments)
+    env.seed(*seeds)
+    keys = f"{ESC}{ESC}i{ESC}\x18 {ESC}hhjj99sll".encode()
+    screens = shown_for(env, keys, **options)
+    env.close()
+    assert [part[-len(keys) :] for part in recorded(tmp_path)] == [screens, keys]
+
+
+def test_a_recording_from_a_start_holds_only_the_episode(tmp_path, start):
+    env, keys = make(save_ttyrec_every=1, savedir=str(tmp_path), **KEYBOARD), b"hjkls"
+    screens = shown_for(env, keys, start=start, reseed=True)
+    env.close()
+    assert recorded(tmp_path) == (screens, keys)
+
+
+def test_an_episode_that_panics_is_recorded_up_to_its_last_key(tmp_path):
+    env = make(save_ttyrec_every=2, savedir=str(tmp_path), wizard=True, **KEYBOARD)
+    env.reset(seed=1)
+    for key in (ESC + PANIC + ESC * 5).encode():
+        if env.step(key)[2]:
+            break
+    keys = env.to_run().keys.encode()
+    env.reset(seed=2)
+    assert recorded(tmp_path)[1] == keys[:-1]
+
+
+@pytest.mark.parametrize("character", ["@", "val", "elf", "wiz-fem", "val-dwa-fem", "@-law"])
+def test_a_character_that_nethack_picks_is_nles_and_saves_as_a_run(character, tmp_path):
+    arguments = {"character": character, "fix_moon_phase": True}
+    ours, theirs = make(**arguments), gymnasium.make("nle:NetHackScore-v0", **arguments).unwrapped
+    for seed in range(5):
+        assert ours.seed(seed, seed, False) == theirs.seed(seed, seed, False)
+        assert np.array_equal(ours.reset()[0]["glyphs"], theirs.reset()[0]["glyphs"])
+    theirs.close()
+    env = make(character=character)
+    env.seed(4, 4, False)
+    env.reset()
+    wander(env, 20)
+    check_saves_as_a_run(env)
+    run = env.to_run()
+    run.save(tmp_path / "run.json")
+    assert Run.load(tmp_path / "run.json") == run
+    assert verify(run.replace(keys=f"{ESC * 3}#quit\ny{ESC * 20}")).character == run.character
+
+
+def test_a_run_must_name_the_character_that_nethack_picks():
+    run = Run(seed=1, character="val-dwa-law-fem", asked="random-any-any-any")
+    with pytest.raises(InputError, match=r"NetHack picks .*, not val-dwa-law-fem"):
+        Game.from_run(run)
+
+
+def test_a_reward_comes_with_its_deed_whatever_the_status_line_shows():
+    def rewards(options):
+        game = Game(seed=3, options=(*DEBUG, *options))
+        game.press(ESC + f"\x07lichen\n{ESC}" * 8)
+        env = make(start=game.to_run(), penalty_step=0, **KEYBOARD)
+        env.reset()
+        keys = "".join(f"F{way}{ESC}" * 3 for way in "hjklyubn").encode()
+        steps = (env.step(key) for key in keys)
+        return [(reward, seen["blstats"][nethack.NLE_BL_EXP]) for seen, reward, *_ in steps]
+
+    on_time = rewards(("time", "showexp"))
+    assert sum(reward > 0 for reward, _ in on_time) > 3
+    assert rewards(()) == on_time
+
+
+def test_an_environment_that_renders_pixels_can_be_pickled():
+    env = make(render_mode="pixel")
+    env.reset(seed=1)
+    expected = env.render().copy()
+    for twin in (pickle.loads(pickle.dumps(env)), copy.deepcopy(env)):
+        assert np.array_equal(twin.render(), expected)
+
+
 def test_a_start_is_the_end_of_its_run_and_has_descriptions(start):
     env, game = make(), Game.from_run(start)
     observation, _ = env.reset(options={"start": start})
@@ -326,7 +431,6 @@ def test_starts_come_from_files_and_folders(tmp_path, start):
         ({"spawn_monsters": False}, {"start": "x"}, "not with spawn_monsters=False"),
         ({"character": "val-orc-law-mal"}, {}, "no character"),
         ({"options": ["number_pad:x"]}, {}, "refused one of the options number_pad:x"),
-        ({"save_ttyrec_every": 1, "spawn_monsters": False}, {}, "cannot hold spawn_monsters"),
     ],
 )
 def test_bad_input_is_named(arguments, options, message, tmp_path, monkeypatch):

@@ -291,6 +291,22 @@ def test_a_named_file_is_replaced_only_by_a_whole_export(savescum, tmp_path):
     assert (b"Agent" in file.read_bytes(), file.stat().st_mode & 0o777) == (True, 0o600)
 
 
+@pytest.mark.parametrize("format_name", SUFFIXES)
+def test_of_two_exports_to_one_name_only_one_is_saved(savescum, tmp_path, monkeypatch, format_name):
+    name, record, theirs = "out/run" + SUFFIXES[format_name], verifier.record, {}
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(verifier, "record", record)
+        export(CHEAT, format_name, tmp_path / name)
+        theirs.update(contents(tmp_path / "out"))
+        return record(*arguments)
+
+    monkeypatch.setattr(verifier, "record", overtaken)
+    errors = f"run.json: left out: another program has just made {name}\n"
+    assert savescum(format_name, "out/", saved(SHORT)) == (1, "", errors)
+    assert contents(tmp_path / "out") == theirs != {}
+
+
 def test_runs_of_one_name_are_numbered(savescum, tmp_path):
     (tmp_path / "other").mkdir()
     savescum("ttyrec", "out", saved(SHORT), saved(CHEAT, "other/run.json"))

@@ -109,6 +109,8 @@ def test_files_from_any_editor_load(path: Path, text: str) -> None:
         ({"keys": [27]}, "keys must be a string"),
         ({"keys": "ab\u0100"}, "key 2 is U+0100"),
         ({"describe": 1}, "describe must be"),
+        ({"asked": "wiz-any-any-any"}, "asked must be val-dwa-law-fem with any or random"),
+        ({"asked": None}, "asked must be"),
         ({"options": "time"}, "options must be a list"),
         ({"options": [3]}, "option 3 is not a string"),
         ({"options": ["playmode:explore"]}, "'playmode:explore' is not allowed"),

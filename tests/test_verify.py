@@ -14,8 +14,8 @@ from typing import Any
 import pytest
 from clusters import wait_until
 
-from savescum.errors import InputError
-from savescum.runs.check import verifier
+from savescum.errors import InputError, SavescumError
+from savescum.runs.check import process as replay_process
 from savescum.runs.check.verdict import judge, logged
 from savescum.runs.run import Run
 from savescum.verify import Verdict, Verifier, verify
@@ -107,7 +107,8 @@ def test_another_version_of_nle_is_refused(tmp_path: Path, monkeypatch: pytest.M
     (tmp_path / "nle" / "version.py").write_text("__version__ = '1.2.0'")
     monkeypatch.syspath_prepend(tmp_path)
     # More keys than a pipe holds, so that the request meets a child that has gone.
-    assert verify(RUN.replace(keys="s" * 200_000)).error == "needs nle 1.3.0, found 1.2.0"
+    with pytest.raises(SavescumError, match=r"needs nle 1\.3\.0, found 1\.2\.0"):
+        verify(RUN.replace(keys="s" * 200_000))
 
 
 WINNING_LOG = {
@@ -192,8 +193,8 @@ def test_an_install_path_may_hold_spaces_and_colons(
     tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     expected = verify(RUN)
-    moved = shutil.copytree(verifier._FOLDER, tmp_path / "my games: old")
-    monkeypatch.setattr(verifier, "_FOLDER", moved)
+    moved = shutil.copytree(replay_process._FOLDER, tmp_path / "my games: old")
+    monkeypatch.setattr(replay_process, "_FOLDER", moved)
     assert expected.error is None
     assert verify(RUN) == expected
 

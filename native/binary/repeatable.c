@@ -1,6 +1,7 @@
 /* Preloaded into a NetHack 3.6 binary. It makes the game a function of a seed and the keys, so
  * that it can be resumed and audited by replay, and it says when the game waits for a key. */
 #include "../plain/outside.c"
+#include "../plain/room.c"
 
 #include <unistd.h>
 

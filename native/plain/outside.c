@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#include "room.h"
 
 enum { ENTROPY_READ = 256 };
 
@@ -90,7 +90,9 @@ EXPORTED FILE *fopen(const char *restrict name, const char *restrict mode)
     }
     if (libc_fopen == NULL)
         libc_fopen = dlsym(RTLD_NEXT, "fopen");
-    return libc_fopen(name, mode);
+    FILE *file = libc_fopen(name, mode);
+    exit_if_no_room(file == NULL);
+    return file;
 }
 
 static void merge_sort(char *items, char *spare, size_t count, size_t width, comparison *order)

@@ -91,7 +91,10 @@ def solve(
         raise InputError(f"solve starts from a Run, such as game.to_run(), not {run!r:.40}")
     deadline = time.perf_counter() + time_limit
     problem = _UserProblem(tactics, value, done, doomed)
-    search = Search(problem, start.situation_after(run, frozenset()), Parts())
+    try:
+        search = Search(problem, start.situation_after(run, frozenset(), deadline), Parts())
+    except start.OutOfTimeError as error:
+        raise Stalled(str(error), run) from None
     for _ in search.steps():
         if time.perf_counter() > deadline:
             break

@@ -43,8 +43,8 @@ class Rate:
     trials: int
 
     def __post_init__(self) -> None:
-        check_integer("trials", self.trials, 1, 2**53)
-        check_integer("hits", self.hits, 0, self.trials)
+        trials = check_integer("trials", self.trials, 1, 2**53)
+        vars(self).update(trials=trials, hits=check_integer("hits", self.hits, 0, trials))
 
     @property
     def rate(self) -> float:

@@ -33,11 +33,22 @@ void observations_begin(struct instance *game, const struct observing *wanted, b
             pointers[kind] =
                 wanted->offsets[kind] < 0 ? NULL : game->world.observed + wanted->offsets[kind];
     }
+    game->world.fresh_score = wanted->fresh_score;
     game->world.keeps_descriptions = wanted->descriptions;
     game->world.describes_aside = wanted->descriptions && !described;
     /* Only a switch: `on_observation` keeps nle from writing through it. */
     if (wanted->descriptions || described)
         *(void **)obs_screen_descriptions(game->world.observation) = game->window_layer;
+}
+
+/* nle reads these only when the status line changes (winrl.cc: status_update_method). */
+static void refresh_score(struct instance *game, void *observation)
+{
+    long *status = *(long **)obs_blstats(observation);
+    if (status && obs_in_normal_game(observation) && !program_gameover(game->nh.program_state)) {
+        status[NH_NLE_BL_SCORE] = game->nh.botl_score();
+        status[NH_NLE_BL_EXP] = you_uexp(game->nh.u);
+    }
 }
 
 /* nle would copy all the descriptions at each key. They are read where they lie instead. */
@@ -50,6 +61,8 @@ static void on_observation(void *layer, void *observation)
     *target = NULL;
     game->nh.FILL_OBSERVATION(layer, observation);
     *target = chosen;
+    if (game->world.fresh_score)
+        refresh_score(game, observation);
 }
 
 /* Describing draws random numbers and marks things as seen (pager.c: object_from_map). */

@@ -9,6 +9,7 @@ struct observing {
     size_t size; /* of one block that holds all but the descriptions; 0 if none is wanted */
     int32_t offsets[OBSERVATION_KINDS]; /* into the block; negative if not wanted */
     bool descriptions;
+    bool fresh_score; /* in `blstats`, even if the status line has not changed */
 };
 
 extern const struct hook observation_hooks[];

@@ -51,5 +51,5 @@ struct world {
     char *window_layer, *level_generators;
     char *observed; /* observations.h */
     size_t observed_size;
-    bool keeps_descriptions, describes_aside, descriptions_wait;
+    bool keeps_descriptions, describes_aside, descriptions_wait, fresh_score;
 };

@@ -48,6 +48,8 @@
 #define NH_WIZMODECMD 4
 #define NH_P_NUM_SKILLS 39
 #define NH_MAXSPELL 44
+#define NH_NLE_BL_SCORE 9
+#define NH_NLE_BL_EXP 19
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)
@@ -216,6 +218,10 @@ NUMBER(program_gameover, 0, int32_t)
 NUMBER(program_panicking, 20, int32_t)
 #define FLAGS_SIZE 160
 NUMBER(flags_explore, 11, int8_t)
+NUMBER(flags_initrole, 124, int32_t)
+NUMBER(flags_initrace, 128, int32_t)
+NUMBER(flags_initgend, 132, int32_t)
+NUMBER(flags_initalign, 136, int32_t)
 #define IFLAGS_SIZE 392
 NUMBER(iflags_in_parse, 62, int8_t)
 NUMBER(iflags_num_pad, 111, int8_t)
@@ -251,6 +257,7 @@ NUMBER(obs_how_done, 12, int32_t)
 PART(obs_action, 0)
 PART(obs_done, 4)
 PART(obs_glyphs, 16)
+PART(obs_blstats, 48)
 PART(obs_screen_descriptions, 112)
 PART(obs_tty_cursor, 136)
 #define NLE_SIZE 8272

@@ -51,6 +51,7 @@
     X(int, rn2, (int)) X(int, rn2_on_display_rng, (int)) X(int, rnd, (int)) X(int, rnl, (int))   \
     X(int, rne, (int)) X(int, rnz, (int)) X(int, d, (int, int))                                  \
     X(char *, get_rnd_text, (const char *, char *, int (*)(int)))                                \
+    X(long, botl_score, (void))                                                                  \
     X(void, bot, (void))                                                                         \
     X(void, recalc_mapseen, (void))                                                              \
     X(int, movemon, (void))                                                                      \

@@ -27,6 +27,16 @@ static void step(struct instance *game)
     note_ending(game);
 }
 
+/* "Shall I pick?" and "Is this ok?" (wintty.c: tty_player_selection). These are no keys of a run. */
+static void let_the_game_pick(struct instance *game)
+{
+    for (int asked = 0; asked < 2 && game->world.outcome == PLAYING; asked++)
+        if (!*game->nh.ubirthday) {
+            *(int *)obs_action(game->world.observation) = ' ';
+            guard_run(game, step);
+        }
+}
+
 static void draw_nothing(void)
 {
 }
@@ -75,6 +85,8 @@ bool play_start(struct instance *game, const struct setup *setup)
     observations_begin(game, &setup->observing, setup->described);
     guard_install();
     guard_run(game, start);
+    if (setup->picks)
+        let_the_game_pick(game);
     snapshot_note_new_game(game);
     if (game->world.descriptions_wait)
         observations_describe_aside(game);

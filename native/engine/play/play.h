@@ -10,6 +10,7 @@ struct setup {
     long clock;
     enum rng_mode mode;
     bool drawn, described, fenced;
+    bool picks; /* the game is to pick some of the character */
     struct observing observing;
     const struct variant *variant; /* NULL for a game as the run format defines it */
 };

@@ -28,16 +28,18 @@ static int parse_observing(PyObject *tuple, struct observing *observing)
 {
     const char *offsets;
     Py_ssize_t size, offsets_size;
-    int descriptions;
+    int descriptions, fresh_score;
     if (tuple == Py_None)
         return true;
-    if (!PyArg_ParseTuple(tuple, "ny#p", &size, &offsets, &offsets_size, &descriptions))
+    if (!PyArg_ParseTuple(tuple, "ny#pp", &size, &offsets, &offsets_size, &descriptions,
+                          &fresh_score))
         return false;
     if (offsets_size != sizeof observing->offsets || (size_t)size > 1 << 20) {
         PyErr_SetString(PyExc_ValueError, "not a layout of observations");
         return false;
     }
     observing->size = size, observing->descriptions = descriptions;
+    observing->fresh_score = fresh_score;
     memcpy(observing->offsets, offsets, offsets_size);
     return true;
 }
@@ -56,17 +58,17 @@ static PyObject *start(PyObject *module, PyObject *arguments)
     struct setup setup = {0};
     struct variant variant = {0};
     unsigned long long seed;
-    int mode, drawn, described, fenced = false;
+    int mode, drawn, described, fenced = false, picks = false;
     PyObject *root;
-    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&p", &root, &setup.options, &seed, &setup.clock,
+    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&pp", &root, &setup.options, &seed, &setup.clock,
                           &mode, &drawn, &described, parse_observing, &setup.observing,
-                          parse_variant, &variant, &fenced))
+                          parse_variant, &variant, &fenced, &picks))
         return NULL;
     struct instance *game = loaded_instance();
     if (!game)
         return NULL;
     setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
-    setup.fenced = fenced;
+    setup.fenced = fenced, setup.picks = picks;
     setup.variant = variant.wizkit ? &variant : NULL;
     vacate(game);
     return play_start(game, &setup) ? capture(game, Py_NewRef(root)) : Py_NewRef(Py_None);
@@ -121,7 +123,7 @@ static PyObject *trail(PyObject *module, PyObject *arguments)
 
 #define WHOLE_VIEWS(X)                                                                           \
     X(status) X(screen) X(hero) X(inventory) X(floor) X(monsters) X(traps) X(level) X(dungeon)   \
-    X(appearances) X(form) X(dump)
+    X(appearances) X(form) X(character) X(dump)
 #define NARROW_VIEWS(X)                                                                          \
     X(tile) X(monster_on) X(monster_of_species) X(pile_on) X(inventory_of_kind)                  \
     X(floor_of_kind) X(carrier_of_type)

@@ -264,6 +264,13 @@ PyObject *view_form(struct instance *game)
     return NUMBERS(you_umonnum(game->nh.u), you_usteed(game->nh.u) != NULL);
 }
 
+PyObject *view_character(struct instance *game)
+{
+    const char *flags = game->nh.flags;
+    return NUMBERS(flags_initrole(flags), flags_initrace(flags), flags_initalign(flags),
+                   flags_initgend(flags));
+}
+
 PyObject *view_appearances(struct instance *game)
 {
     PyObject *appearances = PyList_New(0);

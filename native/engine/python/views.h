@@ -17,6 +17,7 @@ PyObject *view_dungeon(struct instance *game);
 PyObject *view_appearances(struct instance *game);
 PyObject *view_commands(struct instance *game);
 PyObject *view_form(struct instance *game);
+PyObject *view_character(struct instance *game);
 
 /* The same in every game. */
 PyObject *view_names(struct instance *game);

@@ -7,8 +7,11 @@ from typing import NoReturn
 
 import click
 
+from savescum.cli.long_replays import LongReplays
 from savescum.cli.status import INTERRUPTED
+from savescum.cli.text import say, take_loss
 from savescum.errors import InputError, SavescumError
+from savescum.support.replays import watched_by
 from savescum.support.text import printable
 from savescum.version import VERSION
 
@@ -48,32 +51,48 @@ class _LazyGroup(click.Group):
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, message="savescum %(version)s")
-def _savescum() -> None:
+@click.pass_context
+def _savescum(context: click.Context) -> None:
     """Beat NetHack 3.6.7 by a search that reads hidden state and rewinds."""
+    # `play` replays while the game fills the terminal.
+    if context.invoked_subcommand != "play":
+        context.with_resource(watched_by(LongReplays()))
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit. An expected failure is one line on standard error."""
+    status, complaint = _outcome(arguments)
+    loss = take_loss()
+    # A write to standard output that raised has no file's name, and is the same failure.
+    if complaint and not (loss and complaint == loss.strerror):
+        _complain(complaint)
+    if loss:
+        _complain(f"standard output: {loss.strerror}")
+    sys.exit(status or (_FAILED if loss else 0))
+
+
+def _outcome(arguments: Sequence[str] | None) -> tuple[int | str | None, str | None]:
+    """The exit code, and what went wrong if that is still to be said."""
     try:
         # click itself exits quietly on a broken pipe.
-        status = _savescum.main(arguments, prog_name="savescum", standalone_mode=False)
+        return _savescum.main(arguments, prog_name="savescum", standalone_mode=False), None
+    except SystemExit as ending:
+        return ending.code, None
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
-        sys.exit(_BAD_INPUT)
+        return _BAD_INPUT, None
     except click.ClickException as error:
-        _fail(" ".join(error.format_message().split()), error.exit_code)
+        return error.exit_code, " ".join(error.format_message().split())
     except click.Abort:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED, None
     except InputError as error:
-        _fail(str(error), _BAD_INPUT)
+        return _BAD_INPUT, str(error)
     except SavescumError as error:
-        _fail(str(error), _FAILED)
+        return _FAILED, str(error)
     except OSError as error:
         subject = f"{error.filename}: " if error.filename else ""
-        _fail(f"{subject}{error.strerror or error}", _FAILED)
-    sys.exit(status)
+        return _FAILED, f"{subject}{error.strerror or error}"
 
 
-def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"savescum: {printable(message)}", err=True)
-    sys.exit(status)
+def _complain(message: str) -> None:
+    say(f"savescum: {printable(message)}", err=True)

@@ -12,7 +12,7 @@ import click
 
 from savescum.ascent.route import start
 from savescum.ascent.route.ascent import Report, Task
-from savescum.ascent.route.checked import checked_ascent
+from savescum.ascent.route.checked import UncheckedError, checked_ascent
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.ascent.route.destinations import CHOICES, parse_destination, route_to
 from savescum.ascent.route.goals import Milestone
@@ -20,13 +20,15 @@ from savescum.ascent.route.plan import MILESTONES
 from savescum.cli import destination, origin
 from savescum.cli.progress import Progress
 from savescum.cli.text import say
-from savescum.errors import InputError
+from savescum.errors import InputError, SavescumError
 from savescum.runs.check import Verdict
-from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, RngMode
+from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode
 from savescum.search.timelines import PART_NAMES, Parts
 from savescum.support.text import printable
 
 _MOST_WORKERS = 64
+# Several times the keys of a whole win.
+_ROOM_FOR_KEYS = 100_000
 _WIN = MILESTONES[-1]
 
 
@@ -121,12 +123,17 @@ def command(
     run = origin.chosen_run(source, character, seed, rng, clock, conducts)
     if run.reseed and until == _WIN:
         raise InputError(f"{source} has reseed entries, so it can never count as a win")
+    if len(run.keys) > MAX_KEYS - _ROOM_FOR_KEYS:
+        raise InputError(
+            f"{source} has {len(run.keys):,} keys: a run holds at most {MAX_KEYS:,}, "
+            f"and the search needs room for {_ROOM_FOR_KEYS:,}"
+        )
     destination.check(out)
     if tree is not None:
         destination.check(tree)
         if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
             raise InputError("--tree needs a file of its own")
-    view = start.situation_after(run, conducts)
+    view = start.situation_after(run, conducts, started + time_limit)
     kit: tuple[Milestone, ...] = ()
     if kit_file is not None:
         from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
@@ -138,7 +145,11 @@ def command(
     progress = Progress(route.names, quiet=as_json)
     progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
     stop = _Stop(started + time_limit)
-    report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
+    try:
+        report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
+    except UncheckedError as error:
+        path = destination.save(error.run, out)
+        raise SavescumError(f"{error}. The run is in {path}, unchecked") from None
     path = destination.save(report.run, out)
     if tree and report.tree:
         report.tree.save(tree)

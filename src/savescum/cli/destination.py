@@ -42,7 +42,12 @@ def _check(out: str | None) -> None:
 def save(run: Run, out: str | None) -> str:
     """Returns the file's name."""
     path = out or _claim(f"{run.character}-{run.seed}-{run.rng}")
-    run.save(path)
+    try:
+        run.save(path)
+    except OSError:
+        if not out:
+            Path(path).unlink()
+        raise
     return path
 
 

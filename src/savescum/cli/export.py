@@ -72,18 +72,18 @@ def command(
     targets = _targets(paths, SUFFIXES[format_name], out)
     interrupt_on_sigterm(context)
     jobs = zip(paths, runs, targets, strict=True)
-    context.exit(max(_export(path, run, format_name, target) for path, run, target in jobs))
+    context.exit(max(_export(*job, format_name, out) for job in jobs))
 
 
-def _export(path: str, run: Run, format_name: str, target: Path) -> int:
+def _export(path: str, run: Run, target: Path, format_name: str, out: str) -> int:
     try:
-        verdict = export(run, format_name, target)
+        verdict = export(run, format_name, target, replace=target == Path(out))
     except ReplayError as error:
         say(printable(f"{path}: left out: {error}"), err=True)
         return _SOME_LEFT_OUT
-    except OSError as error:
-        # The draft's name would mean nothing to the user.
-        raise OSError(error.errno, error.strerror, str(target)) from None
+    except FileExistsError:
+        say(printable(f"{path}: left out: another program has just made {target}"), err=True)
+        return _SOME_LEFT_OUT
     facts = f"{verdict.pressed:,} keys, {verdict.death or 'unfinished'}"
     if unused := verdict.keys - verdict.pressed:
         facts += f"; {unused:,} more after the game's end were dropped"

@@ -39,9 +39,10 @@ def start(
     mode: int,
     drawn: bool,
     described: bool,
-    observing: tuple[int, bytes, bool] | None = None,  # observations.h
+    observing: tuple[int, bytes, bool, bool] | None = None,  # observations.h
     variant: tuple[bool, int, bool, bool, int, bool, bytes] | None = None,  # variants.h
     fenced: bool = False,  # fence.h
+    picks: bool = False,  # play.h
     /,
 ) -> Snapshot | None: ...
 def set_hang_seconds(seconds: float, /) -> None: ...
@@ -71,6 +72,7 @@ def commands() -> list[tuple[str, int, bool]]: ...
 
 # The hero's species, and whether the hero is riding.
 def form(snapshot: Snapshot, /) -> _Numbers: ...
+def character(snapshot: Snapshot, /) -> _Numbers: ...
 
 # The hidden state for a trace, by part, and the names of each part's fields. See dump.h.
 def dump(snapshot: Snapshot, /) -> dict[str, bytes]: ...

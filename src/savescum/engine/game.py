@@ -35,7 +35,7 @@ class Game:
         run = Run(
             character="val-dwa-law-fem", seed=seed, rng=rng, options=tuple(options), clock=clock
         )
-        run = run.replace(character=parse_character(character, seed))
+        run = run.replace(character=parse_character(character, run.seed))
         self._machine = _native.Machine(timeline.begin(run, drawn=True))
 
     @classmethod

@@ -5,7 +5,24 @@ from typing import NamedTuple
 from savescum.engine import _native
 from savescum.engine._native import Snapshot, dump, dump_fields
 
-__all__ = ["Terminal", "commands", "dump", "dump_fields", "form_of", "terminal_of", "xlogfile_of"]
+__all__ = [
+    "Terminal",
+    "character_of",
+    "commands",
+    "dump",
+    "dump_fields",
+    "form_of",
+    "terminal_of",
+    "xlogfile_of",
+]
+
+# In the order of role.c: roles, races, aligns and genders.
+_PARTS = (
+    "arc bar cav hea kni mon pri rog ran sam tou val wiz",
+    "hum elf dwa gno orc",
+    "law neu cha",
+    "mal fem",
+)
 
 
 class Terminal(NamedTuple):
@@ -35,6 +52,12 @@ def terminal_of(snapshot: Snapshot) -> Terminal | None:
 
 def form_of(snapshot: Snapshot) -> Form:
     return Form._make(_native.form(snapshot))
+
+
+def character_of(snapshot: Snapshot) -> str:
+    """As the game began."""
+    numbers = _native.character(snapshot)
+    return "-".join(part.split()[number] for part, number in zip(_PARTS, numbers, strict=True))
 
 
 def xlogfile_of(snapshot: Snapshot) -> str:

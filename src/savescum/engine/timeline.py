@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 
 from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
+from savescum.engine.reads import character_of
 from savescum.engine.views.prompt import status_of
 from savescum.errors import InputError
 from savescum.runs.run import RNG_MODES, Run
+from savescum.support import replays
 
-# Python can act on Ctrl-C only between calls.
-_KEYS_PER_CALL = 4096
+# Python can act on Ctrl-C or a time limit only between calls, and one key may play many turns.
+_KEYS_PER_CALL = 256
 
 
 def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
@@ -21,6 +23,8 @@ def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
     first = start(run.replace(keys="", reseed=()), drawn=drawn, fenced=fenced)
     if first is None:
         raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
+    if run.asked and (picked := character_of(first)) != run.character:
+        raise InputError(f"asked for {run.asked}, NetHack picks {picked}, not {run.character}")
     return first
 
 
@@ -30,16 +34,15 @@ def start(
     drawn: bool,
     fenced: bool = False,
     options: Iterable[str] = (),
-    observing: tuple[int, bytes, bool] | None = None,  # observations.h
+    observing: tuple[int, bytes, bool, bool] | None = None,  # observations.h
     variant: tuple[bool, int, bool, bool, int, bool, bytes] | None = None,  # variants.h
 ) -> Snapshot | None:
     """Begin a run with no keys, under settings that no run holds. None if an option is refused."""
     library.load()
     line = ",".join([*options, *root.nethack_options(), "name:Agent"]).encode()
     mode = RNG_MODES.index(root.rng)
-    return _native.start(
-        root, line, root.seed, root.clock, mode, drawn, root.describe, observing, variant, fenced
-    )
+    rare = observing, variant, fenced, bool(root.asked)
+    return _native.start(root, line, root.seed, root.clock, mode, drawn, root.describe, *rare)
 
 
 def replay(
@@ -58,9 +61,11 @@ def play_out(
     stride = 1 if after_each_key else _KEYS_PER_CALL
     if after_each_key:
         after_each_key(machine)
-    done = 0
+    done, report = 0, replays.reporter(len(keys))
     for index, luck in (*run.reseed, (len(keys), None)):
         for at in range(done, index, stride):
+            if at:
+                report(at)
             if not machine.press(keys[at : min(at + stride, index)]):
                 return machine.snapshot()
             if after_each_key:

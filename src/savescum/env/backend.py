@@ -106,7 +106,8 @@ class Backend:
             self._painter = nethack.Nethack(observation_keys=("glyphs",), ttyrec=None)
             self._painter.setup_tiles()
         self._painter._obs_buffers["glyphs"][:] = self.buffers[self.keys.index("glyphs")]
-        self._painter.draw_frame(buffer)
+        # nle compares types by identity, and an unpickled array has a copy of its type.
+        self._painter.draw_frame(buffer.view("uint8"))
 
     def close(self) -> None:
         if self._painter is not None:

@@ -40,6 +40,8 @@ class Origin:
     options: tuple[str, ...]
     variant: Variant
     observation_keys: tuple[str, ...]
+    start_keys: int = 0  # played by a start's run, before the episode
+    fresh_score: bool = False  # observations.h
 
     def begin(self) -> "PortableSnapshot":
         run, variant = self.run, self.variant
@@ -47,7 +49,7 @@ class Origin:
             run,
             drawn=True,
             options=self.options,
-            observing=observations.layout(self.observation_keys),
+            observing=(*observations.layout(self.observation_keys), self.fresh_score),
             variant=(
                 variant.spawn_monsters,
                 run.seed if variant.disp is None else variant.disp,

@@ -1,18 +1,20 @@
 """Turn the arguments of nle's environments into the origin of a new game."""
 
 import dataclasses
-import operator
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from savescum.engine.reads import character_of
 from savescum.env.moments import Origin, Variant
 from savescum.env.observations import DESCRIPTIONS
 from savescum.errors import InputError
-from savescum.nethack.character import grouped_by_role, matching_characters, pick_by_role
+from savescum.nethack.character import grouped_by_role, matching_characters, pick_by_role, traits_in
 from savescum.runs.options import DEBUG_MODE
-from savescum.runs.run import MAX_SEED, Run
+from savescum.runs.run import FACETS, MAX_SEED, RANDOM, UNSAID, Run
+from savescum.support.checks import check_integer
 
 _CHARACTER_OPTIONS = ("role:", "character:", "race:", "align:", "gender:")
+_CHANCE = {"@", "random"}
 _MOST_WIZKIT_BYTES = 4096  # nletypes.h: nle_settings
 
 
@@ -26,9 +28,8 @@ class Seeds(NamedTuple):
 
 
 def checked_seed(name: str, value: Any) -> int:
-    if not hasattr(value, "__index__") or not 0 <= value <= MAX_SEED:
-        raise InputError(f"{name} must be an integer from 0 to {MAX_SEED}, not {value!r:.40}")
-    return operator.index(value)
+    # nle takes True for 1.
+    return check_integer(name, int(value) if isinstance(value, bool) else value, 0, MAX_SEED)
 
 
 class NewGames:
@@ -48,7 +49,9 @@ class NewGames:
             for option in each
             if option and not option.startswith((*_CHARACTER_OPTIONS, "name:Agent-"))
         )
-        self._characters = grouped_by_role(matching_characters("-".join([character, *traits])))
+        description = "-".join([character, *traits])
+        self._characters = grouped_by_role(matching_characters(description))
+        self._asked = _asked(self._characters[0][0], traits_in(description), character, each)
 
     def set_wizkit(self, items: Any) -> None:
         """As in nle, the items stay for all later episodes."""
@@ -70,3 +73,23 @@ class NewGames:
         disp = None if seeds.disp == seeds.core else seeds.disp
         variant = dataclasses.replace(self.variant, disp=disp, reseed=seeds.reseed, lgen=seeds.lgen)
         return Origin(run, self.options, variant, self._keys)
+
+    def as_nle_picks(self, origin: Origin) -> Origin:
+        """Leave the character to NetHack, which draws numbers for it and so plays another game."""
+        if self._asked == origin.run.character:
+            return origin
+        origin = dataclasses.replace(origin, run=origin.run.replace(asked=self._asked))
+        picked = character_of(origin.begin().snapshot)
+        return dataclasses.replace(origin, run=origin.run.replace(character=picked))
+
+
+def _asked(example: str, named: set[str], character: str, options: list[str]) -> str:
+    """The run format's `asked`. NetHack draws differently for a random part and an unsaid one."""
+    chosen = [option.replace("character:", "role:").partition(":") for option in options]
+    left_to_chance = {facet for facet, _, value in chosen if value.lower() in _CHANCE}
+    if _CHANCE.intersection(character.lower().split("-")):
+        left_to_chance.add("role")  # role.c: plnamesuffix
+    return "-".join(
+        part if part in named else RANDOM if facet in left_to_chance else UNSAID
+        for facet, part in zip(FACETS, example.split("-"), strict=True)
+    )

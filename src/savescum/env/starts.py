@@ -15,6 +15,8 @@ from savescum.runs.run import MAX_SEED, Run
 Start = Run | str | os.PathLike[str]
 
 MOST_KEPT = 512
+# nle reads the score only when the status line changes, which with these it does in time.
+_REFRESH_THE_SCORE = {"time", "showexp"}
 
 
 def moment_from(
@@ -66,7 +68,14 @@ def _end_of(
     if reseed:
         # The format allows one reseed before a key, and that one is about to be ours.
         run = run.replace(reseed=[entry for entry in run.reseed if entry[0] < len(run.keys)])
-    origin = Origin(run.replace(keys="", reseed=(), options=()), run.options, Variant(), keys)
+    origin = Origin(
+        run.replace(keys="", reseed=(), options=()),
+        run.options,
+        Variant(),
+        keys,
+        start_keys=len(run.keys),
+        fresh_score=not _REFRESH_THE_SCORE.issubset(run.options),
+    )
     moment = origin.replay(run)
     state = State(moment.snapshot)
     if state.outcome != Outcome.PLAYING:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import gymnasium
+import numpy as np
 from nle.env import NLE, tasks
 
 from savescum.env import starts
@@ -66,8 +67,6 @@ class _TimeTravel(NLE):  # type: ignore[misc]
         gymnasium.Env.reset(self, seed=seed)
         first = self._first_moment(seed, self._default_options | dict(options or {}))
         recorded = self.savedir and (self._episode + 1) % self._save_ttyrec_every == 0
-        if recorded:
-            _check_recordable(first)
         self._ttyrecs.flush()
         self.nethack.go_to(first)
         result: tuple[Observation, dict[str, Any]] = super().reset()
@@ -80,7 +79,7 @@ class _TimeTravel(NLE):  # type: ignore[misc]
             if name not in _RESET_OPTIONS:
                 raise InputError(f"unknown option {name!r:.40}: use {', '.join(_RESET_OPTIONS)}")
         start, reseed = options["start"], options["reseed"]
-        if not isinstance(reseed, bool):
+        if not isinstance(reseed, bool | np.bool_):
             raise InputError(f"reseed must be True or False, not {reseed!r:.40}")
         if options.get("wizkit_items") is not None:
             self._new_games.set_wizkit(options["wizkit_items"])
@@ -89,10 +88,11 @@ class _TimeTravel(NLE):  # type: ignore[misc]
             debug = DEBUG_MODE in self._new_games.options
             if setting := "wizard=True" if debug else self._new_games.variant.departures():
                 raise InputError(f"a start is played as its run says, so not with {setting}")
-            return starts.moment_from(start, self.nethack.keys, self.np_random, reseed=reseed)
+            return starts.moment_from(start, self.nethack.keys, self.np_random, reseed=bool(reseed))
         if seed is None:
             seed = int(self.np_random.integers(2**63))
-        return self._new_games.origin(seeds or Seeds(seed, seed)).begin()
+        origin = self._new_games.origin(seeds or Seeds(seed, seed))
+        return (self._new_games.as_nle_picks(origin) if seeds else origin).begin()
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         # nle would copy the whole last observation, though its rewards read only `blstats`.
@@ -167,13 +167,6 @@ class _TimeTravel(NLE):  # type: ignore[misc]
         self.__dict__.update(state)
         self._ttyrecs = Ttyrecs(self.nethack)
         self._close_nethack = weakref.finalize(self, _close, self.nethack, self._ttyrecs)
-
-
-def _check_recordable(first: PortableSnapshot) -> None:
-    try:
-        first.to_run()
-    except InputError as error:
-        raise InputError(f"save_ttyrec_every records by way of a run, but {error}") from None
 
 
 def _close(backend: Backend, ttyrecs: Ttyrecs) -> None:

@@ -6,12 +6,13 @@ called `write`.
 
 import importlib
 import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from savescum.runs.check import Verdict
 from savescum.runs.run import Run
+from savescum.support.files import naming, rename_exclusively
+from savescum.support.scratch import ScratchFolder
 
 # A format without a suffix makes a folder of each run.
 SUFFIXES = {"ttyrec": ".ttyrec", "nld": "", "npz": ".npz"}
@@ -20,16 +21,21 @@ Writer = Callable[[Run, Path, Path], Verdict]
 """Takes the run, a scratch folder, and the path to create."""
 
 
-def export(run: Run, format_name: str, target: Path) -> Verdict:
-    """Raises ReplayError, and writes nothing, if the run cannot be played to its last key."""
+def export(run: Run, format_name: str, target: Path, *, replace: bool = True) -> Verdict:
+    """Raises ReplayError, and writes nothing, if the run cannot be played to its last key.
+
+    Without `replace`, raises FileExistsError if the target is there by the time that all is ready.
+    """
     # Imported late, so that no format pays for another's libraries.
     write: Writer = importlib.import_module(f"savescum.export.{format_name}").write
-    target = target.resolve()
+    place = target.resolve()
     # Beside the target, since /tmp may be memory and a rename cannot cross file systems.
-    with tempfile.TemporaryDirectory(".tmp", ".savescum-", target.parent) as scratch:
-        draft = Path(scratch, "draft")
-        verdict = write(run, Path(scratch), draft)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    with naming(target), ScratchFolder(place.parent) as scratch:
+        draft = scratch / "draft"
+        verdict = write(run, scratch, draft)
+        if replace and place.exists():
+            shutil.copymode(place, draft)
+            draft.replace(place)
+        else:
+            rename_exclusively(draft, place)
     return verdict

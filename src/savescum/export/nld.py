@@ -17,19 +17,19 @@ from savescum.runs.run import Run
 
 # nle pairs the two by their stem (populate_db.py: add_nledata_directory).
 _XLOGFILE, _TTYREC = "nle.xlogfile", "nle.0.ttyrec3.bz2"
-_OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
+OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
 _DEEPEST_LEVEL = 0  # within `internal` (winrl.cc: fill_obs)
 
 
 def write(run: Run, scratch: Path, target: Path) -> Verdict:
-    recording = record(run, scratch, terminal=True, observations=_OBSERVATIONS)
+    recording = record(run, scratch, terminal=True, observations=OBSERVATIONS)
     target.mkdir()
-    _write_ttyrec(recording, target / _TTYREC)
-    _write_xlogfile(recording, target / _XLOGFILE)
+    write_ttyrec(recording, target / _TTYREC)
+    (target / _XLOGFILE).write_bytes(log_line(recording, _TTYREC))
     return recording.verdict
 
 
-def _write_ttyrec(recording: Recording, path: Path) -> None:
+def write_ttyrec(recording: Recording, path: Path) -> None:
     # The level sets the size of a block, and so the memory that a long game comes to use.
     with io.BufferedWriter(bz2.BZ2File(path, "xb", compresslevel=1)) as stream:
         for seconds, microseconds, output, score, key in recording.frames():
@@ -39,16 +39,16 @@ def _write_ttyrec(recording: Recording, path: Path) -> None:
                     stream.write(NLE_HEADER.pack(seconds, microseconds, len(data), channel) + data)
 
 
-def _write_xlogfile(recording: Recording, path: Path) -> None:
+def log_line(recording: Recording, ttyrec_name: str) -> bytes:
     logged = xlogfile.parse(recording.xlogfile)
     entry: dict[str, object] = dict(logged) if logged else _unfinished_entry(recording)
     # The game logs who ran it, which would make one run give different files.
     entry["uid"] = 0
     # nle wants this field last, and the line in ASCII (populate_db.py: xlogfile_gen_filter).
     entry.pop("ttyrecname", None)
-    entry["ttyrecname"] = _TTYREC
+    entry["ttyrecname"] = ttyrec_name
     line = "\t".join(f"{name}={value}" for name, value in entry.items())
-    path.write_text(f"{line}\n", encoding="ascii", errors="replace")
+    return f"{line}\n".encode("ascii", errors="replace")
 
 
 def _unfinished_entry(recording: Recording) -> dict[str, object]:
@@ -87,6 +87,6 @@ def _unfinished_entry(recording: Recording) -> dict[str, object]:
 
 
 def _last_row(recording: Recording, observation: str) -> list[int]:
-    blank = np.zeros(**_OBSERVATIONS[observation])
+    blank = np.zeros(**OBSERVATIONS[observation])
     (row,) = collections.deque(recording.rows(observation, blank.nbytes), maxlen=1)
     return [int(value) for value in np.frombuffer(row, blank.dtype)]

@@ -21,6 +21,7 @@ NLE_HEADER = struct.Struct("<iiiB")
 OUTPUT, KEY, SCORE = 0, 1, 2
 
 _TERMINAL = "terminal.bz2"
+_WIPE = b"\x1b[2J"
 
 
 class ReplayError(SavescumError):
@@ -44,6 +45,8 @@ class Recording:
     folder: Path
     verdict: Verdict
     xlogfile: str
+    skipped_keys: int
+    """The terminal's frames begin after so many of nle's keys."""
 
     def rows(self, observation: str, piece_bytes: int) -> Iterator[bytes]:
         """The observation's rows: one after start-up, and one after each key pressed."""
@@ -60,12 +63,17 @@ class Recording:
             yield Frame(start + seconds, microseconds, *parts)
 
     def _between_keys(self) -> Iterator[tuple[bytes, bytes, bytes]]:
-        output, score = bytearray(), b""
+        output, score, to_skip = bytearray(), b"", self.skipped_keys
         for channel, data in self._records():
             if channel == OUTPUT:
                 output += data
             elif channel == SCORE:
                 score = data
+            elif to_skip:
+                to_skip -= 1
+                if not to_skip:
+                    # What follows the last wipe draws all that the terminal shows.
+                    del output[: max(output.rfind(_WIPE), 0)]
             else:
                 yield bytes(output), score, data
                 output.clear()
@@ -79,13 +87,29 @@ class Recording:
                     yield channel, stream.read(length)
         except EOFError:
             # nle does not report a write that failed.
-            raise SavescumError("nle's recording stops short: is the disk full?") from None
+            raise SavescumError("nle's recording stops short: is the disk failing?") from None
 
 
 def record(
     run: Run, folder: Path, *, terminal: bool, observations: Mapping[str, Mapping[str, Any]]
 ) -> Recording:
     """`observations` is a part of nle's `OBSERVATION_DESC`."""
+    recording = record_as_is(_in_color(run), folder, terminal=terminal, observations=observations)
+    if recording.verdict.panic is not None:
+        raise ReplayError(f"the game panicked: {recording.verdict.panic}")
+    return dataclasses.replace(recording, run=run)
+
+
+def record_as_is(
+    run: Run,
+    folder: Path,
+    *,
+    terminal: bool,
+    observations: Mapping[str, Mapping[str, Any]],
+    settings: verifier.Settings = verifier.AS_IN_RUNS,
+    skipped_keys: int = 0,
+) -> Recording:
+    """The same with no colour added, and for games that no run can hold."""
     request = {
         "terminal": os.fsencode(folder / _TERMINAL) if terminal else None,
         "observations": {
@@ -93,12 +117,10 @@ def record(
             for name, layout in observations.items()
         },
     }
-    verdict, xlogfile = verifier.record(_in_color(run), request)
-    if verdict.panic is not None:
-        raise ReplayError(f"the game panicked: {verdict.panic}")
+    verdict, xlogfile, answers = verifier.record(run, request, folder.parent, settings)
     if verdict.error is not None:
         raise ReplayError(verdict.error)
-    return Recording(run, folder, verdict, xlogfile)
+    return Recording(run, folder, verdict, xlogfile, answers + skipped_keys)
 
 
 def _in_color(run: Run) -> Run:

@@ -25,6 +25,7 @@ from savescum.harness.record.folder import (
 from savescum.harness.record.recorder import LOOK, Recorder
 from savescum.harness.record.results import logged_result, progress_of
 from savescum.harness.record.trail import Trail, ends_with
+from savescum.support.scratch import ScratchError
 
 DO, KEYS = "do", "keys"
 MOST_CHARACTERS = 2000
@@ -34,7 +35,7 @@ _READ_FROM_SCREEN = ("depth", "experience", "score", "turns", "death")
 class Session:
     """The caller holds the folder's lock while it uses one, and closes it.
 
-    After Ctrl-C it may only be closed: the step under way is lost, as in a kill.
+    After Ctrl-C or an OSError it may only be closed: the step under way is lost, as in a kill.
     """
 
     def __init__(
@@ -76,6 +77,8 @@ class Session:
         except InputError as error:
             self._end_step(str(error), refused=True)
             raise
+        except ScratchError:
+            raise  # No fault of the skill's, and a replay would not show it: the step is lost.
         except Exception as error:
             self._end_step(f"{type(error).__name__}: {error}", crashed=True)
             raise

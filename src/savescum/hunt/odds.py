@@ -20,8 +20,8 @@ Judge = Callable[[Machine, tuple[str, ...], bool], None]
 
 def play_trials(run: Run, keys: str | bytes, judge: Judge, *, trials: int, seed: int) -> None:
     """Trials depend on nothing but these arguments, and no two seeds share one."""
-    check_integer("trials", trials, 1, MOST_TRIALS)
-    check_integer("seed", seed, 0, MAX_SEED)
+    trials = check_integer("trials", trials, 1, MOST_TRIALS)
+    seed = check_integer("seed", seed, 0, MAX_SEED)
     strokes = _strokes(run, keys)
     start = _end_of(run)
     machine = Machine(start)

@@ -64,7 +64,7 @@ _VOCABULARY = (
 
 def matching_characters(text: str) -> tuple[str, ...]:
     """Every legal character that fits a description such as "elven wizard"; at least one."""
-    traits = _traits(text)
+    traits = traits_in(text)
     matches = _having(traits)
     if not matches:
         raise InputError(f"NetHack has no character {text!r:.60}: {_legal_choices(traits)}")
@@ -92,7 +92,7 @@ def grouped_by_role(characters: Sequence[str]) -> list[list[str]]:
     return list(filter(None, groups))
 
 
-def _traits(text: str) -> set[str]:
+def traits_in(text: str) -> set[str]:
     words = re.findall(r"[^\s,_/-]+", text.lower())
     if not words:
         raise InputError(f"the character is empty: give {_VOCABULARY}")

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -14,6 +15,7 @@ from savescum.support.checks import (
     check_format,
     check_integer,
     errors_in,
+    is_boolean,
     read_bounded,
 )
 from savescum.support.files import write_atomically
@@ -31,7 +33,10 @@ MAX_KEYS = 10_000_000
 MAX_FILE_BYTES = 64 * 2**20
 
 _REQUIRED_FIELDS = ("seed", "clock", "character", "options", "rng", "keys")
-_OPTIONAL_FIELDS = ("describe", "reseed")
+_OPTIONAL_FIELDS = ("describe", "reseed", "asked")
+# NetHack's options for the four parts of a character.
+FACETS = ("role", "race", "align", "gender")
+UNSAID, RANDOM = "any", "random"
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -46,19 +51,28 @@ class Run:
     keys: str = ""
     describe: bool = False
     reseed: tuple[tuple[int, int], ...] = ()
+    asked: str = ""
 
     def __post_init__(self) -> None:
-        check_integer("seed", self.seed, 0, MAX_SEED)
-        check_integer("clock", self.clock, 1, MAX_CLOCK)
+        seed = check_integer("seed", self.seed, 0, MAX_SEED)
+        clock = check_integer("clock", self.clock, 1, MAX_CLOCK)
         _check_character(self.character)
         if self.rng not in RNG_MODES:
             raise InputError(f"rng must be stock, tempered or sealed, not {self.rng!r:.40}")
         _check_keys(self.keys)
-        if not isinstance(self.describe, bool):
+        if not is_boolean(self.describe):
             raise InputError(f"describe must be true or false, not {self.describe!r:.40}")
-        object.__setattr__(self, "options", _as_tuple("options", self.options))
-        check_options(self.options)
-        object.__setattr__(self, "reseed", _checked_reseed(self.reseed, len(self.keys)))
+        check_options(options := _as_tuple("options", self.options))
+        _check_asked(self.asked, self.character)
+        # NumPy's numbers and strings would not survive being saved, or sent to plain nle.
+        vars(self).update(
+            seed=seed,
+            clock=clock,
+            rng=str(self.rng),
+            describe=bool(self.describe),
+            options=options,
+            reseed=_checked_reseed(self.reseed, len(self.keys)),
+        )
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -78,8 +92,8 @@ class Run:
 
     def nethack_options(self) -> list[str]:
         """The run's options, then those that choose its character. The name is not included."""
-        role, race, align, gender = self.character.split("-")
-        return [*self.options, f"role:{role}", f"race:{race}", f"align:{align}", f"gender:{gender}"]
+        parts = zip(FACETS, (self.asked or self.character).split("-"), strict=True)
+        return [*self.options, *(f"{facet}:{part}" for facet, part in parts if part != UNSAID)]
 
 
 def run_to_json(run: Run) -> dict[str, Any]:
@@ -97,6 +111,16 @@ def _check_character(character: object) -> None:
         raise InputError(
             "character must be role-race-alignment-gender in lower case, "
             f"such as {example}, not {character!r:.40}"
+        )
+
+
+def _check_asked(asked: object, character: str) -> None:
+    if asked == "":
+        return
+    pattern = "-".join(f"({part}|{UNSAID}|{RANDOM})" for part in character.split("-"))
+    if not (isinstance(asked, str) and re.fullmatch(pattern, asked)):
+        raise InputError(
+            f"asked must be {character} with {UNSAID} or {RANDOM} for some parts, not {asked!r:.40}"
         )
 
 
@@ -121,18 +145,17 @@ def _as_tuple(name: str, value: object) -> tuple[Any, ...]:
 
 
 def _checked_reseed(reseed: object, key_count: int) -> tuple[tuple[int, int], ...]:
-    pairs = tuple(_as_tuple("each reseed entry", pair) for pair in _as_tuple("reseed", reseed))
-    previous = -1
-    for pair in pairs:
+    pairs, previous = [], -1
+    for entry in _as_tuple("reseed", reseed):
+        pair = _as_tuple("each reseed entry", entry)
         if len(pair) != 2:
             raise InputError(f"each reseed entry must be [key index, value], not {pair!r:.40}")
-        index, value = pair
-        check_integer("a reseed index", index, 0, key_count)
-        check_integer("a reseed value", value, 0, MAX_SEED)
+        index = check_integer("a reseed index", pair[0], 0, key_count)
+        pairs.append((index, check_integer("a reseed value", pair[1], 0, MAX_SEED)))
         if index <= previous:
             raise InputError(f"reseed indices must rise, but {index} follows {previous}")
         previous = index
-    return pairs
+    return tuple(pairs)
 
 
 def read_json(path: Path, what: str) -> object:

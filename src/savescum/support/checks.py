@@ -1,9 +1,10 @@
 """Checks that every file from a user goes through. The caller adds the file's name to an error."""
 
 import contextlib
+import operator
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import SupportsIndex, TypeVar, cast
 
 from savescum.errors import InputError
 from savescum.support.text import printable
@@ -69,7 +70,15 @@ def check_format(version: object, known: int) -> None:
         raise InputError(f"format {version!r:.40} is newer than this savescum reads ({known})")
 
 
-def check_integer(name: str, value: object, lowest: int, highest: int) -> None:
-    # Not isinstance, which lets True and False through.
-    if type(value) is not int or not lowest <= value <= highest:
-        raise InputError(f"{name} must be an integer from {lowest} to {highest}, not {value!r:.40}")
+def check_integer(name: str, value: object, lowest: int, highest: int) -> int:
+    """The value as Python's own integer, which it need not be: NumPy has others."""
+    if not is_boolean(value):
+        with contextlib.suppress(TypeError):
+            if lowest <= (number := operator.index(cast("SupportsIndex", value))) <= highest:
+                return number
+    raise InputError(f"{name} must be an integer from {lowest} to {highest}, not {value!r:.40}")
+
+
+def is_boolean(value: object) -> bool:
+    """Python's or NumPy's, without the time that importing NumPy takes."""
+    return type(value).__name__ in ("bool", "bool_")

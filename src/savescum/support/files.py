@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, BinaryIO
 
+from savescum.support.scratch import ScratchError, ScratchFile
+
 
 def read_tail(stream: IO[bytes], most_bytes: int) -> bytes:
     stream.seek(max(0, stream.seek(0, os.SEEK_END) - most_bytes))
@@ -23,20 +25,34 @@ def writing_atomically(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """The same for contents that come in pieces. An exception leaves the file as it was."""
     named = Path(path)
     if named.exists() and not named.is_file():
-        with named.open("wb") as stream:  # Renaming over a pipe or /dev/null would destroy it.
+        # Renaming over a pipe or /dev/null would destroy it.
+        with naming(path), named.open("wb") as stream:
             yield stream
         return
     target = Path(os.path.realpath(named))
-    draft = target.with_name(f".savescum-{os.urandom(6).hex()}.tmp")
+    with naming(path), ScratchFile(target.parent) as draft:
+        with draft.open("wb") as stream:
+            yield stream
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+
+
+def rename_exclusively(draft: Path, target: Path) -> None:
+    """Raises FileExistsError if the name is taken, even by a process that is doing the same."""
+    if draft.is_dir():
+        target.mkdir()
+    else:
+        target.touch(exist_ok=False)
+    draft.replace(target)
+
+
+@contextlib.contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Blame this file: a failed write names none, and a draft's name means nothing to the user."""
     try:
-        try:
-            with draft.open("xb") as stream:
-                yield stream
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield
+    except ScratchError:
+        raise
     except OSError as error:
-        # The draft's name would mean nothing to the user.
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None

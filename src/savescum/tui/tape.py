@@ -9,6 +9,7 @@ from savescum.engine.reads import terminal_of
 from savescum.engine.views import State
 from savescum.errors import InputError
 from savescum.runs.run import MAX_KEYS, Run
+from savescum.support import replays
 
 COLUMNS = 80
 
@@ -111,7 +112,9 @@ class Tape:
 
     def _play_out(self) -> None:
         """Play the keys that have never been played, and leave checkpoints among them."""
+        report = replays.reporter(len(self._keys))
         while self._play_to(min(self._next_checkpoint(), len(self._keys))):
+            report(self.position)
             if self.position % self._spacing == 0:
                 self._checkpoints[self.position] = self._machine.snapshot()
             if len(self._checkpoints) > MOST_CHECKPOINTS:

@@ -71,6 +71,7 @@ def _run_data(run: Run, film: Film) -> dict[str, Any]:
         "reseed": [(index, str(value)) for index, value in run.reseed],
         **{name: getattr(run, name) for name in ("clock", "character", "options", "rng")},
         "describe": run.describe,
+        "asked": run.asked,
         "keys": run.keys,
         "positions": film.positions,
         "messages": film.messages,

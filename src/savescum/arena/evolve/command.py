@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import subprocess
-import tempfile
 import time
 from collections.abc import Generator, Sequence
 from pathlib import Path
@@ -20,6 +19,7 @@ from savescum.errors import InputError
 from savescum.support import children
 from savescum.support.executor import Executor
 from savescum.support.files import read_tail, write_atomically
+from savescum.support.scratch import ScratchFolder
 
 _MOST_PRINTED, _LOG_BYTES, _HYPOTHESIS_BYTES = 64 * 2**20, 2**16, 2000
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -64,9 +64,7 @@ class _Job:
         self._child, self._seconds = child, command.seconds
         self._log = ledger.place(child.number, "mutator.log")
         # Outside the evolution's folder, and any repository of the user's that holds it.
-        self._scratch = scratch = Path(
-            stack.enter_context(tempfile.TemporaryDirectory("", "mutator-", None, True))
-        )
+        self._scratch = scratch = stack.enter_context(ScratchFolder())
         copies = [scratch / name for name in ("bot", "mate")[: len(child.parents)]]
         for number, folder in zip(child.parents, copies, strict=True):
             ledger.bot(ledger.candidates[number]).unpack(folder)

@@ -6,13 +6,23 @@ from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
 from savescum.ascent.route.goals import OFFER
+from savescum.errors import SavescumError
 from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.check import Verdict, Verifier
 from savescum.runs.check.verdict import shortfall
+from savescum.runs.run import Run
 from savescum.search.race import race
 
 # Most searches are over by then, and rivals would only have taken the check's processor.
 _HEAD_START = 1.0
+
+
+class UncheckedError(SavescumError):
+    """The goal was reached, but the check could not be made. Another search would not help."""
+
+    def __init__(self, message: str, run: Run) -> None:
+        super().__init__(message)
+        self.run = run
 
 
 def checked_ascent(
@@ -30,7 +40,10 @@ def checked_ascent(
             report = _race(task, attempt * workers, workers, should_stop, listener)
             if report.stalled_at:
                 break
-            verdict = verifier.verify(report.run)
+            try:
+                verdict = verifier.verify(report.run)
+            except SavescumError as error:
+                raise UncheckedError(str(error), report.run) from None
             fault = _disagreement(task, report, verdict)
             if fault is None:
                 return report, verdict

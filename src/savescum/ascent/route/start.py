@@ -1,5 +1,8 @@
 """Where a search begins: a new game, or the end of any run that it can play on from."""
 
+import math
+import time
+
 from savescum.ascent.route.conducts import FROM_BIRTH
 from savescum.ascent.tactics.situation import Kinds, Rules, Situation
 from savescum.ascent.wishes.source import WISHES
@@ -8,10 +11,11 @@ from savescum.engine.machine import Machine, Snapshot, back_out
 from savescum.engine.views import Outcome, State
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.glance import Glance
-from savescum.errors import InputError
+from savescum.errors import InputError, SavescumError
 from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.options import DEBUG_MODE, option_name
 from savescum.runs.run import RngMode, Run
+from savescum.support.replays import watched_by
 
 # No pet, few prompts, and colour for those who watch. None changes the rules.
 _QUICK_OPTIONS = (
@@ -19,6 +23,12 @@ _QUICK_OPTIONS = (
     "!tombstone", "runmode:teleport", "paranoid_confirmation:none", "disclose:-i -a -v -g -c -o",
     "color",
 )  # fmt: skip
+# However short the time limit, an ordinary run is replayed, so that the search can report on it.
+_LEAST_REPLAY_SECONDS = 1.0
+
+
+class OutOfTimeError(SavescumError):
+    """The search never began."""
 
 
 def new_run(character: str, seed: int, rng: RngMode, clock: int, conducts: frozenset[str]) -> Run:
@@ -54,12 +64,20 @@ def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
     )
 
 
-def situation_after(run: Run, conducts: frozenset[str]) -> Situation:
-    """Replay a run and back out of any prompt that it ends in."""
+def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.inf) -> Situation:
+    """Replay a run and back out of any prompt that it ends in. `deadline` is a `perf_counter`."""
+
+    def check_time(pressed: int, keys: int, seconds: float) -> None:
+        if seconds >= _LEAST_REPLAY_SECONDS and time.perf_counter() > deadline:
+            raise OutOfTimeError(
+                f"out of time after replaying {pressed:,} of the run's {keys:,} keys"
+            )
+
     for option in run.options:
         if problem := obstacle(option):
             raise InputError(f"cannot play under the option {option}: {problem}")
-    machine = Machine(timeline.replay(run, drawn=False))
+    with watched_by(check_time):
+        machine = Machine(timeline.replay(run, drawn=False))
     back_out(machine)
     state = State(machine.snapshot())
     if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):

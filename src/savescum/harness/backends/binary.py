@@ -4,9 +4,7 @@ import contextlib
 import ctypes
 import os
 import select
-import signal
 import subprocess
-import tempfile
 import termios
 import tty
 from pathlib import Path
@@ -14,8 +12,11 @@ from pathlib import Path
 from savescum.errors import InputError, SavescumError
 from savescum.harness.backends.emulator import TERM, Emulator
 from savescum.harness.backends.installation import find_binary, prepare_playground
+from savescum.runs.check.room import check_room
 from savescum.runs.run import Run
 from savescum.seeing.terminal import COLUMNS, ROWS, Screen
+from savescum.support import children
+from savescum.support.scratch import ScratchFolder, writing_scratch
 
 _PRELOAD = Path(__file__).absolute().with_name("_repeatable.abi3.so")
 # Written each time the game asks for a key.
@@ -35,13 +36,15 @@ class BinaryTerminal:
         self._over = False
         self._partial_mark = b""
         with contextlib.ExitStack() as cleanup:
-            playground = Path(cleanup.enter_context(tempfile.TemporaryDirectory("", "savescum-")))
-            prepare_playground(playground, binary, run)
+            playground = cleanup.enter_context(ScratchFolder())
+            with writing_scratch(playground.parent):
+                prepare_playground(playground, binary, run)
             self._log = playground / "xlogfile"
             self._keyboard, device = _open_terminal()
             cleanup.callback(os.close, self._keyboard)
             try:
-                cleanup.callback(_stop, _launch(binary, run, playground, device))
+                self._process = _launch(binary, run, playground, device)
+                cleanup.callback(_stop, self._process)
             finally:
                 os.close(device)
             self._exchange(b"", requests=1)
@@ -96,6 +99,9 @@ class BinaryTerminal:
         except OSError:  # How Linux says that the other side is closed.
             fresh = b""
         self._over = not fresh
+        if self._over:
+            # The terminal closes only once the exit code is settled, so the kill cannot change it.
+            check_room(_stop(self._process), self._log.parents[1])
         *pieces, last = (self._partial_mark + fresh).split(_WAITING)
         held = next(size for size in range(len(_WAITING))[::-1] if last.endswith(_WAITING[:size]))
         self._partial_mark = _WAITING[:held]
@@ -145,7 +151,6 @@ def _launch(binary: str, run: Run, playground: Path, device: int) -> subprocess.
     )
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+def _stop(process: subprocess.Popen[bytes]) -> int:
+    children.kill(process)
+    return process.wait()

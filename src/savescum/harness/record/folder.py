@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,13 +17,13 @@ from savescum.harness.record.events import FORMAT, Event
 from savescum.harness.record.screens import ScreenEncoder
 from savescum.harness.record.trail import Trail
 from savescum.runs.run import DEFAULT_CLOCK, RngMode, Run
+from savescum.support import scratch
 from savescum.support.checks import check_format, errors_in, read_bounded
-from savescum.support.files import write_atomically
+from savescum.support.files import naming, rename_exclusively, write_atomically
 from savescum.version import VERSION
 
 TRAIL, SECRET, MEMORY, RUN = "trail.jsonl", "secret.json", "memory.json", "run.json"
 PURPOSES = ("analysis", "training")
-_DRAFTS = ".savescum-"
 _LONGEST_MODEL_NAME = 200
 _MOST_SIDE_FILE_BYTES = 256 << 20
 
@@ -100,11 +99,11 @@ def create_game(folder: Path, setup: Setup, seed: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     # What a kill in here leaves behind does not count.
     names = {entry.name for entry in folder.iterdir()}
-    drafted = {name for name in names if name.startswith(_DRAFTS)}
+    drafted = {name for name in names if name.startswith(scratch.PREFIX)}
     if names - (drafted and drafted | {SECRET}):
-        raise InputError(f"cannot start a game in {folder}: it is not empty")
+        raise _taken(folder)
     salt = secrets.token_hex(16)
-    with tempfile.TemporaryDirectory(".tmp", _DRAFTS, folder) as drafts:
+    with naming(folder), scratch.ScratchFolder(folder) as drafts:
         with Path(drafts, SECRET).open("x") as stream:
             os.fchmod(stream.fileno(), 0o600)
             json.dump({"format": FORMAT, "seed": seed, "salt": salt}, stream)
@@ -114,8 +113,17 @@ def create_game(folder: Path, setup: Setup, seed: int) -> None:
             facts = {"format": FORMAT, "savescum": VERSION, "setup": dataclasses.asdict(setup)}
             trail.append("start", **facts, commitment=_commitment(seed, salt), **view)
             trail.sync()
-        for name in (SECRET, TRAIL):
-            Path(drafts, name).rename(folder / name)
+        if SECRET in names:
+            (folder / SECRET).unlink()
+        try:
+            rename_exclusively(drafts / SECRET, folder / SECRET)
+        except FileExistsError:
+            raise _taken(folder) from None
+        (drafts / TRAIL).rename(folder / TRAIL)
+
+
+def _taken(folder: Path) -> InputError:
+    return InputError(f"cannot start a game in {folder}: it is not empty")
 
 
 def read_game(folder: Path) -> Record:

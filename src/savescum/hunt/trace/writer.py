@@ -31,6 +31,7 @@ def write_trace(run: Run, write: Callable[[bytes], object], *, whole: bool = Fal
         if not step:
             # Not sooner: the game may still refuse the run's options.
             game = {name: getattr(run, name) for name in _SETTINGS}
+            game |= {"asked": run.asked} if run.asked else {}
             write_line({"format": FORMAT, "kind": KIND, "by": f"savescum {VERSION}", "run": game})
         line = {"step": step} | ({"key": ord(run.keys[step - 1])} if step else {}) | _heard()
         patch = follower.advance(machine.snapshot())

@@ -1,8 +1,9 @@
-"""The script that replays one run in plain nle: `child.py PARENT_PID SCRATCH_ROOT SYS_PATH...`.
+"""The script that replays one run in plain nle: `child.py PARENT_PID SCRATCH SYS_PATH...`.
 
-It reads a marshalled request from standard input, then batches of keys, and writes one marshalled
-report to standard output.
-It imports nothing of savescum, and expects native/plain/outside.c to be preloaded.
+It reads a marshalled request from standard input, then batches of keys. To standard output it
+writes the number of keys pressed, now and then, and at last a report, all marshalled. A report's
+`error` is about the run, and its `failure` is about savescum or the machine.
+It imports nothing of savescum, and expects native/plain to be preloaded.
 
 It runs as two processes. The player holds the game, so it may crash or hang. The keeper
 outlives it, to report such an end and to remove the scratch folder even if the parent is killed.
@@ -34,28 +35,25 @@ DESCRIPTIONS_SHAPE = (21, 79, 80)
 CORE_RNG = slice(16, 16 + 4128)
 # Among the integers of `program_state` (decl.h: struct sinfo).
 DONE_HUP = 2
+# "Shall I pick?" and "Is this ok?" (wintty.c: tty_player_selection).
+QUESTIONS_OF_PICKING = 2
 KEEPER_SIGNALS = {signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGINT}
 PARENT_POLL_SECONDS = 0.2
+KEYS_BETWEEN_COUNTS = 2048
 
 
-def main(parent: int, scratch_root: str) -> None:
+def main(parent: int, scratch: str) -> None:
     # The game prints, so the report needs a descriptor of its own.
     channel = os.dup(1)
     os.dup2(2, 1)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_BLOCK, KEEPER_SIGNALS)
-    scratch = os.path.join(scratch_root, f"savescum-{os.urandom(8).hex()}")
-    try:
-        os.mkdir(scratch, 0o700)
-    except OSError as error:
-        send(channel, {"error": f"no scratch folder in {scratch_root}: {error.strerror}"})
-        return
     try:
         os.chdir(scratch)
         player = os.fork()
         if player == 0:
             try:
-                send(channel, play())
+                send(channel, play(channel))
                 os._exit(0)
             finally:
                 os._exit(1)
@@ -79,7 +77,7 @@ def outlive(player: int, parent: int) -> int | None:
     return None
 
 
-def play() -> dict[str, Any]:
+def play(channel: int) -> dict[str, Any]:
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -90,7 +88,11 @@ def play() -> dict[str, Any]:
             # Before its windows are up, the game waits for Return on standard input.
             os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
             library_path = os.path.join(nle_folder, "libnethack.so")
-            report = replay(marshal.load(inbox), Keyboard(inbox), pynethack, library_path)
+            report = replay(marshal.load(inbox), Keyboard(inbox, channel), pynethack, library_path)
+    except OSError as error:
+        report = {"errno": error.errno, "failure": str(error)}
+    except (ImportError, MemoryError) as error:
+        report = {"failure": str(error) or type(error).__name__}
     except Exception as error:  # Whatever went wrong, the parent is owed a report.
         report = {"error": str(error) or type(error).__name__}
     signal.setitimer(signal.ITIMER_REAL, 0)
@@ -100,8 +102,9 @@ def play() -> dict[str, Any]:
 class Keyboard:
     """The run's keys, as they arrive. Time spent waiting for more is not the replay's."""
 
-    def __init__(self, inbox: BinaryIO) -> None:
-        self._inbox = inbox
+    def __init__(self, inbox: BinaryIO, channel: int) -> None:
+        self._inbox, self._channel = inbox, channel
+        self._pressed = 0
         self.seconds_idle = 0.0
         self._batch = self._receive()
 
@@ -112,30 +115,36 @@ class Keyboard:
         return batch
 
     def __iter__(self) -> Iterator[int]:
-        yield from self._batch["keys"]
-        while not self._batch["last"]:
+        while True:
+            keys = self._batch["keys"]
+            for at in range(0, len(keys), KEYS_BETWEEN_COUNTS):
+                if at:
+                    os.write(self._channel, marshal.dumps(self._pressed + at))
+                yield from keys[at : at + KEYS_BETWEEN_COUNTS]
+            if self._batch["last"]:
+                return
+            self._pressed += len(keys)
             asked = time.perf_counter()
             self._batch = self._receive()
             self.seconds_idle += time.perf_counter() - asked
-            yield from self._batch["keys"]
 
 
 def load_nle() -> tuple[str, Any]:
     """nle's folder and its extension module, without the package, which imports Gymnasium."""
     package = PathFinder.find_spec("nle")
     if package is None or not package.submodule_search_locations:
-        raise RuntimeError(f"needs nle {NLE_VERSION}, which is not installed")
+        raise ImportError(f"needs nle {NLE_VERSION}, which is not installed")
     folder = package.submodule_search_locations[0]
     version = load_module("nle.version", folder).__version__
     if version != NLE_VERSION:
-        raise RuntimeError(f"needs nle {NLE_VERSION}, found {version}")
+        raise ImportError(f"needs nle {NLE_VERSION}, found {version}")
     return folder, load_module("nle._pynethack", folder)
 
 
 def load_module(name: str, folder: str) -> Any:
     spec = PathFinder.find_spec(name, [folder])
     if spec is None or spec.loader is None:
-        raise RuntimeError(f"{name} is missing from {folder}")
+        raise ImportError(f"{name} is missing from {folder}")
     module = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
@@ -158,22 +167,30 @@ def replay(
     outside = ctypes.PyDLL(None)
     outside.outside_begin(ctypes.c_uint64(request["seed"]), ctypes.c_long(request["clock"]))
 
-    spawn_monsters, fix_moon_phase = True, False
-    game = pynethack.Nethack(library_path, ".", request["options"], spawn_monsters, fix_moon_phase)
+    settings = (request[name] for name in ("options", "spawn_monsters", "fix_moon_phase"))
+    game = bare_game = pynethack.Nethack(library_path, ".", *settings)
     # Unloading the game takes time and can crash, so it is never freed.
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(game))
+    if request["seeds"]:
+        game.set_initial_seeds(*request["seeds"])
+    if request["wizkit"]:
+        game.set_wizkit(request["wizkit"])
     if recording := request.get("recording"):
         game = load_module("recorder", os.path.dirname(__file__)).Recorder(game, **recording)
     game.set_buffers(**buffers)
-    if request["rng"] == "sealed":
-        game.set_initial_seeds(request["seed"], request["seed"], False, None)
     game.reset()
     library = ctypes.CDLL(library_path)
     # The birthday is set only once a hero exists (u_init.c: u_init).
-    if ctypes.c_long.in_dll(library, "ubirthday").value != request["clock"]:
+    birthday, answers = ctypes.c_long.in_dll(library, "ubirthday"), 0
+    while request["picks"] and answers < QUESTIONS_OF_PICKING and not (birthday or game.done()):
+        bare_game.step(ord(" "))
+        answers += 1
+    if birthday.value != request["clock"]:
         raise RuntimeError(
             "NetHack did not start the game: impossible character or bad option value"
         )
+    if recording:
+        game.write_rows()
     outside.outside_attach(library.set_random, library.rn2)
 
     core_rng = memoryview((ctypes.c_char * CORE_RNG.stop).in_dll(library, "rnglist"))[CORE_RNG]
@@ -181,6 +198,7 @@ def replay(
     pressed = press_keys(request, keyboard, game, outside, digest.update, core_rng)
     screen = buffers.get("tty_chars")
     report = {
+        "answers": answers,
         "pressed": pressed,
         "over": game.done(),
         "turns": ctypes.c_long.in_dll(library, "moves").value,
@@ -261,5 +279,5 @@ def remove_folder(top: str) -> None:
 
 if __name__ == "__main__":
     sys.path += sys.argv[3:]
-    main(parent=int(sys.argv[1]), scratch_root=sys.argv[2])
+    main(parent=int(sys.argv[1]), scratch=sys.argv[2])
     os._exit(0)

@@ -28,7 +28,6 @@ class Recorder:
             (gzip.GzipFile(path, "xb", compresslevel=1), self._buffers[name].data.cast("B"))
             for name, (_, _, path) in observations.items()
         ]
-        self.set_initial_seeds = game.set_initial_seeds
         self.done = game.done
 
     def set_buffers(self, **buffers: Any) -> None:
@@ -39,11 +38,10 @@ class Recorder:
             self._game.reset()
         else:
             self._game.reset(self._terminal)
-        self._write_rows()
 
     def step(self, key: int) -> None:
         self._game.step(key)
-        self._write_rows()
+        self.write_rows()
 
     def finish(self) -> None:
         for spool, _ in self._spools:
@@ -52,6 +50,6 @@ class Recorder:
             # Nothing else ends the compressed stream (nle.c: nle_end).
             self._game.close()
 
-    def _write_rows(self) -> None:
+    def write_rows(self) -> None:
         for spool, row in self._spools:
             spool.write(row)

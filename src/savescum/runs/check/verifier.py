@@ -1,24 +1,15 @@
-"""Start, question and end the child process that replays a run."""
+"""Have a child process replay a run, and turn its report into a verdict."""
 
 import contextlib
-import marshal
-import os
 import signal
-import subprocess
-import sys
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from savescum.errors import InputError, SavescumError
+from savescum.errors import InputError
+from savescum.runs.check.process import ReplayProcess
 from savescum.runs.check.verdict import Verdict, judge, logged
 from savescum.runs.run import Run
 
-_FOLDER = Path(__file__).absolute().parent
-_PRELOAD = "_outside.abi3.so"
-# What the interpreter may need to start. Other variables, such as ROGUEOPTS, change the game.
-_PASSED_ON = ("LD_LIBRARY_PATH", "PYTHONHOME")
-_MEMORY_FOLDER = "/dev/shm"
-_SCRATCH_BYTES = 16 * 2**20
 _BASE_SECONDS, _SECONDS_PER_KEY = 60, 0.01
 
 
@@ -32,7 +23,7 @@ class Verifier:
     """A replay process started ahead of time, so that it gets ready while a search runs."""
 
     def __init__(self) -> None:
-        self._child = _start_child()
+        self._child = ReplayProcess()
         self._spent = False
         self._fed: Run | None = None
 
@@ -47,14 +38,16 @@ class Verifier:
 
         `screen` asks for the last screen. `time_limit` is in seconds: by default 60, plus 0.01
         a key. A crash or a timeout is not raised, but returned as the verdict's `error`.
+        A failure that says nothing of the run, such as a full disk, raises SavescumError.
         """
         if time_limit is None:
             time_limit = _default_time_limit(run)
         elif not time_limit > 0:
             raise InputError(f"the time limit must be above 0 seconds, not {time_limit}")
-        self._feed(run, screen=screen, time_limit=time_limit, last=True)
+        # The child is sent only Python's own types.
+        self._feed(run, screen=bool(screen), time_limit=float(time_limit), last=True)
         self._spent = True
-        return _verdict(run, _report(self._child), time_limit)
+        return _verdict(run, self._child.report(len(run.keys)), time_limit)
 
     def warm_up(self, run: Run) -> None:
         """Start replaying, in the background, keys that the run to verify will begin with.
@@ -67,77 +60,60 @@ class Verifier:
         fed = self._fed
         if self._spent or (fed and (screen or not _extends(run, fed))):
             self.close()
-            self._child, self._spent, fed = _start_child(), False, None
+            self._child, self._spent, fed = ReplayProcess(), False, None
         if fed is None:
-            _send(self._child, _opening(run, screen))
+            self._child.send(_opening(run, screen))
         keys = run.keys[len(fed.keys) if fed else 0 :].encode("latin-1")
-        _send(self._child, {"keys": keys, "time_limit": time_limit, "last": last})
+        self._child.send({"keys": keys, "time_limit": time_limit, "last": last})
         self._fed = run
 
     def close(self) -> None:
         """End the process, and wait until it has removed its scratch folder."""
         self._spent = True
-        _end(self._child)
+        self._child.close()
 
 
-def record(run: Run, recording: dict[str, Any]) -> tuple[Verdict, str]:
-    """Replay a run under a `Recorder` with these arguments, for its verdict and its xlogfile."""
-    return _replay_with(run, {"recording": recording})
+class Settings(NamedTuple):
+    """Those of nle's that no run can hold. The defaults are the run format's game."""
+
+    more_options: tuple[str, ...] = ()
+    spawn_monsters: bool = True
+    fix_moon_phase: bool = False
+    seeds: tuple[int, int, bool, int | None] | None = None
+    wizkit: str = ""
+
+
+AS_IN_RUNS = Settings()
+
+
+class Recorded(NamedTuple):
+    verdict: Verdict
+    xlogfile: str
+    answers: int
+    """The keys before the run's first, which let the game pick the character."""
+
+
+def record(
+    run: Run, recording: dict[str, Any], place: Path, settings: Settings = AS_IN_RUNS
+) -> Recorded:
+    """Replay a run under a `Recorder` with these arguments. An error names `place` as theirs."""
+    request = _opening(run, screen=False, settings=settings) | {"recording": recording}
+    return _replay(run, request, place)
 
 
 def verify_sanity(run: Run) -> Verdict:
     """Replay a run, then call the checks of debug mode. Only what they log is of use."""
-    return _replay_with(run, {"sanity_check": True})[0]
+    return _replay(run, _opening(run, screen=False) | {"sanity_check": True}).verdict
 
 
-def _replay_with(run: Run, extras: dict[str, Any]) -> tuple[Verdict, str]:
+def _replay(run: Run, request: dict[str, Any], *places: Path) -> Recorded:
     time_limit = _default_time_limit(run)
-    child = _start_child()
-    try:
-        _send(child, _opening(run, screen=False) | extras)
-        _send(child, {"keys": run.keys.encode("latin-1"), "time_limit": time_limit, "last": True})
-        report = _report(child)
-    finally:
-        _end(child)
-    return _verdict(run, report, time_limit), report.get("xlogfile", "")
-
-
-def _start_child() -> subprocess.Popen[bytes]:
-    if not (_FOLDER / _PRELOAD).exists():
-        raise SavescumError(f"{_FOLDER / _PRELOAD} is not built: install savescum with pip")
-    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    # LD_PRELOAD splits at spaces and colons, so it gets a name relative to the child's folder.
-    environment |= {"LD_PRELOAD": f"./{_PRELOAD}", "TZ": "UTC0", "OPENBLAS_NUM_THREADS": "1"}
-    # -S skips site-packages' start-up hooks; the child is told where packages are instead.
-    interpreter = [sys.executable, "-S", "-P"]
-    search_path = [str(Path(entry).absolute()) for entry in sys.path]
-    return subprocess.Popen(
-        [*interpreter, "child.py", str(os.getpid()), _scratch_root(), *search_path],
-        cwd=_FOLDER,
-        env=environment,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Out of reach of the terminal's Ctrl-C.
-    )
-
-
-def _end(child: subprocess.Popen[bytes]) -> None:
-    child.terminate()
-    # Leaving the block closes the pipes, which fails if the child left a request unread.
-    with contextlib.suppress(BrokenPipeError), child:
-        pass
-
-
-def _scratch_root() -> str:
-    """In memory unless the user says otherwise: each change of level writes files."""
-    if chosen := os.environ.get("TMPDIR"):
-        return str(Path(chosen).absolute())
-    if os.access(_MEMORY_FOLDER, os.W_OK):
-        space = os.statvfs(_MEMORY_FOLDER)
-        if space.f_bavail * space.f_frsize >= _SCRATCH_BYTES:
-            return _MEMORY_FOLDER
-    return "/tmp"
+    with contextlib.closing(ReplayProcess(*places)) as child:
+        child.send(request)
+        child.send({"keys": run.keys.encode("latin-1"), "time_limit": time_limit, "last": True})
+        report = child.report(len(run.keys))
+    verdict = _verdict(run, report, time_limit)
+    return Recorded(verdict, report.get("xlogfile", ""), report.get("answers", 0))
 
 
 def _default_time_limit(run: Run) -> float:
@@ -150,33 +126,22 @@ def _extends(run: Run, start: Run) -> bool:
     )
 
 
-def _opening(run: Run, screen: bool) -> dict[str, Any]:
+def _opening(run: Run, screen: bool, settings: Settings = AS_IN_RUNS) -> dict[str, Any]:
+    sealed = (run.seed, run.seed, False, None) if run.rng == "sealed" else None
     return {
         "seed": run.seed,
         "clock": run.clock,
-        "options": ",".join([*run.nethack_options(), "name:Agent"]),
+        "options": ",".join([*settings.more_options, *run.nethack_options(), "name:Agent"]),
+        "picks": bool(run.asked),
+        "spawn_monsters": settings.spawn_monsters,
+        "fix_moon_phase": settings.fix_moon_phase,
+        "seeds": settings.seeds or sealed,
+        "wizkit": settings.wizkit,
         "rng": run.rng,
         "describe": run.describe,
         "reseed": run.reseed,
         "screen": screen,
     }
-
-
-def _send(child: subprocess.Popen[bytes], message: dict[str, Any]) -> None:
-    assert child.stdin is not None
-    # A child that gave up early has still left its reason to be read.
-    with contextlib.suppress(BrokenPipeError):
-        marshal.dump(message, child.stdin)
-        child.stdin.flush()
-
-
-def _report(child: subprocess.Popen[bytes]) -> dict[str, Any]:
-    assert child.stdout is not None
-    try:
-        report: dict[str, Any] = marshal.load(child.stdout)
-    except EOFError:
-        return {"error": f"the replay ended without a report (exit code {child.wait()})"}
-    return report
 
 
 def _verdict(run: Run, report: dict[str, Any], time_limit: float) -> Verdict:

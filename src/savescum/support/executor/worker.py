@@ -7,6 +7,7 @@ import sys
 import tempfile
 
 from savescum.support import children
+from savescum.support.scratch import ScratchFolder
 
 _MOST_TRIES = 3
 # A process that a task has forked keeps the socket open, and so hides the worker's death.
@@ -59,7 +60,7 @@ class Worker:
             self._socket.send_bytes(self._task)
 
     def _start(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="savescum-", ignore_cleanup_errors=True)
+        self._scratch = ScratchFolder()
         self._socket, theirs = multiprocessing.Pipe()
         with theirs:
             program = [sys.executable, "-P", "-m", "savescum.support.executor.serve"]

@@ -69,6 +69,7 @@ function downloadRun(keys, label) {
     fields.push(`"${name}": ${JSON.stringify(value)}`);
   }
   if (run.describe) fields.push('"describe": true');
+  if (run.asked) fields.push(`"asked": "${run.asked}"`);
   const reseed = run.reseed.filter(([index]) => index <= keys.length);
   if (reseed.length) fields.push(`"reseed": [${reseed.map((pair) => `[${pair}]`)}]`);
   const file = new Blob([`{\n  ${fields.join(",\n  ")}\n}\n`], { type: "application/json" });
