@@ -199,11 +199,11 @@ def test_explore_mode_is_refused_by_name():
     assert "explore mode" in complaint(ascend("--from", "explorer.json"))
 
 
-def test_output_that_cannot_be_written_costs_neither_the_run_nor_the_exit_code():
+def test_output_that_cannot_be_written_is_a_failure_but_does_not_cost_the_run():
     command = [*COMMAND, "--seed", "7", "--until", "Level_14", "--out", "kept.json"]
     with Path("/dev/full").open("w") as full:
         result = subprocess.run(command, env=environment(), stdout=full, check=False)
-    assert result.returncode == 0
+    assert result.returncode == 1
     assert Game.from_run(Run.load("kept.json")).state.hero.experience_level == 14
 
 

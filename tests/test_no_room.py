@@ -60,12 +60,9 @@ def test_output_that_is_lost_is_a_failure(arguments):
         assert savescum(*arguments, stdout=full) == (1, None, FULL)
 
 
-def test_lost_output_does_not_cost_the_run():
+def test_a_complaint_that_is_lost_keeps_its_exit_code():
     with Path("/dev/full").open("w") as full:
-        result = savescum("ascend", "--seed=7", "--until=wishes", "--out=run.json", stdout=full)
         assert savescum("verify", stderr=full)[0] == 2
-    assert result == (1, None, FULL)
-    assert Run.load("run.json").keys
 
 
 def test_a_device_that_is_full_is_named():

@@ -35,6 +35,8 @@ def checked_seed(name: str, value: Any) -> int:
 class NewGames:
     """All that an environment's new games have in common."""
 
+    _asked = ""  # in an environment that release 0.1.0 pickled
+
     def __init__(
         self, character: str, options: Iterable[str], variant: Variant, keys: tuple[str, ...]
     ) -> None:

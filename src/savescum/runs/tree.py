@@ -59,7 +59,10 @@ class Tree:
         return tree
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        fields = vars(self) | {"start": dataclasses.asdict(self.start)}
+        start = dataclasses.asdict(self.start)
+        if not self.start.asked:
+            del start["asked"]
+        fields = vars(self) | {"start": start}
         write_atomically(path, json.dumps({"format": FORMAT} | fields).encode())
 
     def line_to(self, node: int) -> list[int]:
@@ -102,7 +105,7 @@ def _fields(document: object) -> dict[str, Any]:
     check_fields(document, ("start", "milestones", "best", *_COLUMNS))
     with errors_in("start"):
         start = as_type(document["start"], dict[str, Any])
-        check_fields(start, (*_SETTINGS, "keys"))
+        check_fields(start, [name for name in (*_SETTINGS, "keys") if name != "asked"], ["asked"])
         return document | {"start": Run(**start)}
 
 
