@@ -22,6 +22,7 @@ from nle import nethack
 from savescum import Run
 from savescum.export import recording
 from savescum.export.formats import SUFFIXES, export
+from savescum.runs.check import process as replay_process
 from savescum.runs.check import verifier
 from savescum.runs.run import MAX_CLOCK
 from savescum.verify import verify
@@ -183,8 +184,8 @@ def test_npz_holds_what_nle_itself_observes(tmp_path):
         input=pickle.dumps(run),
         capture_output=True,
         check=True,
-        cwd=verifier._FOLDER,
-        env=environment(LD_PRELOAD=f"./{verifier._PRELOAD}", TZ="UTC0"),
+        cwd=replay_process._FOLDER,
+        env=environment(LD_PRELOAD=f"./{replay_process._PRELOAD}", TZ="UTC0"),
     )
     observations, seen = pickle.loads(plain.stdout), arrays(run, tmp_path)
     for name in observations[0]:
