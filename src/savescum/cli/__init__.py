@@ -1,5 +1,6 @@
 """The `savescum` command: one module a subcommand, each with a click command named `command`."""
 
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -35,7 +36,12 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}: choose from {', '.join(_COMMANDS)}.")
-        command: click.Command = importlib.import_module(f"savescum.cli.{cmd_name}").command
+        # Imports make many objects and next to no garbage.
+        gc.disable()
+        try:
+            command: click.Command = importlib.import_module(f"savescum.cli.{cmd_name}").command
+        finally:
+            gc.enable()
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 
 from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
-from savescum.engine.reads import character_of
 from savescum.engine.views.prompt import status_of
 from savescum.errors import InputError
 from savescum.runs.run import RNG_MODES, Run
@@ -23,8 +22,11 @@ def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
     first = start(run.replace(keys="", reseed=()), drawn=drawn, fenced=fenced)
     if first is None:
         raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
-    if run.asked and (picked := character_of(first)) != run.character:
-        raise InputError(f"asked for {run.asked}, NetHack picks {picked}, not {run.character}")
+    if run.asked:
+        from savescum.engine.reads import character_of  # few runs need it, and start-up counts
+
+        if (picked := character_of(first)) != run.character:
+            raise InputError(f"asked for {run.asked}, NetHack picks {picked}, not {run.character}")
     return first
 
 

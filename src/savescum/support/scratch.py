@@ -4,7 +4,6 @@ Each is locked while its maker lives. The next process to make one in the same p
 those that are not locked.
 """
 
-import binascii
 import contextlib
 import fcntl
 import functools
@@ -17,7 +16,8 @@ from savescum.errors import SavescumError
 
 PREFIX = ".savescum-"
 # On a shared file system, another machine's locks may not show.
-_OUR_PREFIX = f"{PREFIX}{binascii.crc32(os.fsencode(os.uname().nodename)):08x}-"
+_MACHINE = hash(int.from_bytes(os.fsencode(os.uname().nodename)))  # the same in every process
+_OUR_PREFIX = f"{PREFIX}{_MACHINE:x}-"
 _SUFFIX = ".tmp"
 
 
