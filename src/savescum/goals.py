@@ -178,7 +178,7 @@ def _pressing(press: Press) -> moves.Move:
         tries=press.tries,
         careless=True,
         check=(lambda after: want(State(after.snapshot))) if want else None,
-        about=f"{press.keys!r} {sorted(press.answers.items())}",
+        about=(press.keys, frozenset(press.answers.items())),
     )
 
 

@@ -45,14 +45,14 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     merciful = view.rules.keeps("pacifist")
     if not merciful:
-        yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, about=foe.id)
+        yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, about=foe)
     wounded = between(Gauge.MONSTER_HIT_POINTS, merciful, foe.hit_points - 1, of=foe.id)
     badly = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - _HEAVY_BLOW, of=foe.id)
-    yield Move(Act.WOUND, blow, early=(wounded,), prefer=(badly,), about=foe.id)
+    yield Move(Act.WOUND, blow, early=(wounded,), prefer=(badly,), about=foe)
     # A foe whose life is saved comes back healed, but only once (mon.c: lifesaved_monster).
     if view.carrier(supplies.LIFE_SAVING):
         revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
-        yield Move(Act.SPEND_AMULET, blow, early=(revived,), tries=8, about=foe.id)
+        yield Move(Act.SPEND_AMULET, blow, early=(revived,), tries=8, about=foe)
 
 
 def best_weapon(view: Situation) -> Supply:

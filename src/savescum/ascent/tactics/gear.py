@@ -3,6 +3,7 @@
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
+    HEADINGS,
     Clause,
     Move,
     Moves,
@@ -60,10 +61,9 @@ def zapping(wand: Item, keys: bytes) -> tuple[Step, ...]:
 
 
 def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
+    aimed = f"{wand.name} {HEADINGS[keys]}"
     return using(
-        view,
-        wand,
-        lambda item: Move(Act.ZAP, zapping(item, keys), early=early, about=f"{wand.name} {keys!r}"),
+        view, wand, lambda item: Move(Act.ZAP, zapping(item, keys), early=early, about=aimed)
     )
 
 

@@ -22,6 +22,10 @@ _DIRECTIONS = {
     (-1, 0): b"h", (0, 1): b"j", (0, -1): b"k", (1, 0): b"l",
     (-1, -1): b"y", (1, -1): b"u", (-1, 1): b"b", (1, 1): b"n",
 }  # fmt: skip
+HEADINGS = {
+    key: ("north", "", "south")[down + 1] + ("west", "", "east")[across + 1]
+    for (across, down), key in _DIRECTIONS.items()
+}
 
 
 def command(keys: bytes) -> Step:
@@ -51,6 +55,10 @@ def line(question: bytes, text: bytes, *, if_asked: bool = False) -> Step:
 
 def direction(origin: int, neighbour: int) -> bytes:
     return _DIRECTIONS[offset(origin, neighbour)]
+
+
+def heading(origin: int, neighbour: int) -> str:
+    return HEADINGS[direction(origin, neighbour)]
 
 
 def cursor_keys(origin: int, target: int) -> bytes:
@@ -102,7 +110,7 @@ class Move(NamedTuple):
     ends_at: Step = command(b"")
     then: "Move | None" = None  # carries on from `ends_at`, with re-rolls of its own
     check: Check | None = None  # for what clauses cannot say
-    about: Hashable = None  # the monster, item or square, if that makes it another move
+    about: Hashable = None  # the monster, item or heading, if that makes it another move
 
     @property
     def why(self) -> str:

@@ -2,7 +2,16 @@
 
 from savescum.ascent.tactics import altars, combat, costs, supplies, travel, walking
 from savescum.ascent.tactics.acts import Act
-from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, at_most, choose, exactly
+from savescum.ascent.tactics.moves import (
+    Move,
+    Moves,
+    answer,
+    at_least,
+    at_most,
+    choose,
+    exactly,
+    heading,
+)
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge
@@ -30,7 +39,12 @@ def _swim(view: Situation, arrivals: travel.Arrivals) -> Moves:
     away = distance(view.hero.square, portal)
     ahead = sorted(around(view.hero.square), key=lambda square: _remoteness(square, portal))[:3]
     strokes = [
-        Move(Act.SWIM, walking.stepping(view, square), allows=Trouble.UNDERWATER, about=square)
+        Move(
+            Act.SWIM,
+            walking.stepping(view, square),
+            allows=Trouble.UNDERWATER,
+            about=heading(view.hero.square, square),
+        )
         for square in ahead
         if not view.monster_on(square) and view.level.terrain[square] != Terrain.STONE
     ]

@@ -16,6 +16,7 @@ from savescum.ascent.tactics.moves import (
     cursor_keys,
     direction,
     exactly,
+    heading,
 )
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import using
@@ -216,4 +217,5 @@ def step_aside(view: Situation) -> Moves:
     for square in around(view.hero.square):
         if is_clear(view, square) and square not in traps:
             arrived = exactly(Gauge.SQUARE, square)
-            yield Move(Act.STEP_TO, stepping(view, square), early=(arrived,), tries=4, about=square)
+            way = heading(view.hero.square, square)
+            yield Move(Act.STEP_ASIDE, stepping(view, square), early=(arrived,), tries=4, about=way)
