@@ -147,7 +147,9 @@ def test_any_run_is_filmed_to_its_end(name, ending):
     assert data["run"]["cause"] == EXPECTED[name]["death"]
     assert data["marks"][-1] == [len(run.keys), ending]
     assert data["album"]["moments"]["turn"][-1] == EXPECTED[name]["turns"]
-    assert screen_of(data, len(run.keys)) == colored_game(run).screen
+    # The last key of a finished game brings only the list of scores, which nle garbles.
+    shown = run if ending == "end" else run.replace(keys=run.keys[:-1])
+    assert screen_of(data, len(run.keys)) == colored_game(shown).screen
     assert data["album"]["inventories"][data["album"]["moments"]["inventory"][-1]]
 
 
@@ -159,6 +161,42 @@ def test_a_film_stops_where_the_game_does(keys, ending):
     pressed, name = data_of(run)["marks"][-1]
     assert name == ending
     assert pressed <= len(run.keys) - 20
+
+
+def test_a_win_ends_on_its_farewell_even_between_frames(monkeypatch):
+    monkeypatch.setattr(film, "MOST_FRAMES", 3)
+    last = "\n".join(screen_of(data_of(sample("debug-tour.json")), -1))
+    assert "You went to your reward" in last
+
+
+def test_a_wish_is_shown_without_its_padding_or_its_tail():
+    game = debug_game()
+    asked = len(game.to_run().keys) + 1
+    long, short = "wet " * 13 + "3 blessed potions of speed", "wet " * 14 + "apple"
+    game.press(f"\x17{long}\n\x17{short}\n")
+    assert game.screen[2].startswith("ple")
+    assert "of speed" in game.screen[2]
+    data = data_of(game.to_run())
+    for typed, shown in (0, ""), (6, ""), (55, "3 b"), (len(long), "3 blessed potions of speed"):
+        top, *others = screen_of(data, asked + typed)
+        assert top == f"For what do you wish? {shown}".ljust(80)
+        assert others == screen_of(data, asked)[1:]
+        assert data["album"]["moments"]["cursor"][asked + typed] == 22 + len(shown)
+    assert screen_of(data, -2)[0].rstrip() == "For what do you wish? apple"
+    assert screen_of(data, -2)[1:] == screen_of(data, -1)[1:] == screen_of(data, asked)[1:]
+
+
+def test_the_heading_says_how_far_an_unfinished_run_has_come():
+    game = debug_game()
+    castle = game.state.dungeon.depth(game.state.dungeon.special_levels["castle"])
+    for keys, deed in (
+        ("", "sets out"),
+        ("s", "reaches turn 2"),
+        ("\x163\n", "reaches depth 3"),
+        (f"\x16{castle}\n", "reaches the Castle"),
+    ):
+        game.press(keys + ESC * 3)
+        assert f"<em>{deed}</em>".encode() in page_of(game.to_run())
 
 
 def test_a_run_off_the_route_is_marked_by_its_arrivals():

@@ -1,16 +1,21 @@
-"""The page, opened from a file in Chromium."""
+"""The page, opened from a file in Chromium, and once in Firefox."""
 
 import re
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
 
 import pytest
 from games import ESC, environment, sample
+from marionette_driver import Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from savescum import Game, Run
 from savescum.ascent.route.plan import MILESTONES
+from savescum.engine.views.names import names
 from savescum.runs.tree import Tree
 from savescum.verify import verify
 from savescum.viewer import multiverse
@@ -30,6 +35,10 @@ PIXELS = """(canvas, [red, green, blue]) => {
     }
     return [count, x / count, y / count];
 }"""
+# The text of whatever is wider than its box, or stands out of the window.
+CUT_OFF = """() => [...document.querySelectorAll(".bar > :not(#typed), #readings b, #controls > *")]
+    .filter(it => it.scrollWidth > it.clientWidth || it.getBoundingClientRect().right > innerWidth)
+    .map(it => it.textContent)"""
 
 
 @pytest.fixture(scope="module")
@@ -60,13 +69,26 @@ def visit(browser, tmp_path):
     def open_page(html, fragment=""):
         path.write_bytes(html)
         page.goto(path.as_uri() + fragment)
-        expect(page.locator("#position")).to_contain_text("Key")
+        expect(page.locator("#position")).to_contain_text(re.compile("Key|Node"))
         return page
 
     yield open_page
     page.close()
     assert errors == []
     assert requests == [path.as_uri()]
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Playwright drives only its own build of Firefox, so this one is driven by Marionette."""
+    binary = shutil.which("firefox-esr") or shutil.which("firefox")
+    if binary is None:
+        pytest.skip("there is no firefox on PATH")
+    log, offline = str(tmp_path / "firefox.log"), {"network.dns.disabled": True}
+    driver = Marionette(bin=binary, headless=True, port=0, prefs=offline, gecko_log=log)
+    driver.start_session()
+    yield driver
+    driver.cleanup()
 
 
 def colored_game(run):
@@ -153,8 +175,8 @@ def test_keys_buttons_and_the_scrubber_move_through_the_run(visit, win):
 def test_milestones_need_no_tree(visit, win):
     page = visit(page_of(win.run))
     expect(page.locator("#multiverse")).to_be_hidden()
-    names = [name.lower() for name in page.locator("#marks button").all_text_contents()]
-    assert names[-9:] == list(MILESTONES[-9:])
+    marks = [name.lower() for name in page.locator("#marks button").all_text_contents()]
+    assert marks[-9:] == list(MILESTONES[-9:])
     page.get_by_role("button", name="Amulet", exact=True).click()
     carried = [item.name for item in game_at(win.run, position(page)).state.inventory]
     assert "Amulet of Yendor" in carried
@@ -170,8 +192,7 @@ def test_every_dead_end_has_its_cause_screen_and_run(visit, win):
     dead_ends = [node for node, cause in enumerate(tree.dead_end) if cause]
     assert dead_ends
     assert pixels(page, "#map", GOLD)[0] > 500
-    page.focus("#map")
-    page.keyboard.press("Home")
+    page.press("#map", "PageDown")
     for node in dead_ends[:4]:
         page.keyboard.press("ArrowUp")
         assert selected(page) == node
@@ -180,11 +201,110 @@ def test_every_dead_end_has_its_cause_screen_and_run(visit, win):
         assert screen(page, "#node-screen") == colored_game(tree.run_to(node)).screen
     assert downloaded(page, "#save-node") == tree.run_to(node)
 
-    page.press("#map", "End")
+    page.press("#map", "PageUp")
     assert page.text_content("#node-fate") == "Winning line"
     assert verify(downloaded(page, "#save-node")).ascended
     page.click("#watch-node")
     assert position(page) == len(win.run.keys)
+
+
+def test_an_abandoned_node_opens_in_the_player(visit, win):
+    page, tree = visit(win.html), win.tree
+    node = selected(page)
+    assert node not in tree.line_to(tree.best)
+    game = colored_game(tree.run_to(node))
+    page.click("#watch-node")
+    assert screen(page) == game.screen
+    assert page.inner_text("#position").startswith(f"Node {node:,} · Dead end")
+    assert page.inner_text("#health").startswith(f"{game.state.hero.hit_points} of")
+    assert page.locator("#inventory li").count() == len(game.state.inventory)
+    assert downloaded(page, "#save-run") == tree.run_to(node)
+    expect(page).to_have_url(re.compile(f"#node={node}$"))
+
+    page.keyboard.press("ArrowLeft")
+    assert screen(page) == colored_game(tree.run_to(tree.parent[node])).screen
+    page.keyboard.press("Home")
+    assert downloaded(page, "#save-run") == tree.run_to(0)
+    page.evaluate(f"location.hash = '#node={node}'")
+    expect(page.locator("#position")).to_contain_text(f"Node {node:,}")
+    assert screen(page) == game.screen
+    page.click("#watch-fork")
+    fork = max(set(tree.line_to(node)) & set(tree.line_to(tree.best)))
+    assert position(page) == len(tree.run_to(fork).keys)
+
+
+def test_the_address_follows_the_position_but_not_the_poster(visit, win):
+    page = visit(win.html)
+    visits = page.evaluate("history.length")
+    page.evaluate("new Promise(done => setTimeout(done, 500))")
+    assert "#" not in page.url
+    page.fill("#scrubber", "1234")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("#key=1235$"))
+    assert page.evaluate("history.length") == visits
+
+
+def test_space_and_end_go_to_the_player_after_any_click(visit, win):
+    page = visit(win.html, "#key=0")
+    for control in "#skip", "#controls label", "#speed", "#map", "#forward", "#scrubber":
+        page.click(control)
+        if control == "#speed":
+            page.keyboard.press("Escape")
+        settings = page.is_checked("#skip"), page.input_value("#speed")
+        page.keyboard.press("Space")
+        assert page.inner_text("#play") == "Pause", control
+        page.keyboard.press("Space")
+        page.keyboard.press("End")
+        assert position(page) == len(win.run.keys), control
+        assert (page.is_checked("#skip"), page.input_value("#speed")) == settings
+
+
+def test_space_presses_a_control_reached_with_tab(visit, win):
+    page = visit(win.html, "#key=5")
+    page.click("#back")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    assert (position(page), page.inner_text("#play")) == (5, "Play")
+
+
+def test_nothing_is_cut_off_or_tiny_at_any_width(visit, win):
+    page = visit(win.html, f"#key={len(win.run.keys)}")
+    for width in 360, 390, 600, 860, 861, 900, 1240, 1241:
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate(CUT_OFF) == [], width
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        size = page.eval_on_selector("#node-screen", "it => getComputedStyle(it).fontSize")
+        # A phone has no room for 80 columns of larger type.
+        assert float(size.removesuffix("px")) >= min(7.5, width / 56), width
+
+
+def test_the_labels_of_an_old_tree_are_put_in_words(visit):
+    labels = {
+        "start": "Start",
+        "wound 933": "Wound a monster",
+        "zap wand of teleportation b'b'": "Zap wand of teleportation southwest",
+        "swim to 787": "Swim to column 37, row 10",
+        "wish for scroll of teleportation": "Wish for scroll of teleportation",
+    }
+    start = Run(character="val-dwa-law-fem", seed=1)
+    columns = {name: [0] * 5 for name in ("effort", "passed", "turn", "depth")}
+    tree = Tree(
+        start, ["castle"], 4, [*range(-1, 4)], [""] * 5, [*labels], **columns, dead_end=[None] * 5
+    )
+    page = visit(page_of(start, tree))
+    page.press("#map", "PageDown")
+    for words in labels.values():
+        assert page.locator("#node-facts dd").first.inner_text() == words
+        page.press("#map", "ArrowRight")
+
+
+def test_moves_name_monsters_and_headings(win):
+    moves = "\n".join(win.tree.move)
+    assert not re.search(r"\d|b'|[(\[]", moves)
+    assert re.search(r"^zap wand of teleportation (north|south)(west|east)$", moves, re.MULTILINE)
+    assert re.search(r"^swim (west|east)$", moves, re.MULTILINE)
+    foes = set(re.findall(r"^(?:kill|wound) (.*)", moves, re.MULTILINE))
+    assert set() < foes <= set(names().species)
 
 
 def test_a_click_picks_the_node_under_it_after_zooming_and_panning(visit):
@@ -216,11 +336,13 @@ def test_a_click_picks_the_node_under_it_after_zooming_and_panning(visit):
 def test_a_node_without_a_screen_says_so_and_still_downloads(visit, win, monkeypatch):
     monkeypatch.setattr(multiverse, "MOST_SCREENS", 6)
     page = visit(page_of(win.tree.run_to(0), win.tree))
-    page.press("#map", "End")
+    page.press("#map", "PageUp")
     expect(page.locator("#node-note")).to_be_hidden()
     page.press("#map", "ArrowLeft")
     expect(page.locator("#node-note")).to_contain_text("screens for only some nodes")
     assert downloaded(page, "#save-node") == win.tree.run_to(win.tree.parent[win.tree.best])
+    page.click("#watch-node")
+    expect(page.locator("#position")).to_contain_text("screen of node")
 
 
 def test_a_saved_run_keeps_its_64_bit_numbers(visit):
@@ -260,3 +382,40 @@ def test_a_run_of_no_keys_fits_a_phone(visit):
     page.click("#play")
     assert page.inner_text("h1") == "The chaotic elven Priestess sets out"
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_it_works_in_firefox(firefox, win, tmp_path):
+    def call(function, *arguments):
+        return firefox.execute_script(f"return ({function})(...arguments)", arguments)
+
+    def find(selector):
+        return firefox.find_element("css selector", selector)
+
+    def press(key):
+        firefox.actions.sequence("key", "keyboard").key_down(key).key_up(key).perform()
+
+    def shown():
+        return call("box => [...box.children].map(row => row.textContent)", find("#screen"))
+
+    (path := tmp_path / "page.html").write_bytes(win.html)
+    firefox.navigate(f"{path.as_uri()}#key=2000")
+    wait, length = Wait(firefox, timeout=60), len(win.run.keys)
+    wait.until(lambda _: call(PIXELS, find("#map"), GOLD)[0] > 500)
+    assert shown() == game_at(win.run, 2000).screen
+    for control in "#skip", "#speed option[selected]", "#map", "#back", "#scrubber":
+        find(control).click()
+        settings = find("#skip").is_selected(), find("#speed").get_property("value")
+        press(" ")
+        assert find("#play").text == "Pause", control
+        press(" ")
+        press(Keys.END)
+        assert find("#position").text.startswith(f"Key {length:,} of"), control
+        assert (find("#skip").is_selected(), find("#speed").get_property("value")) == settings
+    wait.until(lambda _: firefox.get_url().endswith(f"#key={length}"))
+    find("#legend button").click()
+    find("#watch-node").click()
+    node = int(re.sub(r"\D", "", find("#node-title").text))
+    assert shown() == colored_game(win.tree.run_to(node)).screen
+    for width in 500, 860, 900:
+        firefox.set_window_rect(width=width, height=700)
+        assert call(CUT_OFF) == [], width

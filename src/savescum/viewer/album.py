@@ -3,11 +3,10 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from savescum.engine.reads import terminal_of
 from savescum.engine.views import Dungeon, Item, Outcome, State
+from savescum.viewer.retouching import COLUMNS, retouched
 from savescum.viewer.wording import item_line, place_name
 
-_COLUMNS = 80
 _PRINTABLE = bytes(byte if 32 <= byte < 127 or byte > 160 else ord("?") for byte in range(256))
 # One character a cell: `0` plus its colour (nle.c: vt_char_color_extract).
 _COLOR_CODES = bytes(ord("0") + byte % 32 for byte in range(256))
@@ -36,8 +35,9 @@ class Picture(NamedTuple):
 
 
 class Album:
-    def __init__(self, dungeon: Dungeon) -> None:
+    def __init__(self, dungeon: Dungeon, tails: frozenset[bytes]) -> None:
         self._dungeon = dungeon
+        self._tails = tails
         self._pictures: list[Picture] = []
         self._rows: Numbering[bytes] = Numbering()
         self._screens: Numbering[tuple[int, ...]] = Numbering()
@@ -49,12 +49,10 @@ class Album:
 
     def add(self, state: State) -> int:
         """Returns the moment's number."""
-        screen = terminal_of(state.snapshot)
-        assert screen is not None
-        characters, colors, (row, column) = screen
+        characters, colors, (row, column) = retouched(state, self._tails)
         rows = tuple(
-            self._rows[characters[at : at + _COLUMNS] + colors[at : at + _COLUMNS]]
-            for at in range(0, len(characters), _COLUMNS)
+            self._rows[characters[at : at + COLUMNS] + colors[at : at + COLUMNS]]
+            for at in range(0, len(characters), COLUMNS)
         )
         # A game that has stopped has freed its items, so the last that were seen stand in.
         carried = state.inventory
@@ -65,7 +63,7 @@ class Album:
         self._pictures.append(
             Picture(
                 self._screens[rows],
-                row * _COLUMNS + column,
+                row * COLUMNS + column,
                 self._inventory,
                 self._levels[hero.level],
                 hero.turn,
@@ -80,7 +78,7 @@ class Album:
 
     def data(self) -> dict[str, Any]:
         rows = (
-            row[:_COLUMNS].translate(_PRINTABLE) + row[_COLUMNS:].translate(_COLOR_CODES)
+            row[:COLUMNS].translate(_PRINTABLE) + row[COLUMNS:].translate(_COLOR_CODES)
             for row in self._rows
         )
         return {

@@ -24,9 +24,9 @@ class Film(NamedTuple):
     end: State
 
 
-def film_of(run: Run) -> Film:
+def film_of(run: Run, tails: frozenset[bytes]) -> Film:
     start = State(timeline.begin(run, drawn=True))
-    album, log, watch = Album(start.dungeon), MessageLog(), MilestoneWatch(run, start)
+    album, log, watch = Album(start.dungeon, tails), MessageLog(), MilestoneWatch(run, start)
     stride = max(1, -(-len(run.keys) // MOST_FRAMES))
     positions: list[int] = []
     counter = itertools.count()

@@ -11,35 +11,27 @@ from importlib import resources
 from typing import Any
 
 from savescum.engine.color import in_color
-from savescum.engine.views import Outcome
 from savescum.runs.run import FORMAT, Run
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
 from savescum.viewer.film import Film, film_of
 from savescum.viewer.milestones import with_stops_of
 from savescum.viewer.multiverse import node_moments
-from savescum.viewer.wording import hero_name
+from savescum.viewer.old_labels import rewordings
+from savescum.viewer.retouching import tails_in
+from savescum.viewer.wording import deed_of, hero_name
 
 # Joined into one module, so each may use what those before it declare.
 _SCRIPTS = (
-    "common", "screen", "plots", "panels", "player", "timelines", "scene", "map", "inspector",
-    "main",
+    "common", "screen", "plots", "panels", "address", "player", "timelines", "scene", "map",
+    "inspector", "main",
 )  # fmt: skip
-_VERBS = {
-    Outcome.PLAYING: "sets out",
-    Outcome.ASCENDED: "ascends",
-    Outcome.DIED: "dies",
-    Outcome.QUIT: "gives up",
-    Outcome.PANICKED: "makes NetHack panic",
-    Outcome.CRASHED: "crashes NetHack",
-    Outcome.HUNG: "hangs NetHack",
-}
 
 
 def page_of(run: Run, tree: Tree | None = None) -> bytes:
     """The same run and tree always give the same page."""
     shown = in_color(run)
-    film = film_of(shown)
+    film = film_of(shown, tails_in([run.keys, *(tree.keys if tree else ())]))
     data = {
         "run": _run_data(run, film),
         "marks": with_stops_of(tree, run, film.marks) if tree else film.marks,
@@ -53,7 +45,7 @@ def page_of(run: Run, tree: Tree | None = None) -> bytes:
     template = string.Template(asset("page.html"))
     return template.substitute(
         hero=html.escape(hero_name(run.character)),
-        verb=_VERBS[film.end.outcome],
+        verb=html.escape(deed_of(film.end)),
         outcome=film.end.outcome.value,
         data=base64.b64encode(packed).decode(),
         script=script,
@@ -85,6 +77,7 @@ def _tree_data(tree: Tree, shown: Run, album: Album) -> dict[str, Any]:
     return vars(tree) | {
         "start": tree.start.keys,
         "moment": node_moments(drawn, album),
+        "reworded": list(rewordings(tree.move).items()),
         "along": list(tree.nodes_along(shown).items()),
     }
 

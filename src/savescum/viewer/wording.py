@@ -1,6 +1,6 @@
-"""What the page calls a character, a place and an item."""
+"""What the page calls a character, an ending, a place and an item."""
 
-from savescum.engine.views import Dungeon, Item
+from savescum.engine.views import Dungeon, Item, Outcome, State
 from savescum.engine.views.dungeon import branch_of, floor_of
 from savescum.engine.views.items import BLESSED, CURSED, READY, WIELDED
 
@@ -25,6 +25,14 @@ _SPECIAL_LEVELS = {
     "water": "The Plane of Water", "astral": "The Astral Plane",
 }  # fmt: skip
 _BLESSINGS = {BLESSED: "blessed", CURSED: "cursed"}
+_VERBS = {
+    Outcome.ASCENDED: "ascends",
+    Outcome.DIED: "dies",
+    Outcome.QUIT: "gives up",
+    Outcome.PANICKED: "makes NetHack panic",
+    Outcome.CRASHED: "crashes NetHack",
+    Outcome.HUNG: "hangs NetHack",
+}
 
 
 def hero_name(character: str) -> str:
@@ -32,6 +40,18 @@ def hero_name(character: str) -> str:
     role, race, alignment, gender = character.split("-")
     title = _FEMININE.get(role, _WORDS[role]) if gender == "fem" else _WORDS[role]
     return f"{_WORDS[alignment]} {_WORDS[race]} {title}"
+
+
+def deed_of(end: State) -> str:
+    """How a run ends or, if it is unfinished, how far it has come."""
+    if end.outcome is not Outcome.PLAYING:
+        return _VERBS[end.outcome]
+    place, hero = place_name(end.dungeon, end.hero.level), end.hero
+    if place != end.dungeon.branches[0].name:
+        return f"reaches {place.replace('The ', 'the ')}"
+    if hero.depth > 1:
+        return f"reaches depth {hero.depth}"
+    return f"reaches turn {hero.turn:,}" if hero.turn > 1 else "sets out"
 
 
 def place_name(dungeon: Dungeon, level: int) -> str:

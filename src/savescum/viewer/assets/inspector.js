@@ -14,28 +14,43 @@ class Inspector {
     const keys = timelines.keysTo(node);
     const fate = timelines.fate(node);
     byId("node-title").textContent = `Node ${figure(node)}`;
-    Object.assign(byId("node-fate"), { textContent: fate.text, title: fate.text });
+    byId("node-fate").textContent = fate.text;
     byId("node-fate").style.color = fate.color;
     this.showScreen(node);
     const goal = tree.milestones[tree.passed[node]];
     showFacts(byId("node-facts"), [
-      ["Last move", capitalised(tree.move[node])],
+      ["Last move", timelines.moveTitle(node)],
       ["Heading for", goal === undefined ? "Nothing more: this is the goal" : milestoneTitle(goal)],
       ["Game", `Turn ${figure(tree.turn[node])}, depth ${tree.depth[node]}`],
       ["Keys", `${figure(keys.length)} kept, of ${figure(tree.effort[node])} tried`],
     ]);
     byId("save-node").onclick = () => downloadRun(keys, `node-${node}`);
-    const fork = timelines.latest(node, (step) => timelines.keysOnRun.has(step));
-    byId("watch-node").textContent = fork === node ? "Show in the player" : "Show where it forked";
-    byId("watch-node").onclick = () => {
-      this.player.pause();
-      this.player.seek(frameAt(timelines.keysOnRun.get(fork)));
+    const watch = (wanted) => () => {
+      this.open(wanted);
       byId("game").scrollIntoView({ block: "nearest" });
     };
+    const fork = timelines.forkOf(node);
+    byId("watch-node").onclick = watch(node);
+    Object.assign(byId("watch-fork"), { hidden: fork === node, onclick: watch(fork) });
+  }
+
+  open(node) {
+    const { timelines, player } = this;
+    const fork = timelines.forkOf(node);
+    player.pause();
+    player.seek(frameAt(timelines.keysOnRun.get(fork)));
+    if (fork === node) return;
+    const pictured = timelines.pictured(node);
+    const position = [
+      `Node ${figure(node)}`,
+      timelines.fate(node).text,
+      pictured === node ? `turn ${figure(tree.turn[node])}` : `screen of node ${figure(pictured)}`,
+    ];
+    player.showDetour(node, tree.moment[pictured], timelines.keysTo(node), position.join(" · "));
   }
 
   showScreen(node) {
-    const pictured = this.timelines.latest(node, (step) => tree.moment[step] >= 0);
+    const pictured = this.timelines.pictured(node);
     const note = byId("node-note");
     this.terminal.show(tree.moment[pictured]);
     note.hidden = pictured === node;

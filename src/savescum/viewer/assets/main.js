@@ -19,6 +19,7 @@ function showHeading(timelines) {
   showFacts(byId("totals"), totals.map(worded));
 }
 
+/** Returns a function that opens a node in the player. */
 function openMultiverse(timelines, player) {
   byId("multiverse").hidden = false;
   const map = new MultiverseMap(timelines);
@@ -26,8 +27,15 @@ function openMultiverse(timelines, player) {
   map.onSelect = (node) => inspector.show(node);
   player.onSeek = (keys) => map.followRun(keys);
   showLegend(timelines, map);
-  // A win's last screen is only the list of scores.
+  const open = (node) => {
+    if (!(node >= 0 && node < timelines.count)) return;
+    map.select(node);
+    inspector.open(node);
+  };
+  // A win's last screen has no map.
   map.select(timelines.deadEnds.at(-1) ?? Math.max(0, tree.parent[tree.best]));
+  player.onStepNode = (node, forward) => open(forward ? timelines.heir[node] : tree.parent[node]);
+  return open;
 }
 
 function openPage() {
@@ -35,14 +43,9 @@ function openPage() {
   const timelines = tree && new Timelines();
   const player = new Player();
   showHeading(timelines);
-  if (timelines) openMultiverse(timelines, player);
-  const followAddress = () => {
-    const key = /^#key=(\d+)$/.exec(location.hash)?.[1];
-    if (key) player.seek(frameAt(Number(key)));
-  };
+  const openNode = timelines && openMultiverse(timelines, player);
   player.showPoster();
-  followAddress();
-  addEventListener("hashchange", followAddress);
+  followAddress({ key: (keys) => player.seek(frameAt(keys)), node: openNode });
 }
 
 openPage();

@@ -122,7 +122,8 @@ class MultiverseMap {
     const [x, y] = this.pointOf(node);
     const [width, height] = this.size;
     const where = `turn ${figure(tree.turn[node])}, depth ${tree.depth[node]}`;
-    tip.textContent = `${this.timelines.fate(node).text}\n${tree.move[node]}\n${where}`;
+    const { timelines } = this;
+    tip.textContent = `${timelines.fate(node).text}\n${timelines.moveTitle(node)}\n${where}`;
     tip.style.left = `${MARGIN.left + (x > width / 2 ? x - tip.offsetWidth - 12 : x + 12)}px`;
     tip.style.top = `${y > height / 2 ? y - tip.offsetHeight - 12 : y + 12}px`;
   }
@@ -251,8 +252,8 @@ class MultiverseMap {
       ArrowRight: () => this.select(heir[this.selected]),
       ArrowUp: () => this.cycle(deadEnds, true),
       ArrowDown: () => this.cycle(deadEnds, false),
-      Home: () => this.select(0),
-      End: () => this.select(tree.best),
+      PageDown: () => this.select(0),
+      PageUp: () => this.select(tree.best),
       "+": () => this.zoomAtSelected(2),
       "=": () => this.zoomAtSelected(2),
       "-": () => this.zoomAtSelected(0.5),

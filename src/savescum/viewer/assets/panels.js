@@ -46,15 +46,15 @@ function keyName(key) {
   return KEY_NAMES[key] ?? (code < 32 ? `^${String.fromCharCode(code + 64)}` : key);
 }
 
-function showPanels(frame) {
-  const pressed = run.positions[frame];
-  const latest = [...run.keys.slice(Math.max(0, pressed - KEYS_SHOWN), pressed)];
+/** Only the run has messages, so they are those up to one of its frames. */
+function showPanels(moment, keys, frame) {
+  const latest = [...keys.slice(-KEYS_SHOWN)];
   byId("typed").replaceChildren(...latest.map((key) => element("kbd", "", keyName(key))));
-  byId("place").textContent = album.places[moments.place[frame]];
-  byId("depth").textContent = moments.depth[frame];
-  byId("health").textContent = `${moments.hit_points[frame]} of ${moments.max_hit_points[frame]}`;
+  byId("place").textContent = album.places[moments.place[moment]];
+  byId("depth").textContent = moments.depth[moment];
+  byId("health").textContent = `${moments.hit_points[moment]} of ${moments.max_hit_points[moment]}`;
   byId("experience").textContent =
-    `level ${moments.experience_level[frame]} · ${figure(moments.experience[frame])}`;
-  showInventory(moments.inventory[frame]);
+    `level\xa0${moments.experience_level[moment]}\xa0· ${figure(moments.experience[moment])}`;
+  showInventory(moments.inventory[moment]);
   showMessages(countWhile(run.messages, ([said]) => said <= frame));
 }

@@ -24,7 +24,10 @@ class Player {
   frame = 0;
   animation = null;
   onPoster = false;
+  /** A node off the run that is on show, with `frame` at its fork; else null. */
+  detour = null;
   onSeek = () => {};
+  onStepNode = () => {};
 
   constructor() {
     this.chips = marks.map(([keys, name], index) => {
@@ -43,6 +46,7 @@ class Player {
   /** Like a video, the page opens on a good picture and plays from the start. */
   showPoster() {
     this.seek(posterFrame());
+    keepAddress();
     this.onPoster = this.frame > 0;
     this.labelButton();
   }
@@ -52,8 +56,8 @@ class Player {
     const [pressed, length] = [frame, lastFrame].map((at) => figure(run.positions[at]));
     const position = `Key ${pressed} of ${length} · turn ${figure(moments.turn[frame])}`;
     this.onPoster = false;
-    this.terminal.show(frame);
-    byId("position").textContent = position;
+    this.detour = null;
+    this.show(frame, run.keys.slice(0, run.positions[frame]), position);
     byId("scrubber").value = frame;
     byId("scrubber").setAttribute("aria-valuetext", position);
     byId("playhead").style.left = `${(100 * frame) / (lastFrame || 1)}%`;
@@ -63,8 +67,24 @@ class Player {
       chip.setAttribute("aria-current", index === passed - 1);
     });
     this.labelButton();
-    showPanels(frame);
     this.onSeek(run.positions[frame]);
+    writeAddress("key", run.positions[frame]);
+  }
+
+  /** Until the next seek, show a node of a timeline that left the run at the present frame. */
+  showDetour(node, moment, keys, position) {
+    this.detour = node;
+    this.show(moment, keys, position);
+    writeAddress("node", node);
+  }
+
+  show(moment, keys, position) {
+    const label = this.detour === null ? `key-${keys.length}` : `node-${this.detour}`;
+    document.body.classList.toggle("detour", this.detour !== null);
+    this.terminal.show(moment);
+    showPanels(moment, keys, this.frame);
+    byId("position").textContent = position;
+    byId("save-run").onclick = () => downloadRun(keys, label);
   }
 
   /** Move so many places along a rising list of frames. */
@@ -77,7 +97,8 @@ class Player {
 
   step(frames) {
     this.pause();
-    this.seek(this.frame + frames);
+    if (this.detour === null) this.seek(this.frame + frames);
+    else this.onStepNode(this.detour, frames > 0);
   }
 
   stepEvent(events) {
@@ -91,7 +112,7 @@ class Player {
   }
 
   play() {
-    if (this.onPoster || this.frame === lastFrame) this.seek(0);
+    this.seek(this.onPoster || this.frame === lastFrame ? 0 : this.frame);
     let [before, owed] = [null, 0];
     const tick = (now) => {
       owed += Math.min((now - (before ?? now)) / 1000, LONGEST_TICK_SECONDS) * byId("speed").value;
@@ -125,10 +146,6 @@ class Player {
       forward: () => this.step(1),
       "previous-mark": () => this.hop(this.markFrames, -1),
       "next-mark": () => this.hop(this.markFrames, 1),
-      "save-run": () => {
-        const pressed = run.positions[this.frame];
-        downloadRun(run.keys.slice(0, pressed), `key-${pressed}`);
-      },
     };
     for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
     byId("scrubber").oninput = ({ target }) => this.seek(Number(target.value));
@@ -141,10 +158,6 @@ class Player {
     plots.onpointermove = (event) => {
       if (plots.hasPointerCapture(event.pointerId)) scrub(event);
     };
-    // A clicked button gives up the focus, or Space would press it again instead of playing.
-    addEventListener("click", ({ detail, target }) => {
-      if (detail) target.closest("button")?.blur();
-    });
   }
 
   bindKeyboard() {
@@ -168,13 +181,20 @@ class Player {
       s: () => byId("skip").click(),
       S: () => byId("skip").click(),
     };
+    // Space presses a control that was reached with Tab, but not one that was last clicked.
+    let clicked = false;
+    addEventListener("pointerdown", () => (clicked = true));
     addEventListener("keydown", (event) => {
+      if (event.key === "Tab") clicked = false;
       // Some layouts type brackets with AltGr, which Windows reports as Ctrl and Alt.
       const held = event.ctrlKey || event.metaKey || event.altKey;
       const shortcut = held && !event.getModifierState("AltGraph");
-      const pressesControl = event.key === " " && event.target.matches("button, select, #skip");
+      const onControl = event.target.matches("button, select, #skip");
+      const pressesControl = event.key === " " && onControl && !clicked;
       if (event.defaultPrevented || shortcut || pressesControl || !actions[event.key]) return;
       event.preventDefault();
+      // In Firefox a control that has the focus takes the key all the same.
+      if (onControl && clicked) event.target.blur();
       actions[event.key]();
     });
   }

@@ -49,7 +49,7 @@ function posterFrame() {
     const cursorRow = album.rows[rowsOf(frame)[Math.floor(cursor / COLUMNS)]];
     if (cursor < COLUMNS || cursorRow?.[cursor % COLUMNS] !== "@") continue;
     const [message, ...below] = rowsOf(frame).slice(0, 3).map((number) => album.rows[number]);
-    // A typed line that wraps leaves its tail on the map.
+    // A line that wraps lies over the map.
     if (message[0] === " " || below.some((row) => /^ ?[a-z]/.test(row))) continue;
     const looks = new Set();
     for (const row of mapRowsOf(frame).map((number) => album.rows[number])) {

@@ -13,6 +13,7 @@ class Timelines {
   effortSpan = greatest(tree.effort) - this.firstEffort || 1;
   deadEnds = [...tree.dead_end.keys()].filter((node) => tree.dead_end[node] !== null);
   keysOnRun = new Map(tree.along);
+  reworded = new Map(tree.reworded);
 
   constructor() {
     for (const node of this.bestLine) this.onBestLine[node] = 1;
@@ -84,6 +85,20 @@ class Timelines {
   latest(node, test) {
     while (node > 0 && !test(node)) node = tree.parent[node];
     return node;
+  }
+
+  /** Where a node's timeline leaves the run. */
+  forkOf(node) {
+    return this.latest(node, (step) => this.keysOnRun.has(step));
+  }
+
+  /** The node whose screen stands for this one. */
+  pictured(node) {
+    return this.latest(node, (step) => tree.moment[step] >= 0);
+  }
+
+  moveTitle(node) {
+    return capitalised(this.reworded.get(tree.move[node]) ?? tree.move[node]);
   }
 
   fate(node) {
