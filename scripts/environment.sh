@@ -22,11 +22,16 @@ is_current() {
     done
 }
 
+# is_supported PYTHON: nle has a wheel for it. pyproject.toml has the same range.
+is_supported() {
+    "$1" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null
+}
+
 find_python() {
-    for python in python3 python3.13 python3.12 python3.11; do
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+    for name in python3 python3.13 python3.12 python3.11; do
+        python=$(command -v "$name") && is_supported "$python" && return
     done
-    die "needs Python 3.11 or later, as python3"
+    die "needs Python 3.11, 3.12 or 3.13 on PATH: nle has no wheel for a later one"
 }
 
 check_machine() {
@@ -40,6 +45,8 @@ check_machine() {
 # Debian's Python cannot put pip in a new environment without one more package, so the
 # system's pip is used from outside where there is one.
 pip_install() {
+    # An nle built from source would play other games.
+    set -- --quiet --disable-pip-version-check --only-binary nle "$@"
     if "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
         "$venv/bin/python" -m pip install "$@"
     else
@@ -53,18 +60,25 @@ create_venv() {
     "$python" -m venv --clear --without-pip "$venv" || die "could not create $venv"
 }
 
+# Point $venv at a new environment in $scratch, a folder that goes when the script ends.
+use_scratch_venv() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    trap 'exit 130' INT TERM
+    venv=$scratch/venv
+    create_venv
+}
+
 # ensure_installed [EXTRA]: install the checkout, editable, unless that is already done.
 ensure_installed() {
     stamp=$venv/installed${1:+-$1}
     is_current "$stamp" && return
     check_machine
     echo "savescum: installing into $venv" >&2
-    if [ ! -x "$venv/bin/python" ] || ! grep -qsF "$venv" "$venv/bin/activate"; then
+    if ! is_supported "$venv/bin/python" || ! grep -qsF "$venv" "$venv/bin/activate"; then
         create_venv
     fi
-    # An nle built from source would play other games.
-    pip_install --quiet --disable-pip-version-check --only-binary nle \
-        --editable "$root${1:+[$1]}" </dev/null >&2 || die "the install failed: see above"
+    pip_install --editable "$root${1:+[$1]}" </dev/null >&2 || die "the install failed: see above"
     echo "$root" >"$venv/installed"
     echo "$root" >"$stamp"
 }
