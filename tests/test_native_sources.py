@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from savescum.ascent.tactics import costs, moves, player
+from savescum.ascent.tactics import costs, moves
+from savescum.engine import retry
 from savescum.engine.probes import Probe
 from savescum.engine.views import state
 from savescum.runs.run import RNG_MODES
@@ -99,8 +100,8 @@ CONSTANTS = {
     "NH_TRAPNUM": max(TrapKind) + 1,
     "IMPASSABLE": costs._NEVER,
     "ANY_QUESTION": moves.reply(b"", b"")[0],
-    "OFF_SCRIPT": player._OFF_SCRIPT,
-    "TOO_PAINFUL": player._TOO_PAINFUL,
+    "OFF_SCRIPT": retry.OFF_SCRIPT,
+    "TOO_PAINFUL": retry.TOO_PAINFUL,
 }
 
 
