@@ -6,7 +6,7 @@ import shlex
 import sys
 
 import pytest
-from agent_games import in_process, new_game  # noqa: F401
+from agent_games import events, in_process, new_game  # noqa: F401
 from games import environment
 from model_server import HANG, completion, serving
 
@@ -76,7 +76,7 @@ def test_one_action_that_takes_turns_is_no_loop(tmp_path):
 def test_the_events_of_finished_games_are_let_go(tmp_path):
     games = [new_game(tmp_path / name, ("keys", "s"), ("end",)) for name in "abc"]
     vitals = Vitals(tmp_path)
-    assert [len(vitals.games[game].latest) for game in games] == [0, 0, 4]
+    assert [len(vitals.games[game].latest) for game in games] == [0, 0, len(events(games[2]))]
 
 
 def test_a_player_that_hangs_is_idle_until_the_budget_is_spent(savescum):

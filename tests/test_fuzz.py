@@ -125,14 +125,14 @@ def test_several_workers_fill_one_page(browser, capsys, tmp_path):
     assert "panic" not in page.locator("#unreached li").all_inner_texts()
 
 
-def news_of(folder, seconds, wrap=lambda executor: executor, **settings):
-    """Up to the first finding."""
+def news_of(folder, seconds, wrap=lambda executor: executor, wanted="", **settings):
+    """Up to the first finding with the wanted words."""
     news = []
     with open_executor(1) as executor, open_store(folder) as store:
         settings = campaign.Settings(1, seconds, **settings)
         for each in filter(None, campaign.Campaign(store, wrap(executor), settings).run()):
             news.append(each)
-            if isinstance(each, Listed):
+            if isinstance(each, Listed) and wanted in each.message:
                 break
     return news
 
@@ -198,7 +198,8 @@ def test_a_lost_task_loses_no_suspect(tmp_path):
 def test_a_lost_task_loses_no_given_run(tmp_path):
     sound = Run(character="val-dwa-law-fem", seed=1, options=DEBUG, keys=ESC)
     given = [sound.replace(keys=ESC + PANIC), *[sound] * 5]
-    lost, listed = news_of(tmp_path, 0.1, LosesItsFirstTask, given=given)
+    # Debug mode is so fragile that the fuzzer may find something else first.
+    lost, *_, listed = news_of(tmp_path, 0.1, LosesItsFirstTask, "Crash test.", given=given)
     assert (lost.reason, listed.message) == ("it died", "Crash test.")
 
 
