@@ -49,6 +49,12 @@ def test_a_plain_run_is_saved_with_only_the_required_fields(path: Path) -> None:
     assert json.loads(path.read_bytes()) == FIELDS
 
 
+def test_a_run_that_format_1_cannot_hold_is_saved_as_format_2(path: Path) -> None:
+    (run := RUN.replace(asked="val-any-any-any")).save(path)
+    assert json.loads(path.read_bytes()) == FIELDS | {"format": 2, "asked": run.asked}
+    assert Run.load(path) == run
+
+
 @settings(deadline=None, max_examples=50)
 @given(
     run=st.builds(
@@ -94,7 +100,7 @@ def test_files_from_any_editor_load(path: Path, text: str) -> None:
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 2, "moves": []}, "format 2 is newer"),
+        ({"format": 3, "moves": []}, "format 3 is newer"),
         ({"format": True}, "format must be 1"),
         ({"seed": -1}, "seed must be"),
         ({"seed": 2**64}, "seed must be"),
@@ -109,8 +115,9 @@ def test_files_from_any_editor_load(path: Path, text: str) -> None:
         ({"keys": [27]}, "keys must be a string"),
         ({"keys": "ab\u0100"}, "key 2 is U+0100"),
         ({"describe": 1}, "describe must be"),
-        ({"asked": "wiz-any-any-any"}, "asked must be val-dwa-law-fem with any or random"),
-        ({"asked": None}, "asked must be"),
+        ({"asked": "val-any-any-any"}, "unknown field 'asked'"),
+        ({"format": 2, "asked": "wiz-any-any-any"}, "must be val-dwa-law-fem with any or random"),
+        ({"format": 2, "asked": None}, "asked must be"),
         ({"options": "time"}, "options must be a list"),
         ({"options": [3]}, "option 3 is not a string"),
         ({"options": ["playmode:explore"]}, "'playmode:explore' is not allowed"),

@@ -54,10 +54,21 @@ def test_a_tree_survives_its_file(tmp_path):
     assert small_tree().run_to(3) == START.replace(keys=ESC + "kkh\xff")
 
 
+@pytest.mark.parametrize(("asked", "version"), [("", 1), ("any-any-any-any", 2)])
+def test_a_tree_has_the_oldest_format_that_holds_its_start(tmp_path, asked, version):
+    tree = small_tree()
+    tree.start = START.replace(asked=asked)
+    tree.save(tmp_path / "tree")
+    stored = json.loads((tmp_path / "tree").read_text())
+    assert (stored["format"], "asked" in stored["start"]) == (version, bool(asked))
+    assert Tree.load(tmp_path / "tree") == tree
+
+
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [
-        ({"format": 2, "novel": 1}, "format 2 is newer"),
+        ({"format": 3, "novel": 1}, "format 3 is newer"),
+        ({"format": 2}, "start: missing field: asked"),
         ({"format": True}, "format must be 1"),
         ({"novel": 1}, "unknown field 'novel'"),
         ({"start": []}, "start: expected `object`, got `array`"),

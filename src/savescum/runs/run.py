@@ -33,7 +33,9 @@ MAX_KEYS = 10_000_000
 MAX_FILE_BYTES = 64 * 2**20
 
 _REQUIRED_FIELDS = ("seed", "clock", "character", "options", "rng", "keys")
-_OPTIONAL_FIELDS = ("describe", "reseed", "asked")
+# By format.
+_OPTIONAL_FIELDS = {1: ("describe", "reseed"), 2: ("describe", "reseed", "asked")}
+FORMATS = tuple(_OPTIONAL_FIELDS)
 # NetHack's options for the four parts of a character.
 FACETS = ("role", "race", "align", "gender")
 UNSAID, RANDOM = "any", "random"
@@ -96,9 +98,23 @@ class Run:
         return [*self.options, *(f"{facet}:{part}" for facet, part in parts if part != UNSAID)]
 
 
+def format_of(run: Run) -> int:
+    """The oldest that can hold it, which the most programs can read."""
+    return 2 if run.asked else FORMAT
+
+
+def field_names(version: int) -> tuple[str, ...]:
+    return *_REQUIRED_FIELDS, *_OPTIONAL_FIELDS[version]
+
+
+def all_fields(run: Run) -> dict[str, Any]:
+    """Every field of the run's format, for a file that has a version of its own."""
+    return {name: getattr(run, name) for name in field_names(format_of(run))}
+
+
 def run_to_json(run: Run) -> dict[str, Any]:
-    names = [*_REQUIRED_FIELDS, *(name for name in _OPTIONAL_FIELDS if getattr(run, name))]
-    return {"format": FORMAT} | {name: getattr(run, name) for name in names}
+    given = {name: it for name, it in all_fields(run).items() if it or name in _REQUIRED_FIELDS}
+    return {"format": format_of(run)} | given
 
 
 def run_from_json(document: object) -> Run:
@@ -200,6 +216,6 @@ def _fields(document: object) -> dict[str, Any]:
     if "format" not in document:
         raise InputError("not a run: the field format is missing")
     # The version comes first, since a newer format may have other fields.
-    check_format(document.pop("format"), FORMAT)
-    check_fields(document, _REQUIRED_FIELDS, _OPTIONAL_FIELDS)
+    version = check_format(document.pop("format"), *FORMATS)
+    check_fields(document, _REQUIRED_FIELDS, _OPTIONAL_FIELDS[version])
     return document

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from savescum.errors import InputError
-from savescum.runs.run import MAX_KEYS, Run
+from savescum.runs.run import FORMATS, MAX_KEYS, Run, all_fields, field_names, format_of
 from savescum.support.checks import (
     as_type,
     check_fields,
@@ -18,7 +18,6 @@ from savescum.support.checks import (
 )
 from savescum.support.files import write_atomically
 
-FORMAT = 1
 MAX_NODES = 1_000_000
 MAX_MILESTONES = 1000
 MAX_FILE_BYTES = 256 * 2**20
@@ -59,11 +58,9 @@ class Tree:
         return tree
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        start = dataclasses.asdict(self.start)
-        if not self.start.asked:
-            del start["asked"]
-        fields = vars(self) | {"start": start}
-        write_atomically(path, json.dumps({"format": FORMAT} | fields).encode())
+        # The formats of a tree differ only in their start, so they have the numbers of a run's.
+        fields = {"format": format_of(self.start)} | vars(self) | {"start": all_fields(self.start)}
+        write_atomically(path, json.dumps(fields).encode())
 
     def line_to(self, node: int) -> list[int]:
         """The nodes from the start to this one."""
@@ -99,13 +96,13 @@ def _fields(document: object) -> dict[str, Any]:
     if not isinstance(document, dict) or "format" not in document:
         raise InputError("not a tree: `savescum ascend --tree FILE` writes one")
     # The version comes first, since a newer format may have other fields.
-    check_format(document.pop("format"), FORMAT)
+    version = check_format(document.pop("format"), *FORMATS)
     if "seed" in document:
         raise InputError("a run, not a tree: `savescum ascend --tree FILE` writes one")
     check_fields(document, ("start", "milestones", "best", *_COLUMNS))
     with errors_in("start"):
         start = as_type(document["start"], dict[str, Any])
-        check_fields(start, [name for name in (*_SETTINGS, "keys") if name != "asked"], ["asked"])
+        check_fields(start, field_names(version))
         return document | {"start": Run(**start)}
 
 

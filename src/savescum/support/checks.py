@@ -63,11 +63,13 @@ def check_fields(
         raise InputError(f"missing field: {', '.join(missing)}")
 
 
-def check_format(version: object, known: int) -> None:
-    if type(version) is not int or version < known:
-        raise InputError(f"format must be {known}, not {version!r:.40}")
-    if version > known:
-        raise InputError(f"format {version!r:.40} is newer than this savescum reads ({known})")
+def check_format(version: object, *known: int) -> int:
+    versions = " or ".join(map(str, known))
+    if type(version) is not int or version < min(known):
+        raise InputError(f"format must be {versions}, not {version!r:.40}")
+    if version > max(known):
+        raise InputError(f"format {version!r:.40} is newer than this savescum reads ({versions})")
+    return version
 
 
 def check_integer(name: str, value: object, lowest: int, highest: int) -> int:

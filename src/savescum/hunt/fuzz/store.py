@@ -15,7 +15,7 @@ from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.rounds import Finding, Harvest
 from savescum.hunt.plain import Standing
-from savescum.runs.run import Run
+from savescum.runs.run import Run, all_fields
 from savescum.support.database import claim_database
 from savescum.support.files import write_atomically
 
@@ -163,7 +163,7 @@ def file_name(fault: Fault) -> str:
 
 
 def _blob(run: Run) -> bytes:
-    return zlib.compress(json.dumps(vars(run)).encode())
+    return zlib.compress(json.dumps(all_fields(run)).encode())
 
 
 def _run(blob: bytes) -> Run:

@@ -11,11 +11,10 @@ from savescum.engine.machine import Machine
 from savescum.engine.probes import Probe, probing, take_draws, take_messages
 from savescum.hunt.trace.changes import Follower
 from savescum.hunt.trace.format import FORMAT, KIND
-from savescum.runs.run import Run
+from savescum.runs.run import Run, all_fields
 from savescum.version import VERSION
 
 _DISPLAY_GENERATOR = "rn2_on_display_rng"
-_SETTINGS = ("seed", "clock", "character", "options", "rng", "describe", "reseed")
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -30,8 +29,7 @@ def write_trace(run: Run, write: Callable[[bytes], object], *, whole: bool = Fal
         step = next(steps)
         if not step:
             # Not sooner: the game may still refuse the run's options.
-            game = {name: getattr(run, name) for name in _SETTINGS}
-            game |= {"asked": run.asked} if run.asked else {}
+            game = {name: value for name, value in all_fields(run).items() if name != "keys"}
             write_line({"format": FORMAT, "kind": KIND, "by": f"savescum {VERSION}", "run": game})
         line = {"step": step} | ({"key": ord(run.keys[step - 1])} if step else {}) | _heard()
         patch = follower.advance(machine.snapshot())
