@@ -130,7 +130,9 @@ def test_a_folder_holds_one_evaluation(savescum):
         assert "is using this folder" in savescum("evaluate", "bot", "--out=out")[2]
     assert "seed 0, not 5" in savescum("evaluate", "bot", "--out=out", "--seed=5")[2]
     write_bot(Path("bot"), "return 1")
-    assert "bot digest" in savescum("evaluate", "bot", "--out=out")[2]
+    complaint = savescum("evaluate", "bot", "--out=out")[2]
+    assert "bot digest" in complaint
+    assert "its files differ, as a built-in bot's may after an upgrade" in complaint
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 import commands
+import msgspec
 import numpy as np
 import pytest
 from bots import write_bot
@@ -18,8 +19,9 @@ from clusters import is_alive, running_cluster, wait_until
 from job_pages import layout_faults, opened
 from playwright.sync_api import expect
 
+from savescum import Run
 from savescum.arena.bots import Bot, BotFile
-from savescum.arena.evolve import drawings, numbers, tuner
+from savescum.arena.evolve import drawings, numbers, report, tuner
 from savescum.arena.evolve.islands import Islands
 from savescum.arena.evolve.ledger import read_ledger
 from savescum.arena.evolve.lineage import Lineage
@@ -260,6 +262,24 @@ def test_a_young_or_stopped_evolution_has_a_page(evolve, browser):
     assert page.inner_text("#lineage tbody").split()[:3] == ["0", "all", "waiting"]
     assert layout_faults(page) == []
     assert "stopped, not running" in evolve("status", "out")[1]
+
+
+def test_every_candidate_plays_by_the_named_table_of_actions(evolve):
+    write_bot(Path("bot"), "return [36, 79, 113][self.step - 1]")
+    options = ["bot", "--mutator=echo >>bot.py", "--candidates=1", "--out=out", *SMALL]
+    assert evolve(*options, "--action-table=2021")[0] == 0
+    runs = list(Path("out/candidates").glob("*/*/runs/*.json"))
+    assert {path.parts[2] for path in runs} == {"0", "1"}
+    assert {Run.load(path).keys[-2:] for path in runs} == {"\x1bx"}
+    assert "the 113 actions" in Path("out/candidates/1/brief.md").read_text()
+    status, _, complaint = evolve(*options)
+    assert (status, "action table 2021, not current" in complaint) == (2, True)
+
+
+def test_a_printed_rating_is_never_below_what_a_rating_can_be(bred):
+    candidate = read_ledger(bred).candidates[0]
+    candidate.full = msgspec.structs.replace(candidate.score, rating=5.0, low=-20.0, high=30.0)
+    assert report.outcome(candidate) == "rated 5.00 (-1.00 to 30.00)"
 
 
 def forge(repository, name, entries, record):

@@ -25,6 +25,9 @@ from savescum.support.files import write_atomically
 
 FORMAT = 1
 RERUN = "rerun"
+# Release 0.1.0 knew one table, and did not record it.
+UNRECORDED_FACTS = {"action_table": "current"}
+_REASONS = {"bot_digest": ": its files differ, as a built-in bot's may after an upgrade"}
 _FIELDS = get_type_hints(Played)
 _SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", Ending: "TEXT"}
 # A seed is text, since it may be past SQLite's integers.
@@ -144,8 +147,7 @@ def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterato
                 with database:
                     database.executemany("INSERT INTO facts VALUES (?, ?)", rows)
             store = Store(folder, database)
-            # Release 0.1.0 knew one table, and did not record it.
-            check_agreement({"action_table": "current"} | store.facts, facts, "evaluation")
+            check_agreement(UNRECORDED_FACTS | store.facts, facts, "evaluation")
         yield store
 
 
@@ -166,7 +168,7 @@ def _is_begun(folder: Path) -> bool:
 
 def check_agreement(recorded: dict[str, Any], wanted: dict[str, Any], work: str) -> None:
     differences = [
-        f"{name.replace('_', ' ')} {recorded[name]}, not {value}"
+        f"{name.replace('_', ' ')} {recorded[name]}, not {value}{_REASONS.get(name, '')}"
         for name, value in wanted.items()
         if recorded[name] != value
     ]

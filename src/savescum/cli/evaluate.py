@@ -129,8 +129,7 @@ def command(
     with open_executor(workers, cluster) as executor:
         if fault := evaluation.why_it_cannot_load(entry.bot, executor, limits):
             raise InputError(f"{source} cannot be loaded: {fault}")
-        if bot.is_starter_kit and action_table is None:
-            say("If this agent was made for the Challenge, it needs --action-table 2021", err=True)
+        advise_on_table(bot, action_table)
         try:
             evaluation.evaluate([entry], executor, _show)
             faults = evaluation.replay(entry.folder, executor)
@@ -150,6 +149,11 @@ def command(
     )
     trusted = result.standing == "verified" if verify else result.standing != "self-reported"
     return status or (0 if trusted else _DOUBTFUL)
+
+
+def advise_on_table(bot: Bot, named: ActionTable | None) -> None:
+    if bot.is_starter_kit and named is None:
+        say("If this agent was made for the Challenge, it needs --action-table 2021", err=True)
 
 
 def say_faults(faults: list[str]) -> None:

@@ -6,13 +6,14 @@ from typing import Any
 
 import click
 
-from savescum.arena.bots import Bot
+from savescum.arena.bots import ActionTable, Bot
 from savescum.arena.evolve.ledger import check_folder, claim_ledger
 from savescum.arena.evolve.lineage import check_git
 from savescum.arena.evolve.records import MOST_ISLANDS, Settings
 from savescum.arena.suites import MOST_GAMES
 from savescum.cli import evolve_actions
 from savescum.cli.duration import duration
+from savescum.cli.evaluate import advise_on_table
 from savescum.cli.evolve_actions import as_in_evaluate, show, working
 from savescum.cli.options import number_option
 from savescum.errors import InputError
@@ -98,6 +99,7 @@ def command(
     final_games: int | None,
     objective: tuple[str, ...],
     python: str | None,
+    action_table: ActionTable | None,
     memory: int,
     workers: int,
     cluster: str | None,
@@ -118,8 +120,9 @@ def command(
     """
     if recipe is not None and mutator is None:
         raise InputError("--recipe needs --mutator: the built-in mutator reads no brief")
-    bot, folder = Bot.load(source, python), Path(out)
-    settings = Settings(objective=",".join(objective), python=bot.python, megabytes=memory, **fixed)
+    bot, folder = Bot.load(source, python, action_table or "current"), Path(out)
+    fixed |= {"python": bot.python, "action_table": bot.action_table}
+    settings = Settings(objective=",".join(objective), megabytes=memory, **fixed)
     check_git()
     check_folder(folder, bot, settings)
     # These load nle and pyribs, which --help and status should not wait for.
@@ -134,6 +137,7 @@ def command(
         executor = stack.enter_context(open_executor(workers, cluster))
         if fault := why_it_cannot_load(bot, executor, settings.limits):
             raise InputError(f"{source} cannot be loaded: {fault}")
+        advise_on_table(bot, action_table)
         breeder.check(bot, executor)
         from savescum.arena.evolve.search import Budget, Search
 
@@ -145,6 +149,6 @@ def command(
 
 
 command.params += as_in_evaluate(
-    "out", "objective", "protocol", "seed", "python", "action_seconds", "game_seconds", "memory",
-    "workers", "cluster", "as_json",
+    "out", "objective", "protocol", "seed", "python", "action_table", "action_seconds",
+    "game_seconds", "memory", "workers", "cluster", "as_json",
 )  # fmt: skip

@@ -16,6 +16,10 @@ USUAL_RECIPE = """\
 Find the commonest cause of death or of wasted time below, and the code that allows it. Make one
 focused change against it. Do not repeat a hypothesis that has failed, and do not fit the change to
 these seeds: the best bots are judged on others."""
+_TABLES = {
+    "current": "`nle.nethack.ACTIONS`",
+    "2021": "the 113 actions of `nle.nethack.ACTIONS` as of nle 0.7.2, not today's",
+}
 _MOST_RECIPE_BYTES = 2**16
 _WORST_GAMES, _LATEST, _BEST = 10, 30, 10
 
@@ -56,7 +60,8 @@ def write_brief(
             f"exit with 0 within {seconds:g} seconds. "
             "Its bot.py must go on defining `make_agent()`, whose "
             "agent has `reset(observation)` and `act(observation)`, which returns an index into "
-            "`nle.nethack.ACTIONS`. Files whose names begin with a dot are not kept."
+            f"{_TABLES[ledger.settings.action_table]}. "
+            "Files whose names begin with a dot are not kept."
         ),
         (
             f"Say what you changed, and why it should help, in {scratch / 'hypothesis.txt'} "

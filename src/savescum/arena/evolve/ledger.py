@@ -14,7 +14,7 @@ import msgspec
 from savescum.arena.bots import EVOLUTION_FILE, Bot
 from savescum.arena.evolve.lineage import Lineage
 from savescum.arena.evolve.records import FORMAT, Candidate, Fate, Settings, Verdict
-from savescum.arena.store import check_agreement, is_taken, naming
+from savescum.arena.store import UNRECORDED_FACTS, check_agreement, is_taken, naming
 from savescum.arena.suites import GAME_VERSION
 from savescum.errors import InputError
 from savescum.support.checks import as_type, check_fields, check_format, errors_in
@@ -41,6 +41,7 @@ class Ledger:
             self.verdicts = self._records("verdicts", Verdict)
         if not self.facts:
             raise InputError("its evolution has not begun")
+        self.facts = UNRECORDED_FACTS | self.facts
         check_agreement(self.facts, {"game_version": GAME_VERSION}, "evolution")
         self.settings = Settings(
             **{each.name: self.facts[each.name] for each in dataclasses.fields(Settings)}
@@ -79,8 +80,8 @@ class Ledger:
         return is_judged and all(each.gain for each in self.verdicts)
 
     def bot(self, candidate: Candidate) -> Bot:
-        files = self.lineage.files(candidate.tree)
-        return Bot(f"candidate {candidate.number}", files, self.settings.python)
+        files, settings = self.lineage.files(candidate.tree), self.settings
+        return Bot(f"candidate {candidate.number}", files, settings.python, settings.action_table)
 
     def place(self, number: int, name: str) -> Path:
         """Where a candidate's evaluation, brief or log is kept."""

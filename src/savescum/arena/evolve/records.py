@@ -7,8 +7,9 @@ from typing import Self
 
 from msgspec import Struct, field
 
+from savescum.arena.bots import ActionTable
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import FAILED, Limits
+from savescum.arena.records import FAILED, FAILURE_POINTS, Limits
 from savescum.arena.results import Result
 from savescum.arena.suites import Suite
 from savescum.support.checks import check_integer
@@ -32,6 +33,7 @@ class Settings:
     seed: int = 0
     islands: int = 3
     python: str | None = None
+    action_table: ActionTable = "current"
     action_seconds: float = Limits.action_seconds
     game_seconds: float = Limits.game_seconds
     megabytes: int = Limits.megabytes
@@ -103,7 +105,7 @@ class Score(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def estimate(self) -> Estimate:
-        return Estimate(self.rating, self.low, self.high)
+        return Estimate(self.rating, self.low, self.high).within(FAILURE_POINTS)
 
 
 class Fate(enum.StrEnum):
