@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 from agent_games import BINARY, needs_binary
+from bots import write_bot
 from clusters import wait_until
 from games import SAMPLES, TESTS, environment, run_python
 
 from savescum import Run
+from savescum.harness.scenarios.scenario import SHIPPED
 from savescum.verify import verify
 
 WIN = TESTS.parent / "examples/wins/roles/val.json"
@@ -103,6 +105,25 @@ def test_a_run_that_cannot_be_saved_leaves_no_empty_file(scratch, tmp_path):
 def test_agent_names_what_it_could_not_write():
     result = savescum("agent", "--seed=1", "--out=games", most_bytes=8192)
     assert result == (1, "", f"savescum: {no_room('memory')}\n")
+
+
+def test_a_scenario_neither_passes_nor_fails_without_room():
+    result = savescum("scenarios", SHIPPED / "guard-tin.json", most_bytes=8192)
+    assert result == (1, "", f"savescum: {no_room('memory')}\n")
+
+
+@pytest.mark.parametrize(
+    "command", ["evaluate scripted --games=1", "evolve scripted --mutator=true", "fuzz"]
+)
+def test_a_folder_of_results_with_no_room_is_not_bad_input(command):
+    result = savescum(*command.split(), "--workers=1", "--out=out", most_bytes=8192)
+    assert result == (1, "", "savescum: out: disk I/O error\n")
+
+
+def test_a_bot_with_no_room_for_its_copy_is_not_a_bad_bot():
+    (write_bot(Path("bot"), "return 0") / "weights").write_bytes(bytes(10**5))
+    status, _, errors = savescum("evaluate", "bot", "--workers=1", "--out=out", most_bytes=8192)
+    assert (status, "cannot be loaded" in errors, "File too large" in errors) == (1, False, True)
 
 
 def limited_late(most_bytes, *arguments):

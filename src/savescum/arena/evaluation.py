@@ -15,7 +15,7 @@ from savescum.arena.records import Ending, Limits, Played
 from savescum.arena.results import Result
 from savescum.arena.store import RERUN, Store, claim_store, open_store
 from savescum.arena.suites import PROTOCOLS, Suite
-from savescum.errors import InputError
+from savescum.errors import InputError, SavescumError
 from savescum.runs.run import Run
 from savescum.support.executor import Executor, run_all
 
@@ -69,7 +69,10 @@ def _lost(match: games.Match, failure: str) -> Played:
 def why_it_cannot_load(bot: Bot, executor: Executor, limits: Limits) -> str | None:
     """Imports the bot on one worker, without making an agent."""
     (done,) = run_all(executor, games.try_loading, [(bot, limits)])
-    return done.failure or done.result
+    if done.failure:
+        raise SavescumError(f"a worker failed while trying the bot: {done.failure}")
+    fault: str | None = done.result
+    return fault
 
 
 def rerun_of(entry: Entry) -> Entry:

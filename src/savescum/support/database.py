@@ -10,8 +10,10 @@ from pathlib import Path
 
 from savescum.errors import InputError, SavescumError
 from savescum.support.checks import check_format
+from savescum.support.scratch import is_lack_of_room
 
 _LOCK_POLL_SECONDS = 0.02
+_FAULTS_OF_THE_DISK = ("SQLITE_FULL", "SQLITE_IOERR")
 
 
 @contextlib.contextmanager
@@ -62,7 +64,7 @@ def _lock(descriptor: int, deadline: float) -> None:
 
 @contextlib.contextmanager
 def blaming(folder: Path) -> Iterator[None]:
-    """Whatever goes wrong inside is an InputError that names the folder."""
+    """Whatever goes wrong inside names the folder, and is an InputError unless the disk failed."""
     try:
         yield
     except BlockingIOError:
@@ -70,6 +72,8 @@ def blaming(folder: Path) -> Iterator[None]:
     except FileExistsError:
         raise InputError(f"{folder}: not a folder") from None
     except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}") from None
+        kind = SavescumError if is_lack_of_room(error.errno) else InputError
+        raise kind(f"{folder}: {error.strerror}") from None
     except (InputError, sqlite3.Error) as error:
-        raise InputError(f"{folder}: {error}") from None
+        is_the_disks = getattr(error, "sqlite_errorname", "").startswith(_FAULTS_OF_THE_DISK)
+        raise (SavescumError if is_the_disks else InputError)(f"{folder}: {error}") from None

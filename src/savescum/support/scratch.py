@@ -5,6 +5,7 @@ those that are not locked.
 """
 
 import contextlib
+import errno
 import fcntl
 import functools
 import os
@@ -26,6 +27,10 @@ class ScratchError(SavescumError, OSError):
 
     def __str__(self) -> str:
         return str(self.strerror)
+
+
+def is_lack_of_room(number: int | None) -> bool:
+    return number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def no_scratch(number: int | None, place: object) -> ScratchError:

@@ -15,6 +15,7 @@ from savescum.harness.backends.engine import EngineTerminal
 from savescum.harness.scenarios.facts import Check, Evidence
 from savescum.harness.scenarios.scenario import Scenario, Step
 from savescum.support.checks import errors_in
+from savescum.support.scratch import ScratchError
 
 _MOST_IDLE_INTENTS = 500
 _STILL_PLAYING = Check.parse(f"outcome = {Outcome.PLAYING}")
@@ -68,6 +69,8 @@ def play(scenario: Scenario, skill_files: Sequence[str] = ()) -> list[Failure]:
         for number, step in enumerate(scenario.steps, 1):
             try:
                 faults = _judge(step, pilot, terminal)
+            except ScratchError:
+                raise
             except Exception as error:
                 faults = [(None, f"crashed: {type(error).__name__}: {error}")]
             if faults:

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from savescum.errors import SavescumError
-from savescum.runs.check.room import check_room, is_lack_of_room
+from savescum.runs.check.room import check_room
 from savescum.support import replays
-from savescum.support.scratch import ScratchFolder, no_scratch
+from savescum.support.scratch import ScratchFolder, is_lack_of_room, no_scratch
 
 _FOLDER = Path(__file__).absolute().parent
 _PRELOAD = "_outside.abi3.so"
