@@ -1,5 +1,6 @@
-"""Which Python the scripts pick. `scripts/test-wheel` and `scripts/test-lowest` test the rest."""
+"""Which Pythons will do. `scripts/test-wheel` and `scripts/test-lowest` test the rest."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from games import environment
 from packaging.specifiers import SpecifierSet
 
 ROOT = Path(__file__).absolute().parent.parent
@@ -62,3 +64,15 @@ def test_an_environment_is_made_again_only_if_its_python_is_too_new(checkout, mi
     put_python(checkout, ".venv/bin/python", minor)
     (checkout / ".venv/bin/activate").write_text(f"VIRTUAL_ENV={checkout}/.venv")
     assert start(checkout)[1] == makers
+
+
+def test_a_python_without_memfd_create_plays_a_bot(tmp_path):
+    """conda-forge's 3.13 is one. The hook reaches the worker and the bot too."""
+    (tmp_path / "sitecustomize.py").write_text("import os\nvars(os).pop('memfd_create', None)\n")
+    variables = environment()
+    variables["PYTHONPATH"] += f":{tmp_path}"
+    arguments = "evaluate scripted --protocol=screen --games=1 --workers=1 --out=out --json"
+    command = [sys.executable, "-m", "savescum", *arguments.split()]
+    done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["failed"] == 0

@@ -24,6 +24,7 @@ from savescum.arena.records import BOT_FAILURES, Ending, Limits
 from savescum.arena.table import ACTION_TABLES, KEYS
 from savescum.env.observations import Array
 from savescum.support import children
+from savescum.support.memory_files import create_memory_file
 
 _LEAST_SECONDS_TO_START = 120
 _SECONDS_TO_CLOSE = 5
@@ -191,7 +192,7 @@ def start_bot(
         output, their_output = os.pipe()
         stack.enter_context(link)
         stack.callback(os.close, output)
-        shared = stack.enter_context(io.FileIO(os.memfd_create("observation"), "r+"))
+        shared = stack.enter_context(io.FileIO(create_memory_file("observation"), "r+"))
         shared.truncate(sum(each.nbytes for each in (example or {}).values()) or 1)
         memory = stack.enter_context(mmap.mmap(shared.fileno(), 0))
         with their_link, io.FileIO(their_output, "w"):

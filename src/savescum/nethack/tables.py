@@ -12,6 +12,7 @@ from ctypes import c_byte, c_char, c_char_p, c_short, c_ubyte, c_uint, c_ulong, 
 from typing import Any
 
 from savescum.nethack.installed import game_library
+from savescum.support.memory_files import create_memory_file
 from savescum.support.scratch import writing_scratch
 
 
@@ -62,7 +63,7 @@ def table(name: str, row: type[ctypes.Structure]) -> Any:
 def _library() -> ctypes.CDLL:
     # Loading the file itself would give the copy that the engine plays in, with its shuffled items.
     # The descriptor stays open, so that no later library is taken for this one by its name.
-    copy = f"/proc/{os.getpid()}/fd/{os.memfd_create('libnethack.so')}"
+    copy = f"/proc/{os.getpid()}/fd/{create_memory_file('libnethack.so')}"
     library = game_library()
     with writing_scratch("memory"):
         shutil.copyfile(library, copy)
