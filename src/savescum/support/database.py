@@ -28,7 +28,8 @@ def claim_database(
         with blaming(folder):
             if not (folder / name).exists() and any(folder.iterdir()):
                 raise InputError("holds other files: give an empty or new folder")
-            database = stack.enter_context(contextlib.closing(sqlite3.connect(folder / name, 60)))
+            database = sqlite3.connect(folder / name, timeout=60)
+            stack.callback(database.close)
             if not database.execute("SELECT * FROM sqlite_master").fetchone():
                 statements = ("BEGIN", f"PRAGMA user_version = {version}", *schema, "COMMIT")
                 database.executescript(";".join(statements))

@@ -129,7 +129,7 @@ def read_ledger(folder: Path) -> Ledger:
     with naming(folder, EVOLUTION_FILE):
         if not (folder / EVOLUTION_FILE).is_file() or not (folder / EVOLUTION_FILE).stat().st_size:
             raise InputError("not a folder that savescum evolve wrote")
-        with contextlib.closing(sqlite3.connect(folder / EVOLUTION_FILE, 60)) as database:
+        with contextlib.closing(sqlite3.connect(folder / EVOLUTION_FILE, timeout=60)) as database:
             return Ledger(folder, database)
 
 
