@@ -208,6 +208,11 @@ def test_every_dead_end_has_its_cause_screen_and_run(visit, win):
     assert position(page) == len(win.run.keys)
 
 
+def test_a_run_of_format_2_is_downloaded_as_that(visit):
+    run = Run(seed=1, character="val-dwa-law-fem", asked="val-dwa-any-any", keys=ESC)
+    assert downloaded(visit(page_of(run), "#key=1"), "#save-run") == run
+
+
 def test_an_abandoned_node_opens_in_the_player(visit, win):
     page, tree = visit(win.html), win.tree
     node = selected(page)

@@ -23,7 +23,6 @@ from savescum.support.files import write_atomically
 RngMode = Literal["stock", "tempered", "sealed"]
 RNG_MODES: tuple[RngMode, ...] = get_args(RngMode)
 
-FORMAT = 1
 # Noon UTC on a day with no full moon, new moon or Friday the 13th.
 DEFAULT_CLOCK = 1700568000
 MAX_SEED = 2**64 - 1
@@ -100,7 +99,7 @@ class Run:
 
 def format_of(run: Run) -> int:
     """The oldest that can hold it, which the most programs can read."""
-    return 2 if run.asked else FORMAT
+    return 2 if run.asked else 1
 
 
 def field_names(version: int) -> tuple[str, ...]:

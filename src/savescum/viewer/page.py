@@ -11,7 +11,7 @@ from importlib import resources
 from typing import Any
 
 from savescum.engine.color import in_color
-from savescum.runs.run import FORMAT, Run
+from savescum.runs.run import Run, format_of
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
 from savescum.viewer.film import Film, film_of
@@ -57,7 +57,7 @@ def page_of(run: Run, tree: Tree | None = None) -> bytes:
 
 def _run_data(run: Run, film: Film) -> dict[str, Any]:
     return {
-        "format": FORMAT,
+        "format": format_of(run),
         # As text, since JavaScript would round a 64-bit number.
         "seed": str(run.seed),
         "reseed": [(index, str(value)) for index, value in run.reseed],
