@@ -37,6 +37,7 @@ code 2. In every command:
 """
 GUIDES = {
     "ascend.md": ("ascend",),
+    "terminal.md": ("terminal",),
     "run-format.md#the-verdict": ("verify",),
     "benchmark.md#measure-it-yourself": ("bench",),
     "ascend.md#watch-it-in-the-terminal": ("replay",),

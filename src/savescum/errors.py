@@ -7,3 +7,7 @@ class SavescumError(Exception):
 
 class InputError(SavescumError, ValueError):
     """A run file, character, option or argument that cannot be used."""
+
+
+class TerminalError(SavescumError):
+    """Another program's terminal has died, stalled, refused or sent nonsense."""

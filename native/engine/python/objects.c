@@ -5,6 +5,7 @@
 #include "instance/running.h"
 #include "play/play.h"
 #include "python/records.h"
+#include "python/views.h"
 
 /* For one call of Machine.type. */
 #define MOST_KEYS_TYPED 16384
@@ -208,6 +209,12 @@ static PyObject *machine_describe(Machine *self, PyObject *array)
                 : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
 }
 
+static PyObject *machine_screen(Machine *self, PyObject *rows)
+{
+    long count = PyLong_AsLong(rows);
+    return PyErr_Occurred() ? NULL : view_frame(resume(self), count);
+}
+
 static PyObject *machine_snapshot(Machine *self, PyObject *unused)
 {
     (void)unused;
@@ -235,6 +242,7 @@ static PyMethodDef machine_methods[] = {
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
     {"observe", (PyCFunction)machine_observe, METH_O, NULL},
     {"describe", (PyCFunction)machine_describe, METH_O, NULL},
+    {"screen", (PyCFunction)machine_screen, METH_O, NULL},
     {"snapshot", (PyCFunction)machine_snapshot, METH_NOARGS, NULL},
     {"restore", (PyCFunction)machine_restore, METH_O, NULL},
     {0},

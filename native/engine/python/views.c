@@ -17,7 +17,8 @@ PyObject *view_status(struct instance *game)
                          text(game->nh.toplines), game->world.pressed, game->world.mode);
 }
 
-PyObject *view_screen(struct instance *game)
+/* `format` may leave out the last value: whether the game has stopped. */
+static PyObject *top_of_screen(struct instance *game, int rows, const char *format)
 {
     const struct library *nh = &game->nh;
     if (!game->world.drawn)
@@ -25,15 +26,28 @@ PyObject *view_screen(struct instance *game)
     char characters[SCREEN_ROWS][SCREEN_COLUMNS], colours[SCREEN_ROWS][SCREEN_COLUMNS];
     void *terminal = nle_vterminal(*nh->current_nle_ctx);
     char **lines = (char **)tmt_screen_lines(nh->tmt_screen(terminal));
-    for (int row = 0; row < SCREEN_ROWS; row++)
+    for (int row = 0; row < rows; row++)
         for (int column = 0; column < SCREEN_COLUMNS; column++) {
             char *cell = (char *)tmt_line_chars(lines[row]) + column * TMT_CHAR_SIZE;
             characters[row][column] = tmt_char_c(cell);
             colours[row][column] = nh->vt_char_color_extract(cell);
         }
     size_t *cursor = nh->tmt_cursor(terminal);
-    return Py_BuildValue("y#y#(nn)", characters, sizeof characters, colours, sizeof colours,
-                         cursor[0], cursor[1]);
+    Py_ssize_t size = rows * SCREEN_COLUMNS;
+    return Py_BuildValue(format, characters, size, colours, size, cursor[0], cursor[1],
+                         game->world.outcome == PLAYING ? Py_False : Py_True);
+}
+
+PyObject *view_screen(struct instance *game)
+{
+    return top_of_screen(game, SCREEN_ROWS, "y#y#(nn)");
+}
+
+PyObject *view_frame(struct instance *game, long rows)
+{
+    if (rows < 0 || rows > SCREEN_ROWS)
+        return PyErr_Format(PyExc_ValueError, "the screen has %d rows", SCREEN_ROWS);
+    return top_of_screen(game, rows, "y#y#(nn)O");
 }
 
 PyObject *view_hero(struct instance *game)

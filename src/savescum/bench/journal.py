@@ -136,7 +136,7 @@ def _agreed_settings(header: dict[str, Any], settings: Settings, left_open: list
             f"the journal has format {header['savescum_bench']}, newer than {FORMAT}: "
             "upgrade savescum"
         )
-    recorded = header["settings"]
+    recorded = {"sight": Settings.sight} | header["settings"]  # older journals name none
     settings = dataclasses.replace(settings, **{name: recorded[name] for name in left_open})
     differences = [
         f"{name.replace('_', ' ')} {json.dumps(recorded[name])}, not {json.dumps(value)}"

@@ -28,6 +28,7 @@ class Settings:
     jobs: int
     yardstick_steps: int
     version: str
+    sight: str = "memory"
 
     def cases(self) -> list[Case]:
         """Seed by seed, so that a machine's drift hits every role and mode alike."""

@@ -113,6 +113,7 @@ def _arguments(case: Case, settings: Settings, run_file: Path) -> list[str]:
         ("time-limit", settings.time_limit),
         ("workers", settings.workers),
         ("clock", settings.clock),
+        ("sight", settings.sight),
         *(("conduct", name) for name in settings.conducts),
         *(("without", name) for name in settings.without),
     ]

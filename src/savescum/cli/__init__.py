@@ -17,7 +17,7 @@ from savescum.support.text import printable
 from savescum.version import VERSION
 
 _JOBS = {
-    "Win the game": ("ascend", "verify", "bench"),
+    "Win the game": ("ascend", "verify", "bench", "terminal"),
     "Watch, play and export runs": ("replay", "view", "play", "export"),
     "Hunt bugs": ("fuzz", "diagnose", "shrink", "trace", "diff", "odds"),
     "Let agents play fairly": ("game", "mcp", "watch", "agent", "supervise", "audit", "scenarios"),

@@ -1,30 +1,32 @@
 """`savescum ascend`: search for a win, check it in plain nle, and save it."""
 
+import contextlib
 import gc
 import json
 import os
 import signal
 import sys
 import time
-from typing import Any
 
 import click
 
 from savescum.ascent.route import start
-from savescum.ascent.route.ascent import Report, Task
+from savescum.ascent.route.ascent import Listener, Report, Task, ascend
 from savescum.ascent.route.checked import UncheckedError, checked_ascent
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.ascent.route.destinations import CHOICES, parse_destination, route_to
 from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.plan import MILESTONES
+from savescum.ascent.route.sight import MEMORY, SIGHTS, Sight
+from savescum.ascent.tactics.situation import Situation
 from savescum.cli import destination, origin
+from savescum.cli.ascend_result import result_of, summary
 from savescum.cli.progress import Progress
 from savescum.cli.text import say
 from savescum.errors import InputError, SavescumError
 from savescum.runs.check import Verdict
-from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode
+from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode, Run
 from savescum.search.timelines import PART_NAMES, Parts
-from savescum.support.text import printable
 
 _MOST_WORKERS = 64
 # Several times the keys of a whole win.
@@ -42,6 +44,17 @@ _WIN = MILESTONES[-1]
     metavar="UNIX_TIME",
     help="The time that the game's clock always shows, in UTC. It decides the phase of the "
     f"moon and Friday the 13th.  [default: {DEFAULT_CLOCK}]",
+)
+@click.option(
+    "--sight",
+    type=click.Choice(SIGHTS, case_sensitive=False),
+    help="What the search may read: the game's memory, or only its screen.  [default: memory]",
+)
+@click.option(
+    "--terminal",
+    metavar="COMMAND",
+    help="Play, by the screen, the game that this command serves. It has the seed, and saves the "
+    "run. `savescum terminal` is one.",
 )
 @click.option(
     "--conduct",
@@ -98,6 +111,8 @@ def command(
     seed: int | None,
     rng: RngMode | None,
     clock: int | None,
+    sight: str | None,
+    terminal: str | None,
     conduct: tuple[str, ...],
     until: str,
     kit_file: str | None,
@@ -120,7 +135,14 @@ def command(
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     conducts, until = parse_conducts(conduct), parse_destination(until)
-    run = origin.chosen_run(source, character, seed, rng, clock, conducts)
+    by_screen = sight == "screen" or terminal is not None
+    if terminal is not None:
+        given = {"--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree}
+        _refuse("--terminal", given | {"--sight memory": sight == "memory" or None})
+        _refuse("--terminal", {"--workers": workers > 1 or None})
+    if by_screen:
+        _refuse("--sight screen", {"--kit": kit_file})
+    run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
     if run.reseed and until == _WIN:
         raise InputError(f"{source} has reseed entries, so it can never count as a win")
     if len(run.keys) > MAX_KEYS - _ROOM_FOR_KEYS:
@@ -128,37 +150,73 @@ def command(
             f"{source} has {len(run.keys):,} keys: a run holds at most {MAX_KEYS:,}, "
             f"and the search needs room for {_ROOM_FOR_KEYS:,}"
         )
-    destination.check(out)
+    if terminal is None:
+        destination.check(out)
     if tree is not None:
         destination.check(tree)
         if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
             raise InputError("--tree needs a file of its own")
-    view = start.situation_after(run, conducts, started + time_limit)
-    kit: tuple[Milestone, ...] = ()
-    if kit_file is not None:
-        from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
+    with contextlib.ExitStack() as stack:
+        view, seen_by = _beginning(run, conducts, by_screen, terminal, stack, started + time_limit)
+        kit: tuple[Milestone, ...] = ()
+        if kit_file is not None:
+            from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
 
-        view, kit = kit_at(view, kit_file)
-    route = route_to(until, view.rules.dungeon, kit)
-    task = Task(view, route, Parts(**dict.fromkeys(without, False)), recorded=tree is not None)
+            view, kit = kit_at(view, kit_file)
+        route = route_to(until, view.rules.dungeon, kit)
+        task = Task(view, route, Parts(**dict.fromkeys(without, False)), tree is not None, seen_by)
+        progress = Progress(route.names, quiet=as_json)
+        progress.say(
+            f"{run.character}, {'a secret seed' if terminal else f'seed {run.seed}'}, {run.rng}"
+        )
+        stop = _Stop(started + time_limit)
+        if terminal is None:
+            report, verdict, path = _checked_and_saved(task, workers, stop, progress, out)
+        else:
+            report, verdict, path = ascend(task, 0, stop, Listener(progress.passed)), None, None
+    if tree and report.tree:
+        report.tree.save(tree)
+    result = result_of(report, verdict, until, path, time.perf_counter() - started, stop.cause)
+    if as_json:
+        say(json.dumps(result))
+    else:
+        progress.say(summary(result))
+    sys.exit(0 if result["reached"] else 1)
 
-    progress = Progress(route.names, quiet=as_json)
-    progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
-    stop = _Stop(started + time_limit)
+
+def _refuse(option: str, others: dict[str, object]) -> None:
+    if given := [name for name, value in others.items() if value is not None]:
+        raise InputError(f"{option} cannot be used with {given[0]}")
+
+
+def _beginning(
+    run: Run,
+    conducts: frozenset[str],
+    by_screen: bool,
+    terminal: str | None,
+    stack: contextlib.ExitStack,
+    deadline: float,
+) -> tuple[Situation, Sight]:
+    if not by_screen:
+        return start.situation_after(run, conducts, deadline), MEMORY
+    # Imported late, so that a search by memory does not pay for them.
+    from savescum.ascent.route import screen_start
+    from savescum.terminal.client import RemoteTerminal
+
+    if terminal is None:
+        return screen_start.in_the_engine(run, conducts, deadline)
+    return screen_start.at_a_terminal(stack.enter_context(RemoteTerminal(terminal)), run, conducts)
+
+
+def _checked_and_saved(
+    task: Task, workers: int, stop: "_Stop", progress: Progress, out: str | None
+) -> tuple[Report, Verdict | None, str | None]:
     try:
         report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
     except UncheckedError as error:
         path = destination.save(error.run, out)
         raise SavescumError(f"{error}. The run is in {path}, unchecked") from None
-    path = destination.save(report.run, out)
-    if tree and report.tree:
-        report.tree.save(tree)
-    result = _result(report, verdict, until, path, time.perf_counter() - started, stop.cause)
-    if as_json:
-        say(json.dumps(result))
-    else:
-        progress.say(_summary(result))
-    sys.exit(0 if result["reached"] else 1)
+    return report, verdict, destination.save(report.run, out)
 
 
 class _Stop:
@@ -178,49 +236,3 @@ class _Stop:
         if self.cause is None and time.perf_counter() > self._deadline:
             self.cause = "out of time"
         return self.cause is not None
-
-
-def _result(
-    report: Report, verdict: Verdict | None, until: str, path: str, seconds: float, stop: str | None
-) -> dict[str, Any]:
-    run, reached = report.run, report.stalled_at is None
-    return {
-        "reached": reached,
-        "ascended": reached and verdict is not None and verdict.ascended,
-        "until": until,
-        "file": path,
-        "character": run.character,
-        "seed": run.seed,
-        "rng": run.rng,
-        "turns": report.turn,
-        "depth": report.depth,
-        "keys": len(run.keys),
-        "keys_tried": report.keys_tried,
-        "conducts": list(verdict.conducts) if verdict else [],
-        "rng_digest": (verdict and verdict.rng_digest) or None,
-        "seconds": round(seconds, 4),
-        "search_seconds": round(report.seconds, 4),
-        "replay_seconds": verdict and round(verdict.seconds, 4),
-        "milestones": [
-            passed._asdict() | {"seconds": round(passed.seconds, 4)} for passed in report.milestones
-        ],
-        "stopped": None if reached else stop or "crashed",
-        "stalled_at": report.stalled_at,
-        "stall": report.stall,
-    }
-
-
-def _summary(result: dict[str, Any]) -> str:
-    saved = printable(result["file"])
-    if not result["reached"]:
-        return (
-            f"{click.style(result['stopped'].capitalize(), fg='red')}: stalled before "
-            f"{result['stalled_at']}, on turn {result['turns']} at depth {result['depth']}; "
-            f"{printable(result['stall'])}.\nThe furthest run is in {saved}"
-        )
-    deed = "Ascended" if result["ascended"] else f"Reached {result['until']}"
-    return (
-        f"{click.style(deed, fg='green', bold=True)} in {result['seconds']:.2f} s: "
-        f"{result['turns']} turns, {result['keys']:,} keys kept of {result['keys_tried']:,} tried, "
-        f"checked in plain nle.\nThe run is in {saved}"
-    )

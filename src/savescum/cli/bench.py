@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from savescum.ascent.route.conducts import parse_conducts
+from savescum.ascent.route.sight import SIGHTS
 from savescum.bench import plot, runner, tables, yardstick
 from savescum.bench.journal import Journal, open_journal
 from savescum.bench.report import Report, summarize
@@ -55,6 +56,12 @@ _MOST_SEEDS, _MOST_PROCESSES = 100_000, 64
 @options.time_limit_option(60, "The time allowed for each seed.")
 @options.number_option(
     "--workers", (1, _MOST_PROCESSES), default=1, help="As for ascend.  [default: 1]"
+)
+@click.option(
+    "--sight",
+    type=click.Choice(SIGHTS, case_sensitive=False),
+    default=SIGHTS[0],
+    help=f"As for ascend.  [default: {SIGHTS[0]}]",
 )
 @click.option("--conduct", multiple=True, metavar="NAME[,NAME...]", help="As for ascend.")
 @click.option(
@@ -104,6 +111,7 @@ def command(
     first_seed: int | None,
     time_limit: float,
     workers: int,
+    sight: str,
     conduct: tuple[str, ...],
     clock: int,
     without: tuple[str, ...],
@@ -134,6 +142,7 @@ def command(
         jobs=jobs or 1,
         yardstick_steps=yardstick_steps,
         version=VERSION,
+        sight=sight,
     )
     if settings.first_seed + settings.seeds - 1 > MAX_SEED:
         raise InputError(f"--first-seed and --seeds go past the last seed, {MAX_SEED}")

@@ -41,11 +41,15 @@ def chosen_run(
     rng: RngMode | None,
     clock: int | None = None,
     conducts: frozenset[str] = frozenset(),
+    *,
+    by_screen: bool = False,
 ) -> Run:
     if source is None:
         seed = int.from_bytes(os.urandom(4)) if seed is None else seed
         named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
-        return start.new_run(named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts)
+        return start.new_run(
+            named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts, by_screen=by_screen
+        )
     run = Run.load(source)
     if character is not None and run.character not in matching_characters(character):
         raise InputError(f"--character contradicts {source}, which has {run.character}")

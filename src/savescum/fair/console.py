@@ -18,13 +18,13 @@ class Console:
 
     def refresh(self) -> None:
         """Read the screen again, in case someone else has typed."""
-        self._type("")
+        self.type("")
 
     def send(self, keys: str) -> list[str]:
         """Type keys, pass every --More--, and return what the game said."""
         if self.belief.display.over or not keys:
             return []
-        self._type(keys)
+        self.type(keys)
         self.turn_pages()
         return list(self.belief.display.said)
 
@@ -32,7 +32,7 @@ class Console:
         for _ in range(_MOST_PAGES):
             if not (display := self.belief.display).has_more_to_show:
                 return
-            self._type(" " if isinstance(display.waiting, More) else REDRAW)
+            self.type(" " if isinstance(display.waiting, More) else REDRAW)
         raise SavescumError(f"the game still shows --More-- after {_MOST_PAGES} pages")
 
     def cancel(self) -> list[str]:
@@ -48,7 +48,7 @@ class Console:
             said += self.send("n" if closing else ESCAPE)
         raise SavescumError("the game does not return to its command prompt")
 
-    def _type(self, keys: str) -> None:
+    def type(self, keys: str) -> None:
         terminal = self._terminal
         if keys:
             terminal.send(keys)

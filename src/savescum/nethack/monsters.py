@@ -62,6 +62,7 @@ class Species:
     resists: tuple[str, ...]
     conveys: tuple[str, ...]
     traits: frozenset[str]
+    alignment: int  # above 0 for lawful, below for chaotic
 
     @functools.cached_property
     def passive(self) -> str | None:
@@ -118,7 +119,7 @@ def _species(row: Any, symbol: str) -> Species:
     return Species(
         row.name.decode(), symbol, row.color, row.level, row.difficulty, row.speed, row.ac,
         row.geno & _FREQUENCY, row.weight, row.nutrition, attacks, resistances(row.resists),
-        resistances(row.conveys), frozenset(traits),
+        resistances(row.conveys), frozenset(traits), row.alignment,
     )  # fmt: skip
 
 

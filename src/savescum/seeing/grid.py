@@ -87,12 +87,17 @@ def rings(start: int, allowed: int, doors: int, gaps: int | None = None) -> Iter
     No diagonal step enters or leaves one of `doors`. With `gaps`, a diagonal step needs one of them
     at its side (hack.c: test_move).
     """
-    ring, doorless = 1 << start, ~doors
+    ring = 1 << start
     allowed &= ~ring
     while ring:
         yield ring
-        ring = (beside(ring) | _slanting(ring & doorless, gaps) & doorless) & allowed
+        ring = neighbours(ring, doors, gaps) & allowed
         allowed ^= ring
+
+
+def neighbours(squares: int, doors: int, gaps: int | None) -> int:
+    """One step away, by the same rules."""
+    return beside(squares) | _slanting(squares & ~doors, gaps) & ~doors
 
 
 def _slanting(squares: int, gaps: int | None) -> int:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from savescum.ascent.route.goals import Route
 from savescum.ascent.route.problem import Expedition, Position
 from savescum.ascent.route.recorder import TreeRecorder
+from savescum.ascent.route.sight import MEMORY, Sight
 from savescum.ascent.tactics.moves import Move
-from savescum.ascent.tactics.reroller import Reroller
 from savescum.ascent.tactics.situation import Situation
-from savescum.engine import timeline
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
 from savescum.search.problem import Value
@@ -48,6 +47,7 @@ class Task(NamedTuple):
     route: Route
     parts: Parts
     recorded: bool = False
+    sight: Sight = MEMORY
 
 
 class Listener(NamedTuple):
@@ -61,11 +61,11 @@ class Listener(NamedTuple):
 def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:
     """The same task and luck always give the same run, unless `should_stop` cuts it short."""
     started = time.perf_counter()
-    reroller = Reroller(luck)
+    reroller = task.sight.reroller(luck)
     names = task.route.names
     expedition = Expedition(task.route, reroller)
     start = expedition.locate(task.start)
-    recorder = TreeRecorder(start, task.route, reroller) if task.recorded else None
+    recorder = TreeRecorder(start, task.route, reroller, task.sight) if task.recorded else None
     search = Search(expedition, start, task.parts, recorder)
     milestones: list[Passed] = []
     passed = start.value[0]
@@ -91,15 +91,16 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         if listener.on_settled and node.moves_made >= settled + 2 * _UNSETTLED_MOVES:
             ancestor = search.ancestor(_UNSETTLED_MOVES)
             settled = ancestor.moves_made
-            listener.on_settled(timeline.run_to(ancestor.state.view.snapshot))
+            listener.on_settled(task.sight.run_to(ancestor.state.view))
         if should_stop():
             break
     furthest = search.furthest
     solved = expedition.solved(furthest.state)
     if recorder:
         recorder.tree.best = furthest.number
+    task.sight.keep(furthest.state.view)
     return Report(
-        run=timeline.run_to(furthest.state.view.snapshot),
+        run=task.sight.run_to(furthest.state.view),
         value=furthest.value,
         turn=furthest.state.view.hero.turn,
         depth=furthest.state.view.hero.depth,

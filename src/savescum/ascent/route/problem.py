@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from savescum.ascent.route.goals import Goal, Route
 from savescum.ascent.tactics.moves import Move, Moves
-from savescum.ascent.tactics.reroller import Reroller
+from savescum.ascent.tactics.reroller import Rerolling
 from savescum.ascent.tactics.situation import Situation
+
+Value = tuple[int, int, int, int]
 
 
 class Position(NamedTuple):
@@ -14,11 +16,11 @@ class Position(NamedTuple):
 
     view: Situation
     goal: Goal | None
-    value: tuple[int, int, int]  # milestones passed, goals met, and effort left, negated
+    value: Value  # milestones passed, goals met, how much is known, and effort left, negated
 
 
 class Expedition:
-    def __init__(self, route: Route, reroller: Reroller) -> None:
+    def __init__(self, route: Route, reroller: Rerolling) -> None:
         self._route = route
         self._reroller = reroller
         # By milestone, move and what it was rejected for.
@@ -30,8 +32,8 @@ class Expedition:
             if not milestone.done(view):
                 for met, goal in enumerate(milestone.goals):
                     if not goal.met(view):
-                        return Position(view, goal, (passed, met, -goal.effort(view)))
-        return Position(view, None, (len(self._route.milestones), 0, 0))
+                        return Position(view, goal, (passed, met, view.learned, -goal.effort(view)))
+        return Position(view, None, (len(self._route.milestones), 0, 0, 0))
 
     def moves(self, state: Position) -> Moves:
         assert state.goal is not None
@@ -49,7 +51,7 @@ class Expedition:
             return None
         return self.locate(after)
 
-    def value(self, state: Position) -> tuple[int, int, int]:
+    def value(self, state: Position) -> Value:
         return state.value
 
     def solved(self, state: Position) -> bool:

@@ -2,20 +2,20 @@
 
 from savescum.ascent.route.goals import Route
 from savescum.ascent.route.problem import Position
+from savescum.ascent.route.sight import Sight
 from savescum.ascent.tactics.moves import Move
-from savescum.ascent.tactics.reroller import Reroller
-from savescum.engine import timeline
+from savescum.ascent.tactics.reroller import Rerolling
 from savescum.runs.tree import Tree
 
 
 class TreeRecorder:
-    def __init__(self, start: Position, route: Route, reroller: Reroller) -> None:
-        self._reroller = reroller
-        self.tree = Tree(timeline.run_to(start.view.snapshot), list(route.names))
+    def __init__(self, start: Position, route: Route, reroller: Rerolling, sight: Sight) -> None:
+        self._reroller, self._sight = reroller, sight
+        self.tree = Tree(sight.run_to(start.view), list(route.names))
         self._append(-1, "", "start", start)
 
     def add(self, parent: int, before: Position, move: Move, after: Position) -> int:
-        keys = timeline.keys_between(before.view.snapshot, after.view.snapshot)
+        keys = self._sight.keys_between(before.view, after.view)
         return self._append(parent, keys, move.why, after)
 
     def mark_dead_end(self, node: int, cause: str) -> None:

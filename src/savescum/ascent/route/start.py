@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import AbstractContextManager
 
 from savescum.ascent.route.conducts import FROM_BIRTH
 from savescum.ascent.tactics.situation import Kinds, Rules, Situation
@@ -23,6 +24,12 @@ _QUICK_OPTIONS = (
     "!tombstone", "runmode:teleport", "paranoid_confirmation:none", "disclose:-i -a -v -g -c -o",
     "color",
 )  # fmt: skip
+# A player who reads the screen wants every message in full, and the turn.
+_SCREEN_OPTIONS = (
+    *(name for name in _QUICK_OPTIONS if name != "!verbose"),
+    "time",
+    "mention_walls",
+)
 # However short the time limit, an ordinary run is replayed, so that the search can report on it.
 _LEAST_REPLAY_SECONDS = 1.0
 
@@ -31,8 +38,18 @@ class OutOfTimeError(SavescumError):
     """The search never began."""
 
 
-def new_run(character: str, seed: int, rng: RngMode, clock: int, conducts: frozenset[str]) -> Run:
-    options = _QUICK_OPTIONS + tuple(name for name in FROM_BIRTH if name in conducts)
+def new_run(
+    character: str,
+    seed: int,
+    rng: RngMode,
+    clock: int,
+    conducts: frozenset[str],
+    *,
+    by_screen: bool = False,
+) -> Run:
+    options = (_SCREEN_OPTIONS if by_screen else _QUICK_OPTIONS) + tuple(
+        name for name in FROM_BIRTH if name in conducts
+    )
     return Run(character=character, seed=seed, rng=rng, clock=clock, options=options)
 
 
@@ -64,8 +81,14 @@ def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
     )
 
 
-def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.inf) -> Situation:
-    """Replay a run and back out of any prompt that it ends in. `deadline` is a `perf_counter`."""
+def check_options(run: Run) -> None:
+    for option in run.options:
+        if problem := obstacle(option):
+            raise InputError(f"cannot play under the option {option}: {problem}")
+
+
+def replaying_until(deadline: float) -> AbstractContextManager[None]:
+    """`deadline` is a `perf_counter`."""
 
     def check_time(pressed: int, keys: int, seconds: float) -> None:
         if seconds >= _LEAST_REPLAY_SECONDS and time.perf_counter() > deadline:
@@ -73,10 +96,13 @@ def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.i
                 f"out of time after replaying {pressed:,} of the run's {keys:,} keys"
             )
 
-    for option in run.options:
-        if problem := obstacle(option):
-            raise InputError(f"cannot play under the option {option}: {problem}")
-    with watched_by(check_time):
+    return watched_by(check_time)
+
+
+def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.inf) -> Situation:
+    """Replay a run and back out of any prompt that it ends in."""
+    check_options(run)
+    with replaying_until(deadline):
         machine = Machine(timeline.replay(run, drawn=False))
     back_out(machine)
     state = State(machine.snapshot())

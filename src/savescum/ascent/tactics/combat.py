@@ -24,6 +24,8 @@ from savescum.engine.views.items import WIELDED
 from savescum.engine.views.squares import around
 
 _LONG_PARALYSIS, _HEAVY_BLOW = 20, 15
+# The game tells of a hit only if the foe lives (uhitm.c: hmon_hitmon).
+_TELLING = rb"^(?!You (hit|miss|smite))"
 
 
 def enemies_beside(view: Situation) -> list[Monster]:
@@ -45,7 +47,7 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     merciful = view.rules.keeps("pacifist")
     if not merciful:
-        yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, about=foe)
+        yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, sign=_TELLING, about=foe)
     wounded = between(Gauge.MONSTER_HIT_POINTS, merciful, foe.hit_points - 1, of=foe.id)
     badly = at_most(Gauge.MONSTER_HIT_POINTS, foe.hit_points - _HEAVY_BLOW, of=foe.id)
     yield Move(Act.WOUND, blow, early=(wounded,), prefer=(badly,), about=foe)

@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Item
 from savescum.engine.views.gauges import Gauge
@@ -21,8 +21,11 @@ def invoke(view: Situation) -> Moves:
     )
     if not (candelabrum and bell and book):
         return
+    yield from view.look(Question.CURSE)
     if candelabrum.enchantment < _CANDLES_NEEDED:
         yield from using(view, supplies.CANDLES, _attach)
+    elif not view.level.vibrating_square:
+        yield from view.look(Question.TRAP)
     elif view.hero.square != view.level.vibrating_square:
         yield from walking.go_to(view, (view.level.vibrating_square,))
     elif not candelabrum.lit:

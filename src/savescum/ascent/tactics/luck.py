@@ -1,5 +1,7 @@
 """How to get different luck. This is the only tactic that knows the RNG mode."""
 
+import random
+
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.situation import Situation
@@ -22,6 +24,9 @@ _SEARCH: Reroll = (b"s", False)
 _BARGAIN = 5
 # A line holds 80 characters (getline.c: hooked_tty_getlin).
 _LINE_LENGTH = 79
+# Where each re-roll takes a turn, counting ever upward would only get the hero killed. Timelines
+# differ instead by pauses: at each return to a position, and now and then besides.
+_DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
 
 
 def can_mime(view: Situation) -> bool:
@@ -55,6 +60,13 @@ def is_good_moment(view: Situation, lucky_draw: int) -> bool:
 
 def costs_turns(reroll: Reroll) -> bool:
     return reroll is _SEARCH
+
+
+def next_roll(roll: int, reroll: Reroll, dice: random.Random) -> int:
+    """Where to carry on, given the first roll not yet used. Below 0, there was no room for more."""
+    if roll < 0 or (costs_turns(reroll) and (roll or dice.random() < _DAWDLING)):
+        return dice.choice(_PAUSES)
+    return roll
 
 
 def reroll_for(view: Situation, move: Move) -> tuple[Reroll, int]:

@@ -87,6 +87,15 @@ def at_most(gauge: Gauge, value: int, of: int = 0) -> Clause:
     return gauge, of, -_UNBOUNDED, value
 
 
+# Questions that luck can bring at any time.
+ASIDES: tuple[Step, ...] = (
+    (PromptKind.LINE, b"Call ", b"\x1b", False),
+    (PromptKind.MENU, b"", b"\x1b", False),
+    answer(b"You have a little trouble", b"y"),
+    answer(b"Are you sure you want to enter", b"y"),
+    answer(b"Do you want", b"n"),
+)
+
 Check = Callable[["Situation"], bool]
 
 
@@ -104,6 +113,7 @@ class Move(NamedTuple):
     curses: int = 0  # cursed gear that it may gain
     allows: int = 0  # troubles that it may bring
     lucky_draw: int = 0  # it can work only if its first draw is a multiple of this
+    sign: bytes = b""  # a pattern that its first message has, unless it has failed
     changes_level: bool = False
     careless: bool = False  # whether it is enough that the hero lives
     asides: tuple[Step, ...] = ()  # questions that may come at any point

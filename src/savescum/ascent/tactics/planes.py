@@ -27,7 +27,7 @@ def effort_to_portal(view: Situation) -> int:
 
 def cross(view: Situation, arrivals: travel.Arrivals) -> Moves:
     """Head for this Plane's portal. Each leads to the floor above."""
-    if view.is_on("water"):
+    if view.is_on("water") and view.traps(TrapKind.MAGIC_PORTAL):
         return _swim(view, arrivals)
     leg = travel.Leg("portal", view.hero.level - 1, view.traps(TrapKind.MAGIC_PORTAL))
     return travel.take(view, leg, arrivals)

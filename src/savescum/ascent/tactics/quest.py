@@ -13,7 +13,7 @@ from savescum.ascent.tactics.moves import (
     direction,
     exactly,
 )
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Item, Monster
 from savescum.engine.views.gauges import Gauge
@@ -57,6 +57,7 @@ def earn_favour(view: Situation) -> Moves:
         script = command(b"z"), choose(wand)
         return Move(Act.MAKE_MONSTER, script, tries=40, check=lambda after: bool(_sinners(after)))
 
+    yield from view.look(Question.RECORD)
     better = at_least(Gauge.RECORD, view.hero.alignment_record + 1)
     for sinner in _sinners(view)[:1]:
         yield from combat.strike(view, sinner.square, sinner, better)

@@ -1,28 +1,26 @@
 """Play a move until it comes off and leaves the hero safe. The loop itself is in C."""
 
 import random
+from typing import Protocol
 
 from savescum.ascent.tactics import luck, safety
-from savescum.ascent.tactics.moves import Move, Step, answer
+from savescum.ascent.tactics.moves import ASIDES, Move
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.retry import OFF_SCRIPT, TOO_PAINFUL, objection_name, retry
 from savescum.engine.views.prompt import PromptKind
 
-# Questions that luck can bring at any time.
-_ASIDES: tuple[Step, ...] = (
-    (PromptKind.LINE, b"Call ", b"\x1b", False),
-    (PromptKind.MENU, b"", b"\x1b", False),
-    answer(b"You have a little trouble", b"y"),
-    answer(b"Are you sure you want to enter", b"y"),
-    answer(b"Do you want", b"n"),
-)
-
 # How many good tries may be passed over for one that also meets the preferences.
 _PICKY_TRIES = 6
 
-# Where each re-roll takes a turn, counting ever upward would only get the hero killed. Timelines
-# differ instead by pauses: at each return to a position, and now and then besides.
-_DAWDLING, _PAUSES = 0.08, (0, 0, 1, 1, 2, 3, 5, 11, 23)
+
+class Rerolling(Protocol):
+    keys_tried: int
+
+    @property
+    def objection(self) -> str:
+        """What was wrong with the last try that failed."""
+
+    def play(self, view: Situation, move: Move) -> Situation | None: ...
 
 
 class Reroller:
@@ -37,7 +35,6 @@ class Reroller:
 
     @property
     def objection(self) -> str:
-        """What was wrong with the last try that failed."""
         return objection_name(self._objection)
 
     def play(self, view: Situation, move: Move) -> Situation | None:
@@ -56,12 +53,10 @@ class Reroller:
             prefer += safety.preferences(before, move)
         # A move that is offered again carries on from the rolls that it has had here.
         key = move.act, move.about
-        roll = view.rolls_used.get(key, first_roll)
-        if roll < 0 or (luck.costs_turns(reroll) and (roll or self._dice.random() < _DAWDLING)):
-            roll = self._dice.choice(_PAUSES)
+        roll = luck.next_roll(view.rolls_used.get(key, first_roll), reroll, self._dice)
         choosy = not luck.costs_turns(reroll)
         health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
-        asides = move.asides + _ASIDES
+        asides = move.asides + ASIDES
         last_try = self.tries + most_tries  # the second half of a move counts too
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = retry(

@@ -20,7 +20,9 @@ def health(view: Situation, *, choosy: bool) -> tuple[int, int, float]:
 
 
 def harmless_troubles(view: Situation) -> int:
-    """The search does not play by the screen, so eyes are needed only for scrolls."""
+    """A search that reads memory needs eyes only for scrolls."""
+    if view.needs_eyes:
+        return Trouble.WOUNDED_LEGS
     done_reading = view.hero.deeds & Deed.INVOKED
     return Trouble.HALLUCINATING | Trouble.WOUNDED_LEGS | (Trouble.BLINDED if done_reading else 0)
 

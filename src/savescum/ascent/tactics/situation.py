@@ -1,9 +1,11 @@
 """What a tactic is shown: one moment of the game, and the rules it is played under."""
 
-from collections.abc import Hashable, Iterable
+import enum
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.source import Source
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.machine import Snapshot
@@ -51,14 +53,35 @@ class Rules(NamedTuple):
         return bool(self.conducts >> CONDUCTS.index(conduct) & 1)
 
 
+class Question(enum.Enum):
+    """What a tactic needs to know, and a player may not."""
+
+    WAY = enum.auto()  # to stairs, or to any place that seems out of reach
+    TRAP = enum.auto()  # where this level's portal or vibrating square is
+    KEEPER = enum.auto()  # whether the one with the treasure is on this level
+    CURSE = enum.auto()  # whether the Book is free of one
+    RECORD = enum.auto()  # the alignment record
+
+
 class Situation(Glance):
     __slots__ = ("can", "rolls_used", "rules")
+
+    needs_eyes = False
 
     def __init__(self, snapshot: Snapshot, rules: Rules) -> None:
         Glance.__init__(self, snapshot)
         self.rules = rules
         self.can = rules.source.abilities(self)
         self.rolls_used: dict[Hashable, int] = {}
+
+    @property
+    def learned(self) -> int:
+        """Rises with what is known, so that the search counts finding out as progress."""
+        return 0
+
+    def look(self, question: Question) -> Iterator[Move]:
+        """Moves that would find out. There are none if the answer is known."""
+        return iter(())
 
     def is_on(self, special_level: str) -> bool:
         return self.hero.level == self.rules.dungeon.special_levels.get(special_level)

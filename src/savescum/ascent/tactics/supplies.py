@@ -81,6 +81,14 @@ WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
 BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")
 CANDLES = Supply("wax candle", ANY, 7)
 
+# For one who sees only the screen.
+MAPPING = Supply("scroll of magic mapping", (BLESSED,), 5)
+CRYSTAL_BALL = Supply("crystal ball")
+HOLY_WATER = Supply("potion of water", (BLESSED,))
+SEE_INVISIBLE = Supply("potion of see invisible")
+STETHOSCOPE = Supply("stethoscope")
+DOOR_DETECTION = Supply("wand of secret door detection", ANY, 7)
+
 BELL = Supply("Bell of Opening", ANY)
 CANDELABRUM = Supply("Candelabrum of Invocation", ANY)
 BOOK = Supply("Book of the Dead", ANY)

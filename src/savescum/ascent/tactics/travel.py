@@ -16,7 +16,7 @@ from savescum.ascent.tactics.moves import (
     exactly,
     line,
 )
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Dungeon, Item, Terrain, TrapKind
 from savescum.engine.views.dungeon import branch_of, floor_of
@@ -200,7 +200,9 @@ def _use_stairs(view: Situation, leg: Leg) -> Moves:
 
 def _enter_trap(view: Situation, leg: Leg) -> Moves:
     way = walking.way_to(view, leg.squares)
-    if way and not way.squares:
+    if not leg.squares:
+        yield from view.look(Question.TRAP)
+    elif way and not way.squares:
         yield from walking.step_aside(view)
     elif way is None or len(way.squares) > 1 or view.gauge(Gauge.OCCUPIED, way.squares[0]):
         yield from walking.go_to(view, leg.squares)

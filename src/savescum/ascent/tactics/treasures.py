@@ -3,7 +3,7 @@
 from savescum.ascent.tactics import combat, costs, gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, answer, at_most, command
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item, Monster, Terrain
@@ -82,6 +82,7 @@ def effort_to_seize(view: Situation, treasure: Supply) -> int:
 
 
 def seize(view: Situation, treasure: Supply) -> Moves:
+    yield from view.look(Question.KEEPER)
     keeper = keeper_of(view, treasure)
     spots = _spots(view, treasure, keeper)
     if spots and view.hero.square not in spots:

@@ -18,7 +18,7 @@ from savescum.ascent.tactics.moves import (
     exactly,
     heading,
 )
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Monster, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
@@ -56,6 +56,8 @@ def can_teleport(view: Situation) -> bool:
 
 
 def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
+    if not any(goals):
+        yield from view.look(Question.WAY)
     if not goals:
         return
     way = way_to(view, goals)
@@ -63,6 +65,8 @@ def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
         yield from _teleport(view, way.squares[-1] if way else goals[0])
     if way is None and view.hero.load > costs.WIDEST_LOAD:
         yield from gear.drop_junk(view)
+    if way is None and any(goals):
+        yield from view.look(Question.WAY)
     elif way and way.squares:
         yield from _stride(view, way.squares[:-1])
         yield from advance(view, way.squares[0], way.squares[-1])
@@ -143,7 +147,7 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from _break_through(view, square)
     elif _needs_levitation(view, square) and not gear.is_floating(view):
         yield from gear.wear(view, supplies.LEVITATION)
-    elif view.tile(square).boulder and view.can.banish:
+    elif view.tile(square).boulder and view.can.banish and not _holds_prize(view, square):
         yield from combat.banish(view, square)
     else:
         yield Move(

@@ -59,7 +59,7 @@ def search(player: Player, turns: int | None = None) -> str:
     """Search the likeliest places for a secret door, or with COUNT, search here for that long."""
     while True:
         if turns is None:
-            walk_to(player, _likeliest_spot(player.belief))
+            walk_to(player, likeliest_spot(player.belief))
         known, end = player.level.squares(*WALKABLE), player.status.turn + (turns or _SEARCH_TURNS)
         while (left := end - player.status.turn) > 0:
             began = player.status.turn
@@ -77,7 +77,7 @@ def search(player: Player, turns: int | None = None) -> str:
             return "found a way on"
 
 
-def _likeliest_spot(belief: Belief) -> int:
+def likeliest_spot(belief: Belief) -> int:
     level = belief.level
     ground, blank = level.squares(*WALKABLE), level.squares(Terrain.UNSEEN)
     # Blank squares far from all that is known, where a room could still fit.

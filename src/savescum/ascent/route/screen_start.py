@@ -1,0 +1,57 @@
+"""Where a search by the screen begins. The seed stays here, on the game's side of the terminal."""
+
+from savescum.ascent.route.sight import Sight
+from savescum.ascent.route.start import check_options, replaying_until
+from savescum.ascent.screen.geography import dungeon_for
+from savescum.ascent.screen.reroller import ScreenReroller
+from savescum.ascent.screen.situation import ScreenSituation
+from savescum.ascent.screen.start import NEEDED_OPTIONS, first_moment
+from savescum.ascent.screen.timeline import keys_since
+from savescum.ascent.tactics.situation import Kinds, Rules, Situation
+from savescum.ascent.wishes.source import WISHES
+from savescum.engine.rewindable import EngineRewindable
+from savescum.errors import InputError
+from savescum.nethack.conducts import CONDUCTS
+from savescum.runs.run import Run
+from savescum.seeing.rewindable import Frame, Rewindable
+from savescum.terminal.client import RemoteTerminal
+
+
+def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[Situation, Sight]:
+    check_options(run)
+    if missing := [name for name in NEEDED_OPTIONS if name not in run.options]:
+        raise InputError(f"--sight screen needs a run with the options {' and '.join(missing)}")
+    if run.reseed:
+        raise InputError("--sight screen cannot follow a run with reseed entries")
+    game = EngineRewindable(run)
+    with replaying_until(deadline):
+        return _on_the_screen(game, game.first, run, conducts)
+
+
+def at_a_terminal(
+    terminal: RemoteTerminal, run: Run, conducts: frozenset[str]
+) -> tuple[Situation, Sight]:
+    """The run's seed and clock mean nothing here: the terminal has its own."""
+    first = terminal.start(run.character, run.rng, run.options)
+    view, sight = _on_the_screen(terminal, first, run, conducts)
+    return view, sight._replace(keep=lambda end: terminal.keep(_seen(end).moment.frame))
+
+
+def _on_the_screen(
+    terminal: Rewindable, first: Frame, run: Run, conducts: frozenset[str]
+) -> tuple[Situation, Sight]:
+    """The player watches the run's keys being typed, and goes on from there."""
+    role = run.character.partition("-")[0]
+    moment = first_moment(terminal, first, role, run.keys)
+    kept = sum(1 << CONDUCTS.index(name) for name in conducts)
+    rules = Rules(run.rng, role, kept, dungeon_for(role, moment.mind.lore.layout), Kinds(0), WISHES)
+    return ScreenSituation(moment, rules), Sight(
+        lambda luck: ScreenReroller(terminal, luck),
+        lambda view: run.replace(keys=keys_since(None, _seen(view).moment.trail)),
+        lambda before, after: keys_since(_seen(before).moment.trail, _seen(after).moment.trail),
+    )
+
+
+def _seen(view: Situation) -> ScreenSituation:
+    assert isinstance(view, ScreenSituation)
+    return view

@@ -1,0 +1,178 @@
+"""How to find out what a tactic asks and the belief cannot say."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from savescum.ascent.screen.learning import DIP, PIOUS
+from savescum.ascent.screen.squares import in_game, set_on_screen
+from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics.acts import Act
+from savescum.ascent.tactics.moves import (
+    Move,
+    Moves,
+    aim,
+    answer,
+    at_most,
+    choose,
+    command,
+    cursor_keys,
+)
+from savescum.ascent.tactics.situation import Question, Situation
+from savescum.ascent.tactics.source import get, using
+from savescum.ascent.tactics.supplies import Supply
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.items import Item
+from savescum.engine.views.prompt import PromptKind
+from savescum.engine.views.squares import square_at
+from savescum.fair.skills.exploring import likeliest_spot, unknown
+from savescum.nethack.fixed_levels import fixed_level
+from savescum.seeing import grid
+from savescum.seeing.inventory import parse_item
+from savescum.seeing.level import WALKABLE
+
+if TYPE_CHECKING:
+    from savescum.ascent.screen.situation import ScreenSituation
+
+_PATIENT_SEARCHES = 12
+# From the altar, the places from which each wall of Moloch's temple is in view.
+_POSTS = ((6, 0), (0, -4), (0, 5), (-6, 0))
+_ARMOR = {s.name: s for s in vars(supplies).values() if isinstance(s, Supply) and s.displaces}
+
+
+def look(view: "ScreenSituation", question: Question) -> Moves:
+    """Nothing, if the answer is known."""
+    if question is Question.RECORD:
+        if view.hero.alignment_record == PIOUS - 1:
+            yield from using(view, supplies.STETHOSCOPE, _listen)
+    elif question is Question.CURSE:
+        if (book := view.carried(supplies.BOOK)) and not view.lore.book_dipped:
+            yield from using(view, supplies.HOLY_WATER, functools.partial(_dip, book))
+    elif question is Question.KEEPER:
+        if not view.lore.sees_invisible:
+            yield from gear.quaff(view, supplies.SEE_INVISIBLE)
+        if view.is_on("wizard1"):
+            yield from _map(view)
+    elif question is Question.TRAP:
+        # A teleport needs the map too, to choose where to land.
+        yield from _map(view)
+        if view.hero.level in view.lore.gazed and view.belief.display.on_rogue_level:
+            yield from _name_a_trap(view)
+        else:
+            yield from _with_charges(view, supplies.CRYSTAL_BALL, functools.partial(_gaze, view))
+    elif view.is_on("sanctum"):
+        yield from _find_temple_door(view)
+    elif not view.fixed_name:
+        yield from _map(view)
+        yield from _explore(view)
+
+
+def try_on(view: "ScreenSituation", kind: int) -> Moves:
+    """Toward wearing the armor of this kind that was last wished for."""
+    item = _wished_armor(view, kind)
+    if item and not item.worn:
+        yield from gear.don(view, _ARMOR[item.name])
+
+
+def shown_enchantment(view: "ScreenSituation", kind: int) -> int | None:
+    item = _wished_armor(view, kind)
+    return parse_item(view.belief.pack[item.letter]).enchantment if item else None
+
+
+def _wished_armor(view: "ScreenSituation", kind: int) -> Item | None:
+    wished = (item for item in view.inventory_of_kind(kind) if item.letter in view.lore.wished)
+    return next((item for item in wished if item.name in _ARMOR), None)
+
+
+def _listen(stethoscope: Item) -> Move:
+    return Move(Act.LISTEN, (*gear.applying(stethoscope), aim(b".")))
+
+
+def _dip(book: Item, water: Item) -> Move:
+    """One Book in 34 is made cursed, which nothing shows until the Bell has been spent."""
+    return Move(Act.DIP, (command(DIP.encode("latin-1")), choose(book), choose(water)))
+
+
+def _map(view: "ScreenSituation") -> Moves:
+    def read(scroll: Item) -> Move:
+        return Move(Act.MAP, (command(b"r"), choose(scroll)), tries=4)
+
+    is_known = view.fixed_name or view.hero.level in view.lore.mapped
+    if view.can.resupply and not is_known:
+        yield from using(view, supplies.MAPPING, read)
+
+
+def _gaze(view: "ScreenSituation", ball: Item) -> Move:
+    """It fails more often than not for the dull, and takes up to ten turns."""
+
+    def shows(after: Situation) -> bool:
+        return isinstance(after, type(view)) and after.lore.gazed != view.lore.gazed
+
+    # Escape leaves the map that it shows.
+    script = *gear.applying(ball), answer(b"What do you look for", b"^"), command(b"\x1b")
+    # On the Plane of Water the portal drifts meanwhile.
+    brief = (at_most(Gauge.TURN, view.hero.turn + 1),) if view.is_on("water") else ()
+    return Move(Act.GAZE, script, brief, tries=80 + 200 * len(brief), check=shows)
+
+
+def _name_a_trap(view: "ScreenSituation") -> Moves:
+    """The Rogue level has no colours to tell a portal by."""
+    for square in view.traps():
+        if square not in view.lore.sounded:
+            point = PromptKind.POSITION, b"", cursor_keys(view.hero.square, square) + b".", False
+            yield Move(Act.NAME_TRAP, (command(b";"), point), tries=1, about=square)
+
+
+def _with_charges(view: Situation, tool: Supply, use: Callable[[Item], Move]) -> Moves:
+    charged = [item for item in view.inventory_of_kind(view.rules.kinds[tool]) if item.enchantment]
+    if charged:
+        yield use(charged[0])
+    elif spent := view.carried(tool):
+        yield gear.drop(spent)
+    else:
+        yield from get(view, tool)
+
+
+def _walk(view: Situation, goals: tuple[int, ...]) -> Moves:
+    """With no way, `go_to` would ask for a look."""
+    return walking.go_to(view, goals) if walking.way_to(view, goals) else iter(())
+
+
+def _explore(view: "ScreenSituation") -> Moves:
+    belief = view.belief
+    level = belief.level
+    edge = tuple(map(in_game, grid.members(unknown(belief) & ~level.blocked)))
+    way = walking.way_to(view, edge)
+    if len(level.searches) > _PATIENT_SEARCHES and not way:
+        edge = tuple(map(in_game, grid.members(level.blocked & level.boulders & ~level.visited)))
+        way = walking.way_to(view, edge)
+    # Squeezing past a boulder costs all that the hero carries, so it comes after some searching.
+    is_barred = way and set_on_screen(way.squares) & level.blocked
+    if way and (not is_barred or len(level.searches) > _PATIENT_SEARCHES):
+        yield from walking.go_to(view, edge)
+        return
+    spot = in_game(likeliest_spot(belief))
+    if spot != view.hero.square:
+        yield from _walk(view, (spot,))
+    ground = belief.level.squares(*WALKABLE)
+
+    def finds(after: Situation) -> bool:
+        assert isinstance(after, type(view))
+        return bool(after.belief.level.squares(*WALKABLE) & ~ground)
+
+    yield Move(Act.SEARCH, (command(b"10s"),), tries=3, check=finds)
+    yield Move(Act.SEARCH, (command(b"10s"),), about="in vain")
+
+
+def _find_temple_door(view: "ScreenSituation") -> Moves:
+    """It is hidden in any of the four walls (dat/gehennom.des)."""
+    x, y = fixed_level("sanctum").altars[0]
+    posts = {square_at(x + across, y + down) for across, down in _POSTS} - view.lore.sounded
+    if view.hero.square not in posts:
+        yield from _walk(view, tuple(sorted(posts)))
+        return
+    yield from using(
+        view,
+        supplies.DOOR_DETECTION,
+        lambda wand: Move(Act.FIND_DOORS, (command(b"z"), choose(wand))),
+    )

@@ -1,0 +1,260 @@
+"""Play a move until the screen shows that it came off and left the hero safe."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from savescum.ascent.screen import looks, signs
+from savescum.ascent.screen.learning import blow_in
+from savescum.ascent.screen.situation import ScreenSituation
+from savescum.ascent.screen.timeline import Moment, Timeline, Trail
+from savescum.ascent.tactics import luck, safety
+from savescum.ascent.tactics.luck import Reroll
+from savescum.ascent.tactics.moves import ASIDES, Clause, Move, Step, answer
+from savescum.ascent.tactics.situation import Situation
+from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.hero import Deed
+from savescum.engine.views.prompt import PromptKind
+from savescum.seeing.rewindable import Frame, Rewindable
+from savescum.seeing.screen.display import Display
+from savescum.seeing.terminal import REDRAW
+
+_ASIDES = (
+    *ASIDES,
+    answer(b"Drink ", b"n"),
+    answer(b"Dip ", b"n"),
+    (PromptKind.POSITION, b"", b"\x1b", False),
+)
+_MOST_INTERRUPTIONS, _MOST_PAINFUL_TRIES, _PICKY_TRIES = 200, 40, 6
+# A move with a lucky draw gives up after this share of its tries have each had its odds.
+_DRAWS_A_TRY = 0.25
+# What can be told with no look.
+_AT_A_GLANCE = frozenset((
+    Gauge.SQUARE, Gauge.LEVEL, Gauge.TURN, Gauge.HIT_POINTS, Gauge.MOST_HIT_POINTS,
+    Gauge.EXPERIENCE_LEVEL, Gauge.TROUBLES, Gauge.MONSTER_HIT_POINTS, Gauge.TERRAIN,
+    Gauge.MONSTERS, Gauge.MONSTER_DISTANCE, Gauge.PORTAL_DISTANCE,
+))  # fmt: skip
+# A try that goes off its script is looked at only if the game says why.
+_EXPLAINED = re.compile(r"Nothing happens|prevents you from teleporting|Wow!")
+# A longer answer runs past the edge of the screen.
+_ROOM_TO_ANSWER = 50
+
+
+class _RejectedError(Exception):
+    """The argument is the objection."""
+
+
+class _Trial:
+    """What every try of one move must meet."""
+
+    def __init__(self, before: ScreenSituation, move: Move, choosy: bool) -> None:
+        self.before, self.move = before, move
+        self.guarded = move.ends_at[0] == PromptKind.COMMAND and not move.careless
+        self.safe = safety.clauses(before, move) if self.guarded else ()
+        self.prefer = move.prefer + (safety.preferences(before, move) if self.guarded else ())
+        self.health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
+        self.painful = self.passed_over = 0
+        self.blameless = before.hero.turn >= 2000 and not before.hero.deeds & Deed.HAS_BELL
+
+    @property
+    def least_health(self) -> int:
+        wanted, floor, slack = self.health
+        return max(floor, wanted - int(slack * self.painful))
+
+
+class ScreenReroller:
+    """Counts its effort. Rerollers with different `luck` take different timelines."""
+
+    def __init__(self, terminal: Rewindable, luck: int = 0) -> None:
+        self._terminal = terminal
+        self._first_roll = luck
+        self._dice = random.Random(luck)
+        self.tries = self.keys_tried = 0
+        self._effort = 0.0
+        self.objection = "prompt"
+
+    def play(self, view: Situation, move: Move) -> ScreenSituation | None:
+        assert isinstance(view, ScreenSituation)
+        first_roll, self._first_roll = self._first_roll, 0
+        return self._play(view, move, view, first_roll)
+
+    def _play(
+        self, view: ScreenSituation, move: Move, before: ScreenSituation, first_roll: int
+    ) -> ScreenSituation | None:
+        reroll, most_tries = luck.reroll_for(view, move)
+        key = move.act, move.about
+        roll = luck.next_roll(view.rolls_used.get(key, first_roll), reroll, self._dice)
+        trial = _Trial(before, move, choosy=not luck.costs_turns(reroll))
+        last_try = self._effort + most_tries  # the second half of a move counts too
+        for moment, frame, typed, in_front in self._rolls(view, reroll, roll):
+            if self._effort >= last_try or trial.painful >= _MOST_PAINFUL_TRIES:
+                return None
+            self.tries += 1
+            self._terminal.hold(frame)
+            view.rolls_used[key] = roll = roll + 1
+            if move.sign and not self._shows_sign(frame, in_front, move):
+                # With no look at the generator, a lucky draw is found by trying them all.
+                self._effort += 1 / (move.lucky_draw * _DRAWS_A_TRY or 1)
+                continue
+            self._effort += 1
+            start = Moment(frame, moment.mind, Trail(moment.trail, typed)) if typed else moment
+            after = self._try(start, in_front, trial)
+            if after and move.then and after.lore.lessons == view.lore.lessons:
+                after = self._play(after, move.then, before, 0)
+                if after is None and self.objection == "damage":
+                    return None
+            after = after and self._confirm(after, move)
+            if after:
+                return after
+        view.rolls_used[key] = -1
+        return None
+
+    def _confirm(self, view: ScreenSituation, move: Move) -> ScreenSituation | None:
+        """Armor shows its enchantment only once it is worn, so the try goes on until then."""
+        for gauge, kind, least, _ in move.early:
+            if gauge == Gauge.ENCHANTMENT and least:
+                while step := next(looks.try_on(view, kind), None):
+                    if not (after := self._play(view, step._replace(tries=3), view, 0)):
+                        return None
+                    view = after
+                if looks.shown_enchantment(view, kind) not in (None, least):
+                    self.objection = "enchantment"
+                    return None
+        return view
+
+    def _rolls(
+        self, view: ScreenSituation, reroll: Reroll, first: int
+    ) -> Iterator[tuple[Moment, Frame, str, str]]:
+        """For each roll: a moment, a later frame, the keys between them, and keys to type first."""
+        start, frame, keys = view.moment, view.moment.frame, reroll[0].decode("latin-1")
+        roll, typed = first, ""
+        while reroll[1] or not view.belief.display.wants_command:
+            in_front = (f"{roll - 1}{keys}" if reroll[1] else keys * roll) if roll else ""
+            yield start, frame, "", in_front
+            roll += 1
+        for roll in range(1 << 30):
+            if roll >= first:
+                yield start, frame, typed, ""
+            self.keys_tried += len(keys)
+            if not luck.costs_turns(reroll):
+                # It shows nothing new, so the mind need not follow.
+                frame, typed = self._terminal.press(frame, keys), typed + keys
+                continue
+            line = Timeline(self._terminal, start, view.rules.role)
+            said = line.send(keys)
+            if not line.belief.display.wants_command or signs.harm_in(tuple(said), blameless=False):
+                return
+            line.settle(thoroughly=False)
+            start = line.moment()
+            frame = start.frame
+
+    def _shows_sign(self, frame: Frame, in_front: str, move: Move) -> bool:
+        """Most tries of a long shot fail on their first screen, which is all that this reads."""
+        keys = in_front + b"".join(step[2] for step in move.script).decode("latin-1")
+        self.keys_tried += len(keys)
+        return re.search(move.sign, self._terminal.headline(frame, keys)) is not None
+
+    def _try(self, start: Moment, in_front: str, trial: _Trial) -> ScreenSituation | None:
+        line = Timeline(self._terminal, start, trial.before.rules.role)
+        try:
+            return self._judge(line, trial, self._follow_script(line, in_front, trial))
+        except _RejectedError as rejection:
+            self.objection = rejection.args[0]
+            trial.painful += self.objection == "damage"
+            return None
+        finally:
+            self.keys_tried += len(line.keyboard.typed)
+
+    def _follow_script(self, line: Timeline, in_front: str, trial: _Trial) -> bool:
+        move = trial.move
+        for step in move.script:
+            if self._reach(line, step, trial):
+                keys, in_front = in_front + step[2].decode("latin-1"), ""
+                # Typed apart, so that the player sees the line run over, and redraws.
+                is_long = step[0] == PromptKind.LINE and len(keys) > _ROOM_TO_ANSWER
+                for part in (keys[:-1], keys[-1]) if is_long else (keys,):
+                    line.type(part)
+            elif not step[3]:
+                return False
+        return self._reach(line, move.ends_at, trial)
+
+    def _reach(self, line: Timeline, step: Step, trial: _Trial) -> bool:
+        """Get through interruptions to the prompt that a step expects."""
+        must_live = trial.move.ends_at[0] != PromptKind.NONE
+        for _ in range(_MOST_INTERRUPTIONS):
+            display = line.belief.display
+            if must_live and display.status and display.status.hp < trial.least_health:
+                raise _RejectedError("damage")
+            if display.has_more_to_show:
+                line.type(REDRAW if display.needs_redraw else " ")
+                continue
+            if trial.guarded and signs.harm_in(display.said, blameless=trial.blameless):
+                raise _RejectedError("harm")
+            if _is_at(display, step):
+                return True
+            asides = (*trial.move.asides, *_ASIDES)
+            keys = next((aside[2] for aside in asides if _is_at(display, aside)), None)
+            if keys is None or display.over:
+                return False
+            line.type(keys.decode("latin-1"))
+        return False
+
+    def _judge(self, line: Timeline, trial: _Trial, on_script: bool) -> ScreenSituation:
+        move, before, display = trial.move, trial.before, line.belief.display
+        if not on_script and not (
+            display.wants_command and _EXPLAINED.search(" ".join(display.transcript))
+        ):
+            raise _RejectedError("prompt")
+        if not display.wants_command:
+            after = ScreenSituation(line.moment(), before.rules)
+            _require(after, move.accept, True)
+            return after
+        if not move.changes_level and line.belief.status.level != before.belief.status.level:
+            raise _RejectedError("level")
+        own = move.early + move.accept
+        for thoroughly in (False, True):
+            line.settle(thoroughly=thoroughly)
+            after = ScreenSituation(line.moment(), before.rules, line.last and blow_in(line.last))
+            is_lesson = after.lore.lessons > before.lore.lessons
+            _require(
+                after,
+                trial.safe if on_script else trial.safe or safety.clauses(before, move),
+                thoroughly,
+            )
+            try:
+                _require(after, own, thoroughly)
+                if not on_script:
+                    raise _RejectedError("prompt")
+            except _RejectedError:
+                if not is_lesson:
+                    raise
+                if thoroughly:
+                    return after
+            if not (thoroughly or is_lesson):
+                trial.passed_over += 1
+                if trial.passed_over <= min(_PICKY_TRIES, move.tries // 3):
+                    _require(after, trial.prefer, False)
+        is_excused = move.then or (is_lesson and not move.changes_level)
+        if move.check and not is_excused and not move.check(after):
+            raise _RejectedError("check")
+        return after
+
+
+def _require(view: ScreenSituation, clauses: tuple[Clause, ...], has_looked: bool) -> None:
+    for gauge, of, least, most in clauses:
+        is_readable = view.can_read(gauge) if has_looked else gauge in _AT_A_GLANCE
+        if is_readable and not least <= view.gauge(Gauge(gauge), of) <= most:
+            raise _RejectedError(Gauge(gauge).name.lower().replace("_", " "))
+
+
+def _is_at(display: Display, step: Step) -> bool:
+    kind, prompt = step[0], display.prompt
+    if kind == PromptKind.COMMAND:
+        return display.wants_command
+    if kind == PromptKind.NONE:
+        return display.over
+    if kind == PromptKind.MENU:
+        return display.menu is not None
+    if prompt is None or (kind == PromptKind.POSITION) != (prompt.kind == "position"):
+        return False
+    return prompt.question.startswith(step[1].decode("latin-1").rstrip())
