@@ -98,7 +98,11 @@ class Near(NamedTuple):
     tries: int
 
     def arrivals(self, effort: Effort) -> travel.Arrivals:
-        choosy = (lambda view: effort(view) <= self.steps * costs.STEP), self.tries
+        def is_near(view: Situation) -> bool:
+            # A player does not see how far it is until later.
+            return view.needs_eyes or effort(view) <= self.steps * costs.STEP
+
+        choosy = is_near, self.tries
         return (choosy, *travel.ANY_ARRIVAL) if self.tries else travel.ANY_ARRIVAL
 
 

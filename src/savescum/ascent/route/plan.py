@@ -88,7 +88,7 @@ _MILESTONES = (
 )
 _FIRST_AID = (
     upkeep.heal, upkeep.break_free, upkeep.wait_out_troubles, upkeep.slay_wizard, upkeep.recover,
-    upkeep.nourish, upkeep.shed_load,
+    upkeep.nourish, upkeep.shed_load, upkeep.take_precautions,
 )  # fmt: skip
 
 

@@ -107,6 +107,9 @@ def secret_ways(name: str) -> tuple[int, ...]:
 def with_fixed_map(level: Level, name: str) -> Level:
     """What has been seen stands."""
     fixed, terrain = fixed_level(name), bytearray(level.terrain)
+    if name == "air":  # It reaches past its map (mkmaze.c: setup_waterlevel).
+        for square in grid.members(level.squares(Terrain.UNSEEN)):
+            terrain[square] = Terrain.FLOOR
     for position, ground in fixed.terrain.items():
         if terrain[square := at_position(position)] == Terrain.UNSEEN:
             terrain[square] = _SHOWN_AS.get(ground, Terrain.FLOOR)

@@ -100,6 +100,8 @@ def _of_items(lore: Lore, event: Event) -> Lore:
     keys, said, wished = event.keys, event.said, lore.wished
     if "Friday the 13th" in said:
         lore = lore.replace(luck=-1)
+    if "Wiped out all" in said:
+        lore = lore.replace(genocides=lore.genocides + 1)
     if "In a cloud of smoke" in said or "You smell acrid fumes" in said:
         lore = lore.replace(djinn=lore.djinn + 1)
     if letters := _NEW_ITEM.findall(said):
@@ -198,7 +200,12 @@ def _of_traps(mind: Mind, event: Event, here: int, _role: str) -> Mind:
         # It drifts, and shows only from close by.
         portal = portal or portal_on(belief)
         known = lore.portals.get(here)
-        if not portal and known and grid.distance(on_screen(known), belief.square) <= 1:
+        if (
+            not portal
+            and known
+            and event.keys[:1] == "m"
+            and grid.distance(on_screen(known), belief.square) <= 1
+        ):
             lore = lore.replace(portals=without(lore.portals, here))
     elif lore.portals.get(here) == in_game(belief.square) and _has_stepped(event, belief):
         lore = lore.taught(portals=without(lore.portals, here))  # The hero had arrived beside it.

@@ -49,8 +49,6 @@ def look(view: "ScreenSituation", question: Question) -> Moves:
         if (book := view.carried(supplies.BOOK)) and not view.lore.book_dipped:
             yield from using(view, supplies.HOLY_WATER, functools.partial(_dip, book))
     elif question is Question.KEEPER:
-        if not view.lore.sees_invisible:
-            yield from gear.quaff(view, supplies.SEE_INVISIBLE)
         if view.is_on("wizard1"):
             yield from _map(view)
     elif question is Question.TRAP:

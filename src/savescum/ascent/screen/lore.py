@@ -48,6 +48,7 @@ class Lore(msgspec.Struct, frozen=True):
     bumped: int = 0  # the square at which a step met a creature
     summonings: int = 0  # heard so far
     underwater: bool = False
+    genocides: int = 0
     book_dipped: bool = False
     invisible: bool = False
     sees_invisible: bool = False

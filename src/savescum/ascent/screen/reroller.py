@@ -54,7 +54,7 @@ class _Trial:
         self.prefer = move.prefer + (safety.preferences(before, move) if self.guarded else ())
         self.health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
         self.painful = self.passed_over = 0
-        self.blameless = before.hero.turn >= 2000 and not before.hero.deeds & Deed.HAS_BELL
+        self.care = _care(before)
 
     @property
     def least_health(self) -> int:
@@ -142,7 +142,7 @@ class ScreenReroller:
                 continue
             line = Timeline(self._terminal, start, view.rules.role)
             said = line.send(keys)
-            if not line.belief.display.wants_command or signs.harm_in(tuple(said), blameless=False):
+            if not line.belief.display.wants_command or signs.harm_in(tuple(said), _care(view)):
                 return
             line.settle(thoroughly=False)
             start = line.moment()
@@ -188,7 +188,7 @@ class ScreenReroller:
             if display.has_more_to_show:
                 line.type(REDRAW if display.needs_redraw else " ")
                 continue
-            if trial.guarded and signs.harm_in(display.said, blameless=trial.blameless):
+            if trial.guarded and signs.harm_in(display.said, trial.care):
                 raise _RejectedError("harm")
             if _is_at(display, step):
                 return True
@@ -238,6 +238,13 @@ class ScreenReroller:
         if move.check and not is_excused and not move.check(after):
             raise _RejectedError("check")
         return after
+
+
+def _care(view: ScreenSituation) -> signs.Care:
+    """The record cannot reach what the Quest needs before turn 2000. On Astral, luck is moot."""
+    if view.hero.turn >= 2000 and not view.hero.deeds & Deed.HAS_BELL:
+        return signs.Care.RECORD
+    return signs.Care.BODY_AND_GEAR if view.is_on("astral") else signs.Care.LUCK
 
 
 def _require(view: ScreenSituation, clauses: tuple[Clause, ...], has_looked: bool) -> None:

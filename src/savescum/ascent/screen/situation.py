@@ -7,6 +7,7 @@ from savescum.ascent.screen import geography, keepers, looks
 from savescum.ascent.screen.belongings import BOTTLE, UNKNOWN_SMOKY, lying_item, smoky_type
 from savescum.ascent.screen.geography import ASTRAL, HOME, dungeon_for
 from savescum.ascent.screen.learning import ALIGNMENTS, Blow, Mind
+from savescum.ascent.screen.precautions import precautions
 from savescum.ascent.screen.squares import (
     first_in_game,
     in_game,
@@ -97,6 +98,9 @@ class ScreenSituation(Situation):
 
     def look(self, question: Question) -> Moves:
         return looks.look(self, question)
+
+    def precautions(self) -> Moves:
+        return precautions(self)
 
     @property
     def inventory(self) -> list[Item]:

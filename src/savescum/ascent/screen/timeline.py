@@ -98,8 +98,11 @@ class Timeline(Console):
         ):
             look.at_creatures()
         underfoot = belief.level.terrain[belief.square]
-        may_hide_stairs = underfoot == Terrain.COVERED and not self.lore.wished
-        if may_hide_stairs or (underfoot == Terrain.ALTAR and is_astral(belief.level)):
+        # Stairs may lie under an object, and a fountain under a hero who has just arrived.
+        may_matter = belief.underfoot_unread or not self.lore.wished
+        if (underfoot == Terrain.COVERED and may_matter) or (
+            underfoot == Terrain.ALTAR and is_astral(belief.level)
+        ):
             look.here()
         if self.belief.pack_changed:
             look.at_pack()

@@ -16,6 +16,7 @@ class Act(enum.Enum):
     EMPTY_HANDS = "empty the hands"
     FIND_DOORS = "look for secret doors"
     DIP = "dip the Book in holy water"
+    WIPE_OUT = "wipe out the class {}"
     GAZE = "gaze into the crystal ball"
     GIVE_WAY = "give way"
     KICK = "kick"

@@ -21,6 +21,7 @@ from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item, Monster
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import WIELDED
+from savescum.engine.views.names import names
 from savescum.engine.views.squares import around
 
 _LONG_PARALYSIS, _HEAVY_BLOW = 20, 15
@@ -113,7 +114,9 @@ def banish(view: Situation, square: int) -> Moves:
 def remove(view: Situation, square: int, foe: Monster) -> Moves:
     """A beam is quicker, and clears the whole line, but wands are dear."""
     cheap = view.count(supplies.TELEPORTATION) or view.rules.source.can_splurge(view)
-    if cheap or view.rules.keeps("pacifist"):
+    # In his temple he resists the beam (teleport.c: u_teleport_mon). Tries are dear to a player.
+    is_rooted = view.needs_eyes and foe.species == names().species_numbers["high priest"]
+    if (cheap and not is_rooted) or view.rules.keeps("pacifist"):
         yield from banish(view, square)
         yield from strike(view, square, foe)
     else:

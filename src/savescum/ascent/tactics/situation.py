@@ -83,6 +83,10 @@ class Situation(Glance):
         """Moves that would find out. There are none if the answer is known."""
         return iter(())
 
+    def precautions(self) -> Iterator[Move]:
+        """Moves that are worth making only for one who does not see all."""
+        return iter(())
+
     def is_on(self, special_level: str) -> bool:
         return self.hero.level == self.rules.dungeon.special_levels.get(special_level)
 

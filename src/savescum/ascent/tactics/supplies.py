@@ -86,6 +86,7 @@ MAPPING = Supply("scroll of magic mapping", (BLESSED,), 5)
 CRYSTAL_BALL = Supply("crystal ball")
 HOLY_WATER = Supply("potion of water", (BLESSED,))
 SEE_INVISIBLE = Supply("potion of see invisible")
+GENOCIDE = Supply("scroll of genocide", (BLESSED,), 5)
 STETHOSCOPE = Supply("stethoscope")
 DOOR_DETECTION = Supply("wand of secret door detection", ANY, 7)
 

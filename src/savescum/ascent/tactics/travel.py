@@ -131,7 +131,7 @@ def _arrivals_on_the_way(leg: Leg, target: int) -> Arrivals:
     def within(effort: int) -> Check:
         def check(there: Situation) -> bool:
             squares = next_leg(there, target).squares
-            on_foot = squares and not walking.can_teleport(there)
+            on_foot = any(squares) and not walking.can_teleport(there)
             return not on_foot or walking.effort_to(there, squares) <= effort
 
         return check

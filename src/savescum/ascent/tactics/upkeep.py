@@ -78,10 +78,10 @@ def slay_wizard(view: Situation) -> Moves:
     wizard = view.monster_of(names().species_numbers["Wizard of Yendor"])
     if wizard and distance(view.hero.square, wizard.square) == 1:
         yield from combat.slay(view, wizard)
-    # So do liches, whose every spell a player has to read.
-    for enemy in combat.enemies_beside(view) if view.needs_eyes and view.can.resupply else ():
-        if enemy.species >= 0 and enemy.name in ("master lich", "arch-lich"):
-            yield from combat.strike(view, enemy.square, enemy)
+
+
+def take_precautions(view: Situation) -> Moves:
+    return view.precautions()
 
 
 def wait_out_troubles(view: Situation) -> Moves:

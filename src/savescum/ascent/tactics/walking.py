@@ -147,7 +147,7 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from _break_through(view, square)
     elif _needs_levitation(view, square) and not gear.is_floating(view):
         yield from gear.wear(view, supplies.LEVITATION)
-    elif view.tile(square).boulder and view.can.banish and not _holds_prize(view, square):
+    elif view.tile(square).boulder and view.can.banish and not _would_lose_prize(view, square):
         yield from combat.banish(view, square)
     else:
         yield Move(
@@ -207,6 +207,11 @@ def _get_past(view: Situation, square: int, monster: Monster, goal: int) -> Move
 
 def _holds_prize(view: Situation, square: int) -> bool:
     return any(item.name in supplies.PRIZES for item in view.pile(square))
+
+
+def _would_lose_prize(view: Situation, square: int) -> bool:
+    """A beam carries it off too, and only memory tells where to."""
+    return view.needs_eyes and _holds_prize(view, square)
 
 
 def _in_line(origin: int, neighbour: int, goal: int) -> bool:

@@ -1,0 +1,32 @@
+"""Spend a few wishes on what spares a player many tries, each of which has to be read."""
+
+from typing import TYPE_CHECKING
+
+from savescum.ascent.tactics import gear, supplies
+from savescum.ascent.tactics.acts import Act
+from savescum.ascent.tactics.moves import Move, Moves, choose, command, line
+from savescum.ascent.tactics.source import using
+from savescum.engine.views.hero import Deed
+from savescum.engine.views.items import Item
+
+if TYPE_CHECKING:
+    from savescum.ascent.screen.situation import ScreenSituation
+
+# Liches follow the hero everywhere, priests summon insects or else snakes, and lights blind.
+_PESTS = "LaSy"
+
+
+def precautions(view: "ScreenSituation") -> Moves:
+    lore, keeps = view.lore, view.rules.keeps
+    if not lore.deeds & Deed.GOT_QUEST or lore.deeds & Deed.INVOKED:
+        return
+    if not lore.sees_invisible:
+        yield from gear.quaff(view, supplies.SEE_INVISIBLE)
+    if lore.genocides < len(_PESTS) and not (keeps("genocideless") or keeps("illiterate")):
+        pest = _PESTS[lore.genocides]
+
+        def read(scroll: Item) -> Move:
+            script = command(b"r"), choose(scroll), line(b"What class", pest.encode())
+            return Move(Act.WIPE_OUT, script, tries=4, about=pest)
+
+        yield from using(view, supplies.GENOCIDE, read)
