@@ -17,7 +17,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # Floor 0 of each branch, in the order of dat/dungeon.def.
 MAIN, HELL, MINE, QUEST, PUZZLE, FORT, TOWER, PLANES = range(0, 8 << 8, 1 << 8)
-HOME, ASTRAL, WATER = QUEST + 1, PLANES + 1, PLANES + 2
+HOME, ASTRAL, WATER, AIR = QUEST + 1, PLANES + 1, PLANES + 2, PLANES + 4
 FIRE_TRAP_COLOR = 9
 
 _PLANES = ("astral", "water", "fire", "air", "earth")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from savescum.ascent.screen import geography, keepers
 from savescum.ascent.screen.belongings import BOTTLE, lying_item, wish_in
-from savescum.ascent.screen.geography import ASTRAL, HELL, HOME, WATER, dungeon_for
+from savescum.ascent.screen.geography import AIR, ASTRAL, HELL, HOME, WATER, dungeon_for
 from savescum.ascent.screen.lore import Lore
 from savescum.ascent.screen.squares import first_in_game, in_game, on_screen
 from savescum.ascent.tactics import supplies
@@ -33,6 +33,7 @@ _KILL = re.compile(r"You (kill|destroy) ")
 _SUMMONING = re.compile(r"appears? from nowhere|summons insects|clump of sticks")
 _DIVING = re.compile(r"aren't drowning|into an air bubble")
 _NOBODY = re.compile(r"attack thin air|harmlessly attack")
+_NOTHING_UNDERFOOT = re.compile(r"fountain dries up|You can't go (down|up) here")
 _STUCK = {
     Trouble.TRAPPED: re.compile(
         r"You (fall|plunge|stumble|dive|carefully climb|climb down) into(?! the water)"
@@ -173,6 +174,9 @@ def _of_maps(mind: Mind, event: Event, here: int, _role: str) -> Mind:
         if not belief.display.on_rogue_level:  # Its dark floors stay blank.
             belief = belief.replace(level=belief.level.replace(seen_closely=grid.MAP))
         lore = lore.replace(mapped=lore.mapped | {here})
+    if here == AIR:  # It has no walls, but an engulfer's outline looks like some.
+        for square in grid.members(belief.level.squares(Terrain.WALL, Terrain.OPEN_DOOR)):
+            belief = belief.replace(level=belief.level.with_terrain(square, Terrain.FLOOR))
     if here not in lore.mapped or belief.level.branch != GEHENNOM:
         return Mind(belief, lore)
     layout, level = lore.layout, belief.level
@@ -268,8 +272,9 @@ def _of_obstacles(mind: Mind, event: Event, here: int, _role: str) -> Mind:
     if event.keys[:3] == "10s" and not lore.wished:
         turns = max(1, belief.turn - event.before.turn)
         return Mind(belief.replace(level=level.with_search(belief.square, turns)), lore)
-    if "fountain dries up" in said:
-        return Mind(belief.replace(level=level.with_terrain(belief.square, Terrain.FLOOR)), lore)
+    if _NOTHING_UNDERFOOT.search(said):
+        level = level.with_terrain(belief.square, Terrain.FLOOR)
+        return Mind(belief.replace(level=level), lore.taught() if "can't" in said else lore)
     aimed = event.keys[2:3] if event.keys[:1] == "z" else event.keys[1:2]
     if event.keys[:1] not in "mzo" or aimed not in grid.STEPS:
         return mind
@@ -329,6 +334,9 @@ def _of_deeds(mind: Mind, event: Event, here: int, _role: str) -> Mind:
         lore = lore.replace(record=PIOUS if "piously" in said else _DEVOUT)
     elif keys.startswith("\xe3") and here == HOME:
         lore = lore.replace(deeds=lore.deeds | Deed.GOT_QUEST)
+    elif "force prevents you from descending" in said:
+        # The leader has not said yes after all, or the record has slipped (quest.c: ok_to_quest).
+        lore = lore.taught(deeds=lore.deeds & ~Deed.GOT_QUEST, record=PIOUS - 1)
     elif keys.startswith(DIP) and "glows" in said:
         lore = lore.replace(book_dipped=True)
     elif "top of a stairwell leading down" in said:
