@@ -10,6 +10,7 @@ from savescum.ascent.route.recorder import TreeRecorder
 from savescum.ascent.route.sight import MEMORY, Sight
 from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.situation import Situation
+from savescum.errors import InputError
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
 from savescum.search.problem import Value
@@ -77,7 +78,7 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
         try:
             yield from search.steps()
         except Exception as fault:
-            if listener.on_fault is None:
+            if listener.on_fault is None or isinstance(fault, InputError):
                 raise
             listener.on_fault(fault)
             stall = f"a bug in savescum: {fault!r}"

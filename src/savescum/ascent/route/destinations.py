@@ -1,8 +1,9 @@
 """Routes to wherever `--until` names: a milestone on the way to a win, or a place off it."""
 
+import functools
 import re
 
-from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_level
+from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_sought
 from savescum.ascent.route.plan import MILESTONES, ROUTE
 from savescum.engine.views import Dungeon
 from savescum.errors import InputError
@@ -52,7 +53,8 @@ def route_to(destination: str, dungeon: Dungeon, kit: tuple[Milestone, ...] = ()
         if kit and "outfit" in (stop.name for stop in stops):
             stops = ROUTE.milestones[: max(len(stops), dressed)]
         return ROUTE.through(*stops[:dressed], *gather, *stops[dressed:], *equip)
-    there = reach_level(_level_of(destination, dungeon))
+    _level_of(destination, dungeon)  # A depth that the game lacks is refused at once.
+    there = reach_sought(functools.partial(_level_of, destination))
     wishes = SUPPLIED.met if kit else either(there.met, SUPPLIED.met)
     return ROUTE.through(
         Milestone("wishes", wishes, (SUPPLIED,)),

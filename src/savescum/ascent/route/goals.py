@@ -17,10 +17,10 @@ from savescum.ascent.tactics import (
     walking,
 )
 from savescum.ascent.tactics.moves import Check, Moves, Tactic
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import can_get, using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.engine.views import Deed
+from savescum.engine.views import Deed, Dungeon
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import CURSED, WIELDED
 
@@ -124,6 +124,20 @@ def reach_level(level: int) -> Goal:
         lambda view: view.hero.level == level,
         lambda view: travel.travel(view, level),
         lambda view: travel.effort_to(view, level),
+    )
+
+
+def reach_sought(level_in: Callable[[Dungeon], int]) -> Goal:
+    """A level whose place in the dungeon a player learns only on the way."""
+
+    def tactic(view: Situation) -> Moves:
+        level = level_in(view.rules.dungeon)
+        return view.look(Question.PLACE) if view.hero.level == level else travel.travel(view, level)
+
+    return Goal(
+        lambda view: view.hero.level == level_in(view.rules.dungeon) and not any(tactic(view)),
+        tactic,
+        lambda view: travel.effort_to(view, level_in(view.rules.dungeon)),
     )
 
 

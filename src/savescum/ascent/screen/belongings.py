@@ -66,7 +66,7 @@ def with_pack(lore: Lore, pack: Mapping[str, str]) -> Lore:
     for letter, wish in wished.items():
         if wish.name.startswith("potion") and "smoky" in pack[letter]:
             smoky = wish.name
-        elif wish.name == BOTTLE and "smoky" not in pack[letter]:
+        elif wish.name == BOTTLE and " of " in pack[letter]:
             smoky = parse_item(pack[letter]).name
     believed = (_item(letter, text, wished.get(letter), smoky) for letter, text in pack.items())
     return lore.replace(wished=wished, smoky=smoky, pack=tuple(believed))
@@ -93,16 +93,17 @@ def _item(letter: str, text: str, wish: Wished | None, smoky: str) -> Item:
     else:
         name = name if name in names().object_types else _STAND_INS.get(seen.group, "rock")
         kind, weight = names().object_types[name], _weights().get(name, 0)
+    artifact = wish.artifact if wish else "Vorpal Blade" * ("Vorpal Blade" in text)
     if seen.worn:
         jewel = {"ring": items.WORN_RING, "amulet": items.WORN_AMULET}.get(seen.group, _BLINDFOLD)
-        worn = _WORN.get(seen.slot or "", jewel)
+        worn = _WORN.get(parse_item(name).slot or "", jewel)
     else:
         worn = items.WIELDED if seen.wielded else 0
     # A wish for +5 is not made again because it gave less.
     enchantment = wish.enchantment if wish else seen.enchantment or 0
     if candles := re.search(r"\((\d) (of 7 )?candles?", text):
         enchantment = int(candles[1])
-    if "Vorpal Blade" in text:
+    if artifact:
         enchantment = supplies.VORPAL_BLADE.enchantment
     return Item(
         ord(letter),
@@ -110,7 +111,7 @@ def _item(letter: str, text: str, wish: Wished | None, smoky: str) -> Item:
         seen.count,
         enchantment,
         _BLESSINGS.get(seen.blessing or "", wish.blessing if wish else UNCURSED),
-        names().artifacts.index("Vorpal Blade") if "Vorpal Blade" in text else 0,
+        names().artifacts.index(artifact) if artifact else 0,
         (seen.count + 50) // 100 if letter == "$" else weight * seen.count,
         worn,
         ", lit)" in text or "(lit)" in text,

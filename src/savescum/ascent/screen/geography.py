@@ -35,17 +35,22 @@ _SHOWN_AS: dict[int, Terrain] = {
 @functools.lru_cache(maxsize=256)
 def dungeon_for(role: str, layout: Layout) -> Dungeon:
     castle, quest_from, tower_from = layout.castle, layout.quest_from, layout.tower_from
+    mines_from = layout.mines_from
     branches = (
         Branch("The Dungeons of Doom", castle, 1, 0, 1),
         Branch(GEHENNOM, layout.gehennom_floors, castle + 1, castle, HELL + 1),
-        Branch("The Gnomish Mines", 9, layout.mines_from + 1, layout.mines_from, MINE + 1),
+        Branch("The Gnomish Mines", layout.mines_floors, mines_from + 1, mines_from, MINE + 1),
         Branch("The Quest", layout.quest_floors, quest_from, quest_from, HOME),
-        Branch(SOKOBAN, 4, quest_from - 9, quest_from - 5, PUZZLE + 4),
+        Branch(SOKOBAN, 4, layout.sokoban_from - 4, layout.sokoban_from, PUZZLE + 4),
         Branch("Fort Ludios", 1, 18, 18, FORT + 1),
         Branch("Vlad's Tower", 3, castle + tower_from - 3, HELL + tower_from, TOWER + 3),
         Branch("The Elemental Planes", 6, -5, 1, PLANES + 5),
     )
     special = {
+        "minetn": MINE + layout.minetown,
+        "minend": MINE + layout.mines_floors,
+        "soko4": PUZZLE + 4,
+        "medusa": layout.medusa,
         "castle": castle,
         "valley": HELL + 1,
         "wizard1": HELL + layout.wizard,
@@ -71,7 +76,7 @@ def number_of(level: Level, layout: Layout) -> int:
     if level.branch == "Vlad's Tower":
         return TOWER + level.depth - (layout.castle + layout.tower_from - 4)
     if level.branch == SOKOBAN:
-        return PUZZLE + 4
+        return PUZZLE + 5 + level.depth - layout.sokoban_from
     return level.depth or FORT + 1
 
 

@@ -5,8 +5,10 @@ from savescum.ascent.tactics import supplies
 from savescum.engine.views.dungeon import Dungeon
 from savescum.engine.views.names import names
 from savescum.nethack.monsters import Species
+from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
 
+_ALIGNMENTS = {"Lawful": 1, "Neutral": 0, "Chaotic": -1}
 _UNALIGNED = -128  # align.h: A_NONE
 
 
@@ -27,6 +29,10 @@ def species_of(creature: Creature) -> int:
     if "high priest" in creature.description:  # or priestess
         return names().species_numbers["high priest"]
     return names().species_numbers[creature.species.name] if creature.species else -1
+
+
+def alignment_of(belief: Belief) -> int:
+    return _ALIGNMENTS.get(belief.status.alignment or "", 0)
 
 
 def merit(species: Species, alignment: int) -> int:

@@ -4,11 +4,14 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from savescum.ascent.screen.learning import DIP, PIOUS
+from savescum.ascent.screen import blindness
+from savescum.ascent.screen.event import DIP
+from savescum.ascent.screen.lore import PIOUS
 from savescum.ascent.screen.squares import in_game, set_on_screen
 from savescum.ascent.tactics import gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
+    Check,
     Move,
     Moves,
     aim,
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 _PATIENT_SEARCHES = 12
 # From the altar, the places from which each wall of Moloch's temple is in view.
 _POSTS = ((6, 0), (0, -4), (0, 5), (-6, 0))
+_KNOWN_BY_THEIR_MAPS = "wizard1", "medusa", "minetn"
 _ARMOR = {s.name: s for s in vars(supplies).values() if isinstance(s, Supply) and s.displaces}
 
 
@@ -48,14 +52,16 @@ def look(view: "ScreenSituation", question: Question) -> Moves:
     elif question is Question.CURSE:
         if (book := view.carried(supplies.BOOK)) and not view.lore.book_dipped:
             yield from using(view, supplies.HOLY_WATER, functools.partial(_dip, book))
-    elif question is Question.KEEPER:
-        if view.is_on("wizard1"):
+    elif question is Question.PLACE:
+        if any(map(view.is_on, _KNOWN_BY_THEIR_MAPS)):
             yield from _map(view)
     elif question is Question.TRAP:
         # A teleport needs the map too, to choose where to land.
         yield from _map(view)
         if view.hero.level in view.lore.gazed and view.belief.display.on_rogue_level:
             yield from _name_a_trap(view)
+        elif view.is_blind:
+            yield from blindness.detect_traps(view, _has_gazed_since(view))
         else:
             yield from _with_charges(view, supplies.CRYSTAL_BALL, functools.partial(_gaze, view))
     elif view.is_on("sanctum"):
@@ -102,15 +108,15 @@ def _map(view: "ScreenSituation") -> Moves:
 
 def _gaze(view: "ScreenSituation", ball: Item) -> Move:
     """It fails more often than not for the dull, and takes up to ten turns."""
-
-    def shows(after: Situation) -> bool:
-        return isinstance(after, type(view)) and after.lore.gazed != view.lore.gazed
-
     # Escape leaves the map that it shows.
     script = *gear.applying(ball), answer(b"What do you look for", b"^"), command(b"\x1b")
     # On the Plane of Water the portal drifts meanwhile.
     brief = (at_most(Gauge.TURN, view.hero.turn + 1),) if view.is_on("water") else ()
-    return Move(Act.GAZE, script, brief, tries=80 + 200 * len(brief), check=shows)
+    return Move(Act.GAZE, script, brief, tries=80 + 200 * len(brief), check=_has_gazed_since(view))
+
+
+def _has_gazed_since(view: "ScreenSituation") -> Check:
+    return lambda after: isinstance(after, type(view)) and after.lore.gazed != view.lore.gazed
 
 
 def _name_a_trap(view: "ScreenSituation") -> Moves:
@@ -139,6 +145,8 @@ def _walk(view: Situation, goals: tuple[int, ...]) -> Moves:
 def _explore(view: "ScreenSituation") -> Moves:
     belief = view.belief
     level = belief.level
+    if view.is_blind:
+        yield from blindness.feel_around(view)
     edge = tuple(map(in_game, grid.members(unknown(belief) & ~level.blocked)))
     way = walking.way_to(view, edge)
     if len(level.searches) > _PATIENT_SEARCHES and not way:

@@ -7,6 +7,8 @@ import msgspec
 
 from savescum.engine.views.items import Item
 
+PIOUS = 20  # the alignment record that the Quest needs (priest.c: piousness)
+
 
 class Wished(NamedTuple):
     """What an item must be, since it was wished for."""
@@ -20,13 +22,23 @@ class Wished(NamedTuple):
 class Layout(NamedTuple):
     """Where things are, or else the next place to look: the ranges are in dat/dungeon.def."""
 
-    mines_from: int = 4
+    mines_from: int = 2
+    mines_floors: int = 9
+    minetown: int = 3  # a floor of the Mines
+    sokoban_from: int = 6
+    medusa: int = 21
     quest_from: int = 11
     quest_floors: int = 6
     castle: int = 29
     gehennom_floors: int = 24
     tower_from: int = 9  # a floor of Gehennom, as the next is
     wizard: int = 11
+
+
+LAST_PLACES = {
+    "mines_from": 4, "minetown": 4, "sokoban_from": 10, "medusa": 28, "quest_from": 16,
+    "tower_from": 13, "wizard": 16,
+}  # fmt: skip
 
 
 class Lore(msgspec.Struct, frozen=True):
@@ -46,6 +58,7 @@ class Lore(msgspec.Struct, frozen=True):
         0,
     )  # the troubles, and the level and square that they hold on
     bumped: int = 0  # the square at which a step met a creature
+    frozen: tuple[int, int] = (0, 0)  # the square of a paralysed foe, and until which turn
     summonings: int = 0  # heard so far
     underwater: bool = False
     genocides: int = 0

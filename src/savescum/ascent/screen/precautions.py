@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from savescum.ascent.screen import blindness
 from savescum.ascent.tactics import gear, supplies
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, choose, command, line
@@ -18,9 +19,11 @@ _PESTS = "LaSy"
 
 def precautions(view: "ScreenSituation") -> Moves:
     lore, keeps = view.lore, view.rules.keeps
+    if view.is_blind and view.can.resupply:
+        yield from blindness.make_do(view)
     if not lore.deeds & Deed.GOT_QUEST or lore.deeds & Deed.INVOKED:
         return
-    if not lore.sees_invisible:
+    if not (lore.sees_invisible or view.is_blind):
         yield from gear.quaff(view, supplies.SEE_INVISIBLE)
     if lore.genocides < len(_PESTS) and not (keeps("genocideless") or keeps("illiterate")):
         pest = _PESTS[lore.genocides]

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from savescum.ascent.screen import looks, signs
-from savescum.ascent.screen.learning import blow_in
 from savescum.ascent.screen.situation import ScreenSituation
 from savescum.ascent.screen.timeline import Moment, Timeline, Trail
 from savescum.ascent.tactics import luck, safety
@@ -35,7 +34,7 @@ _AT_A_GLANCE = frozenset((
     Gauge.MONSTERS, Gauge.MONSTER_DISTANCE, Gauge.PORTAL_DISTANCE,
 ))  # fmt: skip
 # A try that goes off its script is looked at only if the game says why.
-_EXPLAINED = re.compile(r"Nothing happens|prevents you from teleporting|Wow!")
+_EXPLAINED = re.compile(r"Nothing happens|prevents you from teleporting|Wow!|tastes like water")
 # A longer answer runs past the edge of the screen.
 _ROOM_TO_ANSWER = 50
 
@@ -214,7 +213,7 @@ class ScreenReroller:
         own = move.early + move.accept
         for thoroughly in (False, True):
             line.settle(thoroughly=thoroughly)
-            after = ScreenSituation(line.moment(), before.rules, line.last and blow_in(line.last))
+            after = ScreenSituation(line.moment(), before.rules, line.last and line.last.blow)
             is_lesson = after.lore.lessons > before.lore.lessons
             _require(
                 after,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterator
 
 from savescum.ascent.screen import geography, keepers, looks
 from savescum.ascent.screen.belongings import BOTTLE, UNKNOWN_SMOKY, lying_item, smoky_type
+from savescum.ascent.screen.event import Blow, Mind
 from savescum.ascent.screen.geography import ASTRAL, HOME, dungeon_for
-from savescum.ascent.screen.learning import ALIGNMENTS, Blow, Mind
 from savescum.ascent.screen.precautions import precautions
 from savescum.ascent.screen.squares import (
     first_in_game,
@@ -103,6 +103,15 @@ class ScreenSituation(Situation):
         return precautions(self)
 
     @property
+    def is_blind(self) -> bool:
+        """From birth."""
+        return self.rules.keeps("blind")
+
+    @property
+    def reads_scrolls(self) -> bool:
+        return not self.rules.keeps("illiterate")
+
+    @property
     def inventory(self) -> list[Item]:
         return list(self.lore.pack)
 
@@ -123,9 +132,9 @@ class ScreenSituation(Situation):
         columns = (ground[grid.FIRST + x : grid.END : COLUMNS] for x in range(COLUMNS - 1))
         up, down = known.squares(Terrain.STAIRS_UP), known.squares(Terrain.STAIRS_DOWN)
         branch = lore.branch_stairs.get(here, 0)
-        if not branch and up.bit_count() > 1:
+        if not branch and (forks := next((it for it in (up, down) if it.bit_count() > 1), 0)):
             plain = set_on_screen(square for level, square in lore.plain_stairs if level == here)
-            branch = first_in_game(up & ~plain)
+            branch = first_in_game(forks & ~plain)
         others = ~set_on_screen([branch])
         return Level(
             bytes(ROWS) + b"".join(columns),
@@ -227,13 +236,14 @@ class ScreenSituation(Situation):
         troubles = sum({_TROUBLES.get(name, 0) for name in status.conditions}) | lore.stuck[0]
         troubles |= Trouble.POLYMORPHED * status.polymorphed | Trouble.ENGULFED * belief.engulfed
         troubles |= Trouble.LYCANTHROPY * belief.lycanthropy | Trouble.UNDERWATER * lore.underwater
+        troubles &= ~(Trouble.BLINDED * self.is_blind)
         held, load = _of_pack(lore.pack)
         capacity = _capacity(status.attributes["St"], status.attributes["Co"])
         return Hero(
             in_game(belief.square), here, status.depth or self.rules.dungeon.depth(here),
             status.turn, status.hp, status.max_hp, status.power, status.max_power,
             status.experience, 0, status.armor_class, _NUTRITION.get(status.hunger or "", 500),
-            lore.luck, ALIGNMENTS.get(status.alignment or "", 0), lore.record,
+            lore.luck, keepers.alignment_of(belief), lore.record,
             max(load, capacity + 1) if status.burden else load, capacity, troubles,
             lore.deeds | held | Deed.ASCENDED * belief.result.ascended,
             (1 << len(CONDUCTS)) - 1 & ~self.rules.conducts,
@@ -243,7 +253,7 @@ class ScreenSituation(Situation):
     def _creatures(self) -> dict[int, Creature]:
         belief = self.belief
         creatures = {in_game(creature.square): creature for creature in belief.creatures}
-        if belief.level.branch == GEHENNOM and not belief.engulfed:
+        if belief.level.branch == GEHENNOM and not (belief.engulfed or self.is_blind):
             # A ghost is drawn as a blank.
             near = grid.around(1 << belief.square) & belief.level.squares(Terrain.FLOOR)
             for square in grid.members(near):
@@ -268,7 +278,8 @@ class ScreenSituation(Situation):
             square, keepers.species_of(creature), square, _HEALTH, _HEALTH,
             species.level if species else 0,
             keepers.merit(species, self.hero.alignment) if species else 0,
-            creature.is_friendly, creature.attitude == "tame", 0, 0,
+            creature.is_friendly, creature.attitude == "tame", 0,
+            square == self.lore.frozen[0] and self.hero.turn < self.lore.frozen[1],
         )  # fmt: skip
 
     def _presumed(self, species: int) -> Monster:
@@ -321,8 +332,9 @@ class ScreenSituation(Situation):
         return square in self._creatures or self.belief.level.boulders >> on_screen(square) & 1
 
     def _is_identified(self, _smoky: int) -> int:
-        lore, pack = self.lore, self.belief.pack
-        return not any(w.name == BOTTLE and "smoky" in pack[at] for at, w in lore.wished.items())
+        pack = self.belief.pack
+        bottles = (letter for letter, wish in self.lore.wished.items() if wish.name == BOTTLE)
+        return all(" of " in pack[letter] for letter in bottles)
 
     def _has_artifact(self, _which: int) -> int:
         return any(
@@ -354,6 +366,7 @@ _GAUGES: dict[int, Callable[[ScreenSituation, int], int]] = {
     Gauge.WORN: lambda view, item: sum(i.worn for i in view.lore.pack if i.id == item),
     Gauge.MONSTERS: lambda view, _: _SUMMONED * view.lore.summonings,
     Gauge.MONSTER_HIT_POINTS: ScreenSituation._hit_points_of,
+    Gauge.PARALYSIS: lambda view, monster: _FAR * (view.lore.frozen[0] == monster),
     Gauge.HAS_NECK: lambda view, monster: _has_neck(view.belief.creature_at(on_screen(monster))),
     Gauge.COVETOUS: lambda view, _: not view.is_on("sanctum"),
     Gauge.MONSTER_DISTANCE: ScreenSituation._distance_to,

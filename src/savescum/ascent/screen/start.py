@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from savescum.ascent.screen.learning import Mind
+from savescum.ascent.screen.event import Mind
 from savescum.ascent.screen.lore import Lore
 from savescum.ascent.screen.timeline import Moment, Timeline
 from savescum.errors import InputError

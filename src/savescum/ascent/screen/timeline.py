@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from savescum.ascent.screen.belongings import with_pack
+from savescum.ascent.screen.event import DIP, Event, Mind
 from savescum.ascent.screen.geography import is_astral
-from savescum.ascent.screen.learning import DIP, Event, Mind, detected_on, learn, with_floor
+from savescum.ascent.screen.lessons import learn, places, traps
 from savescum.fair.console import Console
 from savescum.fair.looking import Looking
 from savescum.seeing import answers, grid
@@ -16,6 +17,8 @@ from savescum.seeing.terminal import COLUMNS, Screen
 # Commands that change the pack, or may.
 _HANDLING = frozenset("qrzaWTPRwdte," + DIP)
 _SPOILS = re.compile(r"of your |Water gets into|potions? explode")
+# Keys in front of a command that change only the luck.
+_REROLL = re.compile(r"\A(\d*\x1b)+(?=.)", re.DOTALL)
 _PAGING = " >\x1b\x12"
 _LOOKING_KEYS = "".join(command[0] for command in answers.READERS)
 
@@ -115,7 +118,7 @@ class Timeline(Console):
         super().type(keys)
         display = self.belief.display
         if not self._detected and "You feel entrapped" in display.text[:COLUMNS]:
-            self._detected = detected_on(self.belief)
+            self._detected = traps.shown_on(self.belief)
         if display.over or (display.wants_command and not display.smudged):
             self._end_command()
 
@@ -131,14 +134,14 @@ class Timeline(Console):
         if command == answers.PACK:
             self.lore = with_pack(self.lore, self.belief.pack)
         elif command == answers.HERE:
-            self.belief, self.lore = with_floor(Mind(self.belief, self.lore))
+            self.belief, self.lore = places.floor_looked_at(Mind(self.belief, self.lore))
         elif command not in answers.READERS:
-            said = "  ".join(display.transcript)
-            self._unlearned = Event(self._before, display.command, said, self._detected)
-            if command.lstrip("0123456789\x1b")[:1] in _HANDLING or _SPOILS.search(said):
+            keys, said = _REROLL.sub("", display.command), "  ".join(display.transcript)
+            self._unlearned = Event(self._before, keys, said, self._detected, self._role)
+            if keys[:1] in _HANDLING or _SPOILS.search(said):
                 self.belief = self.belief.replace(pack_changed=True)
 
     def _learn(self) -> None:
         if event := self._unlearned:
             self._unlearned, self._detected, self.last = None, None, event
-            self.belief, self.lore = learn(Mind(self.belief, self.lore), event, self._role)
+            self.belief, self.lore = learn(Mind(self.belief, self.lore), event)

@@ -17,6 +17,7 @@ class Act(enum.Enum):
     FIND_DOORS = "look for secret doors"
     DIP = "dip the Book in holy water"
     WIPE_OUT = "wipe out the class {}"
+    DETECT_TRAPS = "detect traps"
     GAZE = "gaze into the crystal ball"
     GIVE_WAY = "give way"
     KICK = "kick"

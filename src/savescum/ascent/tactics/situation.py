@@ -58,7 +58,7 @@ class Question(enum.Enum):
 
     WAY = enum.auto()  # to stairs, or to any place that seems out of reach
     TRAP = enum.auto()  # where this level's portal or vibrating square is
-    KEEPER = enum.auto()  # whether the one with the treasure is on this level
+    PLACE = enum.auto()  # whether this level is the special one that it is taken for
     CURSE = enum.auto()  # whether the Book is free of one
     RECORD = enum.auto()  # the alignment record
 
@@ -78,6 +78,11 @@ class Situation(Glance):
     def learned(self) -> int:
         """Rises with what is known, so that the search counts finding out as progress."""
         return 0
+
+    @property
+    def reads_scrolls(self) -> bool:
+        """An unseen scroll cannot be read blind (read.c: doread)."""
+        return not self.rules.keeps("illiterate") and "blind" not in self.hero.conducts
 
     def look(self, question: Question) -> Iterator[Move]:
         """Moves that would find out. There are none if the answer is known."""

@@ -89,6 +89,12 @@ SEE_INVISIBLE = Supply("potion of see invisible")
 GENOCIDE = Supply("scroll of genocide", (BLESSED,), 5)
 STETHOSCOPE = Supply("stethoscope")
 DOOR_DETECTION = Supply("wand of secret door detection", ANY, 7)
+# And for one who is blind as well.
+TELEPATHY = Supply("helm of telepathy", displaces=WORN_HELMET)
+OBJECT_DETECTION = Supply("potion of object detection", (BLESSED,), 5)
+GOLD_DETECTION = Supply("scroll of gold detection", NOT_CURSED, 5)
+CONFUSION = Supply("potion of confusion", NOT_CURSED, 5)
+UNICORN_HORN = Supply("unicorn horn")
 
 BELL = Supply("Bell of Opening", ANY)
 CANDELABRUM = Supply("Candelabrum of Invocation", ANY)

@@ -66,9 +66,7 @@ def _can_level_teleport(view: Situation) -> bool:
     return (
         view.can.level_teleport
         and not view.hero.deeds & Deed.HAS_AMULET
-        and not view.rules.keeps("illiterate")
-        # An unseen scroll cannot be read blind (read.c: doread).
-        and "blind" not in view.hero.conducts
+        and view.reads_scrolls
         and view.rules.dungeon.branch(view.hero.level).name not in ("Sokoban", "Fort Ludios")
     )
 

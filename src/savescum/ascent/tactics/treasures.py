@@ -82,7 +82,7 @@ def effort_to_seize(view: Situation, treasure: Supply) -> int:
 
 
 def seize(view: Situation, treasure: Supply) -> Moves:
-    yield from view.look(Question.KEEPER)
+    yield from view.look(Question.PLACE)
     keeper = keeper_of(view, treasure)
     spots = _spots(view, treasure, keeper)
     if spots and view.hero.square not in spots:

@@ -64,7 +64,7 @@ def _drink(view: Situation) -> Moves:
         WishAct.DRINK,
         (command(b"q"), answer(b"Drink from the fountain", b"y")),
         tries=2000 if free else _TURNS_AT_A_TIME,
-        sign=b"water demon|Wow!",
+        sign=b"water demon|presence of evil|Wow!",
         ends_at=AT_WISH,
         then=wish(view, supplies.FIRST_BOTTLES, bottles_used=0),
     )
