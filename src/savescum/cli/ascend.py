@@ -23,7 +23,7 @@ from savescum.cli import destination, origin
 from savescum.cli.ascend_result import result_of, summary
 from savescum.cli.progress import Progress
 from savescum.cli.text import say
-from savescum.errors import InputError, SavescumError
+from savescum.errors import InputError, SavescumError, TerminalError
 from savescum.runs.check import Verdict
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode, Run
 from savescum.search.timelines import PART_NAMES, Parts
@@ -139,7 +139,7 @@ def command(
     if terminal is not None:
         given = {"--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree}
         _refuse("--terminal", given | {"--sight memory": sight == "memory" or None})
-        _refuse("--terminal", {"--workers": workers > 1 or None})
+        _refuse("--terminal", {"--workers": workers > 1 or None, "--kit": kit_file})
     if by_screen:
         _refuse("--sight screen", {"--kit": kit_file})
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
@@ -157,7 +157,8 @@ def command(
         if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
             raise InputError("--tree needs a file of its own")
     with contextlib.ExitStack() as stack:
-        view, seen_by = _beginning(run, conducts, by_screen, terminal, stack, started + time_limit)
+        stop = _Stop(started + time_limit)
+        view, seen_by = _beginning(run, conducts, by_screen, terminal, stack, stop)
         kit: tuple[Milestone, ...] = ()
         if kit_file is not None:
             from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
@@ -169,11 +170,12 @@ def command(
         progress.say(
             f"{run.character}, {'a secret seed' if terminal else f'seed {run.seed}'}, {run.rng}"
         )
-        stop = _Stop(started + time_limit)
+        stop.catch_signals()
         if terminal is None:
             report, verdict, path = _checked_and_saved(task, workers, stop, progress, out)
         else:
-            report, verdict, path = ascend(task, 0, stop, Listener(progress.passed)), None, None
+            listener = Listener(progress.passed, on_fault=_raise_if_the_terminals)
+            report, verdict, path = ascend(task, 0, stop, listener), None, None
     if tree and report.tree:
         report.tree.save(tree)
     result = result_of(report, verdict, until, path, time.perf_counter() - started, stop.cause)
@@ -195,17 +197,24 @@ def _beginning(
     by_screen: bool,
     terminal: str | None,
     stack: contextlib.ExitStack,
-    deadline: float,
+    stop: "_Stop",
 ) -> tuple[Situation, Sight]:
     if not by_screen:
-        return start.situation_after(run, conducts, deadline), MEMORY
+        return start.situation_after(run, conducts, stop.deadline), MEMORY
     # Imported late, so that a search by memory does not pay for them.
     from savescum.ascent.route import screen_start
     from savescum.terminal.client import RemoteTerminal
 
     if terminal is None:
-        return screen_start.in_the_engine(run, conducts, deadline)
-    return screen_start.at_a_terminal(stack.enter_context(RemoteTerminal(terminal)), run, conducts)
+        return screen_start.in_the_engine(run, conducts, stop.deadline)
+    remote = RemoteTerminal(terminal, is_hurried=lambda: stop.cause == "interrupted")
+    return screen_start.at_a_terminal(stack.enter_context(remote), run, conducts)
+
+
+def _raise_if_the_terminals(fault: Exception) -> None:
+    """After any other fault, the terminal can still keep the furthest timeline."""
+    if isinstance(fault, TerminalError):
+        raise fault
 
 
 def _checked_and_saved(
@@ -223,8 +232,10 @@ class _Stop:
     """Says when to give up: at the deadline, or on a signal. Either leaves time to save."""
 
     def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
+        self.deadline = deadline
         self.cause: str | None = None
+
+    def catch_signals(self) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._interrupt)
@@ -233,6 +244,6 @@ class _Stop:
         self.cause = "interrupted"
 
     def __call__(self) -> bool:
-        if self.cause is None and time.perf_counter() > self._deadline:
+        if self.cause is None and time.perf_counter() > self.deadline:
             self.cause = "out of time"
         return self.cause is not None

@@ -6,7 +6,7 @@ import sys
 import click
 
 from savescum.cli import destination
-from savescum.errors import SavescumError
+from savescum.errors import InputError, SavescumError
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED
 from savescum.terminal.server import Server
 
@@ -33,6 +33,10 @@ def command(out: str, seed: int | None, clock: int) -> None:
     RUN. Exits 0 once it is saved, 1 if the input ends first, and 2 for bad input.
     """
     destination.check(out)
+    if not (sys.stdin and sys.stdout):
+        raise InputError("standard input and output must both be open")
+    if os.path.realpath(out) == os.path.realpath("/dev/stdout") != os.devnull:
+        raise InputError("RUN cannot be standard output: it holds the seed")
     server = Server(out, int.from_bytes(os.urandom(8)) if seed is None else seed, clock)
     if not server.serve(sys.stdin.buffer, sys.stdout.buffer):
         raise SavescumError("the input ended before a timeline was kept")

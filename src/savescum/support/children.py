@@ -16,7 +16,9 @@ _LAST_BYTES = 4096
 _prctl = ctypes.CDLL(None).prctl
 
 
-def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+def start(
+    command: Sequence[str], stdin: int = subprocess.DEVNULL, **options: Any
+) -> subprocess.Popen[bytes]:
     """The child is killed when the calling thread ends, so call from one that lasts."""
     parent = os.getpid()
 
@@ -28,7 +30,7 @@ def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
 
     return subprocess.Popen(
         command,
-        stdin=subprocess.DEVNULL,
+        stdin=stdin,
         # A Ctrl-C that reached the child would be recorded as its failure.
         process_group=0,
         preexec_fn=tie_to_parent,  # noqa: PLW1509

@@ -1,5 +1,6 @@
 """The lines of JSON that pass between a search and a terminal."""
 
+from binascii import unhexlify
 from typing import Annotated
 
 import msgspec
@@ -27,10 +28,6 @@ class Request(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     keep: int | None = None
 
 
-class Refusal(msgspec.Struct):
-    error: str | None = None
-
-
 class Shown(msgspec.Struct):
     """A frame, as it is sent."""
 
@@ -49,4 +46,10 @@ class Shown(msgspec.Struct):
         return cls(number, rows, screen.colors.hex(), screen.cursor, over)
 
     def screen(self) -> Screen:
-        return Screen("".join(self.rows).encode("latin-1"), bytes.fromhex(self.colors), self.cursor)
+        """Raises ValueError for what the types above cannot rule out."""
+        try:
+            return Screen("".join(self.rows).encode("latin-1"), unhexlify(self.colors), self.cursor)
+        except UnicodeEncodeError as error:
+            raise ValueError(f"rows must be Latin-1, not {error.object[error.start]!a}") from None
+        except ValueError:
+            raise ValueError("colors must be hex digits") from None

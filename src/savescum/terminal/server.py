@@ -13,7 +13,11 @@ from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
 from savescum.seeing.rewindable import Frame
 from savescum.support.checks import as_type
+from savescum.support.text import printable
 from savescum.terminal.protocol import LONGEST_REQUEST, Request, Shown, Start
+
+# An error may quote its request, and must still fit in a reply.
+_LONGEST_ERROR = 400
 
 
 class Server:
@@ -26,15 +30,13 @@ class Server:
     def serve(self, requests: IO[bytes], replies: IO[bytes]) -> bool:
         """Until a timeline is kept, which gives True, or the requests end."""
         while line := requests.readline(LONGEST_REQUEST):
-            if len(line) == LONGEST_REQUEST:
-                raise InputError(f"a request must be shorter than {LONGEST_REQUEST:,} bytes")
-            if line.isspace():
+            if line.isspace() and not _is_cut(line):
                 continue
             try:
-                request = msgspec.json.decode(line, type=Request)
+                request = _request_in(line, requests)
                 reply, is_kept = self._answer(request), request.keep is not None
             except (msgspec.DecodeError, InputError, UnicodeError, OSError) as problem:
-                reply, is_kept = {"error": str(problem)}, False
+                reply, is_kept = {"error": printable(f"{problem!s:.{_LONGEST_ERROR}}")}, False
             replies.write(msgspec.json.encode(reply) + b"\n")
             replies.flush()
             if is_kept:
@@ -47,6 +49,8 @@ class Server:
                 self._game = EngineRewindable(self._new_run(start))
                 return self._show(self._game.first)
             case (None, int(origin), str(keys), None, None), EngineRewindable() as game:
+                if (highest := max(keys, default="")) > "\xff":
+                    raise InputError(f"keys must be U+0000 to U+00FF, not {highest!a}")
                 game.hold(self._frame(origin))
                 return self._show(game.press(self._frame(origin), keys))
             case (None, None, None, list(numbers), None), EngineRewindable():
@@ -77,3 +81,15 @@ class Server:
         number = next(self._numbers)
         self._frames[number] = frame
         return Shown.of(number, frame.screen, frame.over)
+
+
+def _is_cut(line: bytes) -> bool:
+    return len(line) == LONGEST_REQUEST and not line.endswith(b"\n")
+
+
+def _request_in(line: bytes, rest: IO[bytes]) -> Request:
+    if not _is_cut(line):
+        return msgspec.json.decode(line, type=Request)
+    while _is_cut(rest.readline(LONGEST_REQUEST)):
+        pass  # One request gets one reply, however long it is.
+    raise InputError(f"a request must be shorter than {LONGEST_REQUEST:,} bytes")

@@ -15,6 +15,7 @@ from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.run import Run
 from savescum.seeing.rewindable import Frame, Rewindable
 from savescum.terminal.client import RemoteTerminal
+from savescum.terminal.opening import check_opening
 
 
 def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[Situation, Sight]:
@@ -33,6 +34,7 @@ def at_a_terminal(
 ) -> tuple[Situation, Sight]:
     """The run's seed and clock mean nothing here: the terminal has its own."""
     first = terminal.start(run.character, run.rng, run.options)
+    check_opening(terminal, first, run.character)
     view, sight = _on_the_screen(terminal, first, run, conducts)
     return view, sight._replace(keep=lambda end: terminal.keep(_seen(end).moment.frame))
 
