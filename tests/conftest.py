@@ -1,6 +1,7 @@
 """Fixtures that several test files share."""
 
 import functools
+import re
 import shutil
 
 import commands
@@ -21,3 +22,27 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a run's page. Whatever a test does with it must cause no error and no request."""
+    from playwright.sync_api import expect
+
+    path = tmp_path / "page.html"
+    page = browser.new_page(viewport={"width": 1280, "height": 1500}, offline=True)
+    errors, requests = [], []
+    page.on("pageerror", errors.append)
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def open_page(html, fragment=""):
+        path.write_bytes(html)
+        page.goto(path.as_uri() + fragment)
+        expect(page.locator("#position")).to_contain_text(re.compile("Key|Node"))
+        return page
+
+    yield open_page
+    page.close()
+    assert errors == []
+    assert requests == [path.as_uri()]

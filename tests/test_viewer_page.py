@@ -57,28 +57,6 @@ def win(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a page. Whatever a test does with it must cause no error and no request."""
-    path = tmp_path / "page.html"
-    page = browser.new_page(viewport={"width": 1280, "height": 1500}, offline=True)
-    errors, requests = [], []
-    page.on("pageerror", errors.append)
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def open_page(html, fragment=""):
-        path.write_bytes(html)
-        page.goto(path.as_uri() + fragment)
-        expect(page.locator("#position")).to_contain_text(re.compile("Key|Node"))
-        return page
-
-    yield open_page
-    page.close()
-    assert errors == []
-    assert requests == [path.as_uri()]
-
-
-@pytest.fixture
 def firefox(tmp_path):
     """Playwright drives only its own build of Firefox, so this one is driven by Marionette."""
     binary = shutil.which("firefox-esr") or shutil.which("firefox")

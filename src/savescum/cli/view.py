@@ -17,8 +17,14 @@ from savescum.viewer.page import page_of
 @click.command("view")
 @click.argument("path", metavar="RUN")
 @click.option("--tree", metavar="FILE", help="The search, as `ascend --tree` recorded it.")
+@click.option(
+    "--belief",
+    is_flag=True,
+    help="Show what the player believed beside what was true. For a run of `ascend --sight screen` "
+    "or `--terminal`.",
+)
 @click.option("--out", required=True, metavar="FILE", help="Where to save the page.")
-def command(path: str, tree: str | None, out: str) -> None:
+def command(path: str, tree: str | None, belief: bool, out: str) -> None:
     """Write a run as one web page that works offline.
 
     It plays the game and plots it. With --tree it also maps every timeline that the search kept.
@@ -27,7 +33,7 @@ def command(path: str, tree: str | None, out: str) -> None:
     destination.check(out)
     if any(os.path.realpath(out) == os.path.realpath(source) for source in (path, tree) if source):
         raise InputError(f"--out needs a file of its own: the page would replace {out}")
-    page = page_of(run, None if tree is None else Tree.load(tree, run))
+    page = page_of(run, None if tree is None else Tree.load(tree, run), belief=belief)
     write_atomically(out, page)
     # Not on standard output, which may be where the page went.
     say(f"The page is in {printable(out)} ({len(page) / 1000:,.0f} kB)", err=True)

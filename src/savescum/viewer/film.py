@@ -24,10 +24,15 @@ class Film(NamedTuple):
     end: State
 
 
+def stride_of(run: Run) -> int:
+    """The keys from one frame to the next."""
+    return max(1, -(-len(run.keys) // MOST_FRAMES))
+
+
 def film_of(run: Run, tails: frozenset[bytes]) -> Film:
     start = State(timeline.begin(run, drawn=True))
     album, log, watch = Album(start.dungeon, tails), MessageLog(), MilestoneWatch(run, start)
-    stride = max(1, -(-len(run.keys) // MOST_FRAMES))
+    stride = stride_of(run)
     positions: list[int] = []
     counter = itertools.count()
 

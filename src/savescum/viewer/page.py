@@ -14,6 +14,7 @@ from savescum.engine.color import in_color
 from savescum.runs.run import Run, format_of
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
+from savescum.viewer.belief.following import beliefs_in
 from savescum.viewer.film import Film, film_of
 from savescum.viewer.milestones import with_stops_of
 from savescum.viewer.multiverse import node_moments
@@ -24,22 +25,24 @@ from savescum.viewer.wording import deed_of, hero_name
 # Joined into one module, so each may use what those before it declare.
 _SCRIPTS = (
     "common", "screen", "plots", "panels", "address", "player", "timelines", "scene", "map",
-    "inspector", "main",
+    "inspector", "belief", "main",
 )  # fmt: skip
 
 
-def page_of(run: Run, tree: Tree | None = None) -> bytes:
+def page_of(run: Run, tree: Tree | None = None, *, belief: bool = False) -> bytes:
     """The same run and tree always give the same page."""
+    beliefs = {"beliefs": beliefs_in(run)} if belief else {}
     shown = in_color(run)
     film = film_of(shown, tails_in([run.keys, *(tree.keys if tree else ())]))
     data = {
         "run": _run_data(run, film),
         "marks": with_stops_of(tree, run, film.marks) if tree else film.marks,
         "tree": _tree_data(tree, shown, film.album) if tree else None,
+        **beliefs,
     }
     data["album"] = film.album.data()
-    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS)
-    style = asset("page.css")
+    script = "\n".join(asset(f"{name}.js") for name in _SCRIPTS if belief or name != "belief")
+    style = asset("page.css") + (asset("belief.css") if belief else "")
     # No text of the game's or the user's is in the markup: base64 cannot close a tag.
     packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode())
     template = string.Template(asset("page.html"))
@@ -48,6 +51,7 @@ def page_of(run: Run, tree: Tree | None = None) -> bytes:
         verb=html.escape(deed_of(film.end)),
         outcome=film.end.outcome.value,
         data=base64.b64encode(packed).decode(),
+        belief=asset("belief.html") if belief else "",
         script=script,
         script_hash=source_hash(script),
         style=style,

@@ -18,7 +18,7 @@ async function unpack(base64) {
   return JSON.parse(await new Response(stream).text());
 }
 
-const { run, marks, tree, album } = await unpack(byId("data").textContent);
+const { run, marks, tree, album, beliefs } = await unpack(byId("data").textContent);
 const { moments } = album;
 const lastFrame = run.positions.length - 1;
 

@@ -44,6 +44,7 @@ function openPage() {
   const player = new Player();
   showHeading(timelines);
   const openNode = timelines && openMultiverse(timelines, player);
+  if (beliefs) player.onShow = openBeliefs();
   player.showPoster();
   followAddress({ key: (keys) => player.seek(frameAt(keys)), node: openNode });
 }

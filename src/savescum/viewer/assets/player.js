@@ -27,6 +27,7 @@ class Player {
   /** A node off the run that is on show, with `frame` at its fork; else null. */
   detour = null;
   onSeek = () => {};
+  onShow = () => {};
   onStepNode = () => {};
 
   constructor() {
@@ -83,6 +84,7 @@ class Player {
     document.body.classList.toggle("detour", this.detour !== null);
     this.terminal.show(moment);
     showPanels(moment, keys, this.frame);
+    this.onShow(run.positions[this.frame]);
     byId("position").textContent = position;
     byId("save-run").onclick = () => downloadRun(keys, label);
   }
