@@ -208,6 +208,8 @@ def test_an_abandoned_node_opens_in_the_player(visit, win):
     assert screen(page) == colored_game(tree.run_to(tree.parent[node])).screen
     page.keyboard.press("Home")
     assert downloaded(page, "#save-run") == tree.run_to(0)
+    # Until the address has changed, setting it back would do nothing.
+    expect(page).to_have_url(re.compile("#key=0$"))
     page.evaluate(f"location.hash = '#node={node}'")
     expect(page.locator("#position")).to_contain_text(f"Node {node:,}")
     assert screen(page) == game.screen
