@@ -95,7 +95,9 @@ def is_astral(level: Level) -> bool:
 def is_the_wizards(level: Level) -> bool:
     """Given its magic map."""
     moat = squares_with(fixed_level("wizard1"), Ground.MOAT)
-    return level.squares(Terrain.WATER) == moat
+    water = level.squares(Terrain.WATER)
+    # To one with telepathy, eels hide some of it.
+    return not water & ~moat and 2 * water.bit_count() > moat.bit_count()
 
 
 def squares_with(fixed: FixedLevel, ground: Ground) -> int:

@@ -34,7 +34,7 @@ _AT_A_GLANCE = frozenset((
     Gauge.MONSTERS, Gauge.MONSTER_DISTANCE, Gauge.PORTAL_DISTANCE,
 ))  # fmt: skip
 # A try that goes off its script is looked at only if the game says why.
-_EXPLAINED = re.compile(r"Nothing happens|prevents you from teleporting|Wow!|tastes like water")
+_EXPLAINED = re.compile(r"Nothing happens|prevents you from teleporting|Wow!")
 # A longer answer runs past the edge of the screen.
 _ROOM_TO_ANSWER = 50
 

@@ -20,10 +20,11 @@ _HARMS = (
 _HARM = re.compile("|".join(_HARMS))
 # A priest who is angered outside his temple dies murdered (priest.c: intemple).
 _ILL_LUCK = re.compile(
-    r"You murderer|sad feeling|distant thunder|high priest\w* of Moloch gets ang"
+    r"You murderer|sad feeling|distant thunder|You feel guilty|You drown the"
+    r"|high priest\w* of Moloch gets angry"
 )
 # Each costs a point of the alignment record, of which the Quest needs all.
-_SIN = re.compile(r"gets angry|You caitiff|dishonorably|You feel guilty")
+_SIN = re.compile(r"gets angry|be angry too|You caitiff|dishonorably")
 _OLD_THEFT = re.compile(r"know now why|pressed back")  # dat/quest.txt
 
 

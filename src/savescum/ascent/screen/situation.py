@@ -53,7 +53,7 @@ _HELD = {
 _WORN_FOR = {
     Property.CONFLICT: supplies.CONFLICT, Property.TELEPORT_CONTROL: supplies.TELEPORT_CONTROL,
     Property.MAGICAL_BREATHING: supplies.BREATHING,
-    Property.SLOW_DIGESTION: supplies.SLOW_DIGESTION,
+    Property.SLOW_DIGESTION: supplies.SLOW_DIGESTION, Property.LEVITATION: supplies.LEVITATION,
 }  # fmt: skip
 _GROUND = bytes.maketrans(
     bytes(Terrain),
@@ -157,8 +157,6 @@ class ScreenSituation(Situation):
         return self.gauge(Gauge.CARRIED, self.rules.kinds[supply])
 
     def has(self, power: Property) -> bool:
-        if power is Property.LEVITATION:
-            return "Lev" in self.belief.status.conditions
         if power is Property.INVISIBLE:
             return self.lore.invisible
         jewel = names().object_types[_WORN_FOR[power].name] if power in _WORN_FOR else None

@@ -119,7 +119,7 @@ def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> M
         drinking(view, bottle),
         tries=tries,
         lucky_draw=_djinni_odds(view),
-        sign=b"In a cloud of smoke|acrid fumes|tastes like water",
+        sign=b"In a cloud of smoke|acrid fumes",
         ends_at=AT_WISH,
         then=request,
         about=request and request.about,

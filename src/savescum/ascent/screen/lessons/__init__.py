@@ -7,10 +7,10 @@ from savescum.ascent.screen.lessons import deeds, fights, items, obstacles, plac
 _OF_THE_LEVEL = (
     places.map_read, places.ladders, places.landmarks, places.no_walls_in_the_air,
     traps.detected, traps.named, traps.missing_portal, traps.drifting_portal, traps.hindrances,
-    obstacles.bumps, obstacles.underfoot, obstacles.ahead,
+    obstacles.bumps, obstacles.underfoot, obstacles.dug_blind, obstacles.ahead,
     fights.commotion, fights.blows,
     deeds.quest, deeds.invocation, deeds.temples,
-    items.dropped, items.picked_up, items.zapped,
+    items.spoiled, items.dropped, items.picked_up, items.zapped,
 )  # fmt: skip
 
 

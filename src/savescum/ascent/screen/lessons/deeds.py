@@ -19,8 +19,8 @@ def quest(mind: Mind, event: Event) -> Mind:
     if event.keys[:1] == CHAT:
         return mind.knowing(deeds=mind.lore.deeds | Deed.GOT_QUEST)
     if "force prevents you from descending" in event.said:
-        # The leader has not said yes after all, or the record has slipped (quest.c: ok_to_quest).
-        return mind.taught(deeds=mind.lore.deeds & ~Deed.GOT_QUEST, record=PIOUS - 1)
+        # The leader has not said yes after all (quest.c: ok_to_quest).
+        return mind.taught(deeds=mind.lore.deeds | Deed.LOST_QUEST)
     return mind
 
 

@@ -8,11 +8,12 @@ from savescum.ascent.screen.lore import Wished
 from savescum.ascent.screen.squares import in_game
 from savescum.ascent.tactics import supplies
 from savescum.engine.views.items import CURSED
-from savescum.seeing.level import without
 
 _HASTE_TURNS = 160  # potion.c: peffects
 _LEAST_BEAM = 6  # zap.c: weffects
 _NEW_ITEM = re.compile(r"(?:^|  |lifting )([a-zA-Z]) - ([^.]*)")
+_POTION = re.compile(r"^\S+ (?:diluted )?([\w -]*?)potion")
+_WATERED = re.compile(r"Your (?:diluted )?([\w -]*?)potions?[\w ]*? dilutes? further")
 # A word for each prize, which its description has whether it is known, seen or only felt.
 _WORDS = {
     supplies.BELL.name: "bell", supplies.CANDELABRUM.name: "candelabrum",
@@ -53,8 +54,6 @@ def used(mind: Mind, event: Event) -> Mind:
         is_empty = "Nothing happens" in said or "vision is unclear" in said
         left = item._replace(enchantment=0 if is_empty else max(1, item.enchantment - 1))
         return (mind.taught if is_empty else mind.knowing)(wished={**lore.wished, letter: left})
-    if "tastes like water" in said:  # A blind hero has not seen it being spoiled.
-        return mind.taught(wished=without(lore.wished, letter))
     if item.name == supplies.INVISIBILITY.name and item.blessing != CURSED:
         return mind.knowing(invisible=True)
     if item.name == supplies.SEE_INVISIBLE.name:
@@ -62,6 +61,24 @@ def used(mind: Mind, event: Event) -> Mind:
     if item.name == supplies.SPEED.name:
         return mind.knowing(hasted_until=event.before.turn + _HASTE_TURNS)
     return mind.knowing(genocides=lore.genocides + 1) if "Wiped out all" in said else mind
+
+
+def spoiled(mind: Mind, event: Event) -> Mind:
+    """A blind hero cannot see which potions have turned to water, and fears the worst."""
+    if "further" not in event.said or "Blind" not in mind.belief.status.conditions:
+        return mind
+    named, pack = _WATERED.findall(event.said), event.before.pack
+    left = {
+        letter: wish
+        for letter, wish in mind.lore.wished.items()
+        if not any(wish.name.count("potion") and _looks(pack.get(letter, "")) == it for it in named)
+    }
+    return mind.knowing(wished=left)
+
+
+def _looks(potion: str) -> str:
+    found = _POTION.search(potion)
+    return found[1] if found else ""
 
 
 def dropped(mind: Mind, event: Event) -> Mind:

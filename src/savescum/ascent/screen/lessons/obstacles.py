@@ -4,12 +4,14 @@ import re
 
 from savescum.ascent.screen.event import KILL, Event, Mind
 from savescum.ascent.screen.squares import in_game
+from savescum.ascent.tactics import supplies
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import Terrain
 
 _BUMP = re.compile(r"You move right into|There's something there")
 _NOBODY = re.compile(r"attack thin air|harmlessly attack")
 _BLOCKED = re.compile(r"in vain|cannot move it|It's (a wall|solid stone)|boulder blocks")
+_WALL = re.compile(r"It's (a wall|solid stone)")
 _NO_DOOR = re.compile(r"no door there|already open|is broken")
 
 
@@ -44,6 +46,21 @@ def underfoot(mind: Mind, event: Event) -> Mind:
         return mind.on(level.with_terrain(belief.square, Terrain.FLOOR))
     if event.keys[:1] in "<>" and "You can't go" in said:
         return mind.on(level.with_terrain(belief.square, Terrain.FLOOR)).taught()
+    return mind
+
+
+def dug_blind(mind: Mind, event: Event) -> Mind:
+    """Neither the hole nor a failure shows, so the hero hopes until a step says otherwise."""
+    if not event.step or "Blind" not in mind.belief.status.conditions:
+        return mind
+    level, target = mind.belief.level, event.before.square + event.step
+    wand = mind.lore.wished.get(event.keys[1]) if event.keys[0] == "z" else None
+    if wand and wand.name == supplies.DIGGING.name and wand.enchantment:
+        return mind.on(level.with_terrain(target, Terrain.FLOOR))
+    is_wall = event.keys[0] == "m" and _WALL.search(event.said)
+    if is_wall and event.before.level.terrain[target] == Terrain.FLOOR:
+        level = level.with_terrain(target, Terrain.WALL)
+        return mind.on(level.replace(hard_rock=level.hard_rock | 1 << target)).taught()
     return mind
 
 

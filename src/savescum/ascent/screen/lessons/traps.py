@@ -12,7 +12,8 @@ from savescum.seeing.level import without
 
 _PORTAL, _VIBRATING_SQUARE = ("^", 13), ("~", 5)  # drawing.c: defsyms
 _DIVING = re.compile(r"aren't drowning|into an air bubble")
-_FREED = re.compile(r"You (kill|destroy|pull free|crawl to|get released)")
+_FREED = re.compile(r"You (kill|destroy|pull free|crawl to|get (released|expelled)|are no longer)")
+_ENGULFING = re.compile(r"engulfs(?= you)|get expelled")
 _STUCK = {
     Trouble.TRAPPED: re.compile(
         r"You (fall|plunge|stumble|dive|carefully climb|climb down) into(?! the water)"
@@ -96,7 +97,11 @@ def hindrances(mind: Mind, event: Event) -> Mind:
     elif lore.underwater and event.here != WATER:
         mind = mind.knowing(underwater=False)
     place = event.here, mind.belief.square
-    if said and (troubles := sum(trouble for trouble, sign in _STUCK.items() if sign.search(said))):
+    troubles = sum(trouble for trouble, sign in _STUCK.items() if said and sign.search(said))
+    # One who can see is shown the engulfer's outline.
+    if "Blind" in mind.belief.status.conditions and _ENGULFING.findall(said)[-1:] == ["engulfs"]:
+        troubles |= Trouble.ENGULFED
+    if troubles:
         return mind.knowing(stuck=(troubles, *place))
     is_free = lore.stuck[0] and (lore.stuck[1:] != place or _FREED.search(said))
     return mind.knowing(stuck=(0, 0, 0)) if is_free else mind
