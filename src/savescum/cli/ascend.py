@@ -134,8 +134,8 @@ def command(
     gc.freeze()
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
-    conducts, until = parse_conducts(conduct), parse_destination(until)
     by_screen = sight == "screen" or terminal is not None
+    conducts, until = parse_conducts(conduct, by_screen=by_screen), parse_destination(until)
     if terminal is not None:
         given = {"--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree}
         _refuse("--terminal", given | {"--sight memory": sight == "memory" or None})

@@ -136,7 +136,7 @@ def command(
         first_seed=int.from_bytes(os.urandom(4)) if first_seed is None else first_seed,
         time_limit=time_limit,
         workers=workers,
-        conducts=sorted(parse_conducts(conduct)),
+        conducts=sorted(parse_conducts(conduct, by_screen=sight == "screen")),
         clock=clock,
         without=sorted(set(without)),
         jobs=jobs or 1,

@@ -14,12 +14,16 @@ _NO_ROUTE = {
     ("wishless",): "the route is made of wishes",
     ("pacifist", "atheist"): "a pacifist earns the Quest by offering corpses",
 }
+_NOT_BY_THE_SCREEN = {
+    "illiterate": "it finds its way by scrolls of magic mapping",
+    "pacifist": "it cannot tell how near a foe is to death",
+}
 KEEPABLE = tuple(
     "zen" if name == "blind" else name for name in CONDUCTS if (name,) not in _NO_ROUTE
 )
 
 
-def parse_conducts(lists: Iterable[str]) -> frozenset[str]:
+def parse_conducts(lists: Iterable[str], *, by_screen: bool = False) -> frozenset[str]:
     """Names separated by commas or spaces, in any letter case."""
     conducts = set()
     for word in " ".join(lists).replace(",", " ").lower().split():
@@ -30,4 +34,7 @@ def parse_conducts(lists: Iterable[str]) -> frozenset[str]:
     for names, reason in _NO_ROUTE.items():
         if conducts.issuperset(names):
             raise InputError(f"there is no route for the conduct {' with '.join(names)}: {reason}")
+    for name, reason in _NOT_BY_THE_SCREEN.items():
+        if by_screen and name in conducts:
+            raise InputError(f"a search by the screen cannot keep the conduct {name}: {reason}")
     return frozenset(conducts)

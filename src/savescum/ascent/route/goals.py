@@ -130,14 +130,18 @@ def reach_level(level: int) -> Goal:
 def reach_sought(level_in: Callable[[Dungeon], int]) -> Goal:
     """A level whose place in the dungeon a player learns only on the way."""
 
+    def is_there(view: Situation) -> bool:
+        return view.hero.level == level_in(view.rules.dungeon)
+
     def tactic(view: Situation) -> Moves:
-        level = level_in(view.rules.dungeon)
-        return view.look(Question.PLACE) if view.hero.level == level else travel.travel(view, level)
+        if is_there(view):
+            return view.look(Question.PLACE)
+        return travel.travel(view, level_in(view.rules.dungeon))
 
     return Goal(
-        lambda view: view.hero.level == level_in(view.rules.dungeon) and not any(tactic(view)),
+        lambda view: is_there(view) and not any(view.look(Question.PLACE)),
         tactic,
-        lambda view: travel.effort_to(view, level_in(view.rules.dungeon)),
+        lambda view: 0 if is_there(view) else travel.effort_to(view, level_in(view.rules.dungeon)),
     )
 
 

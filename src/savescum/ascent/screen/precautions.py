@@ -18,14 +18,14 @@ _PESTS = "LaSy"
 
 
 def precautions(view: "ScreenSituation") -> Moves:
-    lore, keeps = view.lore, view.rules.keeps
+    lore = view.lore
     if view.is_blind and view.can.resupply:
         yield from blindness.make_do(view)
     if not lore.deeds & Deed.GOT_QUEST or lore.deeds & Deed.INVOKED:
         return
     if not (lore.sees_invisible or view.is_blind):
         yield from gear.quaff(view, supplies.SEE_INVISIBLE)
-    if lore.genocides < len(_PESTS) and not (keeps("genocideless") or keeps("illiterate")):
+    if lore.genocides < len(_PESTS) and not view.rules.keeps("genocideless"):
         pest = _PESTS[lore.genocides]
 
         def read(scroll: Item) -> Move:

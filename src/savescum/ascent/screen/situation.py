@@ -109,7 +109,7 @@ class ScreenSituation(Situation):
 
     @property
     def reads_scrolls(self) -> bool:
-        return not self.rules.keeps("illiterate")
+        return True  # even blind: see blindness.py
 
     @property
     def inventory(self) -> list[Item]:

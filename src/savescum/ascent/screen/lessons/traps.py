@@ -97,7 +97,7 @@ def hindrances(mind: Mind, event: Event) -> Mind:
     elif lore.underwater and event.here != WATER:
         mind = mind.knowing(underwater=False)
     place = event.here, mind.belief.square
-    troubles = sum(trouble for trouble, sign in _STUCK.items() if said and sign.search(said))
+    troubles: int = sum(trouble for trouble, sign in _STUCK.items() if said and sign.search(said))
     # One who can see is shown the engulfer's outline.
     if "Blind" in mind.belief.status.conditions and _ENGULFING.findall(said)[-1:] == ["engulfs"]:
         troubles |= Trouble.ENGULFED
