@@ -40,6 +40,7 @@ struct instance {
     struct breakpoints *breakpoints; /* NULL until one is planted */
     struct aside *aside;             /* NULL except in a throwaway copy (observations.c) */
     struct retrying *retrying;       /* NULL except in a retry */
+    struct listening *listening;     /* NULL except at the last key of a long shot */
     struct machine *playing;         /* whose game is live, if anyone's (objects.h) */
 
     _Alignas(8) char first_settings[SETTINGS_SIZE]; /* what nle is given to start a game */

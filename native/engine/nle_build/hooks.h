@@ -73,6 +73,9 @@
     {"recalc_mapseen", before_overview}, {"movemon", before_monsters_move},                      \
     {"mdamageu", before_damage}, {"done", before_ending}
 
+/* listen.c */
+#define LISTEN_HOOKS {"update_topl", before_message}
+
 /* probes.c: each of these is in place only while its probe is on. */
 #define MESSAGE_HOOKS {"tty_putstr", on_text}
 #define DRAW_HOOKS                                                                               \

@@ -47,6 +47,7 @@
     X(void, impossible, (const char *, ...))                                                     \
     X(void, sanity_check, (void))                                                                \
     X(void, tty_putstr, (int, int, const char *))                                                \
+    X(void, update_topl, (const char *))                                                         \
     X(void *, alloc, (unsigned))                                                                 \
     X(int, rn2, (int)) X(int, rn2_on_display_rng, (int)) X(int, rnd, (int)) X(int, rnl, (int))   \
     X(int, rne, (int)) X(int, rnz, (int)) X(int, d, (int, int))                                  \

@@ -17,12 +17,14 @@
 #include "instance/files.h"
 #include "instance/running.h"
 #include "instance/snapshot.h"
+#include "play/listen.h"
 #include "play/play.h"
 #include "play/retry.h"
 
 static const struct hook *const HOOK_TABLES[] = {
     cxx_hooks,    descriptor_hooks, heap_hooks,   observation_hooks, play_hooks,    prompt_hooks,
-    random_hooks, retry_hooks,      stream_hooks, system_hooks,      variant_hooks, NULL,
+    random_hooks, retry_hooks,      stream_hooks, system_hooks,      variant_hooks,
+    listen_hooks, NULL,
 };
 
 struct instance *instance_new(void)

@@ -3,6 +3,7 @@
 #include "nle_build/identity.h"
 #include "play/gauges.h"
 #include "play/load.h"
+#include "play/listen.h"
 #include "play/paths.h"
 #include "play/play.h"
 #include "play/retry.h"
@@ -240,6 +241,21 @@ static PyObject *run_retry(PyObject *module, PyObject *arguments)
     return report;
 }
 
+static PyObject *run_long_shot(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    struct long_shot it;
+    Snapshot *from;
+    if (!PyArg_ParseTuple(arguments, "O!y#ypy#pll", SnapshotType, &from, &it.keys.bytes,
+                          &it.keys.size, &it.openings, &it.wanted, &it.reroll.bytes,
+                          &it.reroll.size, &it.numbered, &it.first_roll, &it.tries))
+        return NULL;
+    if (!it.keys.size || it.reroll.size > 8)
+        return PyErr_Format(PyExc_ValueError, "a long shot needs keys, and a re-roll at most 8");
+    vacate(from->game);
+    return PyLong_FromLong(count_misses(from->game, from->state, &it));
+}
+
 static PyObject *path_to(const struct library *nh, const char *costs, const bool *goals)
 {
     int path[SQUARES], cost,
@@ -284,6 +300,7 @@ static PyMethodDef functions[] = {
     {"gauge", read_gauge, METH_VARARGS, NULL},
     {"file", read_file, METH_VARARGS, NULL},
     {"retry", run_retry, METH_VARARGS, NULL},
+    {"count_misses", run_long_shot, METH_VARARGS, NULL},
     {"path", read_path, METH_VARARGS, NULL},
 #define LIST_WHOLE(name) {#name, read_##name, METH_O, NULL},
 #define LIST_NARROW(name) {#name, read_##name, METH_VARARGS, NULL},

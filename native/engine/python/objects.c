@@ -209,10 +209,10 @@ static PyObject *machine_describe(Machine *self, PyObject *array)
                 : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
 }
 
-static PyObject *machine_screen(Machine *self, PyObject *rows)
+static PyObject *machine_screen(Machine *self, PyObject *unused)
 {
-    long count = PyLong_AsLong(rows);
-    return PyErr_Occurred() ? NULL : view_frame(resume(self), count);
+    (void)unused;
+    return view_frame(resume(self));
 }
 
 static PyObject *machine_snapshot(Machine *self, PyObject *unused)
@@ -242,7 +242,7 @@ static PyMethodDef machine_methods[] = {
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
     {"observe", (PyCFunction)machine_observe, METH_O, NULL},
     {"describe", (PyCFunction)machine_describe, METH_O, NULL},
-    {"screen", (PyCFunction)machine_screen, METH_O, NULL},
+    {"screen", (PyCFunction)machine_screen, METH_NOARGS, NULL},
     {"snapshot", (PyCFunction)machine_snapshot, METH_NOARGS, NULL},
     {"restore", (PyCFunction)machine_restore, METH_O, NULL},
     {0},

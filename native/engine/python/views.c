@@ -18,7 +18,7 @@ PyObject *view_status(struct instance *game)
 }
 
 /* `format` may leave out the last value: whether the game has stopped. */
-static PyObject *top_of_screen(struct instance *game, int rows, const char *format)
+static PyObject *read_screen(struct instance *game, const char *format)
 {
     const struct library *nh = &game->nh;
     if (!game->world.drawn)
@@ -26,28 +26,31 @@ static PyObject *top_of_screen(struct instance *game, int rows, const char *form
     char characters[SCREEN_ROWS][SCREEN_COLUMNS], colours[SCREEN_ROWS][SCREEN_COLUMNS];
     void *terminal = nle_vterminal(*nh->current_nle_ctx);
     char **lines = (char **)tmt_screen_lines(nh->tmt_screen(terminal));
-    for (int row = 0; row < rows; row++)
+    /* Most cells are like the one before, and comparing is quicker than asking for the colour. */
+    const char *known = NULL;
+    char colour = 0;
+    for (int row = 0; row < SCREEN_ROWS; row++)
         for (int column = 0; column < SCREEN_COLUMNS; column++) {
             char *cell = (char *)tmt_line_chars(lines[row]) + column * TMT_CHAR_SIZE;
+            if (!known || memcmp(known, cell, TMT_CHAR_SIZE))
+                known = cell, colour = nh->vt_char_color_extract(cell);
             characters[row][column] = tmt_char_c(cell);
-            colours[row][column] = nh->vt_char_color_extract(cell);
+            colours[row][column] = colour;
         }
     size_t *cursor = nh->tmt_cursor(terminal);
-    Py_ssize_t size = rows * SCREEN_COLUMNS;
+    Py_ssize_t size = sizeof characters;
     return Py_BuildValue(format, characters, size, colours, size, cursor[0], cursor[1],
                          game->world.outcome == PLAYING ? Py_False : Py_True);
 }
 
 PyObject *view_screen(struct instance *game)
 {
-    return top_of_screen(game, SCREEN_ROWS, "y#y#(nn)");
+    return read_screen(game, "y#y#(nn)");
 }
 
-PyObject *view_frame(struct instance *game, long rows)
+PyObject *view_frame(struct instance *game)
 {
-    if (rows < 0 || rows > SCREEN_ROWS)
-        return PyErr_Format(PyExc_ValueError, "the screen has %d rows", SCREEN_ROWS);
-    return top_of_screen(game, rows, "y#y#(nn)O");
+    return read_screen(game, "y#y#(nn)O");
 }
 
 PyObject *view_hero(struct instance *game)

@@ -7,7 +7,7 @@
 
 PyObject *view_status(struct instance *game);
 PyObject *view_screen(struct instance *game);
-PyObject *view_frame(struct instance *game, long rows);
+PyObject *view_frame(struct instance *game);
 PyObject *view_hero(struct instance *game);
 PyObject *view_inventory(struct instance *game);
 PyObject *view_floor(struct instance *game);

@@ -24,8 +24,8 @@ class Machine:
     def observe(self, block: bytearray, /) -> tuple[bool, bool, int]: ...
     def describe(self, array: object, /) -> None: ...
 
-    # Of a drawn game: `screen` for its first rows, and whether it has stopped.
-    def screen(self, rows: int, /) -> tuple[bytes, bytes, tuple[int, int], bool]: ...
+    # Of a drawn game: as `screen`, and whether it has stopped.
+    def screen(self) -> tuple[bytes, bytes, tuple[int, int], bool]: ...
     def snapshot(self) -> Snapshot: ...
     def restore(self, snapshot: Snapshot, /) -> None: ...
 
@@ -113,6 +113,19 @@ def retry(
     health: tuple[int, int, float],
     /,
 ) -> tuple[Snapshot | None, int, int, int, int]: ...
+
+# See listen.h.
+def count_misses(
+    snapshot: Snapshot,
+    keys: bytes,
+    openings: bytes,
+    wanted: bool,
+    reroll: bytes,
+    numbered: bool,
+    first_roll: int,
+    tries: int,
+    /,
+) -> int: ...
 
 # Sets the probes that are on, and returns those that were. See probes.h.
 def probe(probes: int, /) -> int: ...

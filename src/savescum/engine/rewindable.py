@@ -1,10 +1,10 @@
 """A game of the engine, as a terminal that can go back."""
 
-from savescum.engine import timeline
+from savescum.engine import _native, timeline
 from savescum.engine._native import Machine, Snapshot
 from savescum.runs.run import Run
-from savescum.seeing.rewindable import Frame
-from savescum.seeing.terminal import ROWS, Screen
+from savescum.seeing.rewindable import Frame, LongShot
+from savescum.seeing.terminal import Screen
 
 
 class _Place:
@@ -29,11 +29,14 @@ class EngineRewindable:
         self._machine.press(typed)
         return self._frame(_Place(place.snapshot, place.keys + typed))
 
-    def headline(self, frame: Frame, keys: str) -> bytes:
-        self._go_to(frame)
-        self._now = None
-        self._machine.press(keys.encode("latin-1"))
-        return self._machine.screen(1)[0]
+    def count_misses(self, frame: Frame, shot: LongShot, first_roll: int, tries: int) -> int:
+        keys, openings, reroll = (
+            text.encode("latin-1") for text in (shot.keys, "\n".join(shot.openings), shot.reroll)
+        )
+        start = self.snapshot_of(frame)
+        return _native.count_misses(
+            start, keys, openings, shot.wanted, reroll, shot.numbered, first_roll, tries
+        )
 
     def hold(self, frame: Frame) -> None:
         self.snapshot_of(frame)
@@ -58,5 +61,5 @@ class EngineRewindable:
 
     def _frame(self, place: _Place) -> Frame:
         self._now = place
-        characters, colors, cursor, over = self._machine.screen(ROWS)
+        characters, colors, cursor, over = self._machine.screen()
         return Frame(Screen(characters, colors, cursor), over, place)

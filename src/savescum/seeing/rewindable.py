@@ -2,7 +2,10 @@
 
 from typing import NamedTuple, Protocol
 
-from savescum.seeing.terminal import COLUMNS, Screen
+from savescum.seeing.terminal import Screen
+
+# A frame is asked for after this many re-rolls, so that none is typed again too often.
+_ROLLS_PER_FRAME = 16
 
 
 class Frame(NamedTuple):
@@ -11,13 +14,39 @@ class Frame(NamedTuple):
     handle: object  # the terminal's own, which nobody else looks into
 
 
+class LongShot(NamedTuple):
+    """Keys that seldom come off, and how the top line begins when they do."""
+
+    keys: str
+    openings: tuple[str, ...]  # `?` stands for any character
+    wanted: bool  # if False, it begins in any other way
+    reroll: str
+    numbered: bool  # whether roll n types n - 1 and `reroll`, or `reroll` n times
+
+    def in_front(self, roll: int) -> str:
+        return f"{roll - 1}{self.reroll}" if self.numbered and roll else self.reroll * roll
+
+    def shows_on(self, screen: Screen) -> bool:
+        top = screen.characters.decode("latin-1")
+        return self.wanted == any(
+            all(letter in ("?", shown) for letter, shown in zip(opening, top, strict=False))
+            for opening in self.openings
+        )
+
+
 class Rewindable(Protocol):
     def press(self, frame: Frame, keys: str) -> Frame:
         """Go back to a frame, and type."""
 
-    def headline(self, frame: Frame, keys: str) -> bytes:
-        """The same, when only the top line is wanted."""
-        return self.press(frame, keys).screen.characters[:COLUMNS]
+    def count_misses(self, frame: Frame, shot: LongShot, first_roll: int, tries: int) -> int:
+        """How many rolls in a row fail, at most `tries`. A terminal may know a quicker way."""
+        typed = 0
+        for count, roll in enumerate(range(first_roll, first_roll + tries)):
+            if not shot.numbered and roll - typed >= _ROLLS_PER_FRAME:
+                frame, typed = self.press(frame, shot.in_front(roll - typed)), roll
+            if shot.shows_on(self.press(frame, shot.in_front(roll - typed) + shot.keys).screen):
+                return count
+        return tries
 
     def hold(self, frame: Frame) -> None:
         """A hint that this frame is about to be returned to."""

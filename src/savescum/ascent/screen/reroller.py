@@ -1,20 +1,20 @@
 """Play a move until the screen shows that it came off and left the hero safe."""
 
+import math
 import random
 import re
-from collections.abc import Iterator
 
 from savescum.ascent.screen import looks, signs
+from savescum.ascent.screen.rolls import Rolls
 from savescum.ascent.screen.situation import ScreenSituation
-from savescum.ascent.screen.timeline import Moment, Timeline, Trail
+from savescum.ascent.screen.timeline import Moment, Timeline
 from savescum.ascent.tactics import luck, safety
-from savescum.ascent.tactics.luck import Reroll
 from savescum.ascent.tactics.moves import ASIDES, Clause, Move, Step, answer
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.hero import Deed
 from savescum.engine.views.prompt import PromptKind
-from savescum.seeing.rewindable import Frame, Rewindable
+from savescum.seeing.rewindable import Rewindable
 from savescum.seeing.screen.display import Display
 from savescum.seeing.terminal import REDRAW
 
@@ -85,18 +85,27 @@ class ScreenReroller:
         roll = luck.next_roll(view.rolls_used.get(key, first_roll), reroll, self._dice)
         trial = _Trial(before, move, choosy=not luck.costs_turns(reroll))
         last_try = self._effort + most_tries  # the second half of a move counts too
-        for moment, frame, typed, in_front in self._rolls(view, reroll, roll):
-            if self._effort >= last_try or trial.painful >= _MOST_PAINFUL_TRIES:
-                return None
-            self.tries += 1
-            self._terminal.hold(frame)
+        rolls = Rolls(self._terminal, view, reroll, trial.care)
+        shot = move.sign and rolls.long_shot(move)
+        # With no look at the generator, a lucky draw is found by trying them all.
+        misses_a_try = move.lucky_draw * _DRAWS_A_TRY or 1
+        while self._effort < last_try and trial.painful < _MOST_PAINFUL_TRIES:
+            if not rolls.reach(roll):
+                view.rolls_used[key] = -1
+                break
+            if shot:
+                room = math.ceil((last_try - self._effort) * misses_a_try)
+                misses, is_found = rolls.count_misses(shot, roll, room)
+                view.rolls_used[key] = roll = roll + misses
+                self._effort += misses / misses_a_try
+                self.tries += misses
+                self.keys_tried += misses * len(shot.keys + shot.reroll)
+                if not (is_found and rolls.reach(roll)):
+                    continue
+            start, in_front = rolls.start(roll)
             view.rolls_used[key] = roll = roll + 1
-            if move.sign and not self._shows_sign(frame, in_front, move):
-                # With no look at the generator, a lucky draw is found by trying them all.
-                self._effort += 1 / (move.lucky_draw * _DRAWS_A_TRY or 1)
-                continue
+            self.tries += 1
             self._effort += 1
-            start = Moment(frame, moment.mind, Trail(moment.trail, typed)) if typed else moment
             after = self._try(start, in_front, trial)
             if after and move.then and after.lore.lessons == view.lore.lessons:
                 after = self._play(after, move.then, before, 0)
@@ -105,7 +114,6 @@ class ScreenReroller:
             after = after and self._confirm(after, move)
             if after:
                 return after
-        view.rolls_used[key] = -1
         return None
 
     def _confirm(self, view: ScreenSituation, move: Move) -> ScreenSituation | None:
@@ -120,38 +128,6 @@ class ScreenReroller:
                     self.objection = "enchantment"
                     return None
         return view
-
-    def _rolls(
-        self, view: ScreenSituation, reroll: Reroll, first: int
-    ) -> Iterator[tuple[Moment, Frame, str, str]]:
-        """For each roll: a moment, a later frame, the keys between them, and keys to type first."""
-        start, frame, keys = view.moment, view.moment.frame, reroll[0].decode("latin-1")
-        roll, typed = first, ""
-        while reroll[1] or not view.belief.display.wants_command:
-            in_front = (f"{roll - 1}{keys}" if reroll[1] else keys * roll) if roll else ""
-            yield start, frame, "", in_front
-            roll += 1
-        for roll in range(1 << 30):
-            if roll >= first:
-                yield start, frame, typed, ""
-            self.keys_tried += len(keys)
-            if not luck.costs_turns(reroll):
-                # It shows nothing new, so the mind need not follow.
-                frame, typed = self._terminal.press(frame, keys), typed + keys
-                continue
-            line = Timeline(self._terminal, start, view.rules.role)
-            said = line.send(keys)
-            if not line.belief.display.wants_command or signs.harm_in(tuple(said), _care(view)):
-                return
-            line.settle(thoroughly=False)
-            start = line.moment()
-            frame = start.frame
-
-    def _shows_sign(self, frame: Frame, in_front: str, move: Move) -> bool:
-        """Most tries of a long shot fail on their first screen, which is all that this reads."""
-        keys = in_front + b"".join(step[2] for step in move.script).decode("latin-1")
-        self.keys_tried += len(keys)
-        return re.search(move.sign, self._terminal.headline(frame, keys)) is not None
 
     def _try(self, start: Moment, in_front: str, trial: _Trial) -> ScreenSituation | None:
         line = Timeline(self._terminal, start, trial.before.rules.role)

@@ -6,6 +6,7 @@ from savescum.ascent.tactics.moves import (
     Clause,
     Move,
     Moves,
+    Sign,
     aim,
     at_least,
     at_most,
@@ -26,7 +27,7 @@ from savescum.engine.views.squares import around
 
 _LONG_PARALYSIS, _HEAVY_BLOW = 20, 15
 # The game tells of a hit only if the foe lives (uhitm.c: hmon_hitmon).
-_TELLING = rb"^(?!You (hit|miss|smite))"
+_TELLING = Sign(("You hit", "You miss", "You smite"), wanted=False)
 
 
 def enemies_beside(view: Situation) -> list[Monster]:

@@ -99,6 +99,13 @@ ASIDES: tuple[Step, ...] = (
 Check = Callable[["Situation"], bool]
 
 
+class Sign(NamedTuple):
+    """How a move's first message begins unless it has failed, for one who reads the screen."""
+
+    openings: tuple[str, ...]  # `?` stands for any character
+    wanted: bool = True  # if False, it begins in any other way
+
+
 class Move(NamedTuple):
     """Besides its own clauses, every move must leave the hero safe (see safety.py)."""
 
@@ -113,7 +120,7 @@ class Move(NamedTuple):
     curses: int = 0  # cursed gear that it may gain
     allows: int = 0  # troubles that it may bring
     lucky_draw: int = 0  # it can work only if its first draw is a multiple of this
-    sign: bytes = b""  # a pattern that its first message has, unless it has failed
+    sign: Sign | None = None
     changes_level: bool = False
     careless: bool = False  # whether it is enough that the hero lives
     asides: tuple[Step, ...] = ()  # questions that may come at any point

@@ -1,7 +1,7 @@
 """The first wish: a water demon grants one to 19 drinks in 3,000 (fountain.c: dowaterdemon)."""
 
 from savescum.ascent.tactics import combat, luck, supplies, travel, walking
-from savescum.ascent.tactics.moves import Check, Move, Moves, answer, at_least, command
+from savescum.ascent.tactics.moves import Check, Move, Moves, Sign, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.wishes.wishing import AT_WISH, WishAct, wish
 from savescum.engine.views import Terrain
@@ -64,7 +64,7 @@ def _drink(view: Situation) -> Moves:
         WishAct.DRINK,
         (command(b"q"), answer(b"Drink from the fountain", b"y")),
         tries=2000 if free else _TURNS_AT_A_TIME,
-        sign=b"water demon|presence of evil|Wow!",
+        sign=Sign(("You unleash", "You feel the presence", "Wow!")),
         ends_at=AT_WISH,
         then=wish(view, supplies.FIRST_BOTTLES, bottles_used=0),
     )

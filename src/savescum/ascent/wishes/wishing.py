@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from savescum.ascent.tactics import luck, supplies
 from savescum.ascent.tactics.gear import drinking
-from savescum.ascent.tactics.moves import Move, Moves, Step, at_least, line
+from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, line
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Deed
@@ -76,12 +76,14 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     if view.hero.luck >= 0:
         granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
     is_gear = names().object_classes[view.rules.kinds.type_of(supply)] not in _USED_UP
+    is_stack = supply.amount > 1 and not supply.is_wand and not supply.text
     gear_gained = supply.amount if is_gear else 0
     return Move(
         WishAct.WISH,
         (saying(wording(view, supply)),),
         early=tuple(granted),
         tries=200 if view.hero.luck < 0 else 80,
+        sign=Sign((f"? - {supply.amount} ", "You have")) if is_stack else None,
         spends=-gear_gained,
         curses=gear_gained if CURSED in supply.blessings else 0,
         about=supply.artifact or supply.name,
@@ -119,7 +121,7 @@ def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> M
         drinking(view, bottle),
         tries=tries,
         lucky_draw=_djinni_odds(view),
-        sign=b"In a cloud of smoke|acrid fumes",
+        sign=Sign(("In a cloud of smoke", "You smell acrid")),
         ends_at=AT_WISH,
         then=request,
         about=request and request.about,
