@@ -8,6 +8,7 @@ from savescum.seeing.screen.display import Display
 from savescum.seeing.screen.symbols import Cover, Terrain, meaning
 from savescum.seeing.terminal import INVERSE
 
+_UNSEEN = int(Terrain.UNSEEN)
 _ANY = bytes([0] + [1] * 255)
 
 
@@ -25,12 +26,29 @@ def chart(level: Level, last: Charted, display: Display) -> tuple[Level, Charted
     shown = int.from_bytes(text[: grid.END].encode("latin-1")), int.from_bytes(colors[: grid.END])
     changed = (shown[0] ^ last.text | shown[1] ^ last.colors).to_bytes(grid.END).translate(_ANY)
     occupied, square = last.occupied, grid.FIRST - 1
+    # A new map changes hundreds of squares with nothing known on them, which are set together.
+    marked = level.boulders | level.statues | level.blocked | level.locked
+    plain: list[tuple[int, Terrain]] = []
     while (square := changed.find(1, square + 1)) > 0:
         occupied &= ~(1 << square)
-        if text[square] != " ":
-            seen = meaning(text[square], colors[square], rogue_level)
+        if text[square] == " ":
+            continue
+        seen = meaning(text[square], colors[square], rogue_level)
+        if isinstance(seen, Terrain) and not (
+            level.terrain[square] != _UNSEEN
+            or marked >> square & 1
+            or square in level.traps
+            or square in level.objects
+        ):
+            plain.append((square, seen))
+        else:
             level = _see(level, square, seen, display)
             occupied |= (seen is Cover.CREATURE) << square
+    if plain:
+        terrain = bytearray(level.terrain)
+        for square, kind in plain:
+            terrain[square] = kind
+        level = level.replace(terrain=bytes(terrain))
     return _stand(level, display.cursor), Charted(*shown, occupied)
 
 

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Mapping
 
+from savescum.ascent.screen.event import Event
 from savescum.ascent.screen.lore import Lore, Wished
 from savescum.ascent.tactics import supplies
 from savescum.engine.views import items
@@ -11,6 +12,7 @@ from savescum.engine.views.items import BLESSED, CURSED, UNCURSED, Item
 from savescum.engine.views.names import names
 from savescum.nethack.items import all_kinds
 from savescum.seeing.inventory import parse_item
+from savescum.seeing.level import without
 
 BOTTLE = supplies.BOTTLES.name
 # The type of a smoky potion until it is known: that of a "strange object", which nobody has.
@@ -33,6 +35,7 @@ _SPOILED = re.compile(r"clear potion|of water|unlabeled|blank paper")
 # About what a wish gives (mkobj.c: mksobj). The game says when they are gone.
 _CHARGES = {"wand of create monster": 13, "crystal ball": 3, "drum of earthquake": 6}
 _WAND_CHARGES = 7
+_SURPRISING = BOTTLE, supplies.OBJECT_DETECTION.name, supplies.BOOK.name
 
 
 def wish_in(keys: str, lucky: bool) -> Wished | None:
@@ -70,6 +73,19 @@ def with_pack(lore: Lore, pack: Mapping[str, str]) -> Lore:
             smoky = parse_item(pack[letter]).name
     believed = (_item(letter, text, wished.get(letter), smoky) for letter, text in pack.items())
     return lore.replace(wished=wished, smoky=smoky, pack=tuple(believed))
+
+
+def foreseen_pack(lore: Lore, event: Event) -> Mapping[str, str] | None:
+    """The pack after the plain use of something that was wished for, which needs no look."""
+    keys, pack = event.keys, event.before.pack
+    letter, wish = keys[1:2], lore.wished.get(keys[1:2])
+    if not wish or keys[0] not in "zqr" or letter == "n" or wish.name in _SURPRISING:
+        return None
+    if keys[0] == "z":
+        return pack
+    count, _, rest = pack[letter].partition(" ")
+    left = int(count) - 1 if count.isdigit() else 0
+    return {**pack, letter: f"{left} {rest}"} if left else without(pack, letter)
 
 
 def smoky_type(smoky: str) -> int:

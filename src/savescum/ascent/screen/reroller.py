@@ -9,6 +9,7 @@ from savescum.ascent.screen.rolls import Rolls
 from savescum.ascent.screen.situation import ScreenSituation
 from savescum.ascent.screen.timeline import Moment, Timeline
 from savescum.ascent.tactics import luck, safety
+from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import ASIDES, Clause, Move, Step, answer
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views.gauges import Gauge
@@ -53,7 +54,7 @@ class _Trial:
         self.prefer = move.prefer + (safety.preferences(before, move) if self.guarded else ())
         self.health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
         self.painful = self.passed_over = 0
-        self.care = _care(before)
+        self.care = _care(before, move)
 
     @property
     def least_health(self) -> int:
@@ -160,11 +161,11 @@ class ScreenReroller:
             display = line.belief.display
             if must_live and display.status and display.status.hp < trial.least_health:
                 raise _RejectedError("damage")
+            if trial.guarded and signs.harm_in(display.said, trial.care):
+                raise _RejectedError("harm")
             if display.has_more_to_show:
                 line.type(REDRAW if display.needs_redraw else " ")
                 continue
-            if trial.guarded and signs.harm_in(display.said, trial.care):
-                raise _RejectedError("harm")
             if _is_at(display, step):
                 return True
             asides = (*trial.move.asides, *_ASIDES)
@@ -215,11 +216,13 @@ class ScreenReroller:
         return after
 
 
-def _care(view: ScreenSituation) -> signs.Care:
+def _care(view: ScreenSituation, move: Move) -> signs.Care:
     """The record cannot reach what the Quest needs before turn 2000. On Astral, luck is moot."""
     if view.hero.turn >= 2000 and not view.hero.deeds & Deed.HAS_BELL:
         return signs.Care.RECORD
-    return signs.Care.BODY_AND_GEAR if view.is_on("astral") else signs.Care.LUCK
+    # The moat of the invocation drowns someone whatever the luck.
+    is_moot = view.is_on("astral") or move.act is Act.READ_BOOK
+    return signs.Care.BODY_AND_GEAR if is_moot else signs.Care.LUCK
 
 
 def _require(view: ScreenSituation, clauses: tuple[Clause, ...], has_looked: bool) -> None:

@@ -42,6 +42,8 @@ def harm_in(said: tuple[str, ...], care: Care) -> bool:
 
 @functools.lru_cache(maxsize=4096)
 def _harms(message: str, care: Care) -> bool:
+    if '"' in message:  # Speech and epitaphs do no harm.
+        return False
     return bool(
         _HARM.search(message)
         or (THEFT.search(message) and not _OLD_THEFT.search(message))

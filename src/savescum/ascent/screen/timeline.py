@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from savescum.ascent.screen.belongings import with_pack
+from savescum.ascent.screen.belongings import foreseen_pack, with_pack
 from savescum.ascent.screen.event import DIP, Event, Mind
 from savescum.ascent.screen.geography import is_astral
 from savescum.ascent.screen.lessons import learn, places, traps
@@ -74,6 +74,7 @@ class Timeline(Console):
         self._before = self.belief
         self._detected: tuple[int, int] | None = None
         self._unlearned: Event | None = None
+        self._is_pack_new = False
         self.last: Event | None = None
 
     def moment(self) -> Moment:
@@ -97,7 +98,7 @@ class Timeline(Console):
         if any(
             c.attitude == "unknown" and c.symbol != "I"
             for c in belief.creatures
-            if grid.distance(c.square, belief.square) <= 2
+            if grid.distance(c.square, belief.square) == 1
         ):
             look.at_creatures()
         underfoot = belief.level.terrain[belief.square]
@@ -139,9 +140,17 @@ class Timeline(Console):
             keys, said = _REROLL.sub("", display.command), "  ".join(display.transcript)
             self._unlearned = Event(self._before, keys, said, self._detected, self._role)
             if keys[:1] in _HANDLING or _SPOILS.search(said):
-                self.belief = self.belief.replace(pack_changed=True)
+                pack = (
+                    None if self.belief.pack_changed else foreseen_pack(self.lore, self._unlearned)
+                )
+                self._is_pack_new = pack is not None and not _SPOILS.search(said)
+                self.belief = self.belief.replace(
+                    pack=pack or self.belief.pack, pack_changed=not self._is_pack_new
+                )
 
     def _learn(self) -> None:
         if event := self._unlearned:
             self._unlearned, self._detected, self.last = None, None, event
             self.belief, self.lore = learn(Mind(self.belief, self.lore), event)
+            if self._is_pack_new:
+                self.lore, self._is_pack_new = with_pack(self.lore, self.belief.pack), False

@@ -84,4 +84,7 @@ def ahead(mind: Mind, event: Event) -> Mind:
         level = level.replace(blocked=level.blocked | 1 << target)
     elif "carrying too much" in said and not belief.too_wide:
         return mind._replace(belief=belief.replace(too_wide=True)).taught()
+    elif "carrying too much" in said:  # So there is rock on both sides (hack.c: test_move).
+        for side in grid.members(grid.beside(1 << belief.square) & grid.beside(1 << target)):
+            level = level.with_terrain(side, Terrain.WALL)
     return mind if level == belief.level else mind.on(level).taught()
