@@ -179,6 +179,8 @@ class ScreenSituation(Situation):
         if not keeper or names().object_types[keeper[1]] != object_type or here in lore.slain:
             return None
         monster = self.monster_of(keeper[0]) or self._presumed(keeper[0])
+        if monster.id < 0 and self.is_on("sanctum") and self._is_missing(monster):
+            return None
         # One that is seen beside the hero has come, and so is awake.
         is_awake = here in lore.woken or distance(monster.square, self.hero.square) == 1
         return monster._replace(dormant=not is_awake), lying_item(keeper[1], monster.square)
@@ -291,6 +293,11 @@ class ScreenSituation(Situation):
             is_at_post = is_priest or self.hero.level not in self.lore.woken
             square = square_at(*position) if position and is_at_post else square
         return Monster(-species, species, square, _HEALTH, _HEALTH, 0, 0, is_priest, 0, 0, 0)
+
+    def _is_missing(self, priest: Monster) -> bool:
+        """The hero has reached the altar, and nobody in view can be its priest."""
+        strangers = (c for c in self.belief.creatures if c.symbol == "@" and not c.description)
+        return distance(priest.square, self.hero.square) <= 1 and not any(strangers)
 
     def _hit_points_of(self, monster: int) -> int:
         blow = self._blow

@@ -19,6 +19,8 @@ _HANDLING = frozenset("qrzaWTPRwdte," + DIP)
 _SPOILS = re.compile(r"of your |Water gets into|potions? explode")
 # Keys in front of a command that change only the luck.
 _REROLL = re.compile(r"\A(\d*\x1b)+(?=.)", re.DOTALL)
+# A keeper among other humans has to be told from further off than a foe.
+_TEMPLE_WIDTH = 4
 _PAGING = " >\x1b\x12"
 _LOOKING_KEYS = "".join(command[0] for command in answers.READERS)
 
@@ -98,7 +100,7 @@ class Timeline(Console):
         if any(
             c.attitude == "unknown" and c.symbol != "I"
             for c in belief.creatures
-            if grid.distance(c.square, belief.square) == 1
+            if grid.distance(c.square, belief.square) <= (_TEMPLE_WIDTH if c.symbol == "@" else 1)
         ):
             look.at_creatures()
         underfoot = belief.level.terrain[belief.square]
