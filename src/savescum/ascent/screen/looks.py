@@ -8,7 +8,7 @@ from savescum.ascent.screen import blindness
 from savescum.ascent.screen.event import DIP
 from savescum.ascent.screen.lore import PIOUS
 from savescum.ascent.screen.squares import in_game, set_on_screen
-from savescum.ascent.tactics import gear, supplies, walking
+from savescum.ascent.tactics import combat, gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Check,
@@ -157,6 +157,8 @@ def _explore(view: "ScreenSituation") -> Moves:
     if way and (not is_barred or len(level.searches) > _PATIENT_SEARCHES):
         yield from walking.go_to(view, edge)
         return
+    for enemy in combat.enemies_beside(view)[:1]:  # It would interrupt every search.
+        yield from combat.strike(view, enemy.square, enemy)
     spot = in_game(likeliest_spot(belief))
     if spot != view.hero.square:
         yield from _walk(view, (spot,))

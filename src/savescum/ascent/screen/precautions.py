@@ -6,30 +6,42 @@ from savescum.ascent.screen import blindness
 from savescum.ascent.tactics import gear, supplies
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import Move, Moves, choose, command, line
-from savescum.ascent.tactics.source import using
+from savescum.ascent.tactics.source import get, using
 from savescum.engine.views.hero import Deed
 from savescum.engine.views.items import Item
 
 if TYPE_CHECKING:
     from savescum.ascent.screen.situation import ScreenSituation
 
-# Liches follow the hero everywhere, priests summon insects or else snakes, and lights blind.
+# Liches follow the hero everywhere, and priests summon insects or else snakes. Lights blind.
 _PESTS = "LaSy"
+# A Plane made after its own kinds are gone has worse in their place (sp_lev.c: create_monster).
+_BEFORE_THE_PLANES = 2
 
 
 def precautions(view: "ScreenSituation") -> Moves:
     lore = view.lore
     if view.is_blind and view.can.resupply:
         yield from blindness.make_do(view)
+    if view.is_on("fire"):
+        yield from _wipe_out(view, _PESTS)
     if not lore.deeds & Deed.GOT_QUEST or lore.deeds & Deed.INVOKED:
         return
+    # Luck can fall unannounced, and then every blessing that is wished for is a curse.
+    if not view.count(supplies.LUCKSTONE):
+        yield from get(view, supplies.LUCKSTONE)
     if not (lore.sees_invisible or view.is_blind):
         yield from gear.quaff(view, supplies.SEE_INVISIBLE)
-    if lore.genocides < len(_PESTS) and not view.rules.keeps("genocideless"):
-        pest = _PESTS[lore.genocides]
+    yield from _wipe_out(view, _PESTS[:_BEFORE_THE_PLANES])
 
-        def read(scroll: Item) -> Move:
-            script = command(b"r"), choose(scroll), line(b"What class", pest.encode())
-            return Move(Act.WIPE_OUT, script, tries=4, about=pest)
 
-        yield from using(view, supplies.GENOCIDE, read)
+def _wipe_out(view: "ScreenSituation", classes: str) -> Moves:
+    if view.lore.genocides >= len(classes) or view.rules.keeps("genocideless"):
+        return
+    pest = classes[view.lore.genocides]
+
+    def read(scroll: Item) -> Move:
+        script = command(b"r"), choose(scroll), line(b"What class", pest.encode())
+        return Move(Act.WIPE_OUT, script, tries=4, about=pest)
+
+    yield from using(view, supplies.GENOCIDE, read)

@@ -91,6 +91,8 @@ class ScreenSituation(Situation):
     def learned(self) -> int:
         lore, level = self.lore, self.belief.level
         here = level.seen_closely.bit_count() + level.visited.bit_count() + len(level.searches)
+        if not lore.wished:  # Things are put down only to squeeze past a boulder.
+            here -= len(lore.pack) + sum(bool(item.worn) for item in lore.pack)
         return (
             10_000 * (len(self.belief.other_levels) + len(lore.foreign_altars) + lore.lessons)
             + here

@@ -12,7 +12,7 @@ _BUMP = re.compile(r"You move right into|There's something there")
 _NOBODY = re.compile(r"attack thin air|harmlessly attack")
 _BLOCKED = re.compile(r"in vain|cannot move it|It's (a wall|solid stone)|boulder blocks")
 _WALL = re.compile(r"It's (a wall|solid stone)")
-_NO_DOOR = re.compile(r"no door there|already open|is broken")
+_NO_DOOR = re.compile(r"no door there|already open|is broken|The door is razed")
 
 
 def bumps(mind: Mind, event: Event) -> Mind:
@@ -75,6 +75,8 @@ def ahead(mind: Mind, event: Event) -> Mind:
         level = level.replace(locked=level.locked | 1 << target)
     elif "diagonally" in said:
         level = level.with_terrain(belief.square if "out of" in said else target, Terrain.OPEN_DOOR)
+    elif said.startswith("The door opens") and level.terrain[target] == Terrain.CLOSED_DOOR:
+        level = level.with_terrain(target, Terrain.OPEN_DOOR)  # A ghost may hide it.
     elif _NO_DOOR.search(said):
         level = level.with_terrain(target, Terrain.FLOOR)
     elif "bump into a door" in said or "That door is closed" in said:
