@@ -29,3 +29,11 @@ def test_a_conduct_win_keeps_the_conducts_in_its_name(path):
 def test_every_conduct_with_a_route_has_a_win():
     names = {name for path in WINS.glob("conducts/*.json") for name in path.stem.split("-")}
     assert names == set(KEEPABLE)
+
+
+def test_zen_has_a_win_by_the_screen():
+    run = Run.load(WINS / "screen/zen.json")
+    verdict = verify(run)
+    assert verdict.ascended
+    assert "blind" in verdict.conducts
+    assert "time" in run.options  # which only a search by the screen asks for

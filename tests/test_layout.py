@@ -10,6 +10,7 @@ from games import TESTS, environment
 
 ROOT = TESTS.parent
 FAIR_PLAY = "A fair player sees only the terminal BROKEN"
+BY_THE_SCREEN = "A search by the screen holds no game, snapshot or seed BROKEN"
 ONE_WAY = "Imports point one way BROKEN"
 
 
@@ -35,6 +36,8 @@ def lint_with(folder, path, source):
         ("fair/skills/peek.py", "from savescum import Game", FAIR_PLAY),
         ("fair/policy/peek.py", "from savescum.state import State", FAIR_PLAY),
         ("seeing/peek.py", "def peek():\n    from savescum.engine import _native", FAIR_PLAY),
+        ("ascent/screen/peek.py", "from savescum.engine import timeline", BY_THE_SCREEN),
+        ("ascent/screen/peek.py", "from savescum.runs.run import Run", BY_THE_SCREEN),
         ("runs/check/peek.py", "from savescum.engine import timeline", ONE_WAY),
         ("search/peek.py", "from savescum.nethack import items", ONE_WAY),
         ("loose.py", "", ONE_WAY),
