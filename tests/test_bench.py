@@ -195,7 +195,7 @@ def test_a_journal_cut_at_any_byte_carries_on():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ('"savescum_bench": 1', '"savescum_bench": 2', "format 2, newer than 1"),
+        ('"savescum_bench": 1', '"savescum_bench": 3', "format 3, newer than 2"),
         ('"time_limit": 60.0', '"time_limit": 5.0', "time limit 5.0, not 60.0"),
         ('"first_seed": 0', '"first_seed": 7', "first seed 7, not 0"),
         ("savescum_bench", "format", "not a journal"),

@@ -9,9 +9,10 @@ import msgspec
 import pytest
 
 from savescum import Run
-from savescum.ascent.route import screen_start, start
+from savescum.ascent.route import checked, screen_start, start
 from savescum.ascent.route.ascent import Listener, Task, ascend
 from savescum.ascent.route.plan import MILESTONES, ROUTE
+from savescum.ascent.screen.situation import ScreenSituation
 from savescum.ascent.screen.start import onlooker, watch
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.acts import Act
@@ -22,10 +23,12 @@ from savescum.engine import timeline
 from savescum.engine.rewindable import EngineRewindable
 from savescum.engine.views import State, Terrain, TrapKind
 from savescum.engine.views.squares import square_at
+from savescum.nethack.conducts import CONDUCTS
 from savescum.nethack.fixed_levels import fixed_level
 from savescum.runs.run import DEFAULT_CLOCK, RNG_MODES
 from savescum.search.timelines import Parts
 from savescum.seeing.rewindable import LongShot, Rewindable
+from savescum.verify import verify
 
 WINS = Path(__file__).parents[1] / "examples/wins/roles"
 MOST_STEPS = 20_000
@@ -205,3 +208,45 @@ def test_what_it_cannot_do_is_refused(savescum, arguments, cause):
     status, _, error = savescum("ascend", "--sight", "screen", *arguments)
     assert (status, error.count("\n")) == (2, 1)
     assert cause in error
+
+
+@pytest.mark.parametrize(
+    ("options", "keys", "conduct", "cause"),
+    [
+        ((), "", "nudist", "already broken the conduct nudist"),
+        ((), "\x1b", "zen", "already broken the conduct blind"),
+        (("!status_updates",), "", "vegan", "and a status line"),
+        ((), "\x1b#exploremode\nyes\ny", "vegan", "explore mode"),
+    ],
+)
+def test_a_run_that_cannot_serve_is_refused(savescum, tmp_path, options, keys, conduct, cause):
+    run = start.new_run("val-dwa-law-fem", 1, "stock", DEFAULT_CLOCK, frozenset(), by_screen=True)
+    run.replace(options=run.options + options, keys=keys).save(given := tmp_path / "given.json")
+    status, _, error = savescum(
+        "ascend",
+        "--sight=screen",
+        "--from",
+        given,
+        "--conduct",
+        conduct,
+        "--out",
+        tmp_path / "out.json",
+    )
+    assert (status, error.count("\n")) == (2, 1)
+    assert cause in error
+
+
+def test_a_conduct_broken_on_the_way_to_a_milestone_is_noticed():
+    end, sight, report = search("invocation")
+    rules = end.rules._replace(conducts=1 << CONDUCTS.index("nudist"))
+    task = Task(ScreenSituation(end.moment, rules), ROUTE.first(1), Parts(), sight=sight)
+    assert checked._disagreement(task, report, verify(report.run)) == "not nudist"
+
+
+def test_a_journal_of_the_screen_has_a_format_of_its_own(savescum, tmp_path):
+    quick = "--seeds=1", "--rng=tempered", "--time-limit=0.01", "--yardstick-steps=10"
+    for sight, number in (("memory", 1), ("screen", 2)):
+        journal = tmp_path / sight
+        assert savescum("bench", *quick, "--sight", sight, "--resume", journal)[0] == 0
+        header = json.loads(journal.read_text().splitlines()[0])
+        assert (header["savescum_bench"], header["settings"]["sight"]) == (number, sight)

@@ -20,7 +20,8 @@ from savescum.bench.trial import Trial
 from savescum.errors import InputError
 from savescum.support.checks import as_type
 
-FORMAT = 1
+# Format 2 has the sight of the screen, which a reader of format 1 would overlook.
+FORMAT = 2
 _OPENING = b'{"savescum_bench": '
 
 
@@ -126,7 +127,8 @@ def _load(stream: IO[bytes], settings: Settings, left_open: list[str]) -> Journa
     if torn:
         stream.truncate(stream.tell() - len(torn))
     if not lines:
-        _write_line(stream, {"savescum_bench": FORMAT, "settings": dataclasses.asdict(settings)})
+        needed = 1 if settings.sight == Settings.sight else FORMAT
+        _write_line(stream, {"savescum_bench": needed, "settings": dataclasses.asdict(settings)})
     return journal
 
 

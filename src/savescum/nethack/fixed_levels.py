@@ -10,7 +10,7 @@ from savescum.nethack.installed import game_library
 Position = tuple[int, int]  # the game's x and y
 
 # sp_lev.h: opcode_defs, and the types of what is pushed
-_MONSTER, _DOOR, _ALTAR, _TRAP, _NON_DIGGABLE, _MAP, _PUSH = 2, 7, 10, 14, 20, 23, 40
+_MONSTER, _ALTAR, _TRAP, _NON_DIGGABLE, _MAP, _PUSH = 2, 10, 14, 20, 23, 40
 _NOTHING, _NUMBER, _COORDINATE, _REGION, _SPECIES = 0, 1, 4, 5, 7
 _TEXTS = (2, 3, 9)
 _RANDOM_COORDINATE = 1 << 24

@@ -14,17 +14,24 @@ class Frame(NamedTuple):
     handle: object  # the terminal's own, which nobody else looks into
 
 
+def keys_of_roll(reroll: str, numbered: bool, roll: int) -> str:
+    return f"{roll - 1}{reroll}" if numbered and roll else reroll * roll
+
+
 class LongShot(NamedTuple):
-    """Keys that seldom come off, and how the top line begins when they do."""
+    """Keys that seldom come off, and how the last one's first message begins when they do.
+
+    A question is no message.
+    """
 
     keys: str
     openings: tuple[str, ...]  # `?` stands for any character
     wanted: bool  # if False, it begins in any other way
     reroll: str
-    numbered: bool  # whether roll n types n - 1 and `reroll`, or `reroll` n times
+    numbered: bool
 
     def in_front(self, roll: int) -> str:
-        return f"{roll - 1}{self.reroll}" if self.numbered and roll else self.reroll * roll
+        return keys_of_roll(self.reroll, self.numbered, roll)
 
     def shows_on(self, screen: Screen) -> bool:
         top = screen.characters.decode("latin-1")

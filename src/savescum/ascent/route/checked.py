@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
 from savescum.ascent.route.goals import OFFER
+from savescum.engine import timeline
+from savescum.engine.views import State
 from savescum.errors import SavescumError
 from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.check import Verdict, Verifier
@@ -76,10 +78,13 @@ def _race(
 def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
     if verdict.error:
         return verdict.error
-    if task.route.milestones[-1].done is not OFFER.met:
-        return None if verdict.turns == report.turn else f"it ends on turn {verdict.turns}"
-    if not verdict.ascended:
-        return shortfall(report.run, verdict)
-    asked = filter(task.start.rules.keeps, CONDUCTS)
-    lost = [name for name in asked if name not in verdict.conducts]
+    asked, kept = list(filter(task.start.rules.keeps, CONDUCTS)), verdict.conducts
+    if task.route.milestones[-1].done is OFFER.met:
+        if not verdict.ascended:
+            return shortfall(report.run, verdict)
+    elif verdict.turns != report.turn:
+        return f"it ends on turn {verdict.turns}"
+    elif asked:  # The game logs its conducts only at its end.
+        kept = tuple(State(timeline.replay(report.run, drawn=False)).hero.conducts)
+    lost = [name for name in asked if name not in kept]
     return f"not {', '.join(lost)}" if lost else None

@@ -53,7 +53,7 @@ def route_to(destination: str, dungeon: Dungeon, kit: tuple[Milestone, ...] = ()
         if kit and "outfit" in (stop.name for stop in stops):
             stops = ROUTE.milestones[: max(len(stops), dressed)]
         return ROUTE.through(*stops[:dressed], *gather, *stops[dressed:], *equip)
-    _level_of(destination, dungeon)  # A depth that the game lacks is refused at once.
+    _level_of(destination, dungeon)  # A depth that is known to be wrong is refused at once.
     there = reach_sought(functools.partial(_level_of, destination))
     wishes = SUPPLIED.met if kit else either(there.met, SUPPLIED.met)
     return ROUTE.through(

@@ -1,7 +1,7 @@
 """Where a search by the screen begins. The seed stays here, on the game's side of the terminal."""
 
 from savescum.ascent.route.sight import Sight
-from savescum.ascent.route.start import check_options, replaying_until
+from savescum.ascent.route.start import check_options, replaying_until, situation_after
 from savescum.ascent.screen.geography import dungeon_for
 from savescum.ascent.screen.reroller import ScreenReroller
 from savescum.ascent.screen.situation import ScreenSituation
@@ -19,11 +19,16 @@ from savescum.terminal.opening import check_opening
 
 
 def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[Situation, Sight]:
-    check_options(run)
-    if missing := [name for name in NEEDED_OPTIONS if name not in run.options]:
-        raise InputError(f"--sight screen needs a run with the options {' and '.join(missing)}")
+    if not set(NEEDED_OPTIONS).issubset(run.options) or "!status_updates" in run.options:
+        raise InputError(
+            "--sight screen needs a run with the options color and time and a status line, "
+            "as one that it made has"
+        )
     if run.reseed:
         raise InputError("--sight screen cannot follow a run with reseed entries")
+    check_options(run)
+    if run.keys or conducts:
+        situation_after(run, conducts, deadline)  # only for what it refuses
     game = EngineRewindable(run)
     with replaying_until(deadline):
         return _on_the_screen(game, game.first, run, conducts)

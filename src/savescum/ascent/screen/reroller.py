@@ -11,6 +11,7 @@ from savescum.ascent.screen.timeline import Moment, Timeline
 from savescum.ascent.tactics import luck, safety
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import ASIDES, Clause, Move, Step, answer
+from savescum.ascent.tactics.reroller import PICKY_TRIES
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.hero import Deed
@@ -25,7 +26,7 @@ _ASIDES = (
     answer(b"Dip ", b"n"),
     (PromptKind.POSITION, b"", b"\x1b", False),
 )
-_MOST_INTERRUPTIONS, _MOST_PAINFUL_TRIES, _PICKY_TRIES = 200, 40, 6
+_MOST_INTERRUPTIONS, _MOST_PAINFUL_TRIES = 200, 40
 # A move with a lucky draw gives up after this share of its tries have each had its odds.
 _DRAWS_A_TRY = 0.25
 # What can be told with no look.
@@ -69,7 +70,7 @@ class ScreenReroller:
         self._terminal = terminal
         self._first_roll = luck
         self._dice = random.Random(luck)
-        self.tries = self.keys_tried = 0
+        self.keys_tried = 0
         self._effort = 0.0
         self.objection = "prompt"
 
@@ -99,13 +100,11 @@ class ScreenReroller:
                 misses, is_found = rolls.count_misses(shot, roll, room)
                 view.rolls_used[key] = roll = roll + misses
                 self._effort += misses / misses_a_try
-                self.tries += misses
                 self.keys_tried += misses * len(shot.keys + shot.reroll)
                 if not (is_found and rolls.reach(roll)):
                     continue
             start, in_front = rolls.start(roll)
             view.rolls_used[key] = roll = roll + 1
-            self.tries += 1
             self._effort += 1
             after = self._try(start, in_front, trial)
             if after and move.then and after.lore.lessons == view.lore.lessons:
@@ -208,7 +207,7 @@ class ScreenReroller:
                     return after
             if not (thoroughly or is_lesson):
                 trial.passed_over += 1
-                if trial.passed_over <= min(_PICKY_TRIES, move.tries // 3):
+                if trial.passed_over <= min(PICKY_TRIES, move.tries // 3):
                     _require(after, trial.prefer, False)
         is_excused = move.then or (is_lesson and not move.changes_level)
         if move.check and not is_excused and not move.check(after):

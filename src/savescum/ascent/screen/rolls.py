@@ -5,7 +5,7 @@ from savescum.ascent.screen.situation import ScreenSituation
 from savescum.ascent.screen.timeline import Moment, Timeline, Trail
 from savescum.ascent.tactics import luck
 from savescum.ascent.tactics.moves import Move
-from savescum.seeing.rewindable import LongShot, Rewindable
+from savescum.seeing.rewindable import LongShot, Rewindable, keys_of_roll
 
 
 class Rolls:
@@ -50,8 +50,4 @@ class Rolls:
     def start(self, roll: int) -> tuple[Moment, str]:
         """For a roll that has been reached: its moment, and the keys to type first."""
         self._terminal.hold(self._moment.frame)
-        left = roll - self._typed
-        return (
-            self._moment,
-            f"{left - 1}{self._keys}" if self._is_numbered and left else self._keys * left,
-        )
+        return self._moment, keys_of_roll(self._keys, self._is_numbered, roll - self._typed)

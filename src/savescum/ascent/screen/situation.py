@@ -385,7 +385,7 @@ _GAUGES: dict[int, Callable[[ScreenSituation, int], int]] = {
 
 
 def _has_neck(creature: Creature | None) -> bool:
-    """Mondata.h: has_head, amorphous. One that cannot be seen may have."""
+    """A guess by its class (mondata.h: has_head). One that cannot be seen may have."""
     return not (creature and creature.species and creature.symbol in "bejtvyEFPX'")
 
 

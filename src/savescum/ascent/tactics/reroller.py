@@ -10,7 +10,7 @@ from savescum.engine.retry import OFF_SCRIPT, TOO_PAINFUL, objection_name, retry
 from savescum.engine.views.prompt import PromptKind
 
 # How many good tries may be passed over for one that also meets the preferences.
-_PICKY_TRIES = 6
+PICKY_TRIES = 6
 
 
 class Rerolling(Protocol):
@@ -61,7 +61,7 @@ class Reroller:
         while self.tries < last_try and roll >= 0:
             snapshot, roll, tries, keys, self._objection = retry(
                 view.snapshot, script, asides, move.early, move.watching, accept, prefer,
-                min(_PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
+                min(PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
                 move.lucky_draw, health,
             )  # fmt: skip
             view.rolls_used[key] = roll
