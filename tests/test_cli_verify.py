@@ -81,7 +81,7 @@ def test_escapes_never_reach_the_terminal(
     [
         (["verify"], "Missing argument"),
         (["verify", "--jsno", DEATH], "--jsno"),
-        (["verfy"], "choose from ascend, verify, bench, replay"),
+        (["verfy"], "choose from ascend, verify, bench, terminal, replay"),
     ],
 )
 def test_a_usage_error_is_one_line(savescum: Command, arguments: list[str], cause: str) -> None:
