@@ -17,7 +17,7 @@ from savescum.ascent.screen.start import onlooker, watch
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.gear import drinking
-from savescum.ascent.tactics.moves import Move, choose, command
+from savescum.ascent.tactics.moves import Move, Sign, choose, command
 from savescum.ascent.tactics.source import get
 from savescum.engine import timeline
 from savescum.engine.rewindable import EngineRewindable
@@ -90,6 +90,18 @@ def test_a_map_read_in_a_discarded_timeline_is_not_known():
     assert glimpses[0].belief.level.terrain.count(b" ") < view.belief.level.terrain.count(b" ") - 99
     assert after.belief.level.terrain == view.belief.level.terrain
     assert (glimpses[0].lore.mapped, after.lore.mapped) == ({view.hero.level}, set())
+
+
+def test_a_wand_that_turns_to_dust_leaves_the_pack():
+    view, sight, _ = search("wishes")
+    reroller = sight.reroller(0)
+    while not (wand := view.carried(supplies.DOOR_DETECTION)):
+        view = reroller.play(view, next(get(view, supplies.DOOR_DETECTION)))
+    zap = Move(Act.FIND_DOORS, (command(b"z"), choose(wand)))
+    for _ in range(15):  # more than any wand holds
+        view = reroller.play(view, zap)
+    last = zap._replace(tries=2000, sign=Sign(("You wrest",)), about="to the end")
+    assert wand.letter not in reroller.play(view, last).belief.pack
 
 
 def test_its_situation_has_no_game_to_read():

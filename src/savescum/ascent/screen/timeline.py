@@ -16,7 +16,7 @@ from savescum.seeing.terminal import COLUMNS, Screen
 
 # Commands that change the pack, or may.
 _HANDLING = frozenset("qrzaWTPRwdte," + DIP)
-_SPOILS = re.compile(r"of your |Water gets into|potions? explode")
+_SPOILS = re.compile(r"of your |Water gets into|potions? explode|turns to dust")
 # Keys in front of a command that change only the luck.
 _REROLL = re.compile(r"\A(\d*\x1b)+(?=.)", re.DOTALL)
 # A keeper among other humans has to be told from further off than a foe.

@@ -44,7 +44,8 @@ def underfoot(mind: Mind, event: Event) -> Mind:
         return mind.taught()  # A magic fountain is spent, and is now as any other.
     if "fountain dries up" in said:
         return mind.on(level.with_terrain(belief.square, Terrain.FLOOR))
-    if event.keys[:1] in "<>" and "You can't go" in said:
+    # Only once, or the search would take the same lesson for progress for ever.
+    if "You can't go" in said and level.terrain[belief.square] != Terrain.FLOOR:
         return mind.on(level.with_terrain(belief.square, Terrain.FLOOR)).taught()
     return mind
 
