@@ -3,14 +3,12 @@
 import base64
 import json
 import re
-import subprocess
-import sys
 import zlib
-from types import SimpleNamespace
 
 import pytest
-from games import ESC, environment
+from games import ESC
 from playwright.sync_api import expect
+from viewed import searched_and_viewed
 
 from savescum import Game, Run
 from savescum.engine.views import TrapKind
@@ -31,17 +29,8 @@ VERDICTS = "all => all.flatMap(span => [...span.textContent].map(_ => span.class
 
 @pytest.fixture(scope="module")
 def search(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("search")
-    for arguments in (
-        "ascend --sight screen --seed 1 --rng tempered --until invocation --out run",
-        "view run --belief --out page.html",
-    ):
-        command = [sys.executable, "-m", "savescum", *arguments.split(), "--tree", "tree"]
-        subprocess.run(command, cwd=folder, env=environment(), check=True, capture_output=True)
-    run = Run.load(folder / "run")
-    return SimpleNamespace(
-        run=run, tree=Tree.load(folder / "tree", run), html=(folder / "page.html").read_bytes()
-    )
+    options = "--sight screen --seed 1 --rng tempered --until invocation"
+    return searched_and_viewed(tmp_path_factory.mktemp("search"), options, "--belief")
 
 
 def data_in(html):

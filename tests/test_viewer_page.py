@@ -2,16 +2,14 @@
 
 import re
 import shutil
-import subprocess
-import sys
-from types import SimpleNamespace
 
 import pytest
-from games import ESC, environment, sample
+from games import ESC, sample
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
+from viewed import searched_and_viewed
 
 from savescum import Game, Run
 from savescum.ascent.route.plan import MILESTONES
@@ -43,17 +41,8 @@ CUT_OFF = """() => [...document.querySelectorAll(".bar > :not(#typed), #readings
 
 @pytest.fixture(scope="module")
 def win(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("win")
-    for arguments in (
-        "ascend --character monk --conduct weaponless,nudist --seed 1 --rng tempered --out run",
-        "view run --out page.html",
-    ):
-        command = [sys.executable, "-m", "savescum", *arguments.split(), "--tree", "tree"]
-        subprocess.run(command, cwd=folder, env=environment(), check=True, capture_output=True)
-    run = Run.load(folder / "run")
-    return SimpleNamespace(
-        run=run, tree=Tree.load(folder / "tree", run), html=(folder / "page.html").read_bytes()
-    )
+    options = "--character monk --conduct weaponless,nudist --seed 1 --rng tempered"
+    return searched_and_viewed(tmp_path_factory.mktemp("win"), options)
 
 
 @pytest.fixture

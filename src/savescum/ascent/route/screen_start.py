@@ -1,17 +1,21 @@
 """Where a search by the screen begins. The seed stays here, on the game's side of the terminal."""
 
 from savescum.ascent.route.sight import Sight
-from savescum.ascent.route.start import check_options, replaying_until, situation_after
+from savescum.ascent.route.start import (
+    check_options,
+    replaying_until,
+    rules_knowing,
+    situation_after,
+)
+from savescum.ascent.screen.belongings import UNKNOWN_SMOKY
 from savescum.ascent.screen.geography import dungeon_for
 from savescum.ascent.screen.reroller import ScreenReroller
 from savescum.ascent.screen.situation import ScreenSituation
 from savescum.ascent.screen.start import NEEDED_OPTIONS, first_moment
 from savescum.ascent.screen.timeline import keys_since
-from savescum.ascent.tactics.situation import Kinds, Rules, Situation
-from savescum.ascent.wishes.source import WISHES
+from savescum.ascent.tactics.situation import Situation
 from savescum.engine.rewindable import EngineRewindable
 from savescum.errors import InputError
-from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.run import Run
 from savescum.seeing.rewindable import Frame, Rewindable
 from savescum.terminal.client import RemoteTerminal
@@ -50,8 +54,7 @@ def _on_the_screen(
     """The player watches the run's keys being typed, and goes on from there."""
     role = run.character.partition("-")[0]
     moment = first_moment(terminal, first, role, run.keys)
-    kept = sum(1 << CONDUCTS.index(name) for name in conducts)
-    rules = Rules(run.rng, role, kept, dungeon_for(role, moment.mind.lore.layout), Kinds(0), WISHES)
+    rules = rules_knowing(dungeon_for(role, moment.mind.lore.layout), UNKNOWN_SMOKY, run, conducts)
     return ScreenSituation(moment, rules), Sight(
         lambda luck: ScreenReroller(terminal, luck),
         lambda view: run.replace(keys=keys_since(None, _seen(view).moment.trail)),

@@ -9,7 +9,7 @@ from savescum.ascent.tactics.situation import Kinds, Rules, Situation
 from savescum.ascent.wishes.source import WISHES
 from savescum.engine import timeline
 from savescum.engine.machine import Machine, Snapshot, back_out
-from savescum.engine.views import Outcome, State
+from savescum.engine.views import Dungeon, Outcome, State
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.glance import Glance
 from savescum.errors import InputError, SavescumError
@@ -71,14 +71,13 @@ def obstacle(option: str) -> str | None:
 
 
 def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
-    return Rules(
-        run.rng,
-        run.character.partition("-")[0],
-        sum(1 << CONDUCTS.index(name) for name in conducts),
-        State(snapshot).dungeon,
-        Kinds(smoky=Glance(snapshot).type_that_looks("smoky")),
-        WISHES,
-    )
+    smoky = Glance(snapshot).type_that_looks("smoky")
+    return rules_knowing(State(snapshot).dungeon, smoky, run, conducts)
+
+
+def rules_knowing(dungeon: Dungeon, smoky: int, run: Run, conducts: frozenset[str]) -> Rules:
+    role, kept = run.character.partition("-")[0], sum(1 << CONDUCTS.index(it) for it in conducts)
+    return Rules(run.rng, role, kept, dungeon, Kinds(smoky), WISHES)
 
 
 def check_options(run: Run) -> None:

@@ -9,7 +9,7 @@ from savescum.engine.views.dungeon import Branch, Dungeon, branch_of
 from savescum.engine.views.level import Terrain as Ground
 from savescum.engine.views.level import TrapKind
 from savescum.engine.views.names import names
-from savescum.nethack.fixed_levels import FixedLevel, fixed_level
+from savescum.nethack.fixed_levels import fixed_level
 from savescum.nethack.quests import QUESTS
 from savescum.seeing import grid
 from savescum.seeing.level import GEHENNOM, MINES, SOKOBAN, Level
@@ -94,21 +94,20 @@ def is_astral(level: Level) -> bool:
 
 def is_the_wizards(level: Level) -> bool:
     """Given its magic map."""
-    moat = squares_with(fixed_level("wizard1"), Ground.MOAT)
+    moat = _squares_with("wizard1", Ground.MOAT)
     water = level.squares(Terrain.WATER)
     # To one with telepathy, eels hide some of it.
     return not water & ~moat and 2 * water.bit_count() > moat.bit_count()
 
 
-def squares_with(fixed: FixedLevel, ground: Ground) -> int:
-    return grid.set_of(at_position(at) for at, kind in fixed.terrain.items() if kind == ground)
+def secret_ways(name: str) -> int:
+    return _squares_with(name, Ground.SECRET_DOOR, Ground.SECRET_CORRIDOR)
 
 
 @functools.cache
-def secret_ways(name: str) -> tuple[int, ...]:
-    fixed = fixed_level(name)
-    hidden = squares_with(fixed, Ground.SECRET_DOOR) | squares_with(fixed, Ground.SECRET_CORRIDOR)
-    return tuple(grid.members(hidden))
+def _squares_with(name: str, *grounds: Ground) -> int:
+    terrain = fixed_level(name).terrain
+    return grid.set_of(at_position(at) for at, kind in terrain.items() if kind in grounds)
 
 
 def with_fixed_map(level: Level, name: str) -> Level:

@@ -268,7 +268,7 @@ class ScreenSituation(Situation):
     @functools.cached_property
     def _secret(self) -> int:
         known = self.belief.level
-        hidden = grid.set_of(geography.secret_ways(self.fixed_name)) if self.fixed_name else 0
+        hidden = geography.secret_ways(self.fixed_name) if self.fixed_name else 0
         return hidden & known.squares(Terrain.WALL, Terrain.UNSEEN)
 
     def _lying(self) -> list[Item]:
