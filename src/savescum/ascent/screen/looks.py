@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from savescum.ascent.screen import blindness
 from savescum.ascent.screen.event import DIP
+from savescum.ascent.screen.exploring import explore
 from savescum.ascent.screen.lore import PIOUS
-from savescum.ascent.screen.squares import in_game, set_on_screen
-from savescum.ascent.tactics import combat, gear, supplies, walking
+from savescum.ascent.tactics import gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Check,
@@ -28,16 +28,12 @@ from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.items import Item
 from savescum.engine.views.prompt import PromptKind
 from savescum.engine.views.squares import square_at
-from savescum.fair.skills.exploring import likeliest_spot, unknown
 from savescum.nethack.fixed_levels import fixed_level
-from savescum.seeing import grid
 from savescum.seeing.inventory import parse_item
-from savescum.seeing.level import WALKABLE
 
 if TYPE_CHECKING:
     from savescum.ascent.screen.situation import ScreenSituation
 
-_PATIENT_SEARCHES = 12
 # From the altar, the places from which each wall of Moloch's temple is in view.
 _POSTS = ((6, 0), (0, -4), (0, 5), (-6, 0))
 _KNOWN_BY_THEIR_MAPS = "wizard1", "medusa", "minetn"
@@ -68,7 +64,7 @@ def look(view: "ScreenSituation", question: Question) -> Moves:
         yield from _find_temple_door(view)
     elif not view.fixed_name:
         yield from _map(view)
-        yield from _explore(view)
+        yield from explore(view)
 
 
 def try_on(view: "ScreenSituation", kind: int) -> Moves:
@@ -140,36 +136,6 @@ def _with_charges(view: Situation, tool: Supply, use: Callable[[Item], Move]) ->
 def _walk(view: Situation, goals: tuple[int, ...]) -> Moves:
     """With no way, `go_to` would ask for a look."""
     return walking.go_to(view, goals) if walking.way_to(view, goals) else iter(())
-
-
-def _explore(view: "ScreenSituation") -> Moves:
-    belief = view.belief
-    level = belief.level
-    if view.is_blind:
-        yield from blindness.feel_around(view)
-    edge = tuple(map(in_game, grid.members(unknown(belief) & ~level.blocked)))
-    way = walking.way_to(view, edge)
-    if len(level.searches) > _PATIENT_SEARCHES and not way:
-        edge = tuple(map(in_game, grid.members(level.blocked & level.boulders & ~level.visited)))
-        way = walking.way_to(view, edge)
-    # Squeezing past a boulder costs all that the hero carries, so it comes after some searching.
-    is_barred = way and set_on_screen(way.squares) & level.blocked
-    if way and (not is_barred or len(level.searches) > _PATIENT_SEARCHES):
-        yield from walking.go_to(view, edge)
-        return
-    for enemy in combat.enemies_beside(view)[:1]:  # It would interrupt every search.
-        yield from combat.strike(view, enemy.square, enemy)
-    spot = in_game(likeliest_spot(belief))
-    if spot != view.hero.square:
-        yield from _walk(view, (spot,))
-    ground = belief.level.squares(*WALKABLE)
-
-    def finds(after: Situation) -> bool:
-        assert isinstance(after, type(view))
-        return bool(after.belief.level.squares(*WALKABLE) & ~ground)
-
-    yield Move(Act.SEARCH, (command(b"10s"),), tries=3, check=finds)
-    yield Move(Act.SEARCH, (command(b"10s"),), about="in vain")
 
 
 def _find_temple_door(view: "ScreenSituation") -> Moves:

@@ -90,7 +90,8 @@ class ScreenSituation(Situation):
     @property
     def learned(self) -> int:
         lore, level = self.lore, self.belief.level
-        here = level.seen_closely.bit_count() + level.visited.bit_count() + len(level.searches)
+        here = level.seen_closely.bit_count() + level.visited.bit_count()
+        here += sum(level.searches.values())
         if not lore.wished:  # Things are put down only to squeeze past a boulder.
             here -= len(lore.pack) + sum(bool(item.worn) for item in lore.pack)
         return (

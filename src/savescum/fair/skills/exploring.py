@@ -82,14 +82,9 @@ def likeliest_spot(belief: Belief) -> int:
     ground, blank = level.squares(*WALKABLE), level.squares(Terrain.UNSEEN)
     # Blank squares far from all that is known, where a room could still fit.
     void = grid.MAP & ~grid.around(grid.around(grid.MAP & ~blank))
-    walls, dead_ends = level.squares(Terrain.WALL), _dead_ends(level)
-    hiding = 0
-    for step in grid.STRAIGHT:
-        hiding |= walls & _shift(ground, step) & _shift(blank, -step)
+    hiding, ends = walls_with_room_behind(level), dead_ends(level)
     # Writing in the dust marks a closet with a trap, such as one into a vault (mklev.c: makeniche).
-    spots = (
-        (grid.beside(hiding) | dead_ends) & ground & ~(level.shops | grid.around(level.written_on))
-    )
+    spots = (grid.beside(hiding) | ends) & ground & ~(level.shops | grid.around(level.written_on))
     searched: dict[int, int] = {}
     for square, turns in level.searches.items():
         for near in (square, *(square + step for step in grid.STRAIGHT)):
@@ -100,7 +95,7 @@ def likeliest_spot(belief: Belief) -> int:
     for steps, ring in enumerate(grid.rings(belief.square, allowed, *paths.corners(belief))):
         for square in grid.members(ring & spots):
             worth = 3.0 + (void & _surroundings(square)).bit_count()
-            if dead_ends >> square & 1:
+            if ends >> square & 1:
                 worth = 2 * worth + _DEAD_END_WORTH
                 effort = level.searches.get(square, 0)
             else:
@@ -112,11 +107,19 @@ def likeliest_spot(belief: Belief) -> int:
     return best
 
 
+def walls_with_room_behind(level: Level) -> int:
+    ground, blank = level.squares(*WALKABLE), level.squares(Terrain.UNSEEN)
+    hiding = 0
+    for step in grid.STRAIGHT:
+        hiding |= _shift(ground, step) & _shift(blank, -step)
+    return hiding & level.squares(Terrain.WALL)
+
+
 def _shift(squares: int, step: int) -> int:
     return squares << step if step > 0 else squares >> -step
 
 
-def _dead_ends(level: Level) -> int:
+def dead_ends(level: Level) -> int:
     """Corridors and doorways with at most one way out, not counting diagonal ones."""
     ground, walls = level.squares(*WALKABLE), level.squares(Terrain.WALL)
     west, east, north, south = (_shift(ground, step) for step in grid.STRAIGHT)

@@ -36,8 +36,8 @@ def underfoot(mind: Mind, event: Event) -> Mind:
         return mind.on(
             level.replace(seen_closely=level.seen_closely | grid.around(1 << belief.square))
         )
-    if event.keys[:3] == "10s" and not lore.wished:
-        return mind.on(level.with_search(belief.square, max(1, belief.turn - event.before.turn)))
+    if event.keys[:2] == "1s" and not lore.wished:
+        return mind.on(level.with_search(belief.square, 1))
     if "prevents you from teleporting" in said and event.here not in lore.no_teleport:
         return mind.taught(no_teleport=lore.no_teleport | {event.here})
     if "Wow!  This makes you feel great" in said:
