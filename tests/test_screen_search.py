@@ -175,6 +175,17 @@ def test_the_engine_counts_the_misses_that_its_screens_show(rng, wanted):
     assert len(set(counts)) > 1
 
 
+@pytest.mark.parametrize("rng", ["stock", "sealed"])
+def test_re_rolls_show_the_same_screen_whether_or_not_their_misses_were_counted(rng):
+    _, _, report = search("wishes", rng)
+    game = EngineRewindable(report.run)
+    frame = game.press(game.first, report.run.keys)
+    expected = [game.press(frame, "a-" * rolls + "s").screen for rolls in range(1, 30)]
+    for rolls, screen in enumerate(expected, 1):
+        assert game.count_misses(frame, LongShot("s", ("never",), True, "a-", False), 0, rolls)
+        assert game.press(game.press(frame, "a-" * rolls), "s").screen == screen
+
+
 def test_a_frame_that_was_never_held_can_be_returned_to():
     game = EngineRewindable(Run(character="val-dwa-law-fem", seed=1, options=("time", "!legacy")))
     middle = game.press(game.press(game.first, "\x1bs"), "s")

@@ -76,28 +76,42 @@ static long count_numbered(struct instance *game, struct snapshot *start,
     return count;
 }
 
-static long count_repeated(struct instance *game, struct snapshot *start,
-                           const struct long_shot *shot)
+static long count_repeated(struct instance *game, struct snapshot **saved,
+                           const struct long_shot *shot, long *saved_roll)
 {
-    struct snapshot *saved = snapshot_retain(start);
     long count = 0;
-    for (long saved_roll = 0; count < shot->tries; count++) {
+    for (; count < shot->tries; count++) {
         long roll = shot->first_roll + count;
-        restore_undrawn(game, saved);
-        for (long typed = saved_roll; typed < roll; typed++)
+        restore_undrawn(game, *saved);
+        for (long typed = *saved_roll; typed < roll; typed++)
             play_keys(game, shot->reroll.bytes, shot->reroll.size);
-        if (roll - saved_roll >= ROLLS_PER_SNAPSHOT) {
-            snapshot_release(game, saved);
-            saved = snapshot_take(game), saved_roll = roll;
+        bool is_due = roll - *saved_roll >= ROLLS_PER_SNAPSHOT;
+        struct snapshot *spare = is_due ? snapshot_take(game) : NULL;
+        bool missed = misses(game, shot);
+        if (spare && missed) {
+            struct snapshot *earlier = *saved;
+            *saved = spare, *saved_roll = roll, spare = earlier;
         }
-        if (!misses(game, shot))
+        if (spare)
+            snapshot_release(game, spare);
+        if (!missed)
             break;
     }
-    snapshot_release(game, saved);
     return count;
 }
 
-long count_misses(struct instance *game, struct snapshot *start, const struct long_shot *shot)
+long count_misses(struct instance *game, struct snapshot *start, const struct long_shot *shot,
+                  long *rolls_typed)
 {
-    return (shot->numbered ? count_numbered : count_repeated)(game, start, shot);
+    struct snapshot *saved = snapshot_retain(start);
+    *rolls_typed = 0;
+    long count = shot->numbered ? count_numbered(game, start, shot)
+                                : count_repeated(game, &saved, shot, rolls_typed);
+    snapshot_restore(game, saved);
+    snapshot_release(game, saved);
+    if (*rolls_typed) {
+        snapshot_touch(game);
+        *(void **)obs_tty_cursor(game->world.observation) = game->world.cursor;
+    }
+    return count;
 }

@@ -16,5 +16,7 @@ struct long_shot {
 
 extern const struct hook listen_hooks[];
 
-/* How many rolls in a row fail, at most `tries`. The live game is left unusable. */
-long count_misses(struct instance *game, struct snapshot *start, const struct long_shot *shot);
+/* How many rolls in a row fail, at most `tries`. The live game is left `rolls_typed` re-rolls on,
+ * short of the first that did not fail, and its terminal has missed what those printed. */
+long count_misses(struct instance *game, struct snapshot *start, const struct long_shot *shot,
+                  long *rolls_typed);

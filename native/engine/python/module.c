@@ -253,7 +253,16 @@ static PyObject *run_long_shot(PyObject *module, PyObject *arguments)
     if (!it.keys.size || it.reroll.size > 8)
         return PyErr_Format(PyExc_ValueError, "a long shot needs keys, and a re-roll at most 8");
     vacate(from->game);
-    return PyLong_FromLong(count_misses(from->game, from->state, &it));
+    long rolls_typed, misses = count_misses(from->game, from->state, &it, &rolls_typed);
+    int collecting = PyGC_Disable();
+    PyObject *reroll = PyBytes_FromStringAndSize(it.reroll.bytes, it.reroll.size);
+    PyObject *keys = reroll ? PySequence_Repeat(reroll, rolls_typed) : NULL;
+    PyObject *reached = capture(from->game, Py_BuildValue("ON", from->trail, keys));
+    PyObject *report = Py_BuildValue("llN", misses, rolls_typed, reached);
+    Py_XDECREF(reroll);
+    if (collecting)
+        PyGC_Enable();
+    return report;
 }
 
 static PyObject *path_to(const struct library *nh, const char *costs, const bool *goals)

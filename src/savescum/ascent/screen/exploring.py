@@ -66,6 +66,8 @@ def _spots_to_search(level: Level, sweep: int) -> Iterator[int]:
     rock = grid.beside(corridors) & blank & unsearched
     # What borders on a blank that is large enough for a room.
     promising = _grown(grid.MAP & ~_grown(grid.MAP & ~blank, 5), 7)
+    # A boulder that would not budge may stand against a hidden door.
+    yield level.blocked & level.visited & ~searched
     yield dead_ends(level) & ground & ~searched
     yield grid.beside(walls & promising) & ground
     yield grid.beside(rock & promising) & ground & corridors

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+from collections import Counter
 
 from savescum.ascent.screen import looks, signs
 from savescum.ascent.screen.rolls import Rolls
@@ -26,7 +27,9 @@ _ASIDES = (
     answer(b"Dip ", b"n"),
     (PromptKind.POSITION, b"", b"\x1b", False),
 )
-_MOST_INTERRUPTIONS, _MOST_PAINFUL_TRIES = 200, 40
+_MOST_INTERRUPTIONS = 200
+# After this many, about one try in a hundred comes off, and another move is the better bet.
+_MOST_REJECTIONS = {"damage": 40, "troubles": 8, "occupied": 4}
 # A move with a lucky draw gives up after this share of its tries have each had its odds.
 _DRAWS_A_TRY = 0.25
 # What can be told with no look.
@@ -54,13 +57,21 @@ class _Trial:
         self.safe = safety.clauses(before, move) if self.guarded else ()
         self.prefer = move.prefer + (safety.preferences(before, move) if self.guarded else ())
         self.health = (1, 1, 0.0) if move.careless else safety.health(before, choosy=choosy)
-        self.painful = self.passed_over = 0
+        self.passed_over = 0
+        self.rejections: Counter[str] = Counter()
         self.care = _care(before, move)
 
     @property
     def least_health(self) -> int:
         wanted, floor, slack = self.health
-        return max(floor, wanted - int(slack * self.painful))
+        return max(floor, wanted - int(slack * self.rejections["damage"]))
+
+    @property
+    def is_hopeless(self) -> bool:
+        return any(
+            times >= _MOST_REJECTIONS.get(objection, math.inf)
+            for objection, times in self.rejections.items()
+        )
 
 
 class ScreenReroller:
@@ -91,7 +102,7 @@ class ScreenReroller:
         shot = move.sign and rolls.long_shot(move)
         # With no look at the generator, a lucky draw is found by trying them all.
         misses_a_try = move.lucky_draw * _DRAWS_A_TRY or 1
-        while self._effort < last_try and trial.painful < _MOST_PAINFUL_TRIES:
+        while self._effort < last_try and not trial.is_hopeless:
             if not rolls.reach(roll):
                 view.rolls_used[key] = -1
                 break
@@ -135,7 +146,7 @@ class ScreenReroller:
             return self._judge(line, trial, self._follow_script(line, in_front, trial))
         except _RejectedError as rejection:
             self.objection = rejection.args[0]
-            trial.painful += self.objection == "damage"
+            trial.rejections[self.objection] += 1
             return None
         finally:
             self.keys_tried += len(line.keyboard.typed)

@@ -119,11 +119,11 @@ def effort_to(view: Situation, target: int) -> int:
 def travel(view: Situation, target: int, arrivals: Arrivals = ANY_ARRIVAL) -> Moves:
     leg = next_leg(view, target)
     if leg.to != target:
-        arrivals = _arrivals_on_the_way(leg, target)
+        arrivals = _arrivals_on_the_way(view, leg, target)
     return take(view, leg, arrivals)
 
 
-def _arrivals_on_the_way(leg: Leg, target: int) -> Arrivals:
+def _arrivals_on_the_way(view: Situation, leg: Leg, target: int) -> Arrivals:
     """Where there will be a walk, a few more tries at arriving can shorten it."""
 
     def within(effort: int) -> Check:
@@ -134,9 +134,11 @@ def _arrivals_on_the_way(leg: Leg, target: int) -> Arrivals:
 
         return check
 
-    if leg.means == "scroll":
-        return (within(8), 16), (within(30), 16), *ANY_ARRIVAL
-    return ANY_ARRIVAL
+    if leg.means != "scroll":
+        return ANY_ARRIVAL
+    # A player has to read the whole map at every try.
+    choosy = ((within(30), 4),) if view.needs_eyes else ((within(8), 16), (within(30), 16))
+    return *choosy, *ANY_ARRIVAL
 
 
 def take(view: Situation, leg: Leg, arrivals: Arrivals) -> Moves:
