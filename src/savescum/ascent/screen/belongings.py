@@ -35,7 +35,7 @@ _SPOILED = re.compile(r"clear potion|of water|unlabeled|blank paper")
 # About what a wish gives (mkobj.c: mksobj). The game says when they are gone.
 _CHARGES = {"wand of create monster": 13, "crystal ball": 3, "drum of earthquake": 6}
 _WAND_CHARGES = 7
-_SURPRISING = BOTTLE, supplies.OBJECT_DETECTION.name, supplies.BOOK.name
+_SURPRISING = BOTTLE, supplies.OBJECT_DETECTION.name, supplies.BOOK.name, supplies.CHARGING.name
 
 
 def wish_in(keys: str, lucky: bool) -> Wished | None:

@@ -127,8 +127,6 @@ def _with_charges(view: Situation, tool: Supply, use: Callable[[Item], Move]) ->
     charged = [item for item in view.inventory_of_kind(view.rules.kinds[tool]) if item.enchantment]
     if charged:
         yield use(charged[0])
-    elif spent := view.carried(tool):
-        yield gear.drop(spent)
     else:
         yield from get(view, tool)
 

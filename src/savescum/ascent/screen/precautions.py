@@ -17,12 +17,16 @@ if TYPE_CHECKING:
 _PESTS = "LaSy"
 # A Plane made after its own kinds are gone has worse in their place (sp_lev.c: create_monster).
 _BEFORE_THE_PLANES = 2
+_NOVICE = 5
 
 
 def precautions(view: "ScreenSituation") -> Moves:
     lore = view.lore
     if view.is_blind and view.can.resupply:
         yield from blindness.make_do(view)
+    # The game goes through the whole pack at each of thousands of drinks (invent.c: getobj).
+    if view.hero.experience_level < _NOVICE:
+        yield from gear.drop_junk(view, lightest=0)
     if view.is_on("fire"):
         yield from _wipe_out(view, _PESTS)
     if not lore.deeds & Deed.GOT_QUEST or lore.deeds & Deed.INVOKED:

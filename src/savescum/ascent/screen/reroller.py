@@ -29,7 +29,7 @@ _ASIDES = (
 )
 _MOST_INTERRUPTIONS = 200
 # After this many, about one try in a hundred comes off, and another move is the better bet.
-_MOST_REJECTIONS = {"damage": 40, "troubles": 8, "occupied": 4}
+_MOST_REJECTIONS = {"damage": 40, "troubles": 12, "occupied": 4}
 # A move with a lucky draw gives up after this share of its tries have each had its odds.
 _DRAWS_A_TRY = 0.25
 # What can be told with no look.

@@ -49,6 +49,7 @@ AGGRAVATION = Supply("potion of invisibility", (CURSED,), 2)
 NOURISHMENT = Supply("potion of fruit juice", (UNCURSED,), 5)
 
 LEVEL_TELEPORT = Supply("scroll of teleportation", (CURSED,), 5)
+CHARGING = Supply("scroll of charging", (BLESSED,), 5)
 SCARE_MONSTER = Supply("scroll of scare monster", ANY)
 
 # A wand's amount is its charges.

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from savescum.ascent.tactics import luck, supplies
 from savescum.ascent.tactics.gear import drinking
-from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, line
+from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, choose, command, line
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
-from savescum.engine.views import Deed
+from savescum.engine.views import Deed, Trouble
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.items import BLESSED, CURSED, UNCURSED
 from savescum.engine.views.names import names
@@ -24,6 +24,7 @@ _RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
 _USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
+_REFILLED = (supplies.TELEPORTATION, supplies.DIGGING, supplies.CRYSTAL_BALL)
 _BLESSING_WORDS = {
     (CURSED,): "cursed",
     (UNCURSED,): "uncursed",
@@ -36,6 +37,7 @@ _BLESSING_WORDS = {
 class WishAct(enum.Enum):
     DRINK = "drink from the fountain"
     LINGER = "let the luck turn"
+    RECHARGE = "recharge {}"
     SUMMON = "summon a djinni"
     TRY_OUT = "try a wish"
     WISH = "wish for {}"
@@ -134,10 +136,31 @@ def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
         return
     hero = view.hero
     for supply, least in stock.items():
+        if _is_refillable(view, supply):
+            supply, least = supplies.CHARGING, 1  # noqa: PLW2901
         wanted = min(least, hero.depth) if supply is supplies.RISING else least
         if view.count(supply) < wanted and hero.load + _HEAVIEST_WISH <= hero.capacity:
             yield from (move._replace(tries=1) for move in wish_for(view, supply))
             return
+
+
+def _is_refillable(view: Situation, supply: Supply) -> bool:
+    can_see = not (view.rules.keeps("blind") or view.hero.troubles & Trouble.BLINDED)
+    is_held = supply in _REFILLED and any(view.inventory_of_kind(view.rules.kinds[supply]))
+    return is_held and can_see and view.reads_scrolls
+
+
+def obtain(view: Situation, supply: Supply) -> Moves:
+    """One wish for scrolls of charging does the work of five for wands."""
+    if _is_refillable(view, supply):
+        *_, spent = view.inventory_of_kind(view.rules.kinds[supply])
+        if scroll := view.carried(supplies.CHARGING):
+            full = at_least(Gauge.CARRIED, 1, of=view.rules.kinds[supply])
+            script = command(b"r"), choose(scroll), choose(spent)
+            yield Move(WishAct.RECHARGE, script, (full,), tries=8, about=supply.name)
+        else:
+            yield from wish_for(view, supplies.CHARGING)
+    yield from wish_for(view, supply)
 
 
 def wish_for(view: Situation, supply: Supply) -> Moves:

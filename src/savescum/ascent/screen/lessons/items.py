@@ -10,6 +10,7 @@ from savescum.ascent.tactics import supplies
 from savescum.engine.views.items import CURSED
 
 _HASTE_TURNS = 160  # potion.c: peffects
+_REFILL = 6  # read.c: recharge
 _LEAST_BEAM = 6  # zap.c: weffects
 _NEW_ITEM = re.compile(r"(?:^|  |lifting )([a-zA-Z]) - ([^.]*)")
 _POTION = re.compile(r"^\S+ (?:diluted )?([\w -]*?)potion")
@@ -54,6 +55,9 @@ def used(mind: Mind, event: Event) -> Mind:
         is_empty = "Nothing happens" in said or "vision is unclear" in said
         left = item._replace(enchantment=0 if is_empty else max(1, item.enchantment - 1))
         return (mind.taught if is_empty else mind.knowing)(wished={**lore.wished, letter: left})
+    target = keys.rstrip(" ")[-1]
+    if item.name == supplies.CHARGING.name and (tool := lore.wished.get(target)):
+        return mind.knowing(wished={**lore.wished, target: tool._replace(enchantment=_REFILL)})
     if item.name == supplies.INVISIBILITY.name and item.blessing != CURSED:
         return mind.knowing(invisible=True)
     if item.name == supplies.SEE_INVISIBLE.name:
