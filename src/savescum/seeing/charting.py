@@ -8,7 +8,7 @@ from savescum.seeing.screen.display import Display
 from savescum.seeing.screen.symbols import Cover, Terrain, meaning
 from savescum.seeing.terminal import INVERSE
 
-_UNSEEN = int(Terrain.UNSEEN)
+_AMBIGUOUS = frozenset((Terrain.CLOSED_DOOR, Terrain.STAIRS_UP))
 _ANY = bytes([0] + [1] * 255)
 
 
@@ -26,19 +26,21 @@ def chart(level: Level, last: Charted, display: Display) -> tuple[Level, Charted
     shown = int.from_bytes(text[: grid.END].encode("latin-1")), int.from_bytes(colors[: grid.END])
     changed = (shown[0] ^ last.text | shown[1] ^ last.colors).to_bytes(grid.END).translate(_ANY)
     occupied, square = last.occupied, grid.FIRST - 1
-    # A new map changes hundreds of squares with nothing known on them, which are set together.
-    marked = level.boulders | level.statues | level.blocked | level.locked
-    plain: list[tuple[int, Terrain]] = []
+    # A new map, or a turn among clouds, changes hundreds of squares that have nothing on them.
+    marks = level.boulders | level.statues | level.blocked | level.locked | occupied
+    marked = {*grid.members(marks), *level.traps, *level.objects}
+    known, plain = level.terrain, []
     while (square := changed.find(1, square + 1)) > 0:
-        occupied &= ~(1 << square)
+        if square in marked:
+            occupied &= ~(1 << square)
         if text[square] == " ":
             continue
         seen = meaning(text[square], colors[square], rogue_level)
-        if isinstance(seen, Terrain) and not (
-            level.terrain[square] != _UNSEEN
-            or marked >> square & 1
-            or square in level.traps
-            or square in level.objects
+        if (
+            type(seen) is Terrain
+            and square not in marked
+            and seen not in _AMBIGUOUS
+            and known[square] not in _AMBIGUOUS
         ):
             plain.append((square, seen))
         else:

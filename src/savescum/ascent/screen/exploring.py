@@ -66,9 +66,9 @@ def _spots_to_search(level: Level, sweep: int) -> Iterator[int]:
     rock = grid.beside(corridors) & blank & unsearched
     # What borders on a blank that is large enough for a room.
     promising = _grown(grid.MAP & ~_grown(grid.MAP & ~blank, 5), 7)
-    # A boulder that would not budge may stand against a hidden door.
-    yield level.blocked & level.visited & ~searched
-    yield dead_ends(level) & ground & ~searched
+    # A boulder or a pile may cover the end of a corridor.
+    covered = level.squares(Terrain.COVERED) & level.visited & grid.beside(corridors)
+    yield (dead_ends(level) | covered) & ground & ~searched
     yield grid.beside(walls & promising) & ground
     yield grid.beside(rock & promising) & ground & corridors
     yield (grid.beside(walls) | grid.beside(rock) & corridors) & ground

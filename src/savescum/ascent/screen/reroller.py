@@ -167,12 +167,14 @@ class ScreenReroller:
     def _reach(self, line: Timeline, step: Step, trial: _Trial) -> bool:
         """Get through interruptions to the prompt that a step expects."""
         must_live = trial.move.ends_at[0] != PromptKind.NONE
+        heard: tuple[str, ...] = ()
         for _ in range(_MOST_INTERRUPTIONS):
             display = line.belief.display
             if must_live and display.status and display.status.hp < trial.least_health:
                 raise _RejectedError("damage")
-            if trial.guarded and signs.harm_in(display.said, trial.care):
+            if trial.guarded and signs.harm_in(display.said[len(heard) :], trial.care):
                 raise _RejectedError("harm")
+            heard = display.said if display.has_more_to_show else ()
             if display.has_more_to_show:
                 line.type(REDRAW if display.needs_redraw else " ")
                 continue
