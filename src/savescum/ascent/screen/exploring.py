@@ -67,7 +67,7 @@ def _spots_to_search(level: Level, sweep: int) -> Iterator[int]:
     # What borders on a blank that is large enough for a room.
     promising = _grown(grid.MAP & ~_grown(grid.MAP & ~blank, 5), 7)
     # A boulder or a pile may cover the end of a corridor.
-    covered = level.squares(Terrain.COVERED) & level.visited & grid.beside(corridors)
+    covered = level.visited & ~corridors & grid.beside(corridors) & grid.beside(blank)
     yield (dead_ends(level) | covered) & ground & ~searched
     yield grid.beside(walls & promising) & ground
     yield grid.beside(rock & promising) & ground & corridors
