@@ -314,7 +314,9 @@ static bool is_square(long square)
     X(OCCUPIED, is_square(of) && (monster_on(nh, of) || boulder_on(nh, of)))                       \
     X(TERRAIN, is_square(of) ? terrain_on(nh, of) : NH_STONE)                                      \
     X(ENEMY_DISTANCE, enemy_distance(nh))                                                          \
-    X(PORTAL_DISTANCE, portal_distance(nh))
+    X(PORTAL_DISTANCE, portal_distance(nh))                                                        \
+    X(FORM, you_umonnum(nh->u))                                                                    \
+    X(MOVEMENT, monst_movement(nh->youmonst))
 
 #define DEFINE(name, expression)                                                                 \
     static long read_##name(struct instance *game, long of)                                      \

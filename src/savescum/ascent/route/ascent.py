@@ -49,6 +49,7 @@ class Task(NamedTuple):
     parts: Parts
     recorded: bool = False
     sight: Sight = MEMORY
+    fewest_turns: bool = False
 
 
 class Listener(NamedTuple):
@@ -57,6 +58,8 @@ class Listener(NamedTuple):
     on_settled: Callable[[Run], None] | None = None
     # Given an error of ours in place of its being raised, so that the furthest run is reported.
     on_fault: Callable[[Exception], None] | None = None
+    # Given the last turn of each win that is shorter than those before.
+    on_win: Callable[[int], None] = lambda _turn: None
 
 
 def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Listener) -> Report:

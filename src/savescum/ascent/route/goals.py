@@ -7,6 +7,7 @@ from savescum.ascent.tactics import (
     altars,
     combat,
     costs,
+    forms,
     gear,
     invocation,
     planes,
@@ -18,13 +19,16 @@ from savescum.ascent.tactics import (
 )
 from savescum.ascent.tactics.moves import Check, Moves, Tactic
 from savescum.ascent.tactics.situation import Question, Situation
-from savescum.ascent.tactics.source import can_get, using
+from savescum.ascent.tactics.source import can_get, get, using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Deed, Dungeon
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import CURSED, WIELDED
 
 Effort = Callable[[Situation], int]
+
+# Five potions, and room for the five bottles that they may need.
+_HEAVIEST_SUPPLY = 200
 
 
 class Goal(NamedTuple):
@@ -186,8 +190,23 @@ def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
     )
 
 
-def wear(jewel: Supply, power: Property) -> Goal:
-    return _if_possible(jewel, lambda view: view.has(power), lambda view: gear.wear(view, jewel))
+def hold(supply: Supply, amount: int) -> Goal:
+    """As far as the hero can carry it."""
+
+    def is_met(view: Situation) -> bool:
+        hero = view.hero
+        is_full = supply.name.count("potion") and hero.load + _HEAVIEST_SUPPLY > hero.capacity
+        return view.count(supply) >= amount or bool(is_full) or not can_get(view, supply)
+
+    return Goal(is_met, lambda view: get(view, supply), lambda view: -view.count(supply))
+
+
+def wear(jewel: Supply, power: Property, keep: Supply = supplies.SLOW_DIGESTION) -> Goal:
+    return _if_possible(
+        jewel,
+        lambda view: view.has(power) or view.is_whirlwind,
+        lambda view: gear.wear(view, jewel, frozenset((keep.name,))),
+    )
 
 
 def drink(potion: Supply, power: Property) -> Goal:
@@ -195,7 +214,8 @@ def drink(potion: Supply, power: Property) -> Goal:
 
 
 def _hasted(view: Situation) -> bool:
-    return bool(view.count(supplies.SPEED_BOOTS) or view.gauge(Gauge.TIMED_PROPERTY, Property.FAST))
+    has_boots = view.count(supplies.SPEED_BOOTS) and not view.is_whirlwind
+    return bool(has_boots or view.gauge(Gauge.TIMED_PROPERTY, Property.FAST))
 
 
 def _next_armor(view: Situation, outfits: Mapping[str, tuple[Supply, ...]]) -> list[Supply]:
@@ -219,7 +239,7 @@ def dress(outfits: Mapping[str, tuple[Supply, ...]]) -> Goal:
 
 
 def _armed(view: Situation) -> bool:
-    if view.rules.keeps("weaponless"):
+    if view.rules.keeps("weaponless") or view.is_whirlwind:
         return True
     weapon = combat.best_weapon(view)
     item = view.carried(weapon)
@@ -278,11 +298,26 @@ def alignment_record(record: int) -> Goal:
 
 ARM = Goal(_armed, _arm)
 HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
+# Unlike boots, it outlasts a change of form.
+STIMULATED = _if_possible(
+    supplies.SPEED, lambda view: bool(view.gauge(Gauge.TIMED_PROPERTY, Property.FAST)), HASTE.tactic
+)
+WHIRL = _if_possible(
+    supplies.POLYMORPH,
+    lambda view: view.is_whirlwind or view.rules.keeps("polyselfless"),
+    forms.become_whirlwind,
+)
 SUPPLIED = Goal(
     lambda view: view.can.resupply,
     lambda view: view.rules.source.open(view),
     lambda view: view.rules.source.effort_to_open(view),
 )
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
+NEAR_LEADER = Goal(
+    lambda view: view.hero.square in quest.within_call(view),
+    lambda view: walking.go_to(view, quest.within_call(view)),
+    lambda view: walking.effort_to(view, quest.within_call(view)),
+)
+CANDLES_LIT = Goal(invocation.is_lit, invocation.light)
 INVOKE = Goal(did(Deed.INVOKED), invocation.invoke, invocation.effort_to_invoke)
 OFFER = Goal(did(Deed.ASCENDED), planes.offer_amulet, altars.effort_to_altar)

@@ -45,10 +45,10 @@ _DRESS = dress(
         "mon": (*_ARMOR, supplies.SHIRT, supplies.MAGIC_RESISTANCE),
     }
 )
-_FASTING = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
-_BREATHE = wear(supplies.BREATHING, Property.MAGICAL_BREATHING)
+FASTING = wear(supplies.SLOW_DIGESTION, Property.SLOW_DIGESTION)
+BREATHE = wear(supplies.BREATHING, Property.MAGICAL_BREATHING)
 _VANISH = drink(supplies.INVISIBILITY, Property.INVISIBLE)
-_HARDY = max_hit_points(250)
+HARDY = max_hit_points(250)
 _BELL, _CANDELABRUM = seize(supplies.BELL), seize(supplies.CANDELABRUM)
 _BOOK, _AMULET = seize(supplies.BOOK), seize(supplies.AMULET)
 _BY_THE_TOWER = reach("wizard1", Near(steps=8, tries=12), to=supplies.BOOK)
@@ -68,21 +68,21 @@ _PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TEL
 
 _MILESTONES = (
     Milestone("wishes", either(_HAS_AMULET, SUPPLIED.met), (SUPPLIED,)),
-    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (_FASTING, _TURN_2000), _SPARES),
+    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (FASTING, _TURN_2000), _SPARES),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
     # The record is tested again on the way down from the leader (do.c: goto_level).
     Milestone("alignment", either(_GOT_BELL, _RECORD_20.met), (ARM, _RECORD_20)),
-    Milestone("quest", _GOT_QUEST, (ARM, _HARDY, reach("home"), MEET_LEADER), _SPARES),
+    Milestone("quest", _GOT_QUEST, (ARM, HARDY, reach("home"), MEET_LEADER), _SPARES),
     Milestone("bell", _GOT_BELL, (ARM, reach("lair"), _BELL), _SPARES),
     Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _SPARES),
     Milestone("book", _GOT_BOOK, (ARM, _BY_THE_TOWER, _BOOK), _SPARES),
     Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _SPARES),
-    Milestone("amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum"), _AMULET), _SIEGE),
+    Milestone("amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum", Near(55, 4)), _AMULET), _SIEGE),
     Milestone("earth", on_or_past("earth"), (climb_out(Near(25, 6)),), _CLIMB),
     Milestone("air", on_or_past("air"), (HASTE, portal_to("air")), _PLANES),
     Milestone("fire", on_or_past("fire"), (portal_to("fire", Near(15, 6)),), _PLANES),
-    Milestone("water", on_or_past("water"), (_BREATHE, portal_to("water", Near(32, 6))), _PLANES),
+    Milestone("water", on_or_past("water"), (BREATHE, portal_to("water", Near(32, 6))), _PLANES),
     Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _SPARES),
     Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
 )

@@ -36,6 +36,7 @@ class Act(enum.Enum):
     OPEN = "open"
     PASS_TIME = "pass the time"
     PICK_UP = "pick up {}"
+    POLYMORPH = "turn into {}"
     PRAY = "pray"
     PRESS = "press {[0]!r}"
     PULL_FREE = "pull free"

@@ -39,6 +39,10 @@ def enemies_beside(view: Situation) -> list[Monster]:
 
 def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves:
     """Kill with one blow of whatever is in hand or, failing that, wound."""
+    if view.is_whirlwind:
+        keys = direction(view.hero.square, square)
+        yield from gear.zap(view, supplies.DEATH, keys, _dead(foe))
+        return
     weapon = next((item for item in view.inventory if item.worn & WIELDED), None)
     if weapon and view.rules.keeps("weaponless"):
         yield gear.unwield(weapon)
@@ -68,6 +72,9 @@ def best_weapon(view: Situation) -> Supply:
 
 def slay(view: Situation, foe: Monster) -> Moves:
     """Kill a strong neighbour before it can slip away and heal."""
+    if view.is_whirlwind:
+        yield from strike(view, foe.square, foe)
+        return
     weapon = best_weapon(view)
     item = view.carried(weapon)
     keys = direction(view.hero.square, foe.square)

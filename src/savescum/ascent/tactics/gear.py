@@ -186,7 +186,7 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         yield from land(view)
         return
     in_pit = item.square in view.traps(TrapKind.PIT, TrapKind.SPIKED_PIT)
-    if in_pit and not view.hero.troubles & Trouble.TRAPPED:
+    if in_pit and not view.is_whirlwind and not view.hero.troubles & Trouble.TRAPPED:
         # The bottom is out of reach from the edge (pickup.c: pickup_checks).
         down = at_least(Gauge.TROUBLES, 1, of=Trouble.TRAPPED)
         yield Move(Act.CLIMB_INTO_PIT, (command(b">"),), (down,), allows=Trouble.TRAPPED)

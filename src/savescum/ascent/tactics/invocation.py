@@ -15,6 +15,19 @@ def effort_to_invoke(view: Situation) -> int:
     return walking.effort_to(view, (view.level.vibrating_square,))
 
 
+def is_lit(view: Situation) -> bool:
+    candelabrum = view.carried(supplies.CANDELABRUM)
+    return bool(candelabrum and candelabrum.lit)
+
+
+def light(view: Situation) -> Moves:
+    candelabrum = view.carried(supplies.CANDELABRUM)
+    if candelabrum and candelabrum.enchantment < _CANDLES_NEEDED:
+        yield from using(view, supplies.CANDLES, _attach)
+    elif candelabrum:
+        yield Move(Act.LIGHT_CANDELABRUM, gear.applying(candelabrum))
+
+
 def invoke(view: Situation) -> Moves:
     candelabrum, bell, book = map(
         view.carried, (supplies.CANDELABRUM, supplies.BELL, supplies.BOOK)
@@ -23,13 +36,13 @@ def invoke(view: Situation) -> Moves:
         return
     yield from view.look(Question.CURSE)
     if candelabrum.enchantment < _CANDLES_NEEDED:
-        yield from using(view, supplies.CANDLES, _attach)
+        yield from light(view)
     elif not view.level.vibrating_square:
         yield from view.look(Question.TRAP)
     elif view.hero.square != view.level.vibrating_square:
         yield from walking.go_to(view, (view.level.vibrating_square,))
     elif not candelabrum.lit:
-        yield Move(Act.LIGHT_CANDELABRUM, gear.applying(candelabrum))
+        yield from light(view)
     else:
         # One move, since the ringing is good for only four turns.
         invoked = at_least(Gauge.DEEDS, 1, of=Deed.INVOKED)

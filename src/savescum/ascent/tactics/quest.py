@@ -1,6 +1,6 @@
 """Become worthy of the Quest, and be given it (quest.c: chat_with_leader)."""
 
-from savescum.ascent.tactics import combat, gear, supplies, walking
+from savescum.ascent.tactics import combat, costs, gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
     Move,
@@ -17,7 +17,7 @@ from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Item, Monster
 from savescum.engine.views.gauges import Gauge
-from savescum.engine.views.squares import around
+from savescum.engine.views.squares import around, distance
 
 _WORTH_KILLING = 3
 _TURNS_AT_A_TIME = 50
@@ -67,6 +67,19 @@ def earn_favour(view: Situation) -> Moves:
 def _beside_leader(view: Situation) -> tuple[int, ...]:
     leader = view.monster_of(view.rules.dungeon.leader_species)
     return around(leader.square) if leader else ()
+
+
+def within_call(view: Situation) -> tuple[int, ...]:
+    """One step short of the leader, who would send the unworthy away (quest.c: quest_talk)."""
+    leader = view.monster_of(view.rules.dungeon.leader_species)
+    near = around(leader.square, 2) if leader else ()
+    return tuple(
+        square
+        for square in near
+        if leader
+        and distance(square, leader.square) == 2
+        and view.level.terrain[square] in costs.OPEN
+    )
 
 
 def effort_to_leader(view: Situation) -> int:

@@ -4,13 +4,14 @@ from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.moves import Clause, Move, at_least, at_most, exactly
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed, Trouble
-from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.gauges import Gauge, Property
 
 # Shares of the hero's full health: the damage that a first try may take, how much more is
 # allowed after each that took too much, and what must be left whatever happens.
 _FREE_DAMAGE, _SLACK, _RESERVE = 0.08, 0.06, 0.2
 # Summoned monsters block the way and slow every later turn.
 _CROWD = 2
+_ACTION = 12
 
 
 def health(view: Situation, *, choosy: bool) -> tuple[int, int, float]:
@@ -50,12 +51,21 @@ def clauses(before: Situation, move: Move) -> tuple[Clause, ...]:
         exactly(Gauge.BROKEN_CONDUCTS, 0, of=before.rules.conducts),
         at_least(Gauge.RECORD, hero.alignment_record if _record_is_dear(before) else -(2**31)),
         at_least(Gauge.LUCK, min(hero.luck, _least_luck(before))),
+        *([exactly(Gauge.FORM, gauge(Gauge.FORM))] if before.rules.hurried else ()),
         *(() if move.changes_level else (exactly(Gauge.LEVEL, hero.level),)),
     )
 
 
 def preferences(before: Situation, move: Move) -> tuple[Clause, ...]:
     lucky = at_least(Gauge.LUCK, min(0, before.hero.luck))
-    if move.changes_level:
-        return (lucky,)
-    return lucky, at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD)
+    uncrowded = at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD)
+    wishes = (lucky,) if move.changes_level else (lucky, uncrowded)
+    return (*wishes, *_full_speed(before)) if before.rules.hurried else wishes
+
+
+def _full_speed(view: Situation) -> tuple[Clause, ...]:
+    """Two turns in three give a very fast hero one more action (allmain.c: moveloop)."""
+    is_fast = view.gauge(Gauge.TIMED_PROPERTY, Property.FAST)
+    if view.gauge(Gauge.MOVEMENT) >= 2 * _ACTION or not is_fast:
+        return ()
+    return (at_least(Gauge.MOVEMENT, (4 if view.is_whirlwind else 2) * _ACTION),)

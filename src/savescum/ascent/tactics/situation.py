@@ -9,13 +9,15 @@ from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.source import Source
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.machine import Snapshot
-from savescum.engine.views import Dungeon, Item, Monster
+from savescum.engine.views import Dungeon, Item, Monster, Trouble
 from savescum.engine.views.gauges import Gauge, kind_of, read_gauge
 from savescum.engine.views.glance import Glance
 from savescum.engine.views.items import BLESSED
 from savescum.engine.views.names import names
 from savescum.nethack.conducts import CONDUCTS
 from savescum.runs.run import RngMode
+
+WHIRLWIND = "air elemental"
 
 
 class Kinds(dict[Supply, int]):
@@ -48,6 +50,7 @@ class Rules(NamedTuple):
     kinds: Kinds
     source: Source
     keepsakes: frozenset[str] = supplies.NAMES  # what is never dropped as junk
+    hurried: bool = False  # whether a turn saved is worth more tries
 
     def keeps(self, conduct: str) -> bool:
         return bool(self.conducts >> CONDUCTS.index(conduct) & 1)
@@ -83,6 +86,13 @@ class Situation(Glance):
     def reads_scrolls(self) -> bool:
         """An unseen scroll cannot be read blind (read.c: doread)."""
         return not self.rules.keeps("illiterate") and "blind" not in self.hero.conducts
+
+    @property
+    def is_whirlwind(self) -> bool:
+        """An air elemental flies and needs no air, but has no eyes and no hands."""
+        return bool(self.hero.troubles & Trouble.POLYMORPHED) and (
+            self.gauge(Gauge.FORM) == names().species_numbers[WHIRLWIND]
+        )
 
     def look(self, question: Question) -> Iterator[Move]:
         """Moves that would find out. There are none if the answer is known."""

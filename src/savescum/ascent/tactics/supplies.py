@@ -55,10 +55,13 @@ SCARE_MONSTER = Supply("scroll of scare monster", ANY)
 # A wand's amount is its charges.
 TELEPORTATION = Supply("wand of teleportation", ANY, 7)
 DIGGING = Supply("wand of digging", ANY, 7)
+DEATH = Supply("wand of death", ANY, 4)
+POLYMORPH = Supply("wand of polymorph", ANY, 4)
 CREATE_MONSTER = Supply("wand of create monster", ANY, 11)
 
 SLOW_DIGESTION = Supply("ring of slow digestion")
 TELEPORT_CONTROL = Supply("ring of teleport control")
+POLYMORPH_CONTROL = Supply("ring of polymorph control")
 LEVITATION = Supply("ring of levitation")
 CONFLICT = Supply("ring of conflict")
 BREATHING = Supply("amulet of magical breathing")
@@ -73,6 +76,8 @@ HELMET = Supply("elven leather helm", enchantment=5, displaces=WORN_HELMET)
 GAUNTLETS = Supply("gauntlets of power", enchantment=5, displaces=WORN_GLOVES)
 SPEED_BOOTS = Supply("speed boots", enchantment=5, displaces=WORN_BOOTS)
 REFLECTION = Supply("shield of reflection", enchantment=5, displaces=WORN_SHIELD)
+
+AGAINST_RAYS = MAGIC_RESISTANCE, REFLECTION, Supply("amulet of reflection")
 
 VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
 SABER = Supply("silver saber", enchantment=5)

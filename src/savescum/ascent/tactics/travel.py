@@ -67,6 +67,8 @@ def _can_level_teleport(view: Situation) -> bool:
         view.can.level_teleport
         and not view.hero.deeds & Deed.HAS_AMULET
         and view.reads_scrolls
+        # One that is got now would be unseen (read.c: doread).
+        and not (view.is_whirlwind and not view.count(supplies.LEVEL_TELEPORT))
         and view.rules.dungeon.branch(view.hero.level).name not in ("Sokoban", "Fort Ludios")
     )
 
@@ -88,7 +90,9 @@ def _level_teleport_stop(view: Situation, points: list[int]) -> int | None:
 def next_leg(view: Situation, target: int) -> Leg:
     dungeon, here, level = view.rules.dungeon, view.hero.level, view.level
     points = _waypoints(dungeon, here, target)
-    if points[1] == here + 1 and view.hero.square == level.stairs_down:
+    # The Sanctum's stairs are further from its temple than any teleport lands.
+    by_air = target == dungeon.special_levels["sanctum"] and _can_level_teleport(view)
+    if points[1] == here + 1 and view.hero.square == level.stairs_down and not by_air:
         return Leg("stairs", here + 1, (level.stairs_down,))
     if _can_level_teleport(view) and (stop := _level_teleport_stop(view, points)):
         return Leg("scroll", stop)

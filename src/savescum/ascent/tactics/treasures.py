@@ -37,6 +37,10 @@ def out_of_reach(view: Situation, treasure: Supply) -> str | None:
     saved = view.carrier(supplies.LIFE_SAVING) if view.rules.keeps("weaponless") else None
     if saved and saved[0] == keeper_of(view, treasure):
         return "a keeper would survive the thrown blade"
+    if view.is_whirlwind and (keeper := keeper_of(view, treasure)):
+        for shield in supplies.AGAINST_RAYS:
+            if (held := view.carrier(shield)) and held[0] == keeper:
+                return "a keeper would survive the death ray"
     # The Book is made cursed once in 34 (mkobj.c: mksobj), and then opens nothing.
     useless = item.blessing == CURSED and treasure != supplies.AMULET
     return f"the {treasure.name} is cursed" if useless else None

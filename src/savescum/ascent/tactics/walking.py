@@ -75,7 +75,9 @@ def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
 def _stride(view: Situation, path: tuple[int, ...]) -> Moves:
     """Take several steps in one move, as far as no enemy is likely to interfere."""
     length = min(view.gauge(Gauge.ENEMY_DISTANCE) // 2 + 1, _LONGEST_STRIDE)
-    if length < 2 or view.hero.troubles & HINDRANCES or view.is_on("air"):
+    if view.is_whirlwind:  # It takes three steps to most monsters' one.
+        length = min(2 * view.gauge(Gauge.ENEMY_DISTANCE) - 1, _LONGEST_STRIDE)
+    if length < 2 or view.hero.troubles & HINDRANCES or view.is_on("air") or view.rules.hurried:
         return
     traps = view.traps()
     ahead = list(takewhile(lambda at: is_clear(view, at) and at not in traps, path[:length]))
@@ -139,11 +141,11 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
     elif view.hero.troubles & Trouble.TRAPPED:
         looser = at_most(Gauge.TRAP_GRIP, view.gauge(Gauge.TRAP_GRIP) - 1)
         yield Move(Act.PULL_FREE, stepping(view, square), early=(looser,), allows=HINDRANCES)
-    elif terrain == Terrain.CLOSED_DOOR:
+    elif terrain == Terrain.CLOSED_DOOR and not view.is_whirlwind:
         opening = command(b"o"), aim(direction(view.hero.square, square))
         yield Move(Act.OPEN, opening, early=(_opened(square),))
         yield from _break_through(view, square)
-    elif terrain in costs.ROCK or terrain in costs.SHUT:
+    elif terrain in costs.ROCK or terrain in costs.SHUT or terrain == Terrain.CLOSED_DOOR:
         yield from _break_through(view, square)
     elif _needs_levitation(view, square) and not gear.is_floating(view):
         yield from gear.wear(view, supplies.LEVITATION)
@@ -160,6 +162,8 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
 
 
 def _needs_levitation(view: Situation, square: int) -> bool:
+    if view.is_whirlwind:
+        return False
     if view.level.terrain[square] in costs.LIQUID or view.is_on("air"):
         return True
     over_a_trap = view.can.levitate and square in view.traps(*_FLOOR_TRAPS)

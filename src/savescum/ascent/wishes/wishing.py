@@ -145,14 +145,15 @@ def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
 
 
 def _is_refillable(view: Situation, supply: Supply) -> bool:
-    can_see = not (view.rules.keeps("blind") or view.hero.troubles & Trouble.BLINDED)
+    is_blind = view.rules.keeps("blind") or view.hero.troubles & Trouble.BLINDED
+    can_see = not (is_blind or view.is_whirlwind)
     is_held = supply in _REFILLED and any(view.inventory_of_kind(view.rules.kinds[supply]))
     return is_held and can_see and view.reads_scrolls
 
 
 def obtain(view: Situation, supply: Supply) -> Moves:
     """One wish for scrolls of charging does the work of five for wands."""
-    if _is_refillable(view, supply):
+    if _is_refillable(view, supply) and not view.count(supply):
         *_, spent = view.inventory_of_kind(view.rules.kinds[supply])
         if scroll := view.carried(supplies.CHARGING):
             full = at_least(Gauge.CARRIED, 1, of=view.rules.kinds[supply])

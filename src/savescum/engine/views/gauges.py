@@ -49,6 +49,8 @@ class Gauge(enum.IntEnum):
     TERRAIN = enum.auto()  # a square
     ENEMY_DISTANCE = enum.auto()  # to the nearest that is awake
     PORTAL_DISTANCE = enum.auto()
+    FORM = enum.auto()  # the hero's species
+    MOVEMENT = enum.auto()  # what the hero has left of this turn: an action takes 12
 
 
 class Property(enum.IntEnum):
@@ -58,8 +60,10 @@ class Property(enum.IntEnum):
     CONFLICT = 43
     TELEPORT_CONTROL = 46
     LEVITATION = 47
+    FLYING = 48
     MAGICAL_BREATHING = 51
     SLOW_DIGESTION = 53
+    POLYMORPH_CONTROL = 61
     FAST = 63
 
 
