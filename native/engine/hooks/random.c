@@ -80,7 +80,8 @@ const struct generator *random_core(struct instance *game)
     return seeded(game, CORE);
 }
 
-uint64_t random_peek(struct instance *game, const char *keys, size_t count)
+void random_peek(struct instance *game, const char *keys, size_t count, uint64_t *draws,
+                 size_t draw_count)
 {
     struct generator copy;
     if (game->world.mode == TEMPERED) {
@@ -90,11 +91,15 @@ uint64_t random_peek(struct instance *game, const char *keys, size_t count)
         game->nh.isaac64_init(&copy, &history, sizeof history);
     } else {
         const struct generator *core = seeded(game, CORE);
-        if (core->unread)
-            return core->results[core->unread - 1];
+        if (core->unread >= draw_count) {
+            for (size_t i = 0; i < draw_count; i++)
+                draws[i] = core->results[core->unread - 1 - i];
+            return;
+        }
         copy = *core;
     }
-    return game->nh.isaac64_next_uint64(&copy);
+    for (size_t i = 0; i < draw_count; i++)
+        draws[i] = game->nh.isaac64_next_uint64(&copy);
 }
 
 const struct hook random_hooks[] = {RANDOM_HOOKS, {0}};

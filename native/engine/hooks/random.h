@@ -13,5 +13,6 @@ void random_before_key(struct instance *game, unsigned char key);
 
 const struct generator *random_core(struct instance *game);
 
-/* The first number that the game would draw if it were given these keys now. */
-uint64_t random_peek(struct instance *game, const char *keys, size_t count);
+/* The first numbers that the game would draw if it were given these keys now. */
+void random_peek(struct instance *game, const char *keys, size_t count, uint64_t *draws,
+                 size_t draw_count);

@@ -14,6 +14,10 @@
 /* More interruptions than this in one try means that the game is going round in circles. */
 #define MOST_INTERRUPTIONS 200
 #define MOST_ROLLS_SKIPPED 4000
+/* As many as there is room to type. */
+#define MOST_ROLLS_FOR_A_DROP 60000
+/* A killing blow draws fewer numbers than this before the roll for a drop. */
+#define DRAWS_OF_A_BLOW 16
 /* If this many tries hurt too much, the hero is in the wrong place and luck will not help. */
 #define MOST_PAINFUL_TRIES 14
 /* Typing this many re-rolls again costs about as much as a snapshot. */
@@ -24,7 +28,7 @@ struct retrying {
     struct instance *game;
     const struct attempt *attempt;
     struct result *result;
-    long hit_points, too_painful, passed_over;
+    long hit_points, too_painful, passed_over, drops_at_first;
     int objection;
     bool must_survive, early_pending, monsters_moved, any_went_far;
 };
@@ -42,13 +46,29 @@ static bool all_hold(struct retrying *now, const struct clauses *clauses)
     return true;
 }
 
+static long count_drops(const struct library *nh, const struct drops *drops)
+{
+    long count = 0;
+    EACH_ITEM(item, drops->count ? level_objlist(nh->level) : NULL)
+        for (const struct drop *drop = drops->at; drop < drops->at + drops->count; drop++)
+            count += is_of_kind(item, drop->kind) ? obj_quan(item) : 0;
+    return count;
+}
+
+static bool early_ones_hold(struct retrying *now)
+{
+    const struct drops *drops = &now->attempt->drops;
+    return (!drops->count || count_drops(&now->game->nh, drops) > now->drops_at_first) &&
+           all_hold(now, &now->attempt->early);
+}
+
 /* The monsters' turn is most of the cost of a try, so a lost try stops short of it. */
 static int before_monsters_move(void)
 {
     struct retrying *now = running->retrying;
     if (now && now->early_pending) {
         now->early_pending = now->attempt->watching;
-        if (!all_hold(now, &now->attempt->early))
+        if (!early_ones_hold(now))
             escape(running, ABANDONED, "");
     }
     if (now)
@@ -135,7 +155,7 @@ static bool play_script(struct retrying *now)
 {
     const struct steps *script = &now->attempt->script;
     const struct step *last = script->at + script->count - 1;
-    now->early_pending = now->attempt->early.count > 0;
+    now->early_pending = now->attempt->early.count || now->attempt->drops.count;
     for (const struct step *step = script->at; step < last; step++)
         if (reach(now, step) ? !type(now, step->keys) : !step->optional)
             return false;
@@ -144,16 +164,29 @@ static bool play_script(struct retrying *now)
 
 static bool accepted(struct retrying *now)
 {
-    return (!now->early_pending || all_hold(now, &now->attempt->early)) &&
+    return (!now->early_pending || early_ones_hold(now)) &&
            all_hold(now, &now->attempt->accept) && !too_painful(now, 0) &&
            (now->passed_over++ >= now->attempt->picky_tries ||
             all_hold(now, &now->attempt->prefer));
 }
 
+/* mon.c: xkilled, mkobj.c: mkobj */
+static bool would_drop(const struct drops *drops, const uint64_t *draws)
+{
+    if (draws[0] % 6)
+        return false;
+    long type = draws[1] % 1000, class = draws[2] % 100;
+    for (const struct drop *drop = drops->at; drop < drops->at + drops->count; drop++)
+        if (class >= drop->class_start && class < drop->class_stop && type >= drop->type_start &&
+            type < drop->type_stop)
+            return true;
+    return false;
+}
+
 static bool draw_is_lucky(struct retrying *now, struct text in_front)
 {
     const struct attempt *attempt = now->attempt;
-    if (!attempt->lucky_draw)
+    if (!attempt->lucky_draw && !attempt->drops.count)
         return true;
     char keys[256];
     size_t count = (char *)mempcpy(keys, in_front.bytes, in_front.size) - keys;
@@ -163,7 +196,14 @@ static bool draw_is_lucky(struct retrying *now, struct text in_front)
             return true; /* cannot tell which keys will be typed, so try it */
         count = (char *)mempcpy(keys + count, step->keys.bytes, step->keys.size) - keys;
     }
-    return random_peek(now->game, keys, count) % attempt->lucky_draw == 0;
+    uint64_t draws[DRAWS_OF_A_BLOW + 2];
+    random_peek(now->game, keys, count, draws, attempt->lucky_draw ? 1 : COUNT(draws));
+    if (attempt->lucky_draw)
+        return draws[0] % attempt->lucky_draw == 0;
+    for (size_t i = 0; i < DRAWS_OF_A_BLOW; i++)
+        if (would_drop(&attempt->drops, draws + i))
+            return true;
+    return false;
 }
 
 static bool try_once(struct retrying *now)
@@ -185,7 +225,9 @@ static bool try_once(struct retrying *now)
 static bool more_tries(struct retrying *now, long roll)
 {
     const struct attempt *attempt = now->attempt;
-    long most_rolls = attempt->lucky_draw ? MOST_ROLLS_SKIPPED : attempt->tries;
+    long most_rolls = attempt->drops.count ? MOST_ROLLS_FOR_A_DROP
+                      : attempt->lucky_draw ? MOST_ROLLS_SKIPPED
+                                            : attempt->tries;
     return !now->result->accepted && now->result->tries < attempt->tries &&
            now->too_painful < MOST_PAINFUL_TRIES &&
            roll - attempt->first_roll < most_rolls;
@@ -254,6 +296,8 @@ void retry(struct instance *game, struct snapshot *start, const struct attempt *
     result->objection = OFF_SCRIPT;
     result->accepted = false;
     result->tries = result->keys_tried = result->key_count = 0;
+    snapshot_restore(game, start);
+    now.drops_at_first = count_drops(&game->nh, &attempt->drops);
     game->retrying = &now;
     result->next_roll =
         attempt->numbered ? retry_numbered(&now, start) : retry_repeated(&now, start);

@@ -6,7 +6,8 @@
 #define ANY_QUESTION (-1) /* as a step's prompt */
 #define MOST_STEPS 16
 #define MOST_CLAUSES 24
-#define MOST_KEYS_TYPED 32768
+#define MOST_DROPS 32
+#define MOST_KEYS_TYPED 131072
 
 struct text {
     const char *bytes;
@@ -36,6 +37,16 @@ struct clauses {
     struct clause at[MOST_CLAUSES];
 };
 
+/* A kind of item, and the rolls that make one: of 100 for its class, and of 1000 for its type. */
+struct drop {
+    long kind, class_start, class_stop, type_start, type_stop;
+};
+
+struct drops {
+    size_t count;
+    struct drop at[MOST_DROPS];
+};
+
 struct attempt {
     struct steps script;     /* the last step is the prompt to end at; its keys are not typed */
     struct steps asides;     /* prompts that may come at any time */
@@ -50,6 +61,8 @@ struct attempt {
     long first_roll, tries;
     /* If not 0, skip rolls whose first draw would not be a multiple of this. */
     long lucky_draw;
+    /* If there are any, a try must leave one on the floor. Rolls that cannot are skipped. */
+    struct drops drops;
     /* A try must keep `hit_points`, less `slack` for each that failed to, but at least `floor`. */
     long hit_points, floor;
     double slack;

@@ -211,18 +211,30 @@ static int parse_clauses(PyObject *tuple, struct clauses *clauses)
     return sound;
 }
 
+static int parse_drops(PyObject *tuple, struct drops *drops)
+{
+    bool sound = count_of(tuple, &drops->count, MOST_DROPS);
+    for (size_t i = 0; sound && i < drops->count; i++) {
+        struct drop *drop = &drops->at[i];
+        sound = PyArg_ParseTuple(PyTuple_GetItem(tuple, i), "lllll", &drop->kind,
+                                 &drop->class_start, &drop->class_stop, &drop->type_start,
+                                 &drop->type_stop);
+    }
+    return sound;
+}
+
 static PyObject *run_retry(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    struct result result;
+    static struct result result; /* too large for a thread's stack */
     struct attempt it;
     Snapshot *from;
-    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lll(lld)", SnapshotType, &from,
+    if (!PyArg_ParseTuple(arguments, "O!O&O&O&pO&O&l(y#p)lllO&(lld)", SnapshotType, &from,
                           parse_steps, &it.script, parse_steps, &it.asides, parse_clauses,
                           &it.early, &it.watching, parse_clauses, &it.accept, parse_clauses,
                           &it.prefer, &it.picky_tries, &it.reroll.bytes, &it.reroll.size,
-                          &it.numbered, &it.first_roll, &it.tries, &it.lucky_draw, &it.hit_points,
-                          &it.floor, &it.slack))
+                          &it.numbered, &it.first_roll, &it.tries, &it.lucky_draw, parse_drops,
+                          &it.drops, &it.hit_points, &it.floor, &it.slack))
         return NULL;
     if (!it.script.count || it.reroll.size > 8)
         return PyErr_Format(PyExc_ValueError,

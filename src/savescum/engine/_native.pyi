@@ -110,6 +110,7 @@ def retry(
     first_roll: int,
     tries: int,
     lucky_draw: int,
+    drops: tuple[tuple[int, int, int, int, int], ...],
     health: tuple[int, int, float],
     /,
 ) -> tuple[Snapshot | None, int, int, int, int]: ...

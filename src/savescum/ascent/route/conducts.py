@@ -11,16 +11,15 @@ _ALIASES = {"zen": "blind"}
 FROM_BIRTH = ("blind", "nudist")
 # Conducts that cannot be kept, alone or together, and why.
 _NO_ROUTE = {
-    ("wishless",): "the route is made of wishes",
+    ("pacifist", "wishless"): "without wishes, supplies come from the hero's own kills",
     ("pacifist", "atheist"): "a pacifist earns the Quest by offering corpses",
 }
 _NOT_BY_THE_SCREEN = {
     "illiterate": "it finds its way by scrolls of magic mapping",
+    "wishless": "it cannot tell what a monster has dropped",
     "pacifist": "it cannot tell how near a foe is to death",
 }
-KEEPABLE = tuple(
-    "zen" if name == "blind" else name for name in CONDUCTS if (name,) not in _NO_ROUTE
-)
+KEEPABLE = tuple("zen" if name == "blind" else name for name in CONDUCTS)
 
 
 def parse_conducts(lists: Iterable[str], *, by_screen: bool = False) -> frozenset[str]:

@@ -44,12 +44,12 @@ def fewest_turns(
     for breadth in itertools.chain(_BREADTHS, itertools.repeat(_BREADTHS[-1])):
         if should_stop() or best.stalled_at or not best.milestones:
             break
-        milestones, end = [], Situation(task.start.snapshot, rules)
-        for passed, end in sprinter.run(end, breadth):  # noqa: B020
-            milestones.append(passed)
+        start = Situation(task.start.snapshot, rules)
+        ends = dict(sprinter.run(start, breadth))
+        *_, end = start, *ends.values()
         if SPRINT.milestones[-1].done(end) and end.hero.turn < best.turn:
-            run, hero = task.sight.run_to(end), end.hero
-            best = best._replace(run=run, turn=hero.turn, milestones=tuple(milestones))
+            run = task.sight.run_to(end)
+            best = best._replace(run=run, turn=end.hero.turn, milestones=tuple(ends))
             listener.on_win(best.turn)
     return best._replace(
         seconds=time.perf_counter() - started, keys_tried=tried + sprinter.keys_tried

@@ -278,7 +278,7 @@ def experience_level(level: int) -> Goal:
 def max_hit_points(points: int) -> Goal:
     """A potion of full healing drunk at full health raises the maximum (potion.c: healup)."""
     return Goal(
-        lambda view: view.hero.max_hit_points >= points or not view.can.heal,
+        lambda view: view.hero.max_hit_points >= points or not view.rules.source.can_splurge(view),
         lambda view: gear.quaff(view, supplies.HEALING),
         lambda view: -view.hero.max_hit_points,
     )
@@ -311,6 +311,11 @@ SUPPLIED = Goal(
     lambda view: view.can.resupply,
     lambda view: view.rules.source.open(view),
     lambda view: view.rules.source.effort_to_open(view),
+)
+PROVISIONED = Goal(
+    lambda view: not view.rules.source.shortfall(view),
+    lambda view: view.rules.source.provision(view),
+    lambda view: view.rules.source.shortfall(view),
 )
 MEET_LEADER = Goal(did(Deed.GOT_QUEST), quest.meet_leader, quest.effort_to_leader)
 NEAR_LEADER = Goal(

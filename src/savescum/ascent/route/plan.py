@@ -10,6 +10,7 @@ from savescum.ascent.route.goals import (
     INVOKE,
     MEET_LEADER,
     OFFER,
+    PROVISIONED,
     SUPPLIED,
     Milestone,
     Near,
@@ -68,17 +69,21 @@ _PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TEL
 
 _MILESTONES = (
     Milestone("wishes", either(_HAS_AMULET, SUPPLIED.met), (SUPPLIED,)),
-    Milestone("wait", either(_GOT_QUEST, _TURN_2000.met), (FASTING, _TURN_2000), _SPARES),
+    Milestone(
+        "wait", either(_GOT_QUEST, _TURN_2000.met), (PROVISIONED, FASTING, _TURN_2000), _SPARES
+    ),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
     # The record is tested again on the way down from the leader (do.c: goto_level).
     Milestone("alignment", either(_GOT_BELL, _RECORD_20.met), (ARM, _RECORD_20)),
-    Milestone("quest", _GOT_QUEST, (ARM, HARDY, reach("home"), MEET_LEADER), _SPARES),
+    Milestone("quest", _GOT_QUEST, (PROVISIONED, ARM, HARDY, reach("home"), MEET_LEADER), _SPARES),
     Milestone("bell", _GOT_BELL, (ARM, reach("lair"), _BELL), _SPARES),
     Milestone("candelabrum", _GOT_CANDELABRUM, (ARM, reach("tower1"), _CANDELABRUM), _SPARES),
     Milestone("book", _GOT_BOOK, (ARM, _BY_THE_TOWER, _BOOK), _SPARES),
     Milestone("invocation", did(_INVOKED), (reach("vibrating square"), INVOKE), _SPARES),
-    Milestone("amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum", Near(55, 4)), _AMULET), _SIEGE),
+    Milestone(
+        "amulet", _HAS_AMULET, (ARM, HASTE, _VANISH, reach("sanctum", Near(55, 4)), _AMULET), _SIEGE
+    ),
     Milestone("earth", on_or_past("earth"), (climb_out(Near(25, 6)),), _CLIMB),
     Milestone("air", on_or_past("air"), (HASTE, portal_to("air")), _PLANES),
     Milestone("fire", on_or_past("fire"), (portal_to("fire", Near(15, 6)),), _PLANES),

@@ -5,6 +5,7 @@ import time
 from contextlib import AbstractContextManager
 
 from savescum.ascent.route.conducts import FROM_BIRTH
+from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.situation import Kinds, Rules, Situation
 from savescum.ascent.wishes.source import WISHES
 from savescum.engine import timeline
@@ -77,7 +78,13 @@ def rules_for(snapshot: Snapshot, run: Run, conducts: frozenset[str]) -> Rules:
 
 def rules_knowing(dungeon: Dungeon, smoky: int, run: Run, conducts: frozenset[str]) -> Rules:
     role, kept = run.character.partition("-")[0], sum(1 << CONDUCTS.index(it) for it in conducts)
-    return Rules(run.rng, role, kept, dungeon, Kinds(smoky), WISHES)
+    source = WISHES
+    if "wishless" in conducts:
+        from savescum.ascent.drops.source import DROPS  # few ascents need it, and start-up counts
+
+        source = DROPS
+    keepsakes = supplies.NAMES.union(source.stand_ins.values())
+    return Rules(run.rng, role, kept, dungeon, Kinds(smoky, source.stand_ins), source, keepsakes)
 
 
 def check_options(run: Run) -> None:

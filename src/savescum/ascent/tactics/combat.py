@@ -37,16 +37,26 @@ def enemies_beside(view: Situation) -> list[Monster]:
     return sorted(enemies, key=lambda monster: (-monster.experience_level, monster.square))
 
 
+def _wielded(view: Situation) -> Item | None:
+    return next((item for item in view.inventory if item.worn & WIELDED), None)
+
+
+def disarming(view: Situation) -> Move | None:
+    """What has to come before a blow."""
+    weapon = _wielded(view) if view.rules.keeps("weaponless") else None
+    return gear.unwield(weapon) if weapon else None
+
+
 def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves:
     """Kill with one blow of whatever is in hand or, failing that, wound."""
     if view.is_whirlwind:
         keys = direction(view.hero.square, square)
         yield from gear.zap(view, supplies.DEATH, keys, _dead(foe))
         return
-    weapon = next((item for item in view.inventory if item.worn & WIELDED), None)
-    if weapon and view.rules.keeps("weaponless"):
-        yield gear.unwield(weapon)
+    if unwield := disarming(view):
+        yield unwield
         return
+    weapon = _wielded(view)
     blow = (command(b"F" + direction(view.hero.square, square)),)
     armed = weapon is not None and weapon.artifact == supplies.VORPAL_BLADE.artifact
     # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
@@ -78,6 +88,8 @@ def slay(view: Situation, foe: Monster) -> Moves:
     weapon = best_weapon(view)
     item = view.carried(weapon)
     keys = direction(view.hero.square, foe.square)
+    if view.count(supplies.DEATH) and not view.rules.keeps("pacifist"):
+        yield from gear.zap(view, supplies.DEATH, keys, _dead(foe))
     if not view.rules.keeps("weaponless") and not (item and item.worn & WIELDED):
         yield from using(view, weapon, gear.wield)
     if weapon is not supplies.VORPAL_BLADE and not foe.paralysed:

@@ -34,6 +34,11 @@ _MENU_WORDS = {
     supplies.AMULET: b"amulet",
     supplies.VORPAL_BLADE: b"long sword",
 }
+# Each chooses its whole class in a menu.
+_SYMBOLS = {
+    "armor": b"[", "ring": b"=", "amulet": b'"', "tool": b"(", "potion": b"!", "scroll": b"?",
+    "wand": b"/",
+}  # fmt: skip
 
 
 def drinking(view: Situation, potion: Item) -> tuple[Step, ...]:
@@ -191,16 +196,18 @@ def pick_up(view: Situation, supply: Supply, item: Item) -> Moves:
         down = at_least(Gauge.TROUBLES, 1, of=Trouble.TRAPPED)
         yield Move(Act.CLIMB_INTO_PIT, (command(b">"),), (down,), allows=Trouble.TRAPPED)
         return
+    choice: tuple[Step, ...]
+    if word := _MENU_WORDS.get(supply):
+        choice = (PromptKind.MENU, b"", b":", True), line(b"Search for", word, if_asked=True)
+        held = exactly(Gauge.HOLDS, 1, of=item.id)
+    else:  # It may join a stack.
+        choice = ((PromptKind.MENU, b"", _SYMBOLS[item.object_class], True),)
+        held = at_least(Gauge.CARRIED, view.count(supply) + 1, of=view.rules.kinds[supply])
     yield Move(
         Act.PICK_UP,
-        (
-            command(b","),
-            (PromptKind.MENU, b"", b":", True),
-            line(b"Search for", _MENU_WORDS[supply], if_asked=True),
-            (PromptKind.MENU, b"", b"\n", True),
-        ),
-        accept=(exactly(Gauge.HOLDS, 1, of=item.id),),
-        spends=0 if item.object_class == "potion" else -1,
-        curses=sum(other.blessing == CURSED for other in view.pile(item.square)),
+        (command(b","), *choice, (PromptKind.MENU, b"", b"\n", True)),
+        accept=(held,),
+        spends=0 if item.object_class in supplies.USED_UP else -1,
+        curses=sum(it.quantity for it in view.pile(item.square) if it.blessing == CURSED),
         about=supply.name,
     )

@@ -22,6 +22,8 @@ _SEARCH: Reroll = (b"s", False)
 
 # A lucky draw is a bargain when it is this many times nearer than the average.
 _BARGAIN = 5
+# retry.c: MOST_ROLLS_FOR_A_DROP
+_LONGEST_SHOT = 60_000
 # A line holds 80 characters (getline.c: hooked_tty_getlin).
 _LINE_LENGTH = 79
 # Where each re-roll takes a turn, counting ever upward would only get the hero killed. Timelines
@@ -56,6 +58,11 @@ def is_good_moment(view: Situation, lucky_draw: int) -> bool:
     if view.rules.rng == "tempered":
         return False
     return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) * _BARGAIN <= lucky_draw
+
+
+def skipping_a_move(view: Situation) -> bytes:
+    """Keys that use up the draws in which a long shot found nothing. Tempered luck needs none."""
+    return _MIME[0] * _LONGEST_SHOT if view.rules.rng != "tempered" and can_mime(view) else b""
 
 
 def costs_turns(reroll: Reroll) -> bool:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Step = tuple[int, bytes, bytes, bool]
 # The gauge, its argument, and the least and most that it may read.
 Clause = tuple[int, int, int, int]
+# A kind of item, and where the rolls for its class and its type start and stop (retry.h).
+Drop = tuple[int, int, int, int, int]
 
 _UNBOUNDED = 2**62
 _DIRECTIONS = {
@@ -120,6 +122,7 @@ class Move(NamedTuple):
     curses: int = 0  # cursed gear that it may gain
     allows: int = 0  # troubles that it may bring
     lucky_draw: int = 0  # it can work only if its first draw is a multiple of this
+    drops: tuple[Drop, ...] = ()  # it has to leave one of these on the floor
     sign: Sign | None = None
     changes_level: bool = False
     careless: bool = False  # whether it is enough that the hero lives

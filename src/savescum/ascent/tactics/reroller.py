@@ -62,7 +62,7 @@ class Reroller:
             snapshot, roll, tries, keys, self._objection = retry(
                 view.snapshot, script, asides, move.early, move.watching, accept, prefer,
                 min(PICKY_TRIES, most_tries // 3), reroll, roll, last_try - self.tries,
-                move.lucky_draw, health,
+                move.lucky_draw, move.drops, health,
             )  # fmt: skip
             view.rolls_used[key] = roll
             self.tries += tries

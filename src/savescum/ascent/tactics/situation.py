@@ -1,7 +1,7 @@
 """What a tactic is shown: one moment of the game, and the rules it is played under."""
 
 import enum
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from savescum.ascent.tactics import supplies
@@ -23,12 +23,13 @@ WHIRLWIND = "air elemental"
 class Kinds(dict[Supply, int]):
     """Supplies as Gauge.CARRIED takes them, in one game."""
 
-    def __init__(self, smoky: int) -> None:
-        self._smoky = smoky
+    def __init__(self, smoky: int, stand_ins: Mapping[str, str] | None = None) -> None:
+        self._smoky, self._stand_ins = smoky, stand_ins or {}
 
     def type_of(self, supply: Supply) -> int:
         is_bottle = supply.name == supplies.BOTTLES.name
-        return self._smoky if is_bottle else names().object_types[supply.name]
+        name = self._stand_ins.get(supply.name, supply.name)
+        return self._smoky if is_bottle else names().object_types[name]
 
     def blessings(self, supply: Supply) -> tuple[int, ...]:
         """A blessed potion that looks smoky is one of the BOTTLES, and serves for nothing else."""
@@ -118,7 +119,7 @@ class Situation(Glance):
         for item in items:
             if supply.artifact:
                 serves = item.artifact == supply.artifact
-            elif supply.enchantment and self.hero.luck >= 0:
+            elif supply.enchantment and self.hero.luck >= 0 and self.rules.source.gives_enchantment:
                 serves = item.enchantment >= supply.enchantment
             else:
                 serves = item.enchantment > 0 or not supply.is_wand

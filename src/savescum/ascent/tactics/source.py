@@ -36,6 +36,11 @@ class Source(NamedTuple):
     stock_up: Callable[["Situation", Mapping[Supply, int]], Moves]  # if it comes cheap
     doomed: Callable[["Situation"], str | None]
     vital: tuple[Supply, ...] = ()  # what the source itself runs on, which is never given up
+    # For a source that the hero will have to leave behind: how much is still to be got, and how.
+    shortfall: Callable[["Situation"], int] = lambda _view: 0
+    provision: Tactic = lambda _view: iter(())
+    stand_ins: Mapping[str, str] = {}  # by name: what it gives in place of a supply
+    gives_enchantment: bool = True
 
 
 def can_get(view: "Situation", supply: Supply) -> bool:

@@ -17,6 +17,7 @@ from savescum.engine.views.items import (
 
 # Which blessings will do.
 NOT_CURSED, ANY = (UNCURSED, BLESSED), (CURSED, UNCURSED, BLESSED)
+USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
 
 
 class Supply(NamedTuple):

@@ -67,10 +67,8 @@ def recover(view: Situation) -> Moves:
 
 def _fetch(view: Situation, supply: supplies.Supply) -> Moves:
     item = view.on_floor(supply)
-    if item and item.square == view.hero.square:
-        yield from gear.pick_up(view, supply, item)
-    elif item and not view.tile(item.square).shop:
-        yield from walking.go_to(view, (item.square,))
+    if item and (item.square == view.hero.square or not view.tile(item.square).shop):
+        yield from walking.fetch(view, supply, item)
 
 
 def slay_wizard(view: Situation) -> Moves:

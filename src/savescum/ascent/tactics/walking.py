@@ -20,7 +20,7 @@ from savescum.ascent.tactics.moves import (
 )
 from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
-from savescum.engine.views import Deed, Monster, Terrain, TrapKind, Trouble
+from savescum.engine.views import Item, Monster, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.glance import Way
 from savescum.engine.views.prompt import PromptKind
@@ -50,9 +50,13 @@ def effort_to(view: Situation, goals: tuple[int, ...]) -> int:
 
 
 def can_teleport(view: Situation) -> bool:
-    return (
-        view.can.teleport and view.level.allows_teleport and not view.hero.deeds & Deed.HAS_AMULET
-    )
+    return view.can.teleport and view.level.allows_teleport
+
+
+def fetch(view: Situation, supply: supplies.Supply, item: Item) -> Moves:
+    if item.square == view.hero.square:
+        return gear.pick_up(view, supply, item)
+    return go_to(view, (item.square,))
 
 
 def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:

@@ -23,7 +23,6 @@ _MOST_DJINN = 120
 _RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
-_USED_UP = ("potion", "scroll", "wand", "food", "coin")  # gauges.c: is_gear
 _REFILLED = (supplies.TELEPORTATION, supplies.DIGGING, supplies.CRYSTAL_BALL)
 _BLESSING_WORDS = {
     (CURSED,): "cursed",
@@ -77,7 +76,7 @@ def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     granted = [at_least(Gauge.CARRIED, wanted, of=view.rules.kinds[supply])]
     if view.hero.luck >= 0:
         granted.append(at_least(Gauge.ENCHANTMENT, supply.enchantment, of=view.rules.kinds[supply]))
-    is_gear = names().object_classes[view.rules.kinds.type_of(supply)] not in _USED_UP
+    is_gear = names().object_classes[view.rules.kinds.type_of(supply)] not in supplies.USED_UP
     is_stack = supply.amount > 1 and not supply.is_wand and not supply.text
     gear_gained = supply.amount if is_gear else 0
     return Move(

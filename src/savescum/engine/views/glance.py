@@ -45,6 +45,10 @@ class Glance:
         return self._inventory
 
     @property
+    def floor(self) -> Iterator[Item]:
+        return map(_item, _native.floor(self.snapshot))
+
+    @property
     def level(self) -> Level:
         if self._level is None:
             self._level = Level._make(_native.level(self.snapshot))

@@ -1,0 +1,1 @@
+"""Death drops as a source of supplies. The tactics know nothing of this package."""
