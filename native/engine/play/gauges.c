@@ -191,6 +191,14 @@ static long carried_of_kind(const struct library *nh, long kind)
     return count;
 }
 
+long lying_of_kind(const struct library *nh, long kind)
+{
+    long count = 0;
+    EACH_ITEM(item, level_objlist(nh->level))
+        count += is_of_kind(item, kind) ? obj_quan(item) : 0;
+    return count;
+}
+
 /* What is not there to be used up. */
 static bool is_gear(const char *item)
 {
@@ -204,6 +212,16 @@ static long count_gear(const struct library *nh, bool cursed_only)
     long count = 0;
     EACH_ITEM(item, *nh->invent)
         if (is_gear(item) && (!cursed_only || obj_cursed(item)))
+            count += obj_quan(item);
+    return count;
+}
+
+static long count_stores(const struct library *nh)
+{
+    long count = 0;
+    EACH_ITEM(item, *nh->invent)
+        if (obj_oclass(item) == NH_POTION_CLASS || obj_oclass(item) == NH_SCROLL_CLASS ||
+            obj_oclass(item) == NH_WAND_CLASS)
             count += obj_quan(item);
     return count;
 }
@@ -315,6 +333,8 @@ static bool is_square(long square)
     X(TERRAIN, is_square(of) ? terrain_on(nh, of) : NH_STONE)                                      \
     X(ENEMY_DISTANCE, enemy_distance(nh))                                                          \
     X(PORTAL_DISTANCE, portal_distance(nh))                                                        \
+    X(STORES, count_stores(nh))                                                                    \
+    X(LYING, lying_of_kind(nh, of))                                                                \
     X(FORM, you_umonnum(nh->u))                                                                    \
     X(MOVEMENT, monst_movement(nh->youmonst))
 

@@ -17,6 +17,7 @@ enum { TILE_OPEN_DOOR = NH_MAX_TYPE, TILE_CLOSED_DOOR, TILE_LOCKED_DOOR, TILE_KI
 
 /* A kind is an object type times 8, plus 1, 2 and 4 to take in cursed, uncursed and blessed. */
 bool is_of_kind(const char *item, long kind);
+long lying_of_kind(const struct library *nh, long kind);
 
 int terrain_on(const struct library *nh, int square);
 bool boulder_on(const struct library *nh, int square);

@@ -49,9 +49,8 @@ static bool all_hold(struct retrying *now, const struct clauses *clauses)
 static long count_drops(const struct library *nh, const struct drops *drops)
 {
     long count = 0;
-    EACH_ITEM(item, drops->count ? level_objlist(nh->level) : NULL)
-        for (const struct drop *drop = drops->at; drop < drops->at + drops->count; drop++)
-            count += is_of_kind(item, drop->kind) ? obj_quan(item) : 0;
+    for (const struct drop *drop = drops->at; drop < drops->at + drops->count; drop++)
+        count += lying_of_kind(nh, drop->kind);
     return count;
 }
 

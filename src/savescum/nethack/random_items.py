@@ -5,13 +5,14 @@ import itertools
 from typing import NamedTuple
 
 from savescum.nethack.item_names import CLASSES, full_name
-from savescum.nethack.tables import Objclass, Objdescr, table
+from savescum.nethack.tables import Objclass, Objdescr, Permonst, table
 
 # Percentages, in the order in which they are tried (mkobj.c: mkobjprobs).
 _CLASS_SHARES = {
     "weapon": 10, "armor": 10, "food": 20, "tool": 8, "gem": 8, "potion": 16, "scroll": 16,
     "spellbook": 4, "wand": 4, "ring": 3, "amulet": 1,
 }  # fmt: skip
+_NO_CORPSE = 0x10  # monflag.h: G_NOCORPSE
 
 
 class Odds(NamedTuple):
@@ -36,6 +37,11 @@ def random_items() -> dict[str, Odds]:
                 name = full_name(texts[at].name.decode(), group)
                 odds[name] = Odds(class_rolls, type_rolls, rows[at].weight)
     return odds
+
+
+def may_drop_one(species: int) -> bool:
+    """mon.c: xkilled"""
+    return not table("mons", Permonst)[species].geno & _NO_CORPSE
 
 
 def _spans(lengths: list[int]) -> list[range]:

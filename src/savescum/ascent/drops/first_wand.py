@@ -1,10 +1,11 @@
 """The first wand of create monster lies on a level that is made again until it has one."""
 
 from savescum.ascent.tactics import luck, supplies, travel, walking
-from savescum.ascent.tactics.moves import Check, Moves
+from savescum.ascent.tactics.moves import Moves, at_least
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item
+from savescum.engine.views.gauges import Gauge
 
 # One new level in about 150 has the wand, and one in three has some tool or wand.
 _TRIES_FOR_WAND, _TRIES_FOR_TOOL = 1500, 12
@@ -57,6 +58,13 @@ def first_wand(view: Situation) -> Moves:
     if item := _sought(view):
         yield from walking.fetch(view, Supply(item.name, supplies.ANY), item)
     elif view.hero.level != _DEEPEST:
-        is_stocked: Check = lambda there: _sought(there) is not None  # noqa: E731
-        choosy = is_stocked, _TRIES_FOR_TOOL if _needs_tool(view) else _TRIES_FOR_WAND
-        yield from travel.travel(view, _next_level(view), (choosy, *travel.ANY_ARRIVAL))
+        choosy = _is_stocked, _TRIES_FOR_TOOL if _needs_tool(view) else _TRIES_FOR_WAND
+        # The engine tests this far more quickly than the check is made.
+        wand = at_least(Gauge.LYING, 1, of=view.rules.kinds[supplies.CREATE_MONSTER])
+        for move in travel.travel(view, _next_level(view), (choosy, *travel.ANY_ARRIVAL)):
+            is_for_wand = move.tries == _TRIES_FOR_WAND
+            yield move._replace(accept=(*move.accept, wand)) if is_for_wand else move
+
+
+def _is_stocked(view: Situation) -> bool:
+    return _sought(view) is not None

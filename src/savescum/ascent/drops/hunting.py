@@ -9,12 +9,11 @@ from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Deed, Item, Monster, Terrain
 from savescum.engine.views.names import names
-from savescum.nethack.random_items import random_items
+from savescum.nethack.random_items import may_drop_one, random_items
 
-# Of level 0, so they stay weak however strong the hero is. One that leaves no corpse drops nothing.
-_VICTIMS = frozenset(("newt", "jackal", "fox", "sewer rat", "kobold", "goblin"))
-_FRAIL = 2
-# Any deeper, or with the Amulet, and none of them is made (makemon.c: rndmonst).
+# What nearly every blow does, and what gauntlets of power add (weapon.c: dbon).
+_SURE_DAMAGE, _POWER = 2, 5
+# Any deeper, or with the Amulet, and nothing so frail is made (makemon.c: rndmonst).
 _DEEPEST = 11
 # A small monster drops nothing heavier.
 _HEAVIEST = 30
@@ -27,6 +26,7 @@ class DropAct(enum.Enum):
     MAKE_VICTIM = "make a victim"
     HUNT = "kill for {}"
     SKIP = "let the luck run"
+    ENCHANT = "enchant armor"
     CURSE = "curse {}"
 
 
@@ -73,9 +73,10 @@ def _is_at_hand(view: Situation, item: Item) -> bool:
 
 def _is_victim(view: Situation, monster: Monster) -> bool:
     is_on_dry_ground = view.level.terrain[monster.square] in (Terrain.FLOOR, Terrain.CORRIDOR)
+    gauntlets = view.carried(supplies.GAUNTLETS)
     return (
-        monster.name in _VICTIMS
-        and monster.hit_points <= _FRAIL
+        monster.hit_points <= _SURE_DAMAGE + _POWER * bool(gauntlets and gauntlets.worn)
+        and may_drop_one(monster.species)
         and is_on_dry_ground
         and monster.square not in view.traps()
     )

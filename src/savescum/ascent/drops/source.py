@@ -1,7 +1,7 @@
 """A wand of create monster makes victims, and near the surface they drop whatever is wanted."""
 
 from savescum.ascent.drops import first_wand, hunting, provisions
-from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics import gear, supplies
 from savescum.ascent.tactics.moves import Moves
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import Abilities, Source
@@ -10,6 +10,8 @@ from savescum.engine.views import Deed
 
 # Charges of teleportation that the climb leaves for the crowds of the Planes.
 _KEPT_FOR_THE_PLANES = 35
+# An uncursed scroll gives this many one time in six (read.c: recharge).
+_GOOD_CHARGE = 6
 
 
 def _can_get(view: Situation, supply: Supply) -> bool:
@@ -17,6 +19,8 @@ def _can_get(view: Situation, supply: Supply) -> bool:
 
 
 def _get(view: Situation, supply: Supply) -> Moves:
+    if supply.is_wand and (scroll := view.carried(supplies.ANY_CHARGING)):
+        yield from gear.recharge(view, supply, scroll, _GOOD_CHARGE)
     if _can_get(view, supply):
         yield from hunting.hunt(view, (supply,))
 
@@ -30,12 +34,17 @@ def _can_spare_a_rise(view: Situation) -> bool:
     return potions > 0 and (hero.level in hard or potions > ahead)
 
 
+def _charges(view: Situation, wand: Supply) -> int:
+    is_held = any(view.inventory_of_kind(view.rules.kinds[wand]))
+    return view.count(wand) + is_held * _GOOD_CHARGE * view.count(supplies.ANY_CHARGING)
+
+
 def _abilities(view: Situation) -> Abilities:
-    hero, charges = view.hero, view.count(supplies.TELEPORTATION)
+    hero, charges = view.hero, _charges(view, supplies.TELEPORTATION)
     is_climbing = hero.deeds & Deed.HAS_AMULET
     return Abilities(
         resupply=view.count(supplies.CREATE_MONSTER) > 0 or bool(hero.deeds & Deed.GOT_QUEST),
-        dig=view.count(supplies.DIGGING) > 0,
+        dig=_charges(view, supplies.DIGGING) > 0,
         levitate=view.count(supplies.LEVITATION) > 0,
         banish=charges > 0,
         teleport=charges > (_KEPT_FOR_THE_PLANES if is_climbing else 0)
@@ -59,7 +68,8 @@ DROPS = Source(
     doomed=lambda _view: None,
     shortfall=provisions.shortfall,
     provision=provisions.provision,
-    # Four times as common.
-    stand_ins={supplies.CANDLES.name: "tallow candle"},
+    # The one is four times as common, and the other light enough.
+    stand_ins={supplies.CANDLES.name: "tallow candle", supplies.SABER.name: "silver dagger"},
     gives_enchantment=False,
+    is_frugal=True,
 )

@@ -82,7 +82,7 @@ def rules_knowing(dungeon: Dungeon, smoky: int, run: Run, conducts: frozenset[st
     if "wishless" in conducts:
         from savescum.ascent.drops.source import DROPS  # few ascents need it, and start-up counts
 
-        source = DROPS
+        source, smoky = DROPS, 0  # no potion is set aside for its djinni
     keepsakes = supplies.NAMES.union(source.stand_ins.values())
     return Rules(run.rng, role, kept, dungeon, Kinds(smoky, source.stand_ins), source, keepsakes)
 

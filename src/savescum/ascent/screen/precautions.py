@@ -4,11 +4,9 @@ from typing import TYPE_CHECKING
 
 from savescum.ascent.screen import blindness
 from savescum.ascent.tactics import gear, supplies
-from savescum.ascent.tactics.acts import Act
-from savescum.ascent.tactics.moves import Move, Moves, choose, command, line
+from savescum.ascent.tactics.moves import Moves
 from savescum.ascent.tactics.source import get, using
 from savescum.engine.views.hero import Deed
-from savescum.engine.views.items import Item
 
 if TYPE_CHECKING:
     from savescum.ascent.screen.situation import ScreenSituation
@@ -43,9 +41,4 @@ def _wipe_out(view: "ScreenSituation", classes: str) -> Moves:
     if view.lore.genocides >= len(classes) or view.rules.keeps("genocideless"):
         return
     pest = classes[view.lore.genocides]
-
-    def read(scroll: Item) -> Move:
-        script = command(b"r"), choose(scroll), line(b"What class", pest.encode())
-        return Move(Act.WIPE_OUT, script, tries=4, about=pest)
-
-    yield from using(view, supplies.GENOCIDE, read)
+    yield from using(view, supplies.GENOCIDE, lambda scroll: gear.wipe_out(scroll, pest))

@@ -42,6 +42,7 @@ class Act(enum.Enum):
     PULL_FREE = "pull free"
     PUT_ON = "put on {}"
     READ_BOOK = "read the Book"
+    RECHARGE = "recharge {}"
     RECOVER = "wait to recover"
     REMOVE = "remove {}"
     RING_BELL = "ring the Bell"

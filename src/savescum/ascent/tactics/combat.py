@@ -88,7 +88,8 @@ def slay(view: Situation, foe: Monster) -> Moves:
     weapon = best_weapon(view)
     item = view.carried(weapon)
     keys = direction(view.hero.square, foe.square)
-    if view.count(supplies.DEATH) and not view.rules.keeps("pacifist"):
+    has_wand = any(view.inventory_of_kind(view.rules.kinds[supplies.DEATH]))
+    if has_wand and not (foe.paralysed or view.rules.keeps("pacifist")):
         yield from gear.zap(view, supplies.DEATH, keys, _dead(foe))
     if not view.rules.keeps("weaponless") and not (item and item.worn & WIELDED):
         yield from using(view, weapon, gear.wield)
@@ -133,7 +134,8 @@ def banish(view: Situation, square: int) -> Moves:
 
 def remove(view: Situation, square: int, foe: Monster) -> Moves:
     """A beam is quicker, and clears the whole line, but wands are dear."""
-    cheap = view.count(supplies.TELEPORTATION) or view.rules.source.can_splurge(view)
+    is_stocked = view.count(supplies.TELEPORTATION) or view.count(supplies.ANY_CHARGING)
+    cheap = is_stocked or view.rules.source.can_splurge(view)
     # In his temple he resists the beam (teleport.c: u_teleport_mon). Tries are dear to a player.
     is_rooted = view.needs_eyes and foe.species == names().species_numbers["high priest"]
     if (cheap and not is_rooted) or view.rules.keeps("pacifist"):

@@ -36,8 +36,8 @@ _MENU_WORDS = {
 }
 # Each chooses its whole class in a menu.
 _SYMBOLS = {
-    "armor": b"[", "ring": b"=", "amulet": b'"', "tool": b"(", "potion": b"!", "scroll": b"?",
-    "wand": b"/",
+    "weapon": b")", "armor": b"[", "ring": b"=", "amulet": b'"', "tool": b"(", "potion": b"!",
+    "scroll": b"?", "wand": b"/",
 }  # fmt: skip
 
 
@@ -70,6 +70,25 @@ def zap(view: Situation, wand: Supply, keys: bytes, *early: Clause) -> Moves:
     return using(
         view, wand, lambda item: Move(Act.ZAP, zapping(item, keys), early=early, about=aimed)
     )
+
+
+def recharge(view: Situation, tool: Supply, scroll: Item, least: int) -> Moves:
+    """Each time it is likelier to explode, and the eighth it does (read.c: recharge)."""
+    full = at_least(Gauge.CARRIED, least, of=view.rules.kinds[tool])
+    for spent in view.inventory_of_kind(view.rules.kinds[tool]):
+        script = command(b"r"), choose(scroll), choose(spent)
+        yield Move(
+            Act.RECHARGE,
+            script,
+            early=(full,),
+            tries=8 * least,
+            about=f"{spent.letter} - {spent.name}",
+        )
+
+
+def wipe_out(scroll: Item, monster_class: str) -> Move:
+    script = command(b"r"), choose(scroll), line(b"What class", monster_class.encode())
+    return Move(Act.WIPE_OUT, script, tries=4, about=monster_class)
 
 
 def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Moves:

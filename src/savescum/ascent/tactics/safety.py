@@ -12,6 +12,7 @@ _FREE_DAMAGE, _SLACK, _RESERVE = 0.08, 0.06, 0.2
 # Summoned monsters block the way and slow every later turn.
 _CROWD = 2
 _ACTION = 12
+_USING_UP = b"q", b"r", b"\xe4"
 
 
 def health(view: Situation, *, choosy: bool) -> tuple[int, int, float]:
@@ -52,8 +53,14 @@ def clauses(before: Situation, move: Move) -> tuple[Clause, ...]:
         at_least(Gauge.RECORD, hero.alignment_record if _record_is_dear(before) else -(2**31)),
         at_least(Gauge.LUCK, min(hero.luck, _least_luck(before))),
         *([exactly(Gauge.FORM, gauge(Gauge.FORM))] if before.rules.hurried else ()),
+        *(_nothing_spoiled(before, move) if before.rules.source.is_frugal else ()),
         *(() if move.changes_level else (exactly(Gauge.LEVEL, hero.level),)),
     )
+
+
+def _nothing_spoiled(before: Situation, move: Move) -> tuple[Clause, ...]:
+    uses_one = move.script[0][2] in _USING_UP
+    return (at_least(Gauge.STORES, before.gauge(Gauge.STORES) - max(move.spends, uses_one)),)
 
 
 def preferences(before: Situation, move: Move) -> tuple[Clause, ...]:

@@ -41,6 +41,7 @@ class Source(NamedTuple):
     provision: Tactic = lambda _view: iter(())
     stand_ins: Mapping[str, str] = {}  # by name: what it gives in place of a supply
     gives_enchantment: bool = True
+    is_frugal: bool = False  # whether a potion lost to fire or frost is worth another try
 
 
 def can_get(view: "Situation", supply: Supply) -> bool:

@@ -88,6 +88,12 @@ WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
 BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")
 CANDLES = Supply("wax candle", ANY, 7)
 
+# For one who does not wish.
+TONIC = Supply("potion of extra healing")
+UNHOLY_WATER = Supply("potion of water", (CURSED,))
+ENCHANT_ARMOR = Supply("scroll of enchant armor")
+ANY_CHARGING = Supply("scroll of charging")
+
 # For one who sees only the screen.
 MAPPING = Supply("scroll of magic mapping", (BLESSED,), 5)
 CRYSTAL_BALL = Supply("crystal ball")

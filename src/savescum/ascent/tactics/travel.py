@@ -10,6 +10,7 @@ from savescum.ascent.tactics.moves import (
     Move,
     Moves,
     Step,
+    answer,
     between,
     choose,
     command,
@@ -27,6 +28,7 @@ Arrivals = tuple[tuple[Check | None, int], ...]
 ANY_ARRIVAL: Arrivals = ((None, 24),)
 
 _ONE_LEVEL = 10_000
+_SHORT_WALK = 30
 _PLAIN_FLOOR = (Terrain.FLOOR, Terrain.CORRIDOR, Terrain.ICE)
 
 
@@ -127,17 +129,19 @@ def travel(view: Situation, target: int, arrivals: Arrivals = ANY_ARRIVAL) -> Mo
     return take(view, leg, arrivals)
 
 
+def _walk_on(view: Situation, target: int) -> int:
+    squares = next_leg(view, target).squares
+    return walking.effort_to(view, squares) if any(squares) else 0
+
+
 def _arrivals_on_the_way(view: Situation, leg: Leg, target: int) -> Arrivals:
     """Where there will be a walk, a few more tries at arriving can shorten it."""
 
     def within(effort: int) -> Check:
-        def check(there: Situation) -> bool:
-            squares = next_leg(there, target).squares
-            on_foot = any(squares) and not walking.can_teleport(there)
-            return not on_foot or walking.effort_to(there, squares) <= effort
+        return lambda there: walking.can_teleport(there) or _walk_on(there, target) <= effort
 
-        return check
-
+    if leg.means == "stairs" and view.rules.source.is_frugal and not view.reads_scrolls:
+        return (lambda there: _walk_on(there, target) <= _SHORT_WALK, 40), *ANY_ARRIVAL
     if leg.means != "scroll":
         return ANY_ARRIVAL
     # A player has to read the whole map at every try.
@@ -199,7 +203,8 @@ def _use_stairs(view: Situation, leg: Leg) -> Moves:
     elif down and gear.is_floating(view):
         yield from gear.land(view)
     else:
-        yield _changing_level(leg, command(b">" if down else b"<"))
+        no_return = answer(b"Beware", b"y", if_asked=True)
+        yield _changing_level(leg, command(b">" if down else b"<"), no_return)
 
 
 def _enter_trap(view: Situation, leg: Leg) -> Moves:

@@ -3,9 +3,8 @@
 import enum
 from collections.abc import Mapping
 
-from savescum.ascent.tactics import luck, supplies
-from savescum.ascent.tactics.gear import drinking
-from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, choose, command, line
+from savescum.ascent.tactics import gear, luck, supplies
+from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, line
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Deed, Trouble
@@ -36,7 +35,6 @@ _BLESSING_WORDS = {
 class WishAct(enum.Enum):
     DRINK = "drink from the fountain"
     LINGER = "let the luck turn"
-    RECHARGE = "recharge {}"
     SUMMON = "summon a djinni"
     TRY_OUT = "try a wish"
     WISH = "wish for {}"
@@ -119,7 +117,7 @@ def summon_djinni(view: Situation, tries: int, request: Move | None = None) -> M
     assert bottle is not None
     return Move(
         request.act if request else WishAct.SUMMON,
-        drinking(view, bottle),
+        gear.drinking(view, bottle),
         tries=tries,
         lucky_draw=_djinni_odds(view),
         sign=Sign(("In a cloud of smoke", "You smell acrid")),
@@ -150,14 +148,15 @@ def _is_refillable(view: Situation, supply: Supply) -> bool:
     return is_held and can_see and view.reads_scrolls
 
 
+def _has_charges(view: Situation, supply: Supply) -> bool:
+    return any(item.enchantment > 0 for item in view.inventory_of_kind(view.rules.kinds[supply]))
+
+
 def obtain(view: Situation, supply: Supply) -> Moves:
     """One wish for scrolls of charging does the work of five for wands."""
-    if _is_refillable(view, supply) and not view.count(supply):
-        *_, spent = view.inventory_of_kind(view.rules.kinds[supply])
+    if _is_refillable(view, supply) and not _has_charges(view, supply):
         if scroll := view.carried(supplies.CHARGING):
-            full = at_least(Gauge.CARRIED, 1, of=view.rules.kinds[supply])
-            script = command(b"r"), choose(scroll), choose(spent)
-            yield Move(WishAct.RECHARGE, script, (full,), tries=8, about=supply.name)
+            yield from gear.recharge(view, supply, scroll, least=1)
         else:
             yield from wish_for(view, supplies.CHARGING)
     yield from wish_for(view, supply)

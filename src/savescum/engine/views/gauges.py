@@ -49,6 +49,8 @@ class Gauge(enum.IntEnum):
     TERRAIN = enum.auto()  # a square
     ENEMY_DISTANCE = enum.auto()  # to the nearest that is awake
     PORTAL_DISTANCE = enum.auto()
+    STORES = enum.auto()  # potions, scrolls and wands
+    LYING = enum.auto()  # a kind of item
     FORM = enum.auto()  # the hero's species
     MOVEMENT = enum.auto()  # what the hero has left of this turn: an action takes 12
 
