@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from savescum.cli import fair_game
+from savescum.cli.destination import writable_folder
 from savescum.cli.duration import duration
 from savescum.cli.options import MOST_WORKERS, number_option
 from savescum.cli.signals import interrupt_on_sigterm
@@ -169,7 +170,7 @@ def planned_jobs(
             name=name, base_url=url, game_tokens=max_tokens, reply_tokens=reply_tokens
         )
         settings.check()
-    folder = fair_game.writable_folder(out)
+    folder = writable_folder(out)
     if is_game(folder):
         raise InputError(f"{out} is one game's folder: give the folder that holds it")
     characters = matching_characters(choices["character"])

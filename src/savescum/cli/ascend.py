@@ -1,24 +1,24 @@
 """`savescum ascend`: search for a win, check it in plain nle, and save it."""
 
-import contextlib
 import gc
 import json
 import os
 import signal
 import sys
 import time
+from collections.abc import Iterator
 
 import click
 
-from savescum.ascent.route import start
 from savescum.ascent.route.ascent import Listener, Report, Task, ascend
 from savescum.ascent.route.checked import UncheckedError, checked_ascent
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
-from savescum.ascent.route.destinations import CHOICES, parse_destination, route_to
-from savescum.ascent.route.goals import Milestone
+from savescum.ascent.route.destinations import CHOICES, parse_destination
 from savescum.ascent.route.plan import MILESTONES
-from savescum.ascent.route.sight import MEMORY, SIGHTS, Sight
-from savescum.ascent.tactics.situation import Situation
+from savescum.ascent.route.request import Request
+from savescum.ascent.route.rescue import ever_earlier
+from savescum.ascent.route.sight import SIGHTS
+from savescum.ascent.route.start import OutOfTimeError
 from savescum.cli import destination, origin
 from savescum.cli.ascend_result import result_of, summary
 from savescum.cli.progress import Progress
@@ -28,10 +28,19 @@ from savescum.runs.check import Verdict
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode, Run
 from savescum.search.timelines import PART_NAMES, Parts
 
-_MOST_WORKERS = 64
+_MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
 # Several times the keys of a whole win.
 _ROOM_FOR_KEYS = 100_000
 _WIN = MILESTONES[-1]
+_CLASHES = {
+    "--terminal": (
+        "--seed", "--clock", "--from", "--out", "--tree", "--sight memory", "--workers", "--kit",
+        "--count", "--fewest-turns",
+    ),
+    "--sight screen": ("--kit", "--fewest-turns"),
+    "--fewest-turns": ("--until", "--kit", "--tree"),
+    "--count": ("--from", "--tree"),
+}  # fmt: skip
 
 
 @click.command("ascend")
@@ -77,6 +86,22 @@ _WIN = MILESTONES[-1]
 )
 @origin.from_option
 @click.option(
+    "--rewind-into",
+    is_flag=True,
+    help="With --from: if the game cannot be won from the run's end, take back some of its keys.",
+)
+@click.option(
+    "--fewest-turns",
+    is_flag=True,
+    help="Spend the whole time limit on a win that ends on an earlier turn.",
+)
+@click.option(
+    "--count",
+    type=click.IntRange(1, _MOST_RUNS),
+    metavar="N",
+    help="Make this many runs, with seeds that count up, in the folder that --out names.",
+)
+@click.option(
     "--out",
     metavar="FILE",
     help="Where to save the run, replacing any file of that name.  [default: "
@@ -91,10 +116,10 @@ _WIN = MILESTONES[-1]
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_WORKERS),
-    default=1,
     metavar="N",
-    help="Processes that race with different luck once a search has lasted a second. "
-    "With 1, a seed always gives the same run.  [default: 1]",
+    help="Processes that race with different luck once a search has lasted a second. With 1, a "
+    "seed always gives the same run. With --count, each makes runs of its own.  [default: 1, or "
+    "with --count one for each core]",
 )
 @click.option(
     "--time-limit",
@@ -117,9 +142,12 @@ def command(
     until: str,
     kit_file: str | None,
     source: str | None,
+    rewind_into: bool,
+    fewest_turns: bool,
+    count: int | None,
     out: str | None,
     tree: str | None,
-    workers: int,
+    workers: int | None,
     time_limit: float,
     as_json: bool,
     without: tuple[str, ...],
@@ -136,49 +164,42 @@ def command(
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     by_screen = sight == "screen" or terminal is not None
     conducts, until = parse_conducts(conduct, by_screen=by_screen), parse_destination(until)
-    if terminal is not None:
-        given = {"--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree}
-        _refuse("--terminal", given | {"--sight memory": sight == "memory" or None})
-        _refuse("--terminal", {"--workers": workers > 1 or None, "--kit": kit_file})
-    if by_screen:
-        _refuse("--sight screen", {"--kit": kit_file})
+    given = {
+        "--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree,
+        "--kit": kit_file, "--terminal": terminal, "--count": count,
+        "--fewest-turns": fewest_turns or None, "--until": until != _WIN or None,
+        "--workers": (workers or 1) > 1 or None, "--sight memory": sight == "memory" or None,
+        "--sight screen": by_screen or None,
+    }  # fmt: skip
+    _refuse_clashes({name for name, value in given.items() if value is not None})
+    if rewind_into and source is None:
+        raise InputError("--rewind-into needs --from")
+    parts = Parts(**dict.fromkeys(without, False))
+    request = Request(conducts, until, kit_file, by_screen, fewest_turns, tree is not None, parts)
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
-    if run.reseed and until == _WIN:
-        raise InputError(f"{source} has reseed entries, so it can never count as a win")
-    if len(run.keys) > MAX_KEYS - _ROOM_FOR_KEYS:
-        raise InputError(
-            f"{source} has {len(run.keys):,} keys: a run holds at most {MAX_KEYS:,}, "
-            f"and the search needs room for {_ROOM_FOR_KEYS:,}"
-        )
-    if terminal is None:
-        destination.check(out)
-    if tree is not None:
-        destination.check(tree)
-        if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
-            raise InputError("--tree needs a file of its own")
-    with contextlib.ExitStack() as stack:
-        stop = _Stop(started + time_limit)
-        view, seen_by = _beginning(run, conducts, by_screen, terminal, stack, stop)
-        kit: tuple[Milestone, ...] = ()
-        if kit_file is not None:
-            from savescum.ascent.route.kit import kit_at  # few ascents need it, and start-up counts
+    if count is not None:
+        from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 
-            view, kit = kit_at(view, kit_file)
-        route = route_to(until, view.rules.dungeon, kit)
-        task = Task(view, route, Parts(**dict.fromkeys(without, False)), tree is not None, seen_by)
-        progress = Progress(route.names, quiet=as_json)
-        progress.say(
-            f"{run.character}, {'a secret seed' if terminal else f'seed {run.seed}'}, {run.rng}"
+        runs = origin.runs_counting_up(run, count, character)
+        batch = ascend_many.batch_for(run, request, out, workers, count, time_limit, as_json)
+        batch.make(runs, started)
+    _check_files(run, request, source, out, tree, is_saved_here=terminal is None)
+    stop = _Stop(started + request.seconds_to_search(time_limit))
+    verdict, path, rewound = None, None, 0
+    if terminal is not None:
+        report, progress = _at_a_terminal(terminal, run, request, stop, quiet=as_json)
+    else:
+        tasks = (
+            ever_earlier(run, request, stop.deadline)
+            if rewind_into
+            else iter([(0, request.task_after(run, stop.deadline))])
         )
-        stop.catch_signals()
-        if terminal is None:
-            report, verdict, path = _checked_and_saved(task, workers, stop, progress, out)
-        else:
-            listener = Listener(progress.passed, on_fault=_raise_if_the_terminals)
-            report, verdict, path = ascend(task, 0, stop, listener), None, None
+        report, verdict, rewound, progress = _checked(tasks, run, workers or 1, stop, out, as_json)
+        path = destination.save(report.run, out)
     if tree and report.tree:
         report.tree.save(tree)
-    result = result_of(report, verdict, until, path, time.perf_counter() - started, stop.cause)
+    seconds = time.perf_counter() - started
+    result = result_of(report, verdict, until, path, seconds, stop.cause, rewound)
     if as_json:
         say(json.dumps(result))
     else:
@@ -186,29 +207,51 @@ def command(
     sys.exit(0 if result["reached"] else 1)
 
 
-def _refuse(option: str, others: dict[str, object]) -> None:
-    if given := [name for name, value in others.items() if value is not None]:
-        raise InputError(f"{option} cannot be used with {given[0]}")
+def _refuse_clashes(given: set[str]) -> None:
+    for option, others in _CLASHES.items():
+        for other in others if option in given else ():
+            if other in given:
+                raise InputError(f"{option} cannot be used with {other}")
 
 
-def _beginning(
+def _check_files(
     run: Run,
-    conducts: frozenset[str],
-    by_screen: bool,
-    terminal: str | None,
-    stack: contextlib.ExitStack,
-    stop: "_Stop",
-) -> tuple[Situation, Sight]:
-    if not by_screen:
-        return start.situation_after(run, conducts, stop.deadline), MEMORY
+    request: Request,
+    source: str | None,
+    out: str | None,
+    tree: str | None,
+    *,
+    is_saved_here: bool,
+) -> None:
+    if run.reseed and request.is_for_a_win:
+        raise InputError(f"{source} has reseed entries, so it can never count as a win")
+    if len(run.keys) > MAX_KEYS - _ROOM_FOR_KEYS:
+        raise InputError(
+            f"{source} has {len(run.keys):,} keys: a run holds at most {MAX_KEYS:,}, "
+            f"and the search needs room for {_ROOM_FOR_KEYS:,}"
+        )
+    if is_saved_here:
+        destination.check(out)
+    if tree is not None:
+        destination.check(tree)
+        if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
+            raise InputError("--tree needs a file of its own")
+
+
+def _at_a_terminal(
+    program: str, run: Run, request: Request, stop: "_Stop", *, quiet: bool
+) -> tuple[Report, Progress]:
     # Imported late, so that a search by memory does not pay for them.
     from savescum.ascent.route import screen_start
     from savescum.terminal.client import RemoteTerminal
 
-    if terminal is None:
-        return screen_start.in_the_engine(run, conducts, stop.deadline)
-    remote = RemoteTerminal(terminal, is_hurried=lambda: stop.cause == "interrupted")
-    return screen_start.at_a_terminal(stack.enter_context(remote), run, conducts)
+    with RemoteTerminal(program, is_hurried=lambda: stop.cause == "interrupted") as remote:
+        task = request.task_from(*screen_start.at_a_terminal(remote, run, request.conducts))
+        progress = Progress(task.route.names, quiet=quiet)
+        progress.say(f"{run.character}, a secret seed, {run.rng}")
+        stop.catch_signals()
+        listener = Listener(progress.passed, on_fault=_raise_if_the_terminals)
+        return ascend(task, 0, stop, listener), progress
 
 
 def _raise_if_the_terminals(fault: Exception) -> None:
@@ -217,15 +260,42 @@ def _raise_if_the_terminals(fault: Exception) -> None:
         raise fault
 
 
-def _checked_and_saved(
-    task: Task, workers: int, stop: "_Stop", progress: Progress, out: str | None
-) -> tuple[Report, Verdict | None, str | None]:
-    try:
-        report, verdict = checked_ascent(task, workers, stop, progress.passed, progress.disagreed)
-    except UncheckedError as error:
-        path = destination.save(error.run, out)
-        raise SavescumError(f"{error}. The run is in {path}, unchecked") from None
-    return report, verdict, destination.save(report.run, out)
+def _checked(
+    tasks: Iterator[tuple[int, Task]],
+    run: Run,
+    workers: int,
+    stop: "_Stop",
+    out: str | None,
+    quiet: bool,
+) -> tuple[Report, Verdict | None, int, Progress]:
+    """The first task that succeeds, or else the furthest, with how many keys it took back."""
+    attempts: list[tuple[Report, Verdict | None, int, Progress]] = []
+    # Once there is a run to save, it must not be lost to the time that a later replay takes.
+    while not (attempts and (stop() or not attempts[-1][0].stalled_at)):
+        try:
+            rewound, task = next(tasks)
+        except (StopIteration, OutOfTimeError):
+            if not attempts:
+                raise
+            stop()
+            break
+        progress = Progress(task.route.names, quiet=quiet)
+        if not attempts:
+            progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
+        if rewound:
+            progress.say(
+                f"Going back {rewound:,} of the run's keys, to turn {task.start.hero.turn}"
+            )
+        stop.catch_signals()
+        try:
+            report, verdict = checked_ascent(
+                task, workers, stop, progress.passed, progress.disagreed, progress.won
+            )
+        except UncheckedError as error:
+            path = destination.save(error.run, out)
+            raise SavescumError(f"{error}. The run is in {path}, unchecked") from None
+        attempts.append((report, verdict, rewound, progress))
+    return max(attempts, key=lambda attempt: (not attempt[0].stalled_at, attempt[0].value))
 
 
 class _Stop:

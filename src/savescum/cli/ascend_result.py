@@ -17,6 +17,7 @@ def result_of(
     path: str | None,
     seconds: float,
     stop: str | None,
+    rewound_keys: int = 0,
 ) -> dict[str, Any]:
     """With no `path`, the run and its seed are the terminal's, and the screen is the only judge."""
     run, reached = report.run, report.stalled_at is None
@@ -32,6 +33,7 @@ def result_of(
         "depth": report.depth,
         "keys": len(run.keys),
         "keys_tried": report.keys_tried,
+        "rewound_keys": rewound_keys,
         "conducts": list(verdict.conducts) if verdict else [],
         "rng_digest": (verdict and verdict.rng_digest) or None,
         "seconds": round(seconds, 4),

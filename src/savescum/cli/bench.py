@@ -16,7 +16,7 @@ from savescum.bench.report import Report, summarize
 from savescum.bench.settings import Settings, standard_spelling
 from savescum.cli import options
 from savescum.cli.cluster import cluster_option
-from savescum.cli.fair_game import writable_folder
+from savescum.cli.destination import writable_folder
 from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.errors import InputError
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_SEED, RNG_MODES

@@ -39,14 +39,33 @@ def _check(out: str | None) -> None:
         raise InputError(f"cannot save: {folder} is not writable")
 
 
+def writable_folder(name: str, contents: str = "games") -> Path:
+    """Made if it is missing."""
+    if not name:
+        raise InputError("the folder's name is empty")
+    try:
+        Path(name).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot keep {contents} in {name:.200}: {cause}") from None
+    if not os.access(name, os.W_OK):
+        raise InputError(f"cannot keep {contents} in {name}: it is not writable")
+    return Path(name)
+
+
 def save(run: Run, out: str | None) -> str:
     """Returns the file's name."""
-    path = out or _claim(f"{run.character}-{run.seed}-{run.rng}")
+    if out:
+        run.save(out)
+    return out or save_in(run, Path())
+
+
+def save_in(run: Run, folder: Path) -> str:
+    path = _claim(str(folder / f"{run.character}-{run.seed}-{run.rng}"))
     try:
         run.save(path)
     except OSError:
-        if not out:
-            Path(path).unlink()
+        Path(path).unlink()
         raise
     return path
 

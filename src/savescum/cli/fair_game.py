@@ -3,13 +3,11 @@
 import functools
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from savescum.cli.options import number_option
-from savescum.errors import InputError
 
 if TYPE_CHECKING:
     from savescum.harness.record.folder import Setup
@@ -90,17 +88,3 @@ def chosen_setup(
         binary=None if binary is None else find_binary(binary),
         skills=skills,
     )
-
-
-def writable_folder(name: str, contents: str = "games") -> Path:
-    """Made if it is missing."""
-    if not name:
-        raise InputError("the folder's name is empty")
-    try:
-        Path(name).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot keep {contents} in {name:.200}: {cause}") from None
-    if not os.access(name, os.W_OK):
-        raise InputError(f"cannot keep {contents} in {name}: it is not writable")
-    return Path(name)

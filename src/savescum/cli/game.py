@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from savescum.cli import fair_game
+from savescum.cli.destination import writable_folder
 from savescum.cli.text import say
 from savescum.harness.record import current
 from savescum.harness.serving import keeper
@@ -43,7 +44,7 @@ def new(folder: str | None, **choices: Any) -> None:
     from savescum.harness.record.folder import create_game
 
     setup = fair_game.chosen_setup(**choices)
-    place = current.claim_folder() if folder is None else fair_game.writable_folder(folder)
+    place = current.claim_folder() if folder is None else writable_folder(folder)
     create_game(place, setup, secrets.randbits(64) if choices["seed"] is None else choices["seed"])
     current.make_current(place)
     say(printable(f"A new game is in {place}. `savescum game guide` lists the skills."))

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from savescum.cli import fair_game
+from savescum.cli.destination import writable_folder
 from savescum.errors import InputError
 
 
@@ -22,7 +23,7 @@ def command(out: str | None, **choices: Any) -> None:
     if importlib.util.find_spec("mcp") is None:
         raise InputError('mcp needs the MCP SDK: pip install ".[mcp]"')
     setup = fair_game.chosen_setup(**choices)
-    folder = None if out is None else fair_game.writable_folder(out)
+    folder = None if out is None else writable_folder(out)
     from savescum.harness.serving.mcp_server import serve
 
     serve(setup, folder, choices["seed"])

@@ -1,6 +1,7 @@
 """The options that choose a game: a new one, or the end of a run file."""
 
 import os
+from collections.abc import Iterator
 
 import click
 
@@ -57,3 +58,12 @@ def chosen_run(
         if value not in (None, getattr(run, name)):
             raise InputError(f"--{name} contradicts {source}, which has {getattr(run, name)}")
     return run
+
+
+def runs_counting_up(first: Run, count: int, character: str | None) -> Iterator[Run]:
+    """Each seed settles for itself what `character` leaves open."""
+    if first.seed + count - 1 > MAX_SEED:
+        raise InputError(f"--seed and --count go past the last seed, {MAX_SEED}")
+    described = _DEFAULT_CHARACTER if character is None else character
+    seeds = range(first.seed, first.seed + count)
+    return (first.replace(seed=seed, character=parse_character(described, seed)) for seed in seeds)

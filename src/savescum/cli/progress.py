@@ -33,6 +33,9 @@ class Progress:
         if self._live and (following := self._next.get(milestone.name)):
             say(click.style(f"{'...':>9}  {following}", dim=True), newline=False)
 
+    def won(self, turn: int) -> None:
+        self.say(f"Found a win on turn {turn}")
+
     def disagreed(self, fault: str) -> None:
         self._shown.clear()
         self.say(f"Plain nle disagrees ({printable(fault)}), so searching again")

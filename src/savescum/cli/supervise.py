@@ -8,8 +8,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from savescum.cli import fair_game
 from savescum.cli.agent import batch_options, planned_jobs
+from savescum.cli.destination import writable_folder
 from savescum.cli.duration import duration, duration_or_zero
 from savescum.cli.options import number_option
 from savescum.cli.signals import interrupt_on_sigterm
@@ -119,7 +119,7 @@ def command(
         if player is not None
         else _agent(context, out, batch),
         fixer=None if fixer is None else _shell("--fixer", fixer),
-        out=fair_game.writable_folder(out),
+        out=writable_folder(out),
         scenarios=_scenarios(scenarios, batch["skills"]),
         budget=budget,
         most_extension=budget / 2 if max_extension is None else max_extension,

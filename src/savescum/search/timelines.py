@@ -55,6 +55,7 @@ class Search(Generic[State, Move]):
         self._to_beat = value
         self._setbacks = 0
         self._forgettings = 0
+        self.fresh_starts = 0  # how often all was forgotten
         self.furthest = self._line[0]
         self.dead_ends: Counter[str] = Counter()
 
@@ -138,5 +139,6 @@ class Search(Generic[State, Move]):
         self._forgettings += 1
         starts = [index for index, node in enumerate(self._line) if node.begins_milestone]
         del self._line[starts[max(0, len(starts) - self._forgettings)] + 1 :]
+        self.fresh_starts += len(self._line) == 1
         self._to_beat = self._line[-1].value
         self._setbacks = 0

@@ -38,7 +38,7 @@ def can_hunt(view: Situation) -> bool:
 
 def is_dropped(view: Situation, supply: Supply) -> bool:
     odds = random_items().get(_name(view, supply))
-    return bool(odds and odds.weight <= _HEAVIEST and not (supply.artifact or supply.species))
+    return bool(odds and odds.weight <= _HEAVIEST and not supply.artifact)
 
 
 def _name(view: Situation, supply: Supply) -> str:

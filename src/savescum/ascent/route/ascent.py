@@ -18,6 +18,7 @@ from savescum.search.timelines import Node, Parts, Search
 
 # Few rewinds go further back than this.
 _UNSETTLED_MOVES = 28
+_MOST_FRESH_STARTS = 3
 
 
 class Passed(NamedTuple):
@@ -50,6 +51,7 @@ class Task(NamedTuple):
     recorded: bool = False
     sight: Sight = MEMORY
     fewest_turns: bool = False
+    gives_up: bool = False  # once it has had to start afresh a few times
 
 
 class Listener(NamedTuple):
@@ -96,7 +98,7 @@ def ascend(task: Task, luck: int, should_stop: Callable[[], bool], listener: Lis
             ancestor = search.ancestor(_UNSETTLED_MOVES)
             settled = ancestor.moves_made
             listener.on_settled(task.sight.run_to(ancestor.state.view))
-        if should_stop():
+        if should_stop() or (task.gives_up and search.fresh_starts >= _MOST_FRESH_STARTS):
             break
     furthest = search.furthest
     solved = expedition.solved(furthest.state)

@@ -33,11 +33,12 @@ def checked_ascent(
     should_stop: Callable[[], bool],
     on_milestone: Callable[[Passed], None],
     on_disagreement: Callable[[str], None],
+    on_win: Callable[[int], None] = lambda _turn: None,
 ) -> tuple[Report, Verdict | None]:
     """The run and its verdict or, once told to stop, the furthest run that there was."""
     rejected: tuple[Report, Verdict | None] | None = None
     with Verifier() as verifier:
-        listener = Listener(on_milestone, verifier.warm_up, _show_traceback)
+        listener = Listener(on_milestone, verifier.warm_up, _show_traceback, on_win)
         for attempt in itertools.count():
             report = _race(task, attempt * workers, workers, should_stop, listener)
             if report.stalled_at:
@@ -61,15 +62,26 @@ def _show_traceback(fault: Exception) -> None:
     sys.excepthook(type(fault), fault, fault.__traceback__)
 
 
+def _search_for(task: Task) -> Callable[[Task, int, Callable[[], bool], Listener], Report]:
+    if not task.fewest_turns:
+        return ascend
+    from savescum.ascent.route.fewest_turns import fewest_turns  # start-up counts
+
+    return fewest_turns
+
+
 def _race(
     task: Task, first_luck: int, workers: int, should_stop: Callable[[], bool], listener: Listener
 ) -> Report:
     def job(worker: int, give_up: Callable[[], bool]) -> Report:
         heard_by = Listener(on_fault=listener.on_fault) if worker else listener
-        return ascend(task, first_luck + worker, give_up, heard_by)
+        return _search_for(task)(task, first_luck + worker, give_up, heard_by)
 
-    reports = race(job, workers, lambda report: not report.stalled_at, should_stop, _HEAD_START)
-    best = max(reports, key=lambda report: report.value)
+    def ends_the_race(report: Report) -> bool:
+        return not (report.stalled_at or task.fewest_turns)
+
+    reports = race(job, workers, ends_the_race, should_stop, _HEAD_START)
+    best = max(reports, key=lambda report: (report.value, -report.turn))
     for milestone in best.milestones:
         listener.on_milestone(milestone)
     return best

@@ -12,7 +12,6 @@ FROM_BIRTH = ("blind", "nudist")
 # Conducts that cannot be kept, alone or together, and why.
 _NO_ROUTE = {
     ("pacifist", "wishless"): "without wishes, supplies come from the hero's own kills",
-    ("pacifist", "atheist"): "a pacifist earns the Quest by offering corpses",
 }
 _NOT_BY_THE_SCREEN = {
     "illiterate": "it finds its way by scrolls of magic mapping",

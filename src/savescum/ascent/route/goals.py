@@ -285,7 +285,7 @@ def max_hit_points(points: int) -> Goal:
 
 
 def _earn_favour(view: Situation) -> Moves:
-    return altars.offer_unicorns(view) if view.rules.keeps("pacifist") else quest.earn_favour(view)
+    return altars.provoke_priest(view) if view.rules.keeps("pacifist") else quest.earn_favour(view)
 
 
 def alignment_record(record: int) -> Goal:

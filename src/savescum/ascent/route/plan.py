@@ -30,7 +30,7 @@ from savescum.ascent.route.goals import (
     wait_until,
     wear,
 )
-from savescum.ascent.tactics import supplies, treasures, upkeep
+from savescum.ascent.tactics import forms, supplies, treasures, upkeep
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Property
@@ -93,7 +93,7 @@ _MILESTONES = (
 )
 _FIRST_AID = (
     upkeep.heal, upkeep.break_free, upkeep.wait_out_troubles, upkeep.slay_wizard, upkeep.recover,
-    upkeep.nourish, upkeep.shed_load, upkeep.take_precautions,
+    upkeep.nourish, upkeep.shed_load, forms.resume_own_form, upkeep.take_precautions,
 )  # fmt: skip
 
 

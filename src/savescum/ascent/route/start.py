@@ -39,6 +39,10 @@ class OutOfTimeError(SavescumError):
     """The search never began."""
 
 
+class LostGameError(InputError):
+    """Nothing typed after the run's last key could reach the goal."""
+
+
 def new_run(
     character: str,
     seed: int,
@@ -113,11 +117,13 @@ def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.i
     back_out(machine)
     state = State(machine.snapshot())
     if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):
-        raise InputError(f"the game in that run is over: {state.cause}")
+        raise LostGameError(f"the game in that run is over: {state.cause}")
     if Glance(state.snapshot).gauge(Gauge.EXPLORE_MODE):
-        raise InputError("cannot play on in explore mode: it asks other questions, and never wins")
+        raise LostGameError(
+            "cannot play on in explore mode: it asks other questions, and never wins"
+        )
     if broken := sorted(conducts.difference(state.hero.conducts)):
-        raise InputError(f"that run has already broken the conduct {', '.join(broken)}")
+        raise LostGameError(f"that run has already broken the conduct {', '.join(broken)}")
     # A game that has ended no longer has its dungeon.
     known = state.snapshot if state.outcome == Outcome.PLAYING else timeline.begin(run, drawn=False)
     return Situation(state.snapshot, rules_for(known, run, conducts))

@@ -8,6 +8,7 @@ from savescum.ascent.tactics.moves import (
     Moves,
     Sign,
     aim,
+    answer,
     at_least,
     at_most,
     between,
@@ -15,6 +16,7 @@ from savescum.ascent.tactics.moves import (
     command,
     direction,
     exactly,
+    line,
 )
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import can_get, using
@@ -62,6 +64,8 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     merciful = view.rules.keeps("pacifist")
+    if merciful and not view.can.resupply and not view.rules.keeps("illiterate"):
+        yield _scare(foe)
     if not merciful:
         yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, sign=_TELLING, about=foe)
     wounded = between(Gauge.MONSTER_HIT_POINTS, merciful, foe.hit_points - 1, of=foe.id)
@@ -71,6 +75,17 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     if view.carrier(supplies.LIFE_SAVING):
         revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
         yield Move(Act.SPEND_AMULET, blow, early=(revived,), tries=8, about=foe)
+
+
+def _scare(foe: Monster) -> Move:
+    """monmove.c: onscary"""
+    script = (
+        command(b"E"),
+        answer(b"What do you want to", b"-"),
+        line(b"What do you want to write", b"Elbereth"),
+    )
+    gone = at_least(Gauge.MONSTER_DISTANCE, 2, of=foe.id)
+    return Move(Act.SCARE, script, (gone,), about=foe)
 
 
 def best_weapon(view: Situation) -> Supply:

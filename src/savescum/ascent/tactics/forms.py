@@ -28,3 +28,18 @@ def become_whirlwind(view: Situation) -> Moves:
     if view.has(Property.POLYMORPH_CONTROL):
         return using(view, supplies.POLYMORPH, zap)
     return gear.wear(view, supplies.POLYMORPH_CONTROL, frozenset((supplies.TELEPORT_CONTROL.name,)))
+
+
+def resume_own_form(view: Situation) -> Moves:
+    """One change in five is to the hero's own kind, whatever the form before."""
+
+    def zap(wand: Item) -> Move:
+        uncontrolled = (line(b"Become what", b"*"),)
+        restored = exactly(Gauge.TROUBLES, 0, of=~view.hero.troubles | Trouble.POLYMORPHED)
+        return Move(
+            Act.POLYMORPH, gear.zapping(wand, b"."), (restored,), tries=100, careless=True,
+            asides=uncontrolled, about="the hero's own form",
+        )  # fmt: skip
+
+    if view.hero.troubles & Trouble.POLYMORPHED and not view.rules.hurried:
+        yield from using(view, supplies.POLYMORPH, zap)

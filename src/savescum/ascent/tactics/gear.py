@@ -61,6 +61,10 @@ def applying(tool: Item) -> tuple[Step, ...]:
     return command(b"a"), choose(tool)
 
 
+def playing(instrument: Item) -> tuple[Step, ...]:
+    return *applying(instrument), answer(b"Improvise", b"y", if_asked=True)
+
+
 def zapping(wand: Item, keys: bytes) -> tuple[Step, ...]:
     return command(b"z"), choose(wand), aim(keys)
 

@@ -35,7 +35,7 @@ def _least_luck(view: Situation) -> int:
 
 
 def _record_is_dear(view: Situation) -> bool:
-    """A pacifist cannot make up for a sin once the altar is left behind."""
+    """A pacifist cannot make up for a sin once the temple is left behind."""
     return view.rules.keeps("pacifist") and not view.hero.deeds & Deed.HAS_BELL
 
 

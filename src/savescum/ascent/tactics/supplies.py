@@ -25,7 +25,6 @@ class Supply(NamedTuple):
     blessings: tuple[int, ...] = NOT_CURSED
     amount: int = 1  # to get at once
     artifact: str | None = None
-    species: str | None = None  # of a corpse, which may be too heavy to hold
     enchantment: int = 0
     displaces: int = 0  # the slots of the armor that must come off first
     text: str | None = None  # the user's own words for it
@@ -84,8 +83,7 @@ VORPAL_BLADE = Supply("long sword", artifact="Vorpal Blade", enchantment=3)
 SABER = Supply("silver saber", enchantment=5)
 PARALYSIS = Supply("potion of paralysis", (UNCURSED,), 3)
 DRUM = Supply("drum of earthquake", ANY)
-WHITE_UNICORN = Supply("corpse", ANY, species="white unicorn")
-BLACK_UNICORN = Supply("corpse", ANY, species="black unicorn")
+HARP = Supply("magic harp", ANY)
 CANDLES = Supply("wax candle", ANY, 7)
 
 # For one who does not wish.

@@ -2,7 +2,7 @@
 
 from savescum.ascent.tactics import combat, costs, gear, supplies, walking
 from savescum.ascent.tactics.acts import Act
-from savescum.ascent.tactics.moves import Move, Moves, answer, at_most, command
+from savescum.ascent.tactics.moves import Move, Moves, at_most, command
 from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.ascent.tactics.supplies import Supply
@@ -113,8 +113,7 @@ def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
         return keeper is not None and not keeper.dormant
 
     def beat(drum: Item) -> Move:
-        script = *gear.applying(drum), answer(b"Improvise", b"y", if_asked=True)
-        return Move(Act.BEAT_DRUM, script, check=awake)
+        return Move(Act.BEAT_DRUM, gear.playing(drum), check=awake)
 
     def aggravate(potion: Item) -> Move:
         return Move(Act.WAKE_LEVEL, gear.drinking(view, potion), check=awake)

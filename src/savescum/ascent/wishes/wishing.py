@@ -44,8 +44,6 @@ def wording(view: Situation, supply: Supply) -> bytes:
     if supply.text:
         return supply.text.encode()
     words = [supply.artifact or supply.name]
-    if supply.species:
-        words.insert(0, supply.species)
     # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
@@ -65,8 +63,6 @@ def saying(words: bytes) -> Step:
 
 def wish(view: Situation, supply: Supply, *, bottles_used: int) -> Move:
     """The second half of a move: what to say at the wish prompt."""
-    if supply.species:
-        return Move(WishAct.WISH, (saying(wording(view, supply)),), about=f"a {supply.species}")
     wanted = view.count(supply) + supply.amount
     is_bottles = supply.name == supplies.BOTTLES.name
     if is_bottles:
