@@ -65,6 +65,9 @@
 #define OBSERVATION_HOOKS                                                                        \
     {SYMBOL(FILL_OBSERVATION), on_observation}, {SYMBOL(STORE_DESCRIPTION), on_description}
 
+/* words.c */
+#define WORD_HOOKS {"strncmpi", compare}, {"strstri", find}
+
 /* play.c */
 #define PLAY_HOOKS {"bot", on_status_line}
 

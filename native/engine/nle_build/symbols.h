@@ -54,6 +54,8 @@
     X(char *, get_rnd_text, (const char *, char *, int (*)(int)))                                \
     X(long, botl_score, (void))                                                                  \
     X(void, bot, (void))                                                                         \
+    X(int, strncmpi, (const char *, const char *, int))                                          \
+    X(char *, strstri, (const char *, const char *))                                             \
     X(void, recalc_mapseen, (void))                                                              \
     X(int, movemon, (void))                                                                      \
     X(void, mdamageu, (void *, int))                                                             \

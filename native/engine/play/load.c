@@ -13,6 +13,7 @@
 #include "hooks/streams.h"
 #include "hooks/system.h"
 #include "hooks/variants.h"
+#include "hooks/words.h"
 #include "instance/arena.h"
 #include "instance/files.h"
 #include "instance/running.h"
@@ -24,6 +25,7 @@
 static const struct hook *const HOOK_TABLES[] = {
     cxx_hooks,    descriptor_hooks, heap_hooks,   observation_hooks, play_hooks,    prompt_hooks,
     random_hooks, retry_hooks,      stream_hooks, system_hooks,      variant_hooks,
+    word_hooks,
     listen_hooks, NULL,
 };
 

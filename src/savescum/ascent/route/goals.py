@@ -259,6 +259,16 @@ def seize(treasure: Supply) -> Goal:
     )
 
 
+def ahead_of_need(goal: Goal) -> Goal:
+    """For while the hero has to wait anyway, if supplies come cheaper to one who can wait."""
+
+    def is_met(view: Situation) -> bool:
+        is_worth_it = view.hero.turn < quest.OPENS_ON_TURN and view.rules.source.favours_patience(view)
+        return not is_worth_it or goal.met(view)
+
+    return goal._replace(met=is_met)
+
+
 def wait_until(turn: int) -> Goal:
     return Goal(
         lambda view: view.hero.turn >= turn,
@@ -296,6 +306,7 @@ def alignment_record(record: int) -> Goal:
     )
 
 
+SHELTER = Goal(gear.is_sheltered, gear.take_shelter)
 ARM = Goal(_armed, _arm)
 HASTE = _if_possible(supplies.SPEED, _hasted, lambda view: gear.quaff(view, supplies.SPEED))
 # Unlike boots, it outlasts a change of form.

@@ -11,7 +11,7 @@ from savescum.ascent.route.goals import (
     MEET_LEADER,
     OFFER,
     PROVISIONED,
-    SUPPLIED,
+    SUPPLIED,SHELTER,ahead_of_need,hold,
     Milestone,
     Near,
     Route,
@@ -63,14 +63,27 @@ _GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
 
 # What to get ahead of need, and how much of it.
 _SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
-_SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 15}
-_CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 15}
-_PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.TELEPORTATION: 6}
+_SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 5}
+_CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 5, supplies.HEALING: 6}
+_PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.CHARGING: 6, supplies.HEALING: 6}
+
+_PACKED = {
+    supplies.TELEPORT_CONTROL: 1, supplies.LEVEL_TELEPORT: 8, supplies.CREATE_MONSTER: 1,
+    supplies.AGGRAVATION: 1, supplies.DRUM: 1, supplies.CANDLES: 7, supplies.LEVITATION: 1,
+    supplies.BREATHING: 1, supplies.INVISIBILITY: 1, supplies.TELEPORTATION: 14, supplies.DIGGING: 7,
+    supplies.CHARGING: 20, supplies.HEALING: 10, supplies.RISING: 10, supplies.BOTTLES: 5,
+}  # fmt: skip
+_PREPARED = tuple(
+    map(
+        ahead_of_need,
+        (wait_until(1500), SHELTER, ARM, _DRESS, _LEVEL_14, HARDY, *(hold(*wanted) for wanted in _PACKED.items())),
+    )
+)
 
 _MILESTONES = (
     Milestone("wishes", either(_HAS_AMULET, SUPPLIED.met), (SUPPLIED,)),
     Milestone(
-        "wait", either(_GOT_QUEST, _TURN_2000.met), (PROVISIONED, FASTING, _TURN_2000), _SPARES
+        "wait", either(_GOT_QUEST, _TURN_2000.met), (PROVISIONED, FASTING, *_PREPARED, _TURN_2000), _SPARES
     ),
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
@@ -88,7 +101,7 @@ _MILESTONES = (
     Milestone("air", on_or_past("air"), (HASTE, portal_to("air")), _PLANES),
     Milestone("fire", on_or_past("fire"), (portal_to("fire", Near(15, 6)),), _PLANES),
     Milestone("water", on_or_past("water"), (BREATHE, portal_to("water", Near(32, 6))), _PLANES),
-    Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _SPARES),
+    Milestone("astral", on_or_past("astral"), (HASTE, portal_to("astral", Near(30, 8))), _PLANES),
     Milestone("ascension", OFFER.met, (OFFER,), {supplies.BOTTLES: 2, supplies.HEALING: 1}),
 )
 _FIRST_AID = (

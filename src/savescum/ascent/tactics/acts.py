@@ -8,6 +8,7 @@ class Act(enum.Enum):
     ATTACH_CANDLES = "attach the candles"
     AWAIT_KEEPER = "await the keeper"
     BEAT_DRUM = "beat the drum"
+    BIDE = "wait for a lucky moment"
     CHARM = "play the harp"
     CHAT = "chat"
     CLIMB_INTO_PIT = "climb into the pit"

@@ -182,6 +182,16 @@ def drop(item: Item) -> Move:
     )
 
 
+def is_sheltered(view: Situation) -> bool:
+    """On a scroll of scare monster. The scared do not interrupt (hack.c: monster_nearby)."""
+    scare_monster = view.rules.kinds.type_of(supplies.SCARE_MONSTER)
+    return any(item.type == scare_monster for item in view.pile(view.hero.square))
+
+
+def take_shelter(view: Situation) -> Moves:
+    return using(view, supplies.SCARE_MONSTER, drop)
+
+
 def strip(view: Situation) -> Moves:
     """Get one step nearer to carrying nothing."""
     worn = [item for item in view.inventory if item.worn & ~(WIELDED | READY)]

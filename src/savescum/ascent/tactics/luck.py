@@ -3,7 +3,8 @@
 import random
 
 from savescum.ascent.tactics import supplies
-from savescum.ascent.tactics.moves import Move
+from savescum.ascent.tactics.acts import Act
+from savescum.ascent.tactics.moves import Move, at_most, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.names import names
@@ -19,9 +20,12 @@ _MIME: Reroll = (b"a-", False)
 # The adjective draws once, and means nothing except on a towel (objnam.c: readobjnam).
 _WET: Reroll = (b"wet ", False)
 _SEARCH: Reroll = (b"s", False)
+_COUNT: Reroll = (b"s", True)
 
 # A lucky draw is a bargain when it is this many times nearer than the average.
-_BARGAIN = 5
+_BARGAIN = 4
+# One who can spare the turns waits for a draw that is at most this far.
+_AT_HAND, _MOST_TURNS_BIDED = 9, 60
 # retry.c: MOST_ROLLS_FOR_A_DROP
 _LONGEST_SHOT = 60_000
 # A line holds 80 characters (getline.c: hooked_tty_getlin).
@@ -53,11 +57,31 @@ def rolls_are_free(view: Situation) -> bool:
     return view.rules.rng == "tempered" or can_mime(view)
 
 
+def has_moments(view: Situation) -> bool:
+    """Whether it can be told that one moment is luckier than another."""
+    return view.rules.rng != "tempered" and not view.needs_eyes
+
+
 def is_good_moment(view: Situation, lucky_draw: int) -> bool:
-    """Whether a lucky draw is much nearer than usual. Under tempered luck every moment is alike."""
+    """Whether a lucky draw is much nearer than usual."""
     if view.rules.rng == "tempered":
         return False
     return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) * _BARGAIN <= lucky_draw
+
+
+def is_at_hand(view: Situation, lucky_draw: int) -> bool:
+    return view.gauge(Gauge.DRAWS_BEFORE_MULTIPLE, lucky_draw) <= _AT_HAND
+
+
+def biding(lucky_draw: int) -> Move:
+    """A count passes over hundreds of draws in three keys, where each re-roll takes two."""
+    return Move(
+        Act.BIDE,
+        (command(b"s"),),
+        accept=(at_most(Gauge.DRAWS_BEFORE_MULTIPLE, _AT_HAND, of=lucky_draw),),
+        tries=_MOST_TURNS_BIDED,
+        counted=True,
+    )
 
 
 def skipping_a_move(view: Situation) -> bytes:
@@ -79,6 +103,8 @@ def next_roll(roll: int, reroll: Reroll, dice: random.Random) -> int:
 def reroll_for(view: Situation, move: Move) -> tuple[Reroll, int]:
     """The re-roll to put in front of a move, and how many tries it leaves room for."""
     prompt, _, keys, _ = move.script[0]
+    if move.counted:
+        return _COUNT, move.tries
     if view.rules.rng == "tempered":
         return _NUMBER, move.tries
     if prompt == PromptKind.LINE:

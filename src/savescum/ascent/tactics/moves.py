@@ -125,6 +125,7 @@ class Move(NamedTuple):
     drops: tuple[Drop, ...] = ()  # it has to leave one of these on the floor
     sign: Sign | None = None
     changes_level: bool = False
+    counted: bool = False  # whether each try puts a higher count before its command
     careless: bool = False  # whether it is enough that the hero lives
     asides: tuple[Step, ...] = ()  # questions that may come at any point
     ends_at: Step = command(b"")

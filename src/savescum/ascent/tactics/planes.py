@@ -41,7 +41,7 @@ def _swim(view: Situation, arrivals: travel.Arrivals) -> Moves:
     strokes = [
         Move(
             Act.SWIM,
-            walking.stepping(view, square),
+            walking.stepping(view, square, warily=False),
             allows=Trouble.UNDERWATER,
             about=heading(view.hero.square, square),
         )

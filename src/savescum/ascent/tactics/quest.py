@@ -19,15 +19,16 @@ from savescum.engine.views import Deed, Item, Monster
 from savescum.engine.views.gauges import Gauge
 from savescum.engine.views.squares import around, distance
 
+# The leader wants a record of 20 (quest.c: is_pure), and the record is capped at 10 + turns/200
+# (attrib.c: adjalign).
+OPENS_ON_TURN = 2000
 _WORTH_KILLING = 3
 _TURNS_AT_A_TIME = 50
 
 
 def pass_time(view: Situation, until_turn: int) -> Moves:
-    """Search on a scroll of scare monster: the scared do not interrupt (hack.c: monster_nearby)."""
-    scare_monster = view.rules.kinds.type_of(supplies.SCARE_MONSTER)
-    if all(item.type != scare_monster for item in view.pile(view.hero.square)):
-        yield from using(view, supplies.SCARE_MONSTER, gear.drop)
+    if not gear.is_sheltered(view):
+        yield from gear.take_shelter(view)
         return
     for enemy in combat.enemies_beside(view)[:1]:
         yield from combat.strike(view, enemy.square, enemy)

@@ -5,6 +5,7 @@ from savescum.ascent.tactics.moves import Clause, Move, at_least, at_most, exact
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed, Trouble
 from savescum.engine.views.gauges import Gauge, Property
+from savescum.engine.views.prompt import PromptKind
 
 # Shares of the hero's full health: the damage that a first try may take, how much more is
 # allowed after each that took too much, and what must be left whatever happens.
@@ -59,7 +60,9 @@ def clauses(before: Situation, move: Move) -> tuple[Clause, ...]:
 
 
 def _nothing_spoiled(before: Situation, move: Move) -> tuple[Clause, ...]:
-    uses_one = move.script[0][2] in _USING_UP
+    prompt, _, keys, _ = move.script[0]
+    # A move that starts at a question finishes one that has used something.
+    uses_one = keys in _USING_UP or prompt != PromptKind.COMMAND
     return (at_least(Gauge.STORES, before.gauge(Gauge.STORES) - max(move.spends, uses_one)),)
 
 
@@ -67,6 +70,8 @@ def preferences(before: Situation, move: Move) -> tuple[Clause, ...]:
     lucky = at_least(Gauge.LUCK, min(0, before.hero.luck))
     uncrowded = at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD)
     wishes = (lucky,) if move.changes_level else (lucky, uncrowded)
+    if not before.needs_eyes:
+        wishes += _nothing_spoiled(before, move)
     return (*wishes, *_full_speed(before)) if before.rules.hurried else wishes
 
 

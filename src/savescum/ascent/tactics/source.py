@@ -40,6 +40,7 @@ class Source(NamedTuple):
     shortfall: Callable[["Situation"], int] = lambda _view: 0
     provision: Tactic = lambda _view: iter(())
     stand_ins: Mapping[str, str] = {}  # by name: what it gives in place of a supply
+    favours_patience: Check = lambda _view: False  # whether it is cheaper with turns to spare
     gives_enchantment: bool = True
     is_frugal: bool = False  # whether a potion lost to fire or frost is worth another try
 

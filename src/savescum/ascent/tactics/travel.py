@@ -21,7 +21,7 @@ from savescum.ascent.tactics.situation import Question, Situation
 from savescum.ascent.tactics.source import using
 from savescum.engine.views import Deed, Dungeon, Item, Terrain, TrapKind
 from savescum.engine.views.dungeon import branch_of, floor_of
-from savescum.engine.views.gauges import Gauge
+from savescum.engine.views.gauges import Gauge, Property
 
 # Ways to judge an arrival, each with the tries that it is worth, the choosiest first.
 Arrivals = tuple[tuple[Check | None, int], ...]
@@ -29,6 +29,8 @@ ANY_ARRIVAL: Arrivals = ((None, 24),)
 
 _ONE_LEVEL = 10_000
 _SHORT_WALK = 30
+# For the levels that forbid teleporting.
+_POTIONS_KEPT = 12
 _PLAIN_FLOOR = (Terrain.FLOOR, Terrain.CORRIDOR, Terrain.ICE)
 
 
@@ -89,6 +91,14 @@ def _level_teleport_stop(view: Situation, points: list[int]) -> int | None:
     return points[1] if points[1] != here else None
 
 
+def _spares_potions(view: Situation) -> bool:
+    """A wish is worth 5 potions or 30 teleports, but those take a move more for each level."""
+    is_short = view.count(supplies.RISING) <= _POTIONS_KEPT and not view.rules.hurried
+    if not (is_short and view.rules.source.favours_patience(view)):
+        return False
+    return walking.can_teleport(view) and view.has(Property.TELEPORT_CONTROL)
+
+
 def next_leg(view: Situation, target: int) -> Leg:
     dungeon, here, level = view.rules.dungeon, view.hero.level, view.level
     points = _waypoints(dungeon, here, target)
@@ -101,6 +111,8 @@ def next_leg(view: Situation, target: int) -> Leg:
     # potion.c: peffects, dungeon.c: Can_rise_up
     can_rise = view.can.rise and dungeon.branch(here).name != "Sokoban"
     if points[1] < here:
+        if _spares_potions(view):
+            return Leg("stairs", here - 1, (level.stairs_up,))
         return Leg("potion", here - 1) if can_rise else Leg("stairs", here - 1, (level.stairs_up,))
     if points[1] > here:
         if view.can.dig and not level.hard_floor and not view.traps(TrapKind.VIBRATING_SQUARE):

@@ -1,5 +1,6 @@
 """Get to a square of this level: by teleport where that is allowed, or else step by step."""
 
+from functools import partial
 from itertools import takewhile
 
 from savescum.ascent.tactics import combat, costs, gear, supplies
@@ -86,7 +87,7 @@ def _stride(view: Situation, path: tuple[int, ...]) -> Moves:
     traps = view.traps()
     ahead = list(takewhile(lambda at: is_clear(view, at) and at not in traps, path[:length]))
     if len(ahead) > 1:
-        script = tuple(map(_step, (view.hero.square, *ahead), ahead))
+        script = tuple(map(partial(_step, view), (view.hero.square, *ahead), ahead))
         yield Move(Act.STRIDE, script, (exactly(Gauge.SQUARE, ahead[-1]),), tries=2)
 
 
@@ -128,13 +129,14 @@ def is_clear(view: Situation, square: int) -> bool:
     return view.level.terrain[square] in costs.OPEN and not view.gauge(Gauge.OCCUPIED, square)
 
 
-def _step(origin: int, square: int) -> Step:
+def _step(view: Situation, origin: int, square: int, *, warily: bool = False) -> Step:
     # With `m` the hero neither attacks thin air nor stops to look at the floor.
-    return command(b"m" + direction(origin, square))
+    is_unsure = view.needs_eyes or view.rules.hurried or view.hero.troubles & Trouble.BLINDED
+    return command((b"m" if warily or is_unsure else b"") + direction(origin, square))
 
 
-def stepping(view: Situation, square: int) -> tuple[Step, ...]:
-    return (_step(view.hero.square, square),)
+def stepping(view: Situation, square: int, *, warily: bool = True) -> tuple[Step, ...]:
+    return (_step(view, view.hero.square, square, warily=warily),)
 
 
 def advance(view: Situation, square: int, goal: int) -> Moves:
@@ -157,7 +159,7 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from combat.banish(view, square)
     else:
         yield Move(
-            Act.STEP, stepping(view, square), early=(exactly(Gauge.SQUARE, square),), tries=16
+            Act.STEP, stepping(view, square, warily=False), early=(exactly(Gauge.SQUARE, square),), tries=16
         )
         if view.tile(square).boulder:
             # With nothing at all, the hero can squeeze past (hack.c: moverock).

@@ -1,6 +1,6 @@
 """One wish from a fountain buys bottles, and a hero with a bottle can do anything."""
 
-from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics import luck, supplies
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import Abilities, Source
 from savescum.ascent.wishes import fountains, wishing
@@ -23,4 +23,5 @@ WISHES = Source(
     stock_up=wishing.stock_up,
     doomed=_doomed,
     vital=(supplies.BOTTLES,),
+    favours_patience=luck.has_moments,
 )

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Mapping
 
-from savescum.ascent.tactics import gear, luck, supplies
+from savescum.ascent.tactics import gear, luck, quest, supplies
 from savescum.ascent.tactics.moves import Move, Moves, Sign, Step, at_least, line
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
@@ -23,11 +23,18 @@ _RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
 _REFILLED = (supplies.TELEPORTATION, supplies.DIGGING, supplies.CRYSTAL_BALL)
+# Nothing else has these names (objnam.c: rnd_otyp_by_namedesc).
+_SHORT_NAMES = {
+    supplies.BOTTLES.name: "smoky",
+    supplies.GAIN_LEVEL.name: "gain level",
+    supplies.HEALING.name: "full healing",
+    supplies.CHARGING.name: "charging",
+}
 _BLESSING_WORDS = {
     (CURSED,): "cursed",
     (UNCURSED,): "uncursed",
-    (BLESSED,): "blessed",
-    supplies.NOT_CURSED: "blessed",
+    (BLESSED,): "holy",
+    supplies.NOT_CURSED: "holy",
 }
 
 
@@ -44,6 +51,8 @@ def wording(view: Situation, supply: Supply) -> bytes:
     if supply.text:
         return supply.text.encode()
     words = [supply.artifact or supply.name]
+    if not view.needs_eyes:
+        words = [_SHORT_NAMES.get(words[0], words[0])]
     # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
@@ -139,7 +148,8 @@ def stock_up(view: Situation, stock: Mapping[Supply, int]) -> Moves:
 
 def _is_refillable(view: Situation, supply: Supply) -> bool:
     is_blind = view.rules.keeps("blind") or view.hero.troubles & Trouble.BLINDED
-    can_see = not (is_blind or view.is_whirlwind)
+    # A scroll whose label has been seen can be read without eyes (read.c: doread).
+    can_see = not (is_blind or view.is_whirlwind) or view.count(supplies.CHARGING) > 0
     is_held = supply in _REFILLED and any(view.inventory_of_kind(view.rules.kinds[supply]))
     return is_held and can_see and view.reads_scrolls
 
@@ -169,4 +179,14 @@ def wish_for(view: Situation, supply: Supply) -> Moves:
     elif luck.needs_tool(view):
         supply = supplies.WHISTLE
     request = wish(view, supply, bottles_used=1)
-    yield summon_djinni(view, request.tries, request)
+    summons, odds = summon_djinni(view, request.tries, request), _djinni_odds(view)
+    if _can_bide(view):
+        if luck.is_at_hand(view, odds):
+            yield summons._replace(tries=1)
+        yield luck.biding(odds)
+    yield summons
+
+
+def _can_bide(view: Situation) -> bool:
+    has_time = view.hero.turn < quest.OPENS_ON_TURN and not view.rules.hurried
+    return has_time and luck.has_moments(view) and gear.is_sheltered(view)
