@@ -25,8 +25,7 @@
 static const struct hook *const HOOK_TABLES[] = {
     cxx_hooks,    descriptor_hooks, heap_hooks,   observation_hooks, play_hooks,    prompt_hooks,
     random_hooks, retry_hooks,      stream_hooks, system_hooks,      variant_hooks,
-    word_hooks,
-    listen_hooks, NULL,
+    word_hooks,   listen_hooks,     NULL,
 };
 
 struct instance *instance_new(void)

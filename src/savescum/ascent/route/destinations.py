@@ -4,7 +4,7 @@ import functools
 import re
 
 from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_sought
-from savescum.ascent.route.plan import MILESTONES, ROUTE
+from savescum.ascent.route.plan import BUSY_WAIT, MILESTONES, ROUTE
 from savescum.engine.views import Dungeon
 from savescum.errors import InputError
 
@@ -45,6 +45,10 @@ def _level_of(place: str, dungeon: Dungeon) -> int:
 
 def route_to(destination: str, dungeon: Dungeon, kit: tuple[Milestone, ...] = ()) -> Route:
     """`kit` is the two milestones of a kit, if there is one: gathering it, and putting it on."""
+    # A start state holds no more than its milestone needs, and a kit needs the room.
+    if destination == MILESTONES[-1] and not kit:
+        stops = tuple(BUSY_WAIT if it.name == BUSY_WAIT.name else it for it in ROUTE.milestones)
+        return ROUTE.through(*stops)
     gather, equip = kit[:1], kit[1:] if destination != MILESTONES[-1] else ()
     if destination in MILESTONES:
         stops = ROUTE.milestones[: MILESTONES.index(destination) + 1]

@@ -263,7 +263,9 @@ def ahead_of_need(goal: Goal) -> Goal:
     """For while the hero has to wait anyway, if supplies come cheaper to one who can wait."""
 
     def is_met(view: Situation) -> bool:
-        is_worth_it = view.hero.turn < quest.OPENS_ON_TURN and view.rules.source.favours_patience(view)
+        is_worth_it = view.hero.turn < quest.OPENS_ON_TURN and view.rules.source.favours_patience(
+            view
+        )
         return not is_worth_it or goal.met(view)
 
     return goal._replace(met=is_met)

@@ -4,6 +4,8 @@ One wish from a fountain starts an endless supply of wishes. Level teleports go 
 Blade kills each keeper in one blow, and cursed potions of gain level go up.
 """
 
+from itertools import starmap
+
 from savescum.ascent.route.goals import (
     ARM,
     HASTE,
@@ -11,10 +13,12 @@ from savescum.ascent.route.goals import (
     MEET_LEADER,
     OFFER,
     PROVISIONED,
-    SUPPLIED,SHELTER,ahead_of_need,hold,
+    SHELTER,
+    SUPPLIED,
     Milestone,
     Near,
     Route,
+    ahead_of_need,
     alignment_record,
     climb_out,
     did,
@@ -22,6 +26,7 @@ from savescum.ascent.route.goals import (
     drink,
     either,
     experience_level,
+    hold,
     max_hit_points,
     on_or_past,
     portal_to,
@@ -30,14 +35,14 @@ from savescum.ascent.route.goals import (
     wait_until,
     wear,
 )
-from savescum.ascent.tactics import forms, supplies, treasures, upkeep
+from savescum.ascent.tactics import forms, quest, supplies, treasures, upkeep
 from savescum.ascent.tactics.situation import Situation
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Property
 
-# The leader wants level 14 and a record of 20 (quest.c: is_pure), and the record is capped
-# at 10 + turns/200 (attrib.c: adjalign). Waiting comes first: a weak hero draws weak monsters.
-_TURN_2000, _LEVEL_14, _RECORD_20 = wait_until(2000), experience_level(14), alignment_record(20)
+# Waiting comes first: a weak hero draws weak monsters.
+_TURN_2000 = wait_until(quest.OPENS_ON_TURN)
+_LEVEL_14, _RECORD_20 = experience_level(14), alignment_record(20)  # quest.c: is_pure
 _ARMOR = supplies.SPEED_BOOTS, supplies.GAUNTLETS, supplies.REFLECTION, supplies.HELMET
 _DRESS = dress(
     {
@@ -65,26 +70,38 @@ _GOT_BOOK = did(Deed.HAS_BOOK | _INVOKED)
 _SPARES = {supplies.BOTTLES: 3, supplies.TELEPORTATION: 2, supplies.DIGGING: 1}
 _SIEGE = _SPARES | {supplies.TELEPORTATION: 4, supplies.HEALING: 1, supplies.RISING: 5}
 _CLIMB = {supplies.BOTTLES: 3, supplies.RISING: 5, supplies.HEALING: 6}
-_PLANES = _SPARES | {supplies.LEVITATION: 1, supplies.BREATHING: 1, supplies.CHARGING: 6, supplies.HEALING: 6}
+_PLANES = _SPARES | {
+    supplies.LEVITATION: 1,
+    supplies.BREATHING: 1,
+    supplies.CHARGING: 6,
+    supplies.HEALING: 6,
+}
 
 _PACKED = {
     supplies.TELEPORT_CONTROL: 1, supplies.LEVEL_TELEPORT: 8, supplies.CREATE_MONSTER: 1,
     supplies.AGGRAVATION: 1, supplies.DRUM: 1, supplies.CANDLES: 7, supplies.LEVITATION: 1,
-    supplies.BREATHING: 1, supplies.INVISIBILITY: 1, supplies.TELEPORTATION: 14, supplies.DIGGING: 7,
-    supplies.CHARGING: 20, supplies.HEALING: 10, supplies.RISING: 10, supplies.BOTTLES: 5,
+    supplies.BREATHING: 1, supplies.INVISIBILITY: 1, supplies.TELEPORTATION: 14,
+    supplies.DIGGING: 7, supplies.CHARGING: 20, supplies.HEALING: 10, supplies.RISING: 10,
+    supplies.BOTTLES: 5,
 }  # fmt: skip
-_PREPARED = tuple(
-    map(
-        ahead_of_need,
-        (wait_until(1500), SHELTER, ARM, _DRESS, _LEVEL_14, HARDY, *(hold(*wanted) for wanted in _PACKED.items())),
-    )
+_PREPARED = (
+    wait_until(1500),
+    SHELTER,
+    ARM,
+    _DRESS,
+    _LEVEL_14,
+    HARDY,
+    *starmap(hold, _PACKED.items()),
 )
+_WAIT = Milestone(
+    "wait", either(_GOT_QUEST, _TURN_2000.met), (PROVISIONED, FASTING, _TURN_2000), _SPARES
+)
+# Turns are free until the Quest opens, so a wish can wait for a moment that needs few re-rolls.
+BUSY_WAIT = _WAIT._replace(goals=(PROVISIONED, FASTING, *map(ahead_of_need, _PREPARED), _TURN_2000))
 
 _MILESTONES = (
     Milestone("wishes", either(_HAS_AMULET, SUPPLIED.met), (SUPPLIED,)),
-    Milestone(
-        "wait", either(_GOT_QUEST, _TURN_2000.met), (PROVISIONED, FASTING, *_PREPARED, _TURN_2000), _SPARES
-    ),
+    _WAIT,
     Milestone("outfit", either(_LEVEL_14.met, _DRESS.met), (ARM, _DRESS)),
     Milestone("level-14", either(_GOT_QUEST, _LEVEL_14.met), (_LEVEL_14,), {supplies.BOTTLES: 3}),
     # The record is tested again on the way down from the leader (do.c: goto_level).

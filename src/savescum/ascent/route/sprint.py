@@ -6,11 +6,10 @@ leader. From the Bell on, the hero is an air elemental, with four actions a turn
 
 from savescum.ascent.route import goals, plan
 from savescum.ascent.route.goals import ARM, HASTE, WHIRL, Milestone, did, either, hold, reach
-from savescum.ascent.tactics import supplies
+from savescum.ascent.tactics import quest, supplies
 from savescum.engine.views import Deed
 from savescum.engine.views.gauges import Property
 
-_GATE = 2000
 # The errands before the gate take about 250 turns, and a potion of speed lasts 160.
 _ERRANDS_FROM, _LAST_MOMENT = 1600, 1985
 _USUAL = {milestone.name: milestone for milestone in plan.ROUTE.milestones}
@@ -63,7 +62,7 @@ _BEFORE = (
         "packed", _LAST_MOMENT, ARM, goals.alignment_record(17), reach("home"), goals.NEAR_LEADER,
         *_PACKED,
     ),
-    _until("gate", _GATE, *_ON_THE_MARK),
+    _until("gate", quest.OPENS_ON_TURN, *_ON_THE_MARK),
 )  # fmt: skip
 _IN_THE_SANCTUM = reach("sanctum")
 _AFTER = (

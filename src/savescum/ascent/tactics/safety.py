@@ -69,7 +69,7 @@ def _nothing_spoiled(before: Situation, move: Move) -> tuple[Clause, ...]:
 def preferences(before: Situation, move: Move) -> tuple[Clause, ...]:
     lucky = at_least(Gauge.LUCK, min(0, before.hero.luck))
     uncrowded = at_most(Gauge.MONSTERS, before.gauge(Gauge.MONSTERS) + _CROWD)
-    wishes = (lucky,) if move.changes_level else (lucky, uncrowded)
+    wishes: tuple[Clause, ...] = (lucky,) if move.changes_level else (lucky, uncrowded)
     if not before.needs_eyes:
         wishes += _nothing_spoiled(before, move)
     return (*wishes, *_full_speed(before)) if before.rules.hurried else wishes

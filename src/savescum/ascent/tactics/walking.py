@@ -159,7 +159,10 @@ def advance(view: Situation, square: int, goal: int) -> Moves:
         yield from combat.banish(view, square)
     else:
         yield Move(
-            Act.STEP, stepping(view, square, warily=False), early=(exactly(Gauge.SQUARE, square),), tries=16
+            Act.STEP,
+            stepping(view, square, warily=False),
+            early=(exactly(Gauge.SQUARE, square),),
+            tries=16,
         )
         if view.tile(square).boulder:
             # With nothing at all, the hero can squeeze past (hack.c: moverock).
