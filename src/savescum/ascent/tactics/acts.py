@@ -40,7 +40,6 @@ class Act(enum.Enum):
     POLYMORPH = "turn into {}"
     PRAY = "pray"
     PRESS = "press {[0]!r}"
-    PROVOKE = "provoke the priest"
     PULL_FREE = "pull free"
     PUT_ON = "put on {}"
     READ_BOOK = "read the Book"

@@ -47,10 +47,10 @@ def provoke_priest(view: Situation) -> Moves:
     elif hero.square not in around(priest.square):
         yield from walking.go_to(view, around(priest.square))
     elif priest.peaceful:
-        # A miss is enough, and breaks no conduct.
-        blow = (command(b"F" + direction(hero.square, priest.square)),)
+        # In his temple the beam only angers him (teleport.c: u_teleport_mon). Blows would add up.
         better = at_least(Gauge.RECORD, hero.alignment_record + 1)
-        yield Move(Act.PROVOKE, blow, early=(better,), tries=60)
+        keys = direction(hero.square, priest.square)
+        yield from gear.zap(view, supplies.TELEPORTATION, keys, better)
     else:
         yield _charm(harps[0])
 

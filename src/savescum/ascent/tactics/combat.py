@@ -21,7 +21,7 @@ from savescum.ascent.tactics.moves import (
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.source import can_get, using
 from savescum.ascent.tactics.supplies import Supply
-from savescum.engine.views import Item, Monster
+from savescum.engine.views import Item, Monster, Terrain
 from savescum.engine.views.gauges import Gauge, Property
 from savescum.engine.views.items import WIELDED
 from savescum.engine.views.names import names
@@ -64,7 +64,7 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     # The blade beheads on a roll of 1 in 20 (artifact.c: artifact_hit).
     tries = 120 if armed and view.gauge(Gauge.HAS_NECK, foe.id) else 12
     merciful = view.rules.keeps("pacifist")
-    if merciful and not view.can.resupply and not view.rules.keeps("illiterate"):
+    if merciful and not view.can.resupply and _can_write(view):
         yield _scare(foe)
     if not merciful:
         yield Move(Act.KILL, blow, accept, (_dead(foe),), tries=tries, sign=_TELLING, about=foe)
@@ -75,6 +75,12 @@ def strike(view: Situation, square: int, foe: Monster, *accept: Clause) -> Moves
     if view.carrier(supplies.LIFE_SAVING):
         revived = at_least(Gauge.MONSTER_HIT_POINTS, foe.hit_points + 1, of=foe.id)
         yield Move(Act.SPEND_AMULET, blow, early=(revived,), tries=8, about=foe)
+
+
+def _can_write(view: Situation) -> bool:
+    """engrave.c: doengrave"""
+    on_fountain = view.level.terrain[view.hero.square] == Terrain.FOUNTAIN
+    return not (on_fountain or view.rules.keeps("illiterate"))
 
 
 def _scare(foe: Monster) -> Move:

@@ -208,6 +208,14 @@ def drop_junk(view: Situation, lightest: int = 15) -> Moves:
         yield drop(max(junk, key=lambda item: item.weight))
 
 
+def drop_ballast(view: Situation) -> Moves:
+    """The heaviest potions that can be had again."""
+    vital = {view.rules.kinds.type_of(supply) for supply in view.rules.source.vital}
+    potions = [it for it in view.inventory if it.object_class == "potion" and it.type not in vital]
+    if potions and view.rules.source.can_splurge(view):
+        yield drop(max(potions, key=lambda item: item.weight))
+
+
 def _is_junk(view: Situation, item: Item) -> bool:
     """Small tools are kept, because re-rolls need something to apply."""
     if is_in_use(item) or item.type in map(view.rules.kinds.type_of, view.rules.source.vital):

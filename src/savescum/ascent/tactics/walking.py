@@ -70,6 +70,8 @@ def go_to(view: Situation, goals: tuple[int, ...]) -> Moves:
         yield from _teleport(view, way.squares[-1] if way else goals[0])
     if way is None and view.hero.load > costs.WIDEST_LOAD:
         yield from gear.drop_junk(view)
+        if view.way(costs.costs_for(view.can, load=0), goals):
+            yield from gear.drop_ballast(view)
     if way is None and any(goals):
         yield from view.look(Question.WAY)
     elif way and way.squares:
