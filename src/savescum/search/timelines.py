@@ -12,6 +12,8 @@ from savescum.search.problem import Move, Problem, Recorder, State, Value
 
 # Moves that a timeline may make without beating its own best value.
 _PATIENCE = 24
+# The only way on may be a long detour, so fresh starts take turns at being more patient.
+_MOST_PATIENCES = 4
 # Setbacks in a row before forgetting. The rewinds double, so the last goes back 2**this moves.
 _MOST_SETBACKS = 7
 # Snapshots kept: the latest few, every so many before those, and the start of each milestone.
@@ -63,7 +65,7 @@ class Search(Generic[State, Move]):
         """Yield the present after each move or rewind. Ends when `furthest` is a solution."""
         while not self._problem.solved(self._line[-1].state):
             node = self._line[-1]
-            if node.moves_since_best >= _PATIENCE:
+            if node.moves_since_best >= _PATIENCE * (1 + self.fresh_starts % _MOST_PATIENCES):
                 self._retreat("no progress")
             elif child := self._first_child(node):
                 self._advance(child)

@@ -1,6 +1,6 @@
 """The first wish: a water demon grants one to 19 drinks in 3,000 (fountain.c: dowaterdemon)."""
 
-from savescum.ascent.tactics import combat, luck, supplies, travel, walking
+from savescum.ascent.tactics import combat, luck, supplies, tools, travel, walking
 from savescum.ascent.tactics.moves import Check, Move, Moves, Sign, answer, at_least, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.wishes.wishing import AT_WISH, WishAct, wish
@@ -13,6 +13,7 @@ _DEEPEST = 8
 _EFFORT_OF_DESCENDING = 40
 # Where re-rolls take turns, the hero looks up this often.
 _TURNS_AT_A_TIME = 12
+_SHORT_WALK = 40
 
 
 def _fountains(view: Situation) -> tuple[int, ...]:
@@ -34,7 +35,30 @@ def _next_level(view: Situation) -> int | None:
     return elsewhere
 
 
+def _needs_tool(view: Situation) -> bool:
+    """One who cannot fight well would not last at the fountain until the luck turned."""
+    is_meek = view.rules.keeps("pacifist") or view.rules.keeps("weaponless")
+    can_choose = view.hero.level < _DEEPEST and not view.needs_eyes
+    return is_meek and can_choose and not luck.rolls_are_free(view)
+
+
+def _effort_to_tool(view: Situation) -> int:
+    level = view.hero.level
+    if tool := tools.lying_near(view):
+        return walking.effort_to(view, (tool.square,)) + 100_000 * (_DEEPEST - level)
+    return travel.effort_to(view, level + 1) + 100_000 * (_DEEPEST - level)
+
+
+def _get_tool(view: Situation) -> Moves:
+    if tool := tools.lying_near(view):
+        return tools.fetch(view, tool)
+    near = (lambda there: tools.lying_near(there, _SHORT_WALK) is not None), 40
+    return travel.travel(view, view.hero.level + 1, (near, *travel.ANY_ARRIVAL))
+
+
 def effort_to_first_wish(view: Situation) -> int:
+    if _needs_tool(view):
+        return 100_000 + _effort_to_tool(view)
     level = _next_level(view)
     if level is None:
         effort = walking.effort_to(view, _fountains(view))
@@ -49,7 +73,9 @@ def _fountain_within(effort: int) -> Check:
 
 def first_wish(view: Situation) -> Moves:
     level = _next_level(view)
-    if level is not None:
+    if _needs_tool(view):
+        yield from _get_tool(view)
+    elif level is not None:
         near, anywhere = (_fountain_within(24), 24), (_fountain_within(200), 24)
         yield from travel.travel(view, level, (near, anywhere, *travel.ANY_ARRIVAL))
     elif view.hero.square not in _fountains(view):
