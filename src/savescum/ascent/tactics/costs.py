@@ -36,17 +36,18 @@ _TRAPS = {
 }
 
 
-def costs_for(can: Abilities, load: int) -> bytes:
-    return _table(can, load <= WIDEST_LOAD)
+def costs_for(can: Abilities, load: int, *, is_meek: bool = False) -> bytes:
+    """The meek have no way to shift a monster, and go round."""
+    return _table(can, load <= WIDEST_LOAD, is_meek)
 
 
 @functools.cache
-def _table(can: Abilities, slim: bool) -> bytes:
+def _table(can: Abilities, slim: bool, is_meek: bool) -> bytes:
     terrain = dict.fromkeys(OPEN, STEP) | dict.fromkeys(SHUT, 5) | {Terrain.CLOSED_DOOR: 4}
     terrain |= dict.fromkeys(ROCK, 5 if can.dig else _NEVER)
     terrain |= dict.fromkeys(LIQUID, 3 if can.levitate else _NEVER)
     stuck_boulder, squeeze = 6 if can.banish else 120, 0 if slim else _NEVER
-    loose_boulder, hostile, peaceful, shop = 6, 3, 6, 20
+    loose_boulder, hostile, peaceful, shop = 6, 60 if is_meek else 3, 6, 20
     return bytes(
         [
             *(terrain.get(kind, _NEVER) for kind in Terrain),

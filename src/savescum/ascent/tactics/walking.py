@@ -42,7 +42,8 @@ _BEAM_RANGE = 13
 
 
 def way_to(view: Situation, goals: tuple[int, ...]) -> Way | None:
-    return view.way(costs.costs_for(view.can, view.hero.load), goals)
+    is_meek = not view.can.banish and view.rules.keeps("pacifist")
+    return view.way(costs.costs_for(view.can, view.hero.load, is_meek=is_meek), goals)
 
 
 def effort_to(view: Situation, goals: tuple[int, ...]) -> int:
