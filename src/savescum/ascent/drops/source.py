@@ -10,6 +10,8 @@ from savescum.engine.views import Deed
 
 # Charges of teleportation that the climb leaves for the crowds of the Planes.
 _KEPT_FOR_THE_PLANES = 35
+# And of digging, for the rock of the first of them.
+_KEPT_FOR_EARTH = 14
 # An uncursed scroll gives this many one time in six (read.c: recharge).
 _GOOD_CHARGE = 6
 
@@ -42,9 +44,10 @@ def _charges(view: Situation, wand: Supply) -> int:
 def _abilities(view: Situation) -> Abilities:
     hero, charges = view.hero, _charges(view, supplies.TELEPORTATION)
     is_climbing = hero.deeds & Deed.HAS_AMULET
+    is_below_earth = is_climbing and not view.is_on("earth")
     return Abilities(
         resupply=view.count(supplies.CREATE_MONSTER) > 0 or bool(hero.deeds & Deed.GOT_QUEST),
-        dig=_charges(view, supplies.DIGGING) > 0,
+        dig=_charges(view, supplies.DIGGING) > (_KEPT_FOR_EARTH if is_below_earth else 0),
         levitate=view.count(supplies.LEVITATION) > 0,
         banish=charges > 0,
         teleport=charges > (_KEPT_FOR_THE_PLANES if is_climbing else 0)

@@ -105,6 +105,9 @@ def seize(view: Situation, treasure: Supply) -> Moves:
     else:
         beside = at_most(Gauge.MONSTER_DISTANCE, 1, of=keeper.id)
         yield Move(Act.AWAIT_KEEPER, (command(b"s"),), (beside,), tries=10)
+        # In a closet there is no room for him (mon.c: mnexto).
+        if not any(walking.is_clear(view, square) for square in around(view.hero.square)):
+            yield from walking.go_to(view, around(keeper.square))
 
 
 def _wake(view: Situation, treasure: Supply, *, by_quake: bool) -> Moves:
