@@ -91,10 +91,11 @@ def test_it_carries_on_from_a_strangers_game_with_a_pet_and_autopickup():
     ("character", "asked", "logged"),
     [
         ("val", "zen", {"blind"}),
-        ("val", "pacifist", {"pacifist"}),
+        ("val", "pacifist,atheist", {"pacifist", "atheist"}),
+        ("val", "wishless", {"wishless"}),
         ("monk", "weaponless,vegan,atheist,nudist", {"weaponless", "vegan", "atheist", "nudist"}),
     ],
-    ids=["zen", "pacifist", "ascetic monk"],
+    ids=["zen", "godless pacifist", "wishless", "ascetic monk"],
 )
 def test_it_keeps_conducts(character, asked, logged):
     _, run = reach("--character", character, "--seed", 1, "--conduct", asked)
@@ -109,11 +110,33 @@ def test_it_keeps_conducts(character, asked, logged):
         pytest.param("ran-hum-cha-mal", "tempered", 23842, id="stuck boulder"),
         pytest.param("cav-hum-law-mal", "sealed", 11475, id="re-rolls cost a caveman turns"),
         pytest.param("cav-dwa-law-fem", "sealed", 11918, id="re-rolls cost a dwarf turns"),
+        pytest.param("pri-hum-neu-mal", "stock", 31572, id="a long detour for a bottle"),
     ],
 )
 def test_a_hard_start_has_a_way_out(character, rng, seed):
     report, _ = reach("--character", character, "--rng", rng, "--seed", seed, "--until", "wishes")
     assert [passed["name"] for passed in report["milestones"]] == ["wishes"]
+
+
+@pytest.mark.parametrize(
+    ("conduct", "character", "rng", "seed"),
+    [
+        pytest.param("pacifist", "kni-hum-law-mal", "stock", 50031, id="a zombie at the fountain"),
+        pytest.param("pacifist", "bar-orc-cha-fem", "stock", 50237, id="a lichen in the way"),
+        pytest.param("weaponless", "pri-hum-law-fem", "sealed", 50624, id="a fox at the fountain"),
+    ],
+)
+def test_a_hero_who_cannot_fight_gets_a_first_wish(conduct, character, rng, seed):
+    game = "--character", character, "--rng", rng, "--seed", seed
+    _, run = reach(*game, "--conduct", conduct, "--until", "wishes")
+    conducts = Game.from_run(run).state.hero.conducts
+    assert (conduct in conducts, "wishless" in conducts) == (True, False)
+
+
+def test_a_heavy_pack_is_lightened_to_pass_the_gaps_of_a_cave():
+    game = "--character", "cav-hum-law-mal", "--rng", "sealed", "--seed", 30017
+    report, _ = reach(*game, "--conduct", "zen")
+    assert report["ascended"]
 
 
 def test_a_timeout_saves_the_furthest_run():
@@ -177,7 +200,13 @@ def test_it_refuses_number_pad_by_name():
         (("--from", SAMPLES / "stock-val.json"), "the game in that run is over"),
         (("--from", SAMPLES / "stock-val.json", "--rng", "sealed"), "--rng contradicts"),
         (("--from", "absent.json"), "cannot be read"),
-        (("--conduct", "vegan,wishless"), "no route for the conduct wishless"),
+        (("--conduct", "wishless,pacifist"), "no route for the conduct pacifist with wishless"),
+        (("--conduct", "wishless", "--sight", "screen"), "cannot keep the conduct wishless"),
+        (("--fewest-turns", "--until", "quest"), "--fewest-turns cannot be used with --until"),
+        (("--rewind-into",), "--rewind-into needs --from"),
+        (("--count", 2), "--count needs --out"),
+        (("--count", 0, "--out", "runs"), "--count"),
+        (("--count", 2, "--out", "runs", "--tree", "tree.json"), "cannot be used with --tree"),
         (("--conduct", "sober"), "unknown conduct 'sober'"),
         (("--character", "val-orc"), "val-dwa-law-fem"),
         (("--seed", "-1"), "--seed"),
@@ -235,7 +264,8 @@ def test_a_fault_in_a_tactic_shows_its_traceback_and_still_saves_the_furthest_ru
         "quest.gain_level = lambda view: 1 / 0;"
         "runpy.run_module('savescum', run_name='__main__')"
     )
-    command = [sys.executable, "-c", broken, "ascend", "--seed", "7", "--out", "x.json"]
+    game = "--seed", "7", "--rng", "tempered"
+    command = [sys.executable, "-c", broken, "ascend", *game, "--out", "x.json"]
     result = ascend(command=command)
     assert result.returncode == 1
     assert "stalled before level-14" in result.stdout

@@ -7,6 +7,7 @@ import pytest
 from savescum import Run
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.nethack.character import ROLES
+from savescum.nethack.conducts import CONDUCTS
 from savescum.verify import verify
 
 WINS = Path(__file__).parent.parent / "examples/wins"
@@ -37,3 +38,18 @@ def test_zen_has_a_win_by_the_screen():
     assert verdict.ascended
     assert "blind" in verdict.conducts
     assert "time" in run.options  # which only a search by the screen asks for
+
+
+@pytest.mark.parametrize(
+    ("name", "also"), [("eleven-conducts", set()), ("zen-nudist", {"blind", "nudist"})]
+)
+def test_the_hardest_games_keep_every_conduct_but_pacifist(name, also):
+    verdict = verify(Run.load(WINS / f"records/{name}.json"))
+    assert verdict.ascended
+    assert set(verdict.conducts) == set(CONDUCTS) - {"pacifist", "blind", "nudist"} | also
+
+
+def test_the_shortest_game_ends_before_turn_2087():
+    verdict = verify(Run.load(WINS / "records/fewest-turns.json"))
+    assert verdict.ascended
+    assert verdict.turns < 2087

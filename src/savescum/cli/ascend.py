@@ -30,7 +30,7 @@ from savescum.search.timelines import PART_NAMES, Parts
 
 _MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
 # Several times the keys of a whole win.
-_ROOM_FOR_KEYS = 100_000
+_ROOM_FOR_KEYS, _ROOM_WITHOUT_WISHES = 100_000, 1_000_000
 _WIN = MILESTONES[-1]
 _CLASHES = {
     "--terminal": (
@@ -225,10 +225,11 @@ def _check_files(
 ) -> None:
     if run.reseed and request.is_for_a_win:
         raise InputError(f"{source} has reseed entries, so it can never count as a win")
-    if len(run.keys) > MAX_KEYS - _ROOM_FOR_KEYS:
+    room = _ROOM_WITHOUT_WISHES if "wishless" in request.conducts else _ROOM_FOR_KEYS
+    if len(run.keys) > MAX_KEYS - room:
         raise InputError(
             f"{source} has {len(run.keys):,} keys: a run holds at most {MAX_KEYS:,}, "
-            f"and the search needs room for {_ROOM_FOR_KEYS:,}"
+            f"and the search needs room for {room:,}"
         )
     if is_saved_here:
         destination.check(out)
