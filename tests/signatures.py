@@ -30,8 +30,8 @@ ASCENTS = (
     "--seed 10 --character archeologist --rng tempered --conduct pacifist",
     "--seed 11 --character rogue --rng stock --conduct foodless,polypileless,polyselfless",
     "--seed 12 --character ranger --rng tempered --until castle --kit classic",
-    "--seed 13 --character barbarian --rng tempered --sight screen --time-limit 600",
-    "--seed 14 --character caveman --rng tempered --conduct wishless --time-limit 600",
+    "--seed 13 --character barbarian --rng tempered --sight screen --time-limit 120",
+    "--seed 14 --character caveman --rng tempered --conduct wishless --time-limit 120",
 )
 SCRIPTED_GAMES = (
     "val-dwa-law-fem 1",

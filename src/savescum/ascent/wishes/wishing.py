@@ -23,8 +23,9 @@ _RESERVE, _RESERVE_GOING_UP = 40, 8
 # Five potions, and room for the next five.
 _HEAVIEST_WISH = 200
 _REFILLED = (supplies.TELEPORTATION, supplies.DIGGING, supplies.CRYSTAL_BALL)
-# Nothing else has these names (objnam.c: rnd_otyp_by_namedesc).
-_SHORT_NAMES = {
+# Each can mean nothing else (objnam.c: readobjnam, rnd_otyp_by_namedesc).
+_SHORT_WORDS = {
+    "blessed": "holy",
     supplies.BOTTLES.name: "smoky",
     supplies.GAIN_LEVEL.name: "gain level",
     supplies.HEALING.name: "full healing",
@@ -33,8 +34,8 @@ _SHORT_NAMES = {
 _BLESSING_WORDS = {
     (CURSED,): "cursed",
     (UNCURSED,): "uncursed",
-    (BLESSED,): "holy",
-    supplies.NOT_CURSED: "holy",
+    (BLESSED,): "blessed",
+    supplies.NOT_CURSED: "blessed",
 }
 
 
@@ -51,8 +52,6 @@ def wording(view: Situation, supply: Supply) -> bytes:
     if supply.text:
         return supply.text.encode()
     words = [supply.artifact or supply.name]
-    if not view.needs_eyes:
-        words = [_SHORT_NAMES.get(words[0], words[0])]
     # With bad luck any blessing asked for becomes a curse (objnam.c: readobjnam).
     lucky = view.hero.luck >= 0
     if supply.enchantment and lucky:
@@ -63,7 +62,9 @@ def wording(view: Situation, supply: Supply) -> bytes:
     # A stack of n is granted (6 - n)/6 of the time.
     if supply.amount > 1 and not supply.is_wand:
         words.insert(0, str(supply.amount))
-    return " ".join(words).encode()
+    # A player learns what an item is from the words of its wish.
+    short = {} if view.needs_eyes else _SHORT_WORDS
+    return " ".join(short.get(word, word) for word in words).encode()
 
 
 def saying(words: bytes) -> Step:
