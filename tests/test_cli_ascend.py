@@ -139,6 +139,14 @@ def test_a_heavy_pack_is_lightened_to_pass_the_gaps_of_a_cave():
     assert report["ascended"]
 
 
+def test_a_wishless_hero_is_provisioned_for_a_deep_place():
+    game = "--seed", 3, "--rng", "tempered", "--conduct", "wishless"
+    _, run = reach(*game, "--until", "castle")
+    state = Game.from_run(run).state
+    assert state.hero.level == state.dungeon.special_levels["castle"]
+    assert "wishless" in state.hero.conducts
+
+
 def test_a_timeout_saves_the_furthest_run():
     result = ascend("--seed", 7, "--time-limit", 1e-9, "--out", "run.json")
     assert (result.returncode, result.stderr) == (1, "")
@@ -203,6 +211,8 @@ def test_it_refuses_number_pad_by_name():
         (("--conduct", "wishless,pacifist"), "no route for the conduct pacifist with wishless"),
         (("--conduct", "wishless", "--sight", "screen"), "cannot keep the conduct wishless"),
         (("--fewest-turns", "--until", "quest"), "--fewest-turns cannot be used with --until"),
+        (("--conduct", "wishless", "--kit", "classic"), "wishless cannot be used with --kit"),
+        (("--count", 2, "--out", "runs", "--until", "depth:99"), "this game has depths 1 to"),
         (("--rewind-into",), "--rewind-into needs --from"),
         (("--count", 2), "--count needs --out"),
         (("--count", 0, "--out", "runs"), "--count"),

@@ -4,6 +4,7 @@ import itertools
 import json
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,14 +12,18 @@ from games import ESC, SAMPLES, environment
 from test_cli_ascend import COMMAND, ascend, complaint, reach
 
 from savescum import Game, Run
-from savescum.ascent.route import start
+from savescum.ascent.route import errands, goals, start
 from savescum.ascent.route.ascent import Listener
 from savescum.ascent.route.fewest_turns import fewest_turns
 from savescum.ascent.route.request import Request
+from savescum.ascent.tactics import walking
+from savescum.ascent.tactics.reroller import Reroller
+from savescum.engine.views import Trouble
+from savescum.engine.views.squares import around
 from savescum.runs.run import DEFAULT_CLOCK
 from savescum.verify import verify
 
-FINDINGS = Path(__file__).parent.parent / "examples/findings"
+POLYMORPHED = Path(__file__).parent.parent / "examples/findings/impossible-select_off-99051a.json"
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +59,7 @@ def test_count_names_each_seed_that_it_lost():
     assert not list(Path("runs").iterdir())
 
 
-def test_ctrl_c_keeps_the_runs_that_count_has_made():
+def test_a_signal_keeps_the_runs_that_count_has_made():
     command = [*COMMAND, "--seed", "1", "--count", "100000", "--until", "wait", "--out", "runs"]
     with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE, text=True) as child:
         first = child.stdout.readline().strip()
@@ -66,10 +71,9 @@ def test_ctrl_c_keeps_the_runs_that_count_has_made():
 
 
 def test_a_polymorphed_hero_goes_on_to_win():
-    given = FINDINGS / "impossible-select_off-99051a.json"
-    report, run = reach("--from", given)
+    report, run = reach("--from", POLYMORPHED)
     assert (report["ascended"], report["rewound_keys"]) == (True, 0)
-    assert run.keys.startswith(Run.load(given).keys)
+    assert run.keys.startswith(Run.load(POLYMORPHED).keys)
 
 
 def test_a_game_that_is_over_is_rescued_only_when_asked():
@@ -83,13 +87,14 @@ def test_a_game_that_is_over_is_rescued_only_when_asked():
 
 def test_a_rescue_goes_back_past_a_broken_conduct_and_says_how_far():
     game = Game(character="val-dwa-law-fem", seed=7, options=["!legacy"])
-    game.press(ESC + "sssssssss" + "E-x\r" + ESC + "E-Elbereth\r" + ESC)
+    game.press(ESC + "s" * 40 + "E- Elbereth\r" + ESC)
     assert "illiterate" not in game.state.hero.conducts
     game.to_run().save("literate.json")
     asked = "--from", "literate.json", "--conduct", "illiterate", "--until", "wishes"
     result = ascend(*asked, "--rewind-into", "--out", "saved.json")
     assert result.returncode == 0
-    assert "Going back " in result.stdout
+    assert "Going back 2 of the run's keys" in result.stdout
+    assert "takes back 2 of the given keys" in result.stdout
     saved = Run.load("saved.json")
     assert saved.keys.startswith(ESC + "sss")
     assert "illiterate" in Game.from_run(saved).state.hero.conducts
@@ -121,3 +126,24 @@ def test_fewest_turns_hands_in_a_win_when_the_time_is_up():
     verdict = verify(run)
     assert verdict.ascended
     assert (report["turns"], report["stopped"]) == (verdict.turns, None)
+
+
+def test_a_fault_in_the_sprint_does_not_cost_the_first_win():
+    broken = (
+        "import runpy; from savescum.ascent.tactics import forms;"
+        "forms.become_whirlwind = lambda view: 1 / 0;"
+        "runpy.run_module('savescum', run_name='__main__')"
+    )
+    game = "--seed", 1, "--rng", "tempered", "--out", "run.json"
+    result = ascend(*game, "--fewest-turns", command=[sys.executable, "-c", broken, "ascend"])
+    assert result.returncode == 0
+    assert "ZeroDivisionError" in result.stderr
+    assert verify(Run.load("run.json")).ascended
+
+
+def test_an_errand_leaves_a_polymorphed_hero_as_it_is():
+    view = start.situation_after(Run.load(POLYMORPHED), frozenset())
+    square = next(it for it in around(view.hero.square) if walking.is_clear(view, it))
+    end = errands.run_errand(view, errands.errand_for(goals.stand_on(square)), Reroller())
+    assert (end.hero.square, end.hero.troubles) == (square, view.hero.troubles)
+    assert end.hero.troubles & Trouble.POLYMORPHED

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import zlib
+from pathlib import Path
 
 import pytest
 from games import CRASH, ESC, EXPECTED, PANIC, QUIET, debug_game, sample
@@ -216,6 +217,18 @@ def test_a_run_off_the_route_is_marked_by_its_arrivals():
     game.press(f"\x163\n{ESC * 3}\x162\n{ESC * 3}\x16{castle}\n{ESC * 3}")
     names = [name for _, name in data_of(game.to_run())["marks"]]
     assert names == ["start", "depth 3", "The Castle", "end"]
+
+
+@pytest.mark.parametrize(
+    ("win", "in_order"),
+    [
+        ("records/fewest-turns", ["wishes", "outfit", "candelabrum", "book", "wait", "bell"]),
+        ("conducts/wishless", ["quest", "bell", "candelabrum", "book", "amulet"]),
+    ],
+)
+def test_milestones_are_marked_in_the_order_of_the_run(win, in_order):
+    run = Run.load(Path(__file__).parent.parent / f"examples/wins/{win}.json")
+    assert [name for _, name in data_of(run)["marks"] if name in in_order] == in_order
 
 
 def test_a_tree_adds_its_own_milestones():

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 
 import click
+from click.core import ParameterSource
 
 from savescum.ascent.route.ascent import Listener, Report, Task, ascend
 from savescum.ascent.route.checked import UncheckedError, checked_ascent
@@ -16,7 +17,6 @@ from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.ascent.route.destinations import CHOICES, parse_destination
 from savescum.ascent.route.plan import MILESTONES
 from savescum.ascent.route.request import Request
-from savescum.ascent.route.rescue import ever_earlier
 from savescum.ascent.route.sight import SIGHTS
 from savescum.ascent.route.start import OutOfTimeError
 from savescum.cli import destination, origin
@@ -40,6 +40,7 @@ _CLASHES = {
     "--sight screen": ("--kit", "--fewest-turns"),
     "--fewest-turns": ("--until", "--kit", "--tree"),
     "--count": ("--from", "--tree"),
+    "--conduct wishless": ("--kit",),
 }  # fmt: skip
 
 
@@ -116,6 +117,7 @@ _CLASHES = {
 @click.option(
     "--workers",
     type=click.IntRange(1, _MOST_WORKERS),
+    default=1,
     metavar="N",
     help="Processes that race with different luck once a search has lasted a second. With 1, a "
     "seed always gives the same run. With --count, each makes runs of its own.  [default: 1, or "
@@ -147,7 +149,7 @@ def command(
     count: int | None,
     out: str | None,
     tree: str | None,
-    workers: int | None,
+    workers: int,
     time_limit: float,
     as_json: bool,
     without: tuple[str, ...],
@@ -168,8 +170,8 @@ def command(
         "--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree,
         "--kit": kit_file, "--terminal": terminal, "--count": count,
         "--fewest-turns": fewest_turns or None, "--until": until != _WIN or None,
-        "--workers": (workers or 1) > 1 or None, "--sight memory": sight == "memory" or None,
-        "--sight screen": by_screen or None,
+        "--workers": workers > 1 or None, "--sight memory": sight == "memory" or None,
+        "--sight screen": by_screen or None, "--conduct wishless": "wishless" in conducts or None,
     }  # fmt: skip
     _refuse_clashes({name for name, value in given.items() if value is not None})
     if rewind_into and source is None:
@@ -181,7 +183,9 @@ def command(
         from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 
         runs = origin.runs_counting_up(run, count, character)
-        batch = ascend_many.batch_for(run, request, out, workers, count, time_limit, as_json)
+        chosen = click.get_current_context().get_parameter_source("workers")
+        most = None if chosen is ParameterSource.DEFAULT else workers
+        batch = ascend_many.batch_for(run, request, out, most, count, time_limit, as_json)
         batch.make(runs, started)
     _check_files(run, request, source, out, tree, is_saved_here=terminal is None)
     stop = _Stop(started + request.seconds_to_search(time_limit))
@@ -189,12 +193,8 @@ def command(
     if terminal is not None:
         report, progress = _at_a_terminal(terminal, run, request, stop, quiet=as_json)
     else:
-        tasks = (
-            ever_earlier(run, request, stop.deadline)
-            if rewind_into
-            else iter([(0, request.task_after(run, stop.deadline))])
-        )
-        report, verdict, rewound, progress = _checked(tasks, run, workers or 1, stop, out, as_json)
+        tasks = _tasks(run, request, stop.deadline, rewind_into=rewind_into)
+        report, verdict, rewound, progress = _checked(tasks, run, workers, stop, out, as_json)
         path = destination.save(report.run, out)
     if tree and report.tree:
         report.tree.save(tree)
@@ -259,6 +259,16 @@ def _raise_if_the_terminals(fault: Exception) -> None:
     """After any other fault, the terminal can still keep the furthest timeline."""
     if isinstance(fault, TerminalError):
         raise fault
+
+
+def _tasks(
+    run: Run, request: Request, deadline: float, *, rewind_into: bool
+) -> Iterator[tuple[int, Task]]:
+    if not rewind_into:
+        return iter([(0, request.task_after(run, deadline))])
+    from savescum.ascent.route.rescue import ever_earlier  # start-up counts
+
+    return ever_earlier(run, request, deadline)
 
 
 def _checked(

@@ -91,8 +91,7 @@ def batch_for(
 ) -> Batch:
     if out is None:
         raise InputError("--count needs --out, a folder for the runs")
-    if request.kit is not None:  # A bad kit is refused once, and before any work.
-        request.task_after(first, math.inf)
+    request.task_after(first, math.inf)  # A bad kit or depth is refused once, and before any work.
     interrupt_on_sigterm(click.get_current_context())
     folder = destination.writable_folder(out, "the runs")
     return Batch(request, folder, min(workers or cores(), count), time_limit, as_json)
@@ -102,11 +101,15 @@ def _ascend(job: _Job) -> tuple[Run, dict[str, Any]]:
     started = time.perf_counter()
     gc.disable()  # Nothing that the search makes is in a cycle.
     deadline = started + job.request.seconds_to_search(job.time_limit)
-    task = job.request.task_after(job.run, deadline)
+    try:
+        task = job.request.task_after(job.run, deadline)
+    except InputError as error:  # Some dungeons are less deep than the first.
+        return job.run, {"reached": False, "stopped": "refused", "stall": str(error)}
     report, verdict = checked_ascent(
         task, 1, lambda: time.perf_counter() > deadline, lambda _passed: None, lambda _fault: None
     )
     seconds = time.perf_counter() - started
-    result = result_of(report, verdict, job.request.until, None, seconds, "out of time")
+    cause = "out of time" if time.perf_counter() > deadline else None
+    result = result_of(report, verdict, job.request.until, None, seconds, cause)
     gc.collect(0)
     return report.run, result

@@ -51,6 +51,8 @@ def result_of(
 def summary(result: dict[str, Any]) -> str:
     is_ours = result["file"] is not None
     saved = f"is in {printable(result['file'])}" if is_ours else "was kept by the terminal"
+    if result["rewound_keys"]:
+        saved = f"takes back {result['rewound_keys']:,} of the given keys, and {saved}"
     if not result["reached"]:
         return (
             f"{click.style(result['stopped'].capitalize(), fg='red')}: stalled before "

@@ -13,6 +13,7 @@ from savescum.viewer.wording import place_name
 
 # A run with fewer of the route's milestones went its own way, and is told by where it went.
 _ON_THE_ROUTE = 3
+_PREPARATIONS = MILESTONES[1 : MILESTONES.index("quest")]
 
 
 class Mark(NamedTuple):
@@ -25,7 +26,7 @@ class MilestoneWatch:
 
     def __init__(self, run: Run, start: State) -> None:
         self._rules = rules_for(start.snapshot, run, frozenset())
-        self._passed = 0
+        self._ahead = list(ROUTE.milestones)
         self._milestones: list[Mark] = []
         self._arrivals: list[Mark] = []
         self._places = {place_name(start.dungeon, start.hero.level)}
@@ -35,14 +36,12 @@ class MilestoneWatch:
         # In the middle of a command a level may be half made, or not yet drawn.
         if state.prompt.kind is not PromptKind.COMMAND:
             return
-        view, before = Situation(state.snapshot, self._rules), self._passed
-        for milestone in ROUTE.milestones[before:]:
-            if not _is_passed(milestone, view):
-                break
-            self._passed += 1
-        # Those that pass along with a later one were skipped, not done.
-        if self._passed > before:
-            self._milestones.append(Mark(keys, MILESTONES[self._passed - 1]))
+        view = Situation(state.snapshot, self._rules)
+        passed = [it for it in self._open_milestones() if _is_passed(it, view)]
+        if passed:
+            self._ahead = [milestone for milestone in self._ahead if milestone not in passed]
+            # Those that pass along with a later one were skipped, not done.
+            self._milestones.append(Mark(keys, passed[-1].name))
         place = place_name(self._rules.dungeon, view.hero.level)
         if place not in self._places:
             self._places.add(place)
@@ -50,6 +49,12 @@ class MilestoneWatch:
         elif view.hero.depth > self._deepest:
             self._arrivals.append(Mark(keys, f"depth {view.hero.depth}"))
         self._deepest = max(self._deepest, view.hero.depth)
+
+    def _open_milestones(self) -> list[Milestone]:
+        """In any order. Preparations mean something only in a game of wishes."""
+        marked = (mark.name for mark in self._milestones)
+        left_out = () if MILESTONES[0] in marked else _PREPARATIONS
+        return [milestone for milestone in self._ahead if milestone.name not in left_out]
 
     def marks(self, keys: int, end: State) -> list[Mark]:
         arrivals = self._arrivals if len(self._milestones) < _ON_THE_ROUTE else []

@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Sequence
 
-from savescum.ascent.tactics import combat, luck, supplies, walking
+from savescum.ascent.tactics import combat, costs, luck, supplies, walking
 from savescum.ascent.tactics.moves import Drop, Move, Moves, choose, command, direction
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
@@ -67,8 +67,9 @@ def hunt(view: Situation, wanted: Sequence[Supply]) -> Moves:
 
 
 def _is_at_hand(view: Situation, item: Item) -> bool:
-    way = walking.way_to(view, (item.square,))
-    return bool(way and len(way.squares) <= 2 and not view.tile(item.square).shop)
+    """By two plain steps, since anything in the way could call for another hunt."""
+    is_near = walking.effort_to(view, (item.square,)) <= 2 * costs.STEP
+    return is_near and not view.tile(item.square).shop
 
 
 def _is_victim(view: Situation, monster: Monster) -> bool:

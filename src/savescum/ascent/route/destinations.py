@@ -3,7 +3,14 @@
 import functools
 import re
 
-from savescum.ascent.route.goals import SUPPLIED, Milestone, Route, either, reach_sought
+from savescum.ascent.route.goals import (
+    PROVISIONED,
+    SUPPLIED,
+    Milestone,
+    Route,
+    either,
+    reach_sought,
+)
 from savescum.ascent.route.plan import BUSY_WAIT, MILESTONES, ROUTE
 from savescum.engine.views import Dungeon
 from savescum.errors import InputError
@@ -63,6 +70,6 @@ def route_to(destination: str, dungeon: Dungeon, kit: tuple[Milestone, ...] = ()
     return ROUTE.through(
         Milestone("wishes", wishes, (SUPPLIED,)),
         *gather,
-        Milestone(destination, there.met, (there,)),
+        Milestone(destination, there.met, (PROVISIONED, there)),
         *equip,
     )

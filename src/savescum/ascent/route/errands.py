@@ -4,7 +4,7 @@ import math
 from itertools import islice
 
 from savescum.ascent.route.goals import SUPPLIED, Goal, Milestone, Route
-from savescum.ascent.route.plan import ROUTE
+from savescum.ascent.route.plan import ERRAND
 from savescum.ascent.route.problem import Expedition
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.reroller import Reroller
@@ -19,14 +19,18 @@ _MOST_MOVES = 4000
 
 # With luck of 0 or more, a wish gives what is asked; until then, a luckstone.
 _LUCKY = Goal(lambda view: view.hero.luck >= 0, lambda view: get(view, supplies.LUCKSTONE))
-ABLE_TO_WISH = ROUTE.through(
+ABLE_TO_WISH = ERRAND.through(
     Milestone("wishes", SUPPLIED.met, (SUPPLIED,)),
     Milestone("luck", _LUCKY.met, (_LUCKY,)),
 )
 
 
+class NoWishError(SavescumError):
+    """From an earlier position there may be a way."""
+
+
 def errand_for(goal: Goal, after: tuple[Milestone, ...] = ()) -> Route:
-    return ROUTE.through(*after, Milestone("errand", goal.met, (goal,)))
+    return ERRAND.through(*after, Milestone("errand", goal.met, (goal,)))
 
 
 def run_errand(
@@ -45,5 +49,5 @@ def wishlist_from(view: Situation) -> Wishlist:
     # A copy, so that the rolls used here are not lost to the real search.
     able = run_errand(Situation(view.snapshot, view.rules), ABLE_TO_WISH, Reroller())
     if able is None:
-        raise SavescumError("found no way to wish from this position")
+        raise NoWishError("found no way to wish from this position")
     return Wishlist(able)

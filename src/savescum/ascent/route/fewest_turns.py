@@ -45,7 +45,13 @@ def fewest_turns(
         if should_stop() or best.stalled_at or not best.milestones:
             break
         start = Situation(task.start.snapshot, rules)
-        ends = dict(sprinter.run(start, breadth))
+        try:
+            ends = dict(sprinter.run(start, breadth))
+        except Exception as fault:
+            if listener.on_fault is None:
+                raise
+            listener.on_fault(fault)
+            break
         *_, end = start, *ends.values()
         if SPRINT.milestones[-1].done(end) and end.hero.turn < best.turn:
             run = task.sight.run_to(end)

@@ -123,7 +123,7 @@ _MILESTONES = (
 )
 _FIRST_AID = (
     upkeep.heal, upkeep.break_free, upkeep.wait_out_troubles, upkeep.slay_wizard, upkeep.recover,
-    upkeep.nourish, upkeep.shed_load, forms.resume_own_form, upkeep.take_precautions,
+    upkeep.nourish, upkeep.shed_load, upkeep.take_precautions,
 )  # fmt: skip
 
 
@@ -141,5 +141,7 @@ def _doomed(view: Situation) -> str | None:
     return None
 
 
-ROUTE = Route(_MILESTONES, _FIRST_AID, (upkeep.fight_back, upkeep.wait), _doomed)
+# For goals of the user's own, which leave a polymorphed hero as it is.
+ERRAND = Route((), _FIRST_AID, (upkeep.fight_back, upkeep.wait), _doomed)
+ROUTE = ERRAND._replace(milestones=_MILESTONES, first_aid=(*_FIRST_AID, forms.resume_own_form))
 MILESTONES = ROUTE.names

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from savescum.ascent.route.ascent import Task
+from savescum.ascent.route.errands import NoWishError
 from savescum.ascent.route.request import Request
 from savescum.ascent.route.start import LostGameError
 from savescum.runs.run import Run
@@ -17,7 +18,7 @@ def ever_earlier(run: Run, request: Request, deadline: float) -> Iterator[tuple[
             task = request.task_after(
                 run.replace(keys=run.keys[: total - back], reseed=reseeds), deadline
             )
-        except LostGameError:
+        except (LostGameError, NoWishError):
             continue
         yield back, task._replace(gives_up=True)
     yield total, request.task_after(run.replace(keys="", reseed=()), deadline)

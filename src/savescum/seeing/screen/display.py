@@ -73,7 +73,7 @@ def read_display(before: Display, keys: str, screen: Screen, over: bool) -> Disp
     """What follows `before`, once the keys have led to the screen."""
     text = screen.characters.decode("latin-1").replace("\0", " ")
     cursor = min(screen.cursor[0] * COLUMNS + screen.cursor[1], len(text) - 1)
-    waiting = None if over else waiting_for(text, cursor)
+    waiting = None if over else waiting_for(text, cursor) or _run_over(before, keys, cursor)
     status = before.status
     if not before.text.endswith(lines := text[_STATUS:]):
         status = parse_status(lines[:COLUMNS], lines[COLUMNS:]) or status
@@ -104,6 +104,13 @@ def read_display(before: Display, keys: str, screen: Screen, over: bool) -> Disp
     if isinstance(waiting, Menu):
         pages = (*pages[: waiting.page - 1], waiting)
     return Display(*shown, smudged, command, transcript, pages, said + news, answered)
+
+
+def _run_over(before: Display, keys: str, cursor: int) -> Prompt | None:
+    """An answer that runs into the map can leave the cursor on a wall, as if on the hero."""
+    prompt = before.prompt
+    is_typing = prompt and prompt.kind == "text" and keys.isprintable() and cursor < 3 * COLUMNS
+    return prompt if is_typing and before.cursor + len(keys) >= COLUMNS - 1 else None
 
 
 def _top_line(text: str) -> tuple[str, ...]:
