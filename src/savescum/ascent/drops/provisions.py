@@ -7,7 +7,7 @@ from savescum.ascent.drops import hunting
 from savescum.ascent.drops.hunting import DropAct
 from savescum.ascent.tactics import gear, supplies
 from savescum.ascent.tactics.acts import Act
-from savescum.ascent.tactics.moves import Move, Moves, answer, at_least, choose, command
+from savescum.ascent.tactics.moves import Move, Moves, at_least, choose, command
 from savescum.ascent.tactics.situation import Situation
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item
@@ -18,7 +18,6 @@ _QUEST_LEVEL = 14
 _GOOD_GAIN = 8
 _HEAVIEST_SUIT = 100
 _HIT_POINTS, _ARMOR_CLASS = 190, -12
-_DIP = command(b"\xe4")
 _LASTING_INVISIBILITY = supplies.INVISIBILITY._replace(blessings=(BLESSED,))
 _ON_THE_SIDE = supplies.UNHOLY_WATER, supplies.SCARE_MONSTER, supplies.NOURISHMENT
 _ARMOR = supplies.GAUNTLETS, supplies.SPEED_BOOTS, supplies.PROTECTION, supplies.HELMET
@@ -207,6 +206,5 @@ _IMPROVING = {
 
 def _curse(view: Situation, supply: Supply, stack: Item, water: Item) -> Move:
     """potion.c: H2Opotion_dip"""
-    script = _DIP, choose(stack), answer(b"Dip ", b"n", if_asked=True), choose(water)
     more = at_least(Gauge.CARRIED, view.count(supply) + 1, of=view.rules.kinds[supply])
-    return Move(DropAct.CURSE, script, (more,), about=supply.name)
+    return Move(DropAct.CURSE, gear.dipping(stack, water), (more,), about=supply.name)

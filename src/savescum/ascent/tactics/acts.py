@@ -59,6 +59,7 @@ class Act(enum.Enum):
     TELEPORT = "teleport"
     THROW = "throw {}"
     WAIT = "wait"
+    UNCURSE = "uncurse {}"
     WAKE_LEVEL = "wake the level"
     WEAR = "wear {}"
     WIELD = "wield {}"

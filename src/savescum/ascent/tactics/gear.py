@@ -1,5 +1,7 @@
 """Drink, zap, wear, wield, pick up and drop."""
 
+from functools import partial
+
 from savescum.ascent.tactics import supplies
 from savescum.ascent.tactics.acts import Act
 from savescum.ascent.tactics.moves import (
@@ -11,6 +13,7 @@ from savescum.ascent.tactics.moves import (
     aim,
     answer,
     at_least,
+    at_most,
     choose,
     command,
     exactly,
@@ -21,7 +24,15 @@ from savescum.ascent.tactics.source import get, using
 from savescum.ascent.tactics.supplies import Supply
 from savescum.engine.views import Item, Terrain, TrapKind, Trouble
 from savescum.engine.views.gauges import Gauge, Property
-from savescum.engine.views.items import CURSED, READY, WIELDED, WORN_AMULET, WORN_CLOAK, WORN_RING
+from savescum.engine.views.items import (
+    CURSED,
+    READY,
+    WIELDED,
+    WORN_AMULET,
+    WORN_CLOAK,
+    WORN_GLOVES,
+    WORN_RING,
+)
 from savescum.engine.views.prompt import PromptKind
 
 _LAST_OFF = frozenset((supplies.SLOW_DIGESTION.name,))
@@ -113,6 +124,19 @@ def wear(view: Situation, jewel: Supply, keep: frozenset[str] = _LAST_OFF) -> Mo
     else:
         worn.sort(key=lambda other: (other.name in keep, other.name))
         yield from map(take_off, worn)
+    # Any of these can keep a ring on or off (do_wear.c: select_off, accessory_or_armor_on).
+    for stuck in view.inventory:
+        if stuck.worn & (slots | WORN_GLOVES | WIELDED) and stuck.blessing == CURSED:
+            yield from using(view, supplies.HOLY_WATER, partial(_uncurse, view, stuck))
+
+
+def dipping(item: Item, potion: Item) -> tuple[Step, ...]:
+    return command(b"\xe4"), choose(item), answer(b"Dip ", b"n", if_asked=True), choose(potion)
+
+
+def _uncurse(view: Situation, item: Item, water: Item) -> Move:
+    fewer = at_most(Gauge.CURSED_GEAR, view.gauge(Gauge.CURSED_GEAR) - 1)
+    return Move(Act.UNCURSE, dipping(item, water), (fewer,), about=item.name)
 
 
 def don(view: Situation, armor: Supply) -> Moves:
