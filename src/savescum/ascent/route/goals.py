@@ -191,12 +191,14 @@ def _if_possible(supply: Supply, met: Check, tactic: Tactic) -> Goal:
 
 
 def hold(supply: Supply, amount: int) -> Goal:
-    """As far as the hero can carry it."""
+    """As far as the hero can carry it, and use it."""
+    is_potion, is_scroll = "potion" in supply.name, "scroll" in supply.name
 
     def is_met(view: Situation) -> bool:
         hero = view.hero
-        is_full = supply.name.count("potion") and hero.load + _HEAVIEST_SUPPLY > hero.capacity
-        return view.count(supply) >= amount or bool(is_full) or not can_get(view, supply)
+        is_full = is_potion and hero.load + _HEAVIEST_SUPPLY > hero.capacity
+        is_useless = is_scroll and not view.reads_scrolls
+        return view.count(supply) >= amount or is_full or is_useless or not can_get(view, supply)
 
     return Goal(is_met, lambda view: get(view, supply), lambda view: -view.count(supply))
 

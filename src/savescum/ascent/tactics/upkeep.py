@@ -53,7 +53,7 @@ def nourish(view: Situation) -> Moves:
 def shed_load(view: Situation) -> Moves:
     if view.hero.load + _SPARE_CAPACITY > view.hero.capacity:
         yield from gear.drop_junk(view)
-    elif view.gauge(Gauge.SLOTS) > _MOST_SLOTS:
+    if view.gauge(Gauge.SLOTS) > _MOST_SLOTS:
         yield from gear.drop_junk(view, lightest=0)
 
 
