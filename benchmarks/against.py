@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from savescum.bench import yardstick
+from savescum.runs.run import RNG_MODES
 
 
 class Trial(NamedTuple):
@@ -58,10 +59,11 @@ def main() -> None:
     parser.add_argument("other_python", type=Path)
     parser.add_argument("--first-seed", type=int, required=True)
     parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--rng", nargs="+", choices=RNG_MODES, default=RNG_MODES)
     options = parser.parse_args()
     pythons = {"this": sys.executable, "other": str(options.other_python.absolute())}
     print(f"yardstick: {yardstick.measure(100_000):.2f} s", flush=True)
-    for rng in ("stock", "tempered", "sealed"):
+    for rng in options.rng:
         trials: dict[str, list[Trial]] = {name: [] for name in pythons}
         for seed in range(options.first_seed, options.first_seed + options.seeds):
             # They take turns at going first.
