@@ -30,7 +30,7 @@ def extension(name: str, folder: str) -> Extension:
             ("PY_SSIZE_T_CLEAN", "1"),
         ],
         extra_compile_args=FLAGS,
-        libraries=["dl", "rt", "pthread"],
+        libraries=["dl", "m", "rt", "pthread"],
         py_limited_api=True,
     )
 

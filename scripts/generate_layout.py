@@ -96,9 +96,12 @@ STRUCTS = {
         "nle_obs",
         "in_normal_game how_done",
         "",
-        "action done glyphs blstats screen_descriptions tty_cursor",
+        (
+            "action done glyphs blstats message program_state internal screen_descriptions "
+            "tty_chars tty_colors tty_cursor"
+        ),
     ),
-    "nle": ("nle_ctx_t", "", "generatorcontext vterminal", ""),
+    "nle": ("nle_ctx_t", "", "generatorcontext vterminal outbuf_write_ptr", "outbuf"),
     "tmt_screen": ("TMTSCREEN", "", "lines", ""),
     "tmt_line": ("TMTLINE", "", "", "chars"),
     "tmt_char": ("TMTCHAR", "c", "", ""),
@@ -165,7 +168,8 @@ CONSTANTS = (
     "FUMBLING WOUNDED_LEGS "
     "NROFARTIFACTS M3_COVETOUS M1_NOHEAD M1_AMORPHOUS M1_UNSOLID WAND_CLASS "
     "POTION_CLASS SCROLL_CLASS COIN_CLASS FOOD_CLASS WIZMODECMD P_NUM_SKILLS MAXSPELL "
-    "NLE_BL_SCORE NLE_BL_EXP"
+    "MAXDUNGEON MAXLEVEL GLYPH_PET_OFF GLYPH_CMAP_OFF PM_ORACLE ASCENDED NLE_MESSAGE_SIZE "
+    "NLE_BL_X NLE_BL_Y NLE_BL_SCORE NLE_BL_GOLD NLE_BL_EXP NLE_BL_TIME NLE_BL_DNUM NLE_BL_DLEVEL"
 )
 
 PROGRAM = r"""

@@ -74,7 +74,7 @@ def test_below_python_only_what_belongs_to_the_process_is_outside_the_instance(s
         for owner, name, kind in symbols
         if kind in "bBCdD" and not owner.startswith("python/")
     }
-    assert variables == {"running", "displaced", "installed", "thread_key"}
+    assert variables == {"running", "displaced", "installed", "thread_key", "windows_tried"}
 
 
 PROMPT_NAMES = {"EXTENDED_COMMAND": "EXTENDED", "NONE": "END"}

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "instance/escape.h"
 #include "instance/fence.h"
@@ -10,30 +9,11 @@
 #include "instance/running.h"
 #include "instance/snapshot.h"
 
-/* Only a game that has stopped asking for input logs this much between two readings. */
-#define MOST_LOG_BYTES (1 << 28)
-
-/* Returns NULL if the log is full. */
-static void *extend(struct instance *game, struct log *log, size_t size)
-{
-    if (log->size + size > MOST_LOG_BYTES)
-        return NULL;
-    if (log->size + size > log->capacity) {
-        escape_defer(game);
-        log->capacity = 2 * (log->size + size);
-        if (!(log->bytes = realloc(log->bytes, log->capacity)))
-            abort();
-        escape_allow(game);
-    }
-    log->size += size;
-    return memset(log->bytes + log->size - size, 0, size);
-}
-
 static void on_text(int window, int attributes, const char *text)
 {
     struct instance *game = running;
     char *copy = text && window == *game->nh.WIN_MESSAGE
-                     ? extend(game, &game->probes->messages, strlen(text) + 1)
+                     ? log_extend(game, &game->probes->messages, strlen(text) + 1)
                      : NULL;
     if (copy)
         strcpy(copy, text);
@@ -51,7 +31,7 @@ static const struct hook message_hooks[] = {MESSAGE_HOOKS, {0}};
         game->probes->within_draw = true;                                                        \
         int result = game->nh.name(__VA_ARGS__);                                                 \
         game->probes->within_draw = false;                                                       \
-        struct draw *draw = extend(game, &game->probes->draws, sizeof *draw);                    \
+        struct draw *draw = log_extend(game, &game->probes->draws, sizeof *draw);                \
         if (draw)                                                                                \
             *draw = (struct draw){#name, COUNT(((int[]){__VA_ARGS__})), {__VA_ARGS__}, result,   \
                                   (char *)__builtin_return_address(0) - 1 - game->nh.base};      \
@@ -77,7 +57,7 @@ static const struct hook draw_hooks[] = {DRAW_HOOKS, {0}};
 static struct alarm *raise_alarm(struct instance *game, const char *kind, const char *format,
                                  const char *text)
 {
-    struct alarm *alarm = extend(game, &game->probes->alarms, sizeof *alarm);
+    struct alarm *alarm = log_extend(game, &game->probes->alarms, sizeof *alarm);
     if (alarm) {
         alarm->kind = kind;
         alarm->pressed = game->world.pressed;

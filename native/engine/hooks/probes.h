@@ -2,15 +2,10 @@
  * in whichever game is played, until they are read. A probe that is off costs nothing. */
 #pragma once
 
-#include "instance/instance.h"
+#include "instance/log.h"
 #include "library/code.h"
 
 enum probe { PROBE_MESSAGES = 1, PROBE_DRAWS = 2, PROBE_ALARMS = 4, PROBE_FREES = 8 };
-
-struct log {
-    char *bytes;
-    size_t size, capacity;
-};
 
 struct draw {
     const char *function;

@@ -3,9 +3,9 @@
 #include <fcntl.h>
 
 #include "hooks/random.h"
-#include "instance/arena.h"
 #include "instance/files.h"
 #include "instance/running.h"
+#include "instance/snapshot.h"
 
 #define WIZKIT_FILE "wizkit"
 
@@ -18,7 +18,7 @@ void variant_apply(struct instance *game, const struct variant *variant, char *s
     if (variant->has_level_seed) {
         *(bool *)settings_initial_seeds_use_lgen_seed(settings) = true;
         *(uint64_t *)settings_initial_seeds_lgen_seed(settings) = variant->level_seed;
-        game->world.level_generators = arena_allocate(game, SPARE_GENERATORS_SIZE);
+        game->world.has_level_seed = true;
     }
     if (variant->fix_moon_phase) {
         *(bool *)settings_fix_moon_phase(settings) = true;
@@ -30,28 +30,21 @@ void variant_apply(struct instance *game, const struct variant *variant, char *s
         file_install(game, WIZKIT_FILE, variant->wizkit, strlen(variant->wizkit));
 }
 
-/* Snapshots leave nle's level generators out, so between uses they are kept in the arena. */
-static void put_level_generators_away(struct instance *game)
+void variant_set_seeds(struct instance *game, uint64_t core, uint64_t display, bool reseeding,
+                       uint64_t levels)
 {
-    memcpy(game->world.level_generators, SPARE_GENERATORS(game->nh), SPARE_GENERATORS_SIZE);
+    snapshot_touch(game);
+    game->nh.nle_set_seed(NULL, core, display, reseeding, levels);
+    game->world.has_level_seed = true; /* nlernd.c: nle_set_seed */
+    game->world.reseed_at_next_key = false;
 }
 
 static void swap_generators(struct instance *game, void (*swap)(int), int dungeon)
 {
-    if (!game->world.level_generators)
+    if (!game->world.has_level_seed)
         return;
     random_core(game); /* nle copies the core generator, which may still be waiting for its seed */
-    memcpy(SPARE_GENERATORS(game->nh), game->world.level_generators, SPARE_GENERATORS_SIZE);
     swap(dungeon);
-    put_level_generators_away(game);
-}
-
-static void on_level_seeding(void)
-{
-    struct instance *game = running;
-    game->nh.nle_init_lgen_rng();
-    if (game->world.level_generators)
-        put_level_generators_away(game);
 }
 
 static void before_making_a_level(int dungeon)

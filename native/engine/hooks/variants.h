@@ -13,3 +13,7 @@ extern const struct hook variant_hooks[];
 
 /* Amend the nle_settings of a game that is about to start. */
 void variant_apply(struct instance *game, const struct variant *variant, char *settings);
+
+/* nle's `set_current_seeds`, for the live game. */
+void variant_set_seeds(struct instance *game, uint64_t core, uint64_t display, bool reseeding,
+                       uint64_t levels);

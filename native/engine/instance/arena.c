@@ -19,10 +19,10 @@ struct header {
     uint64_t size;
 };
 
-bool arena_init(struct instance *game)
+bool arena_init(struct instance *game, char *place)
 {
-    char *start = mmap(NULL, STACK_GUARD + STACK_LIMIT + ARENA_LIMIT, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    char *start = mmap(place, STACK_GUARD + STACK_LIMIT + ARENA_LIMIT, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place ? MAP_FIXED : 0), -1, 0);
     if (start == MAP_FAILED || mprotect(start, STACK_GUARD, PROT_NONE))
         return false;
     game->arena = game->stack_top = start + STACK_GUARD + STACK_LIMIT;

@@ -5,7 +5,8 @@
 
 #define ARENA_LIMIT (64 << 20)
 
-bool arena_init(struct instance *game);
+/* `place` is where, in a window; otherwise NULL. */
+bool arena_init(struct instance *game, char *place);
 void *arena_allocate(struct instance *game, size_t size);
 void arena_free(struct instance *game, void *block);
 size_t arena_size_of(const void *block);

@@ -6,13 +6,15 @@
 #include <stdlib.h>
 
 #include "instance/escape.h"
+#include "instance/owners.h"
 
 /* A game has fewer than 128 levels (global.h: xchar ledger numbers). */
 #define MOST_FILES 160
 #define LEVEL_FILE_SIZE (32 << 10)
 
 struct contents {
-    size_t owners, size, capacity;
+    atomic_size_t owners;
+    size_t size, capacity;
     char bytes[];
 };
 
@@ -22,7 +24,8 @@ struct entry {
 };
 
 struct folder {
-    size_t owners, count;
+    atomic_size_t owners;
+    size_t count;
     struct entry entries[MOST_FILES];
 };
 
@@ -37,7 +40,7 @@ static void *resize(struct instance *game, void *block, size_t size)
 
 static void contents_release(struct instance *game, struct contents *contents)
 {
-    if (contents && --contents->owners == 0) {
+    if (contents && drop_owner(&contents->owners)) {
         escape_defer(game);
         free(contents);
         escape_allow(game);
@@ -46,17 +49,38 @@ static void contents_release(struct instance *game, struct contents *contents)
 
 struct folder *folder_retain(struct folder *folder)
 {
-    folder->owners++;
+    add_owner(&folder->owners);
     return folder;
 }
 
 void folder_release(struct instance *game, struct folder *folder)
 {
-    if (--folder->owners)
+    if (!drop_owner(&folder->owners))
         return;
     for (size_t i = 0; i < folder->count; i++)
         contents_release(game, folder->entries[i].contents);
+    escape_defer(game);
     free(folder);
+    escape_allow(game);
+}
+
+const char *folder_file_name(const struct folder *folder, size_t index)
+{
+    return index < folder->count ? folder->entries[index].name : NULL;
+}
+
+static const char *bytes_of(const struct entry *entry, size_t *size)
+{
+    *size = entry && entry->contents ? entry->contents->size : 0;
+    return !entry ? NULL : entry->contents ? entry->contents->bytes : "";
+}
+
+const char *folder_file(const struct folder *folder, const char *name, size_t *size)
+{
+    const struct entry *entry = folder->entries, *end = entry + folder->count;
+    while (entry < end && strcmp(entry->name, name))
+        entry++;
+    return bytes_of(entry < end ? entry : NULL, size);
 }
 
 static void own_folder(struct instance *game)
@@ -69,10 +93,10 @@ static void own_folder(struct instance *game)
     for (size_t i = 0; i < copy->count; i++) {
         copy->entries[i] = game->folder->entries[i];
         if (copy->entries[i].contents)
-            copy->entries[i].contents->owners++;
+            add_owner(&copy->entries[i].contents->owners);
     }
     if (game->folder)
-        game->folder->owners--;
+        folder_release(game, game->folder);
     game->folder = copy;
 }
 
@@ -114,9 +138,7 @@ static bool create_empty(struct instance *game, const char *name)
 
 const char *file_contents(struct instance *game, const char *name, size_t *size)
 {
-    struct entry *entry = find(game, name);
-    *size = entry && entry->contents ? entry->contents->size : 0;
-    return !entry ? NULL : entry->contents ? entry->contents->bytes : "";
+    return bytes_of(find(game, name), size);
 }
 
 struct descriptor *file_open(struct instance *game, const char *path, int flags)
@@ -162,7 +184,7 @@ static struct contents *writable(struct instance *game, struct entry *entry, siz
     struct contents *new = resize(game, private ? old : NULL, sizeof *new + capacity);
     if (old && !private) {
         memcpy(new->bytes, old->bytes, old_size);
-        old->owners--;
+        contents_release(game, old);
     }
     *new = (struct contents){.owners = 1, .size = old_size, .capacity = capacity};
     return entry->contents = new;

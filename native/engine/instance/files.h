@@ -8,7 +8,11 @@
 struct folder *folder_retain(struct folder *folder);
 void folder_release(struct instance *game, struct folder *folder);
 
-/* Create a file before any game starts. */
+/* A folder's names, by index until NULL, and a file's bytes or NULL. */
+const char *folder_file_name(const struct folder *folder, size_t index);
+const char *folder_file(const struct folder *folder, const char *name, size_t *size);
+
+/* Create or replace a file, while no game is running. */
 void file_install(struct instance *game, const char *name, const void *bytes, size_t size);
 
 /* A file's bytes, or NULL if there is no such file. */

@@ -1,5 +1,6 @@
 /* One loaded copy of the game, and all that the engine keeps for it. Many games can take turns in
- * an instance, by way of snapshots. Instances share nothing, not even snapshots. */
+ * an instance, by way of snapshots. The main instance shares none of its snapshots. Its copies,
+ * each in a window (window.h), share theirs with each other. */
 #pragma once
 
 #include <setjmp.h>
@@ -11,6 +12,11 @@
 struct instance {
     struct library nh;
     struct world world;
+
+    /* The instance whose addresses its snapshots hold: itself, or the first window. */
+    struct instance *home;
+    bool in_window;
+    struct instance *next_vacant;
 
     /* arena.h */
     char *arena, *stack_top;
@@ -41,6 +47,7 @@ struct instance {
     struct aside *aside;             /* NULL except in a throwaway copy (observations.c) */
     struct retrying *retrying;       /* NULL except in a retry */
     struct listening *listening;     /* NULL except at the last key of a long shot */
+    struct tape *tape;               /* NULL unless the live game is recorded (terminal.h) */
     struct machine *playing;         /* whose game is live, if anyone's (objects.h) */
 
     _Alignas(8) char first_settings[SETTINGS_SIZE]; /* what nle is given to start a game */

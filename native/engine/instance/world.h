@@ -25,11 +25,11 @@ struct world {
     enum outcome outcome;
     char fault[256];
     long pressed;
-    bool drawn;
+    bool drawn, prints; /* on the terminal; and to it or to a tape */
 
     enum rng_mode mode;
-    uint64_t history;
-    bool reseed_at_next_key;
+    uint64_t history, history_before_reseed;
+    bool reseed_at_next_key, has_level_seed;
     bool seed_waits[2]; /* core, display */
     uint64_t waiting_seed[2];
 
@@ -48,7 +48,7 @@ struct world {
 
     _Alignas(8) char observation[OBS_SIZE];
     unsigned char cursor[2];
-    char *window_layer, *level_generators;
+    char *window_layer;
     char *observed; /* observations.h */
     size_t observed_size;
     bool keeps_descriptions, describes_aside, descriptions_wait, fresh_score;

@@ -1,7 +1,12 @@
 #include "library/library.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define PAGE_SIZE 4096
 
 static void *replacement_for(const struct hook *const *tables, const char *name)
 {
@@ -92,8 +97,7 @@ static int find_segments(struct dl_phdr_info *object, size_t size, void *library
     return 1;
 }
 
-/* The window layer's globals were built on the host's heap, before the rebinding. */
-static void construct_again(const struct library *nh)
+void library_construct(const struct library *nh)
 {
     void (**constructors)(void) = (void *)(nh->base + dynamic_entry(nh, DT_INIT_ARRAY));
     for (size_t i = 0; i < dynamic_entry(nh, DT_INIT_ARRAYSZ) / sizeof *constructors; i++)
@@ -113,6 +117,72 @@ const char *library_load(struct library *nh, const char *path, const struct hook
     nh->base = (char *)nh->map->l_addr;
     rebind(nh, tables);
     dl_iterate_phdr(find_segments, nh);
-    construct_again(nh);
     return NULL;
+}
+
+static bool map_segment(char *base, int file, const ElfW(Phdr) *part)
+{
+    size_t before = part->p_vaddr % PAGE_SIZE, size = before + part->p_filesz;
+    char *start = base + part->p_vaddr - before;
+    int access = PROT_READ | (part->p_flags & PF_W ? PROT_WRITE : 0) |
+                 (part->p_flags & PF_X ? PROT_EXEC : 0);
+    bool has_bss = part->p_memsz > part->p_filesz;
+    if ((has_bss && mprotect(start, before + part->p_memsz, access)) ||
+        mmap(start, size, access, MAP_PRIVATE | MAP_FIXED, file, part->p_offset - before) != start)
+        return false;
+    if (has_bss)
+        memset(start + size, 0, -size % PAGE_SIZE);
+    return true;
+}
+
+static bool map_segments(const struct library *original, char *base)
+{
+    const ElfW(Ehdr) *header = (void *)original->base;
+    const ElfW(Phdr) *parts = (void *)(original->base + header->e_phoff);
+    int file = open(original->map->l_name, O_RDONLY | O_CLOEXEC);
+    bool mapped = file >= 0;
+    for (int i = 0; mapped && i < header->e_phnum; i++)
+        mapped = parts[i].p_type != PT_LOAD || map_segment(base, file, &parts[i]);
+    if (file >= 0)
+        close(file);
+    return mapped;
+}
+
+/* The library has four kinds of relocation, and each is an address plus an addend. */
+static void relocate(const struct library *original, char *base, ElfW(Sxword) table,
+                     ElfW(Sxword) size)
+{
+    const ElfW(Sym) *symbols = (void *)dynamic_entry(original, DT_SYMTAB);
+    const ElfW(Rela) *entry = (void *)dynamic_entry(original, table);
+    for (size_t left = dynamic_entry(original, size) / sizeof *entry; left--; entry++) {
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(entry->r_info)];
+        bool is_foreign = symbol != symbols && symbol->st_shndx == SHN_UNDEF;
+        *(char **)(base + entry->r_offset) = is_foreign
+                                                 ? *(char **)(original->base + entry->r_offset)
+                                                 : base + symbol->st_value + entry->r_addend;
+    }
+}
+
+static void *moved(const struct library *original, void *address, char *base)
+{
+    char *place = address;
+    bool is_inside = place >= original->base && place <= original->data_end;
+    return is_inside ? base + (place - original->base) : place;
+}
+
+bool library_copy(struct library *nh, const struct library *original, char *base,
+                  const struct hook *const *tables)
+{
+    if (!map_segments(original, base))
+        return false;
+    relocate(original, base, DT_RELA, DT_RELASZ);
+    relocate(original, base, DT_JMPREL, DT_PLTRELSZ);
+    *nh = *original;
+#define MOVE(type, name, ...) nh->name = moved(original, nh->name, base);
+    GAME_DATA(MOVE)
+    GAME_FUNCTIONS(MOVE)
+    MOVE(, base) MOVE(, code_start) MOVE(, code_end) MOVE(, unwind_index)
+    MOVE(, data_start) MOVE(, data_end)
+    rebind(nh, tables);
+    return true;
 }

@@ -29,8 +29,16 @@ struct hook {
 };
 
 /* Load the library, with the hooks of these tables, up to a NULL, in place. Returns NULL, or what
- * went wrong. Each copy needs a file of its own. */
+ * went wrong. */
 const char *library_load(struct library *nh, const char *path, const struct hook *const *tables);
+
+/* Map a loaded library again at `base`, with these hooks as well. The copy shares its code with the
+ * original. Returns false, with errno set, if it cannot. */
+bool library_copy(struct library *nh, const struct library *original, char *base,
+                  const struct hook *const *tables);
+
+/* Run the constructors of the window layer's globals, which then use the game's heap. */
+void library_construct(const struct library *nh);
 
 /* Send the game's calls of a function elsewhere. Returns where they went, or NULL if nowhere. */
 void *library_redirect(const struct library *nh, const char *name, void *replacement);

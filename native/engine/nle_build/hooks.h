@@ -58,8 +58,13 @@
 
 /* variants.c */
 #define VARIANT_HOOKS                                                                            \
-    {"nle_init_lgen_rng", on_level_seeding}, {"nle_swap_to_lgen", before_making_a_level},        \
-    {"nle_swap_to_core", after_making_a_level}, {"nle_fopen_wizkit_file", open_wizkit}
+    {"nle_swap_to_lgen", before_making_a_level}, {"nle_swap_to_core", after_making_a_level},     \
+    {"nle_fopen_wizkit_file", open_wizkit}
+
+/* terminal.c */
+#define TERMINAL_HOOKS                                                                           \
+    {"tty_print_glyph", print_glyph}, {"tty_status_update", print_status},                       \
+    {"nle_fflush", flush_output}
 
 /* observations.c */
 #define OBSERVATION_HOOKS                                                                        \

@@ -48,8 +48,21 @@
 #define NH_WIZMODECMD 4
 #define NH_P_NUM_SKILLS 39
 #define NH_MAXSPELL 44
+#define NH_MAXDUNGEON 16
+#define NH_MAXLEVEL 32
+#define NH_GLYPH_PET_OFF 381
+#define NH_GLYPH_CMAP_OFF 2359
+#define NH_PM_ORACLE 270
+#define NH_ASCENDED 15
+#define NH_NLE_MESSAGE_SIZE 256
+#define NH_NLE_BL_X 0
+#define NH_NLE_BL_Y 1
 #define NH_NLE_BL_SCORE 9
+#define NH_NLE_BL_GOLD 13
 #define NH_NLE_BL_EXP 19
+#define NH_NLE_BL_TIME 20
+#define NH_NLE_BL_DNUM 23
+#define NH_NLE_BL_DLEVEL 24
 #define YOU_SIZE 2392
 NUMBER(you_ux, 0, int8_t)
 NUMBER(you_uy, 1, int8_t)
@@ -258,11 +271,18 @@ PART(obs_action, 0)
 PART(obs_done, 4)
 PART(obs_glyphs, 16)
 PART(obs_blstats, 48)
+PART(obs_message, 56)
+PART(obs_program_state, 64)
+PART(obs_internal, 72)
 PART(obs_screen_descriptions, 112)
+PART(obs_tty_chars, 120)
+PART(obs_tty_colors, 128)
 PART(obs_tty_cursor, 136)
 #define NLE_SIZE 8272
 POINTER(nle_generatorcontext, 24)
 POINTER(nle_vterminal, 40)
+POINTER(nle_outbuf_write_ptr, 8240)
+PART(nle_outbuf, 48)
 #define TMT_SCREEN_SIZE 24
 POINTER(tmt_screen_lines, 16)
 #define TMT_LINE_SIZE 4

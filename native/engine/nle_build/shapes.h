@@ -20,7 +20,7 @@ struct generator_slot {
  * and that snapshots leave out. A game that keeps its descriptions has it in the arena instead. */
 #define WINDOW_LAYER_DESCRIPTIONS 8319
 #define WINDOW_LAYER_HEAD 8320
-#define WINDOW_LAYER_TAIL_START (WINDOW_LAYER_DESCRIPTIONS + 79 * 21 * 80)
+#define WINDOW_LAYER_TAIL_START ((WINDOW_LAYER_DESCRIPTIONS + 79 * 21 * 80) & ~7) /* a whole word */
 #define WINDOW_LAYER_TAIL 1024
 
 /* nle.c: STACK_SIZE, less its guard page */
@@ -33,11 +33,13 @@ struct generator_slot {
 #define SCREEN_COLUMNS 80
 
 /* Enough for .data and .bss, the world, and the two ends of the window layer. */
-#define MOST_FIXED_PAGES 96
+#define MOST_FIXED_PAGES 112
 
 /* The parts of .data and .bss that play leaves alone, by rising address, as (start, size): the
  * species table (role.c: role_init) and nle's settings. */
-#define CONSTANT_SPANS(nh) {(nh).mons, NH_NUMMONS * PERMONST_SIZE}, {(nh).settings, SETTINGS_SIZE}
+#define CONSTANT_SPANS(nh)                                                                       \
+    {.start = (nh).mons, .size = NH_NUMMONS * PERMONST_SIZE},                                    \
+    {.start = (nh).settings, .size = SETTINGS_SIZE}
 /* nle's level generators have no symbol. They lie after the constant spans. */
 #define SPARE_GENERATORS(nh) ((nh).settings + SPARE_GENERATORS_AFTER_SETTINGS)
 

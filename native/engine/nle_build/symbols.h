@@ -27,7 +27,10 @@
 #define GAME_FUNCTIONS(X)                                                                        \
     X(void *, nle_start, (void *, void *, void *))                                               \
     X(void *, nle_step, (void *, void *))                                                        \
-    X(void, nle_init_lgen_rng, (void))                                                           \
+    X(void, nle_set_seed, (void *, uint64_t, uint64_t, char, uint64_t))                          \
+    X(int, nle_fflush, (void *))                                                                 \
+    X(void, tty_print_glyph, (int, int, int, int, int))                                          \
+    X(void, tty_status_update, (int, void *, int, int, int, void *))                             \
     X(void, nle_swap_to_lgen, (int))                                                             \
     X(void, nle_swap_to_core, (int))                                                             \
     X(void, FILL_OBSERVATION, (void *, void *))                                                  \

@@ -4,6 +4,7 @@
 
 #include "hooks/prompts.h"
 #include "hooks/random.h"
+#include "hooks/terminal.h"
 #include "instance/fence.h"
 #include "instance/guard.h"
 #include "instance/running.h"
@@ -46,7 +47,7 @@ static void on_status_line(void)
 {
     struct instance *game = running;
     char *wanted = iflags_status_updates(game->nh.iflags), chosen = *wanted;
-    *wanted = chosen && game->world.drawn;
+    *wanted = chosen && (game->world.drawn || game->world.observed);
     game->nh.bot();
     *wanted = chosen;
 }
@@ -70,12 +71,12 @@ static void fill_settings(struct instance *game, const struct setup *setup)
 
 bool play_start(struct instance *game, const struct setup *setup)
 {
-    snapshot_restore_blank(game);
     snapshot_touch(game);
     fill_settings(game, setup);
     game->world.mode = setup->mode;
     game->world.clock = setup->clock;
     game->world.drawn = setup->drawn;
+    game->world.prints = setup->drawn || game->tape;
     if (setup->fenced)
         fence_begin(game);
     random_mix(game, setup->seed);
@@ -91,9 +92,27 @@ bool play_start(struct instance *game, const struct setup *setup)
     if (game->world.descriptions_wait)
         observations_describe_aside(game);
     /* Describing a glyph can draw random numbers; showing one cannot. */
-    if (!setup->drawn && !setup->described)
+    if (!setup->drawn && !setup->described && !game->world.observed)
         *(void **)windows_win_print_glyph(game->nh.windowprocs) = draw_nothing;
     return game->world.outcome == PLAYING && *game->nh.ubirthday == setup->clock;
+}
+
+void play_reseed(struct instance *game, uint64_t luck)
+{
+    struct world *world = &game->world;
+    snapshot_touch(game);
+    if (world->reseed_at_next_key)
+        world->history = world->history_before_reseed;
+    world->history_before_reseed = world->history;
+    random_mix(game, luck);
+    world->reseed_at_next_key = true;
+}
+
+void play_give_up(struct instance *game, const char *fault)
+{
+    snapshot_touch(game);
+    snprintf(game->world.fault, sizeof game->world.fault, "%s", fault);
+    game->world.outcome = HUNG;
 }
 
 size_t play_keys(struct instance *game, const char *keys, size_t count)
@@ -102,6 +121,8 @@ size_t play_keys(struct instance *game, const char *keys, size_t count)
     for (; pressed < count && game->world.outcome == PLAYING; pressed++) {
         unsigned char key = keys[pressed];
         snapshot_touch(game);
+        if (game->tape)
+            terminal_mark_tape(game, key);
         random_before_key(game, key);
         *(int *)obs_action(game->world.observation) = key;
         game->world.pressed++;

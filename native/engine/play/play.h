@@ -17,8 +17,14 @@ struct setup {
 
 extern const struct hook play_hooks[];
 
-/* Returns false if the game refused the character or an option. */
+/* The live game must be a blank one. Returns false if it refused the character or an option. */
 bool play_start(struct instance *game, const struct setup *setup);
+
+/* Give the next key fresh luck, in place of any that it has been given. */
+void play_reseed(struct instance *game, uint64_t luck);
+
+/* End the game as one that hangs. */
+void play_give_up(struct instance *game, const char *fault);
 
 /* Press keys until they run out or the game stops. Returns how many were pressed. */
 size_t play_keys(struct instance *game, const char *keys, size_t count);

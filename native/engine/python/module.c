@@ -7,9 +7,12 @@
 #include "play/paths.h"
 #include "play/play.h"
 #include "play/retry.h"
+#include "python/batch.h"
 #include "python/dump.h"
 #include "python/objects.h"
+#include "python/packing.h"
 #include "python/probing.h"
+#include "python/seat.h"
 #include "python/views.h"
 
 static PyObject *load(PyObject *module, PyObject *arguments)
@@ -25,53 +28,23 @@ static PyObject *load(PyObject *module, PyObject *arguments)
     return problem ? PyErr_Format(PyExc_OSError, "%s", problem) : Py_NewRef(Py_None);
 }
 
-static int parse_observing(PyObject *tuple, struct observing *observing)
-{
-    const char *offsets;
-    Py_ssize_t size, offsets_size;
-    int descriptions, fresh_score;
-    if (tuple == Py_None)
-        return true;
-    if (!PyArg_ParseTuple(tuple, "ny#pp", &size, &offsets, &offsets_size, &descriptions,
-                          &fresh_score))
-        return false;
-    if (offsets_size != sizeof observing->offsets || (size_t)size > 1 << 20) {
-        PyErr_SetString(PyExc_ValueError, "not a layout of observations");
-        return false;
-    }
-    observing->size = size, observing->descriptions = descriptions;
-    observing->fresh_score = fresh_score;
-    memcpy(observing->offsets, offsets, offsets_size);
-    return true;
-}
-
-static int parse_variant(PyObject *tuple, struct variant *it)
-{
-    return tuple == Py_None ||
-           PyArg_ParseTuple(tuple, "pKppKpy", &it->spawn_monsters, &it->display_seed,
-                            &it->reseeding, &it->has_level_seed, &it->level_seed,
-                            &it->fix_moon_phase, &it->wizkit);
-}
-
 static PyObject *start(PyObject *module, PyObject *arguments)
 {
     (void)module;
     struct setup setup = {0};
-    struct variant variant = {0};
     unsigned long long seed;
-    int mode, drawn, described, fenced = false, picks = false;
+    int mode, drawn, described, fenced, picks;
     PyObject *root;
-    if (!PyArg_ParseTuple(arguments, "OyKlipp|O&O&pp", &root, &setup.options, &seed, &setup.clock,
-                          &mode, &drawn, &described, parse_observing, &setup.observing,
-                          parse_variant, &variant, &fenced, &picks))
+    if (!PyArg_ParseTuple(arguments, "OyKlipppp", &root, &setup.options, &seed, &setup.clock, &mode,
+                          &drawn, &described, &picks, &fenced))
         return NULL;
     struct instance *game = loaded_instance();
     if (!game)
         return NULL;
     setup.seed = seed, setup.mode = mode, setup.drawn = drawn, setup.described = described;
     setup.fenced = fenced, setup.picks = picks;
-    setup.variant = variant.wizkit ? &variant : NULL;
     vacate(game);
+    snapshot_restore_blank(game);
     return play_start(game, &setup) ? capture(game, Py_NewRef(root)) : Py_NewRef(Py_None);
 }
 
@@ -344,7 +317,9 @@ PyMODINIT_FUNC PyInit__native(void)
         PyTuple_SetItem(gauges, i, PyUnicode_FromString(GAUGES[i].name));
     PyObject *build = Py_BuildValue("ssiis", BUILD_NAME, BUILD_REQUIREMENT, BUILD_CODE_START,
                                     BUILD_CODE_START + BUILD_CODE_SIZE, BUILD_CODE_SHA256);
-    if (module && (objects_add_types(module) || PyModule_AddFunctions(module, probing_functions) ||
+    if (module && (objects_add_types(module) || seat_add_type(module) || batch_add_type(module) ||
+                   PyModule_AddFunctions(module, probing_functions) ||
+                   PyModule_AddFunctions(module, packing_functions) ||
                    PyModule_AddObjectRef(module, "GAUGES", gauges) ||
                    PyModule_AddObjectRef(module, "BUILD", build)))
         Py_CLEAR(module);

@@ -10,9 +10,6 @@
 /* For one call of Machine.type. */
 #define MOST_KEYS_TYPED 16384
 
-/* `state` is out of date while this Machine is the one playing. */
-typedef Snapshot Machine;
-
 PyTypeObject *SnapshotType;
 struct instance *main_instance;
 
@@ -22,7 +19,7 @@ static void set_state(Machine *machine, struct snapshot *state)
     machine->state = state;
 }
 
-static void set_trail(Machine *machine, PyObject *trail)
+void machine_set_trail(Machine *machine, PyObject *trail)
 {
     PyObject *old = machine->trail;
     machine->trail = trail;
@@ -42,7 +39,7 @@ void vacate(struct instance *game)
     running = game;
     if (game->playing)
         set_state(game->playing, snapshot_take(game));
-    game->playing = NULL;
+    game->playing = NULL, game->tape = NULL;
 }
 
 /* What it has played since its `state` is lost. */
@@ -58,6 +55,14 @@ static Snapshot *as_snapshot(PyObject *object)
         return (Snapshot *)object;
     PyErr_Format(PyExc_TypeError, "expected a savescum.Snapshot, not %R", Py_TYPE(object));
     return NULL;
+}
+
+Snapshot *as_snapshot_of(struct instance *game, PyObject *object)
+{
+    Snapshot *snapshot = as_snapshot(object);
+    if (snapshot && snapshot->game != game->home)
+        return (void *)PyErr_Format(PyExc_ValueError, "that is no snapshot of an environment");
+    return snapshot;
 }
 
 struct instance *enter(PyObject *object)
@@ -91,7 +96,7 @@ PyObject *capture(struct instance *game, PyObject *trail)
     return wrap(SnapshotType, game, snapshot_take(game), trail);
 }
 
-static void destroy(Snapshot *self)
+void machine_destroy(Snapshot *self)
 {
     PyTypeObject *type = Py_TYPE((PyObject *)self);
     stop_playing(self);
@@ -110,7 +115,7 @@ static PyObject *machine_new(PyTypeObject *type, PyObject *arguments, PyObject *
     return wrap(type, start->game, snapshot_retain(start->state), Py_NewRef(start->trail));
 }
 
-static struct instance *resume(Machine *self)
+struct instance *machine_resume(Machine *self)
 {
     struct instance *game = running = self->game;
     if (game->playing != self) {
@@ -131,9 +136,9 @@ static PyObject *machine_press(Machine *self, PyObject *keys)
     PyObject *trail = PyTuple_Pack(2, self->trail, keys);
     if (!trail)
         return NULL;
-    struct instance *game = resume(self);
+    struct instance *game = machine_resume(self);
     size_t pressed = play_keys(game, bytes, count);
-    set_trail(self, pressed ? Py_NewRef(trail) : Py_NewRef(self->trail));
+    machine_set_trail(self, pressed ? Py_NewRef(trail) : Py_NewRef(self->trail));
     Py_DECREF(trail);
     return PyLong_FromSize_t(pressed);
 }
@@ -146,7 +151,7 @@ static PyObject *machine_type(Machine *self, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "y#|c", &keys, &count, &dismissal))
         return NULL;
     int collecting = PyGC_Disable();
-    struct instance *game = resume(self);
+    struct instance *game = machine_resume(self);
     size_t pressed = play_past_more(game, keys, count, dismissal, typed, sizeof typed);
     current_choices(game, choices, sizeof choices);
     PyObject *trail = Py_BuildValue("Oy#", self->trail, typed, (Py_ssize_t)pressed);
@@ -154,7 +159,7 @@ static PyObject *machine_type(Machine *self, PyObject *arguments)
                                              text(current_question(game)), text(choices))
                              : NULL;
     if (trail && pressed)
-        set_trail(self, Py_NewRef(trail));
+        machine_set_trail(self, Py_NewRef(trail));
     Py_XDECREF(trail);
     if (collecting)
         PyGC_Enable();
@@ -167,60 +172,38 @@ static PyObject *machine_reseed(Machine *self, PyObject *value)
     PyObject *trail = PyErr_Occurred() ? NULL : PyTuple_Pack(2, self->trail, value);
     if (!trail)
         return NULL;
-    struct instance *game = resume(self);
-    snapshot_touch(game);
-    random_mix(game, luck);
-    game->world.reseed_at_next_key = true;
-    set_trail(self, trail);
+    play_reseed(machine_resume(self), luck);
+    machine_set_trail(self, trail);
     Py_RETURN_NONE;
 }
 
 static PyObject *machine_generator(Machine *self, PyObject *unused)
 {
     (void)unused;
-    return PyBytes_FromStringAndSize((const char *)random_core(resume(self)),
+    return PyBytes_FromStringAndSize((const char *)random_core(machine_resume(self)),
                                      sizeof(struct generator));
-}
-
-static PyObject *machine_observe(Machine *self, PyObject *block)
-{
-    if (!PyByteArray_Check(block))
-        return PyErr_Format(PyExc_TypeError, "observations go into a bytearray");
-    struct instance *game = resume(self);
-    if (!game->world.observed || (size_t)PyByteArray_Size(block) != game->world.observed_size)
-        return PyErr_Format(PyExc_ValueError, "this game was begun with other observations");
-    memcpy(PyByteArray_AsString(block), game->world.observed, game->world.observed_size);
-    return Py_BuildValue("OOl", game->world.outcome == PLAYING ? Py_False : Py_True,
-                         obs_in_normal_game(game->world.observation) ? Py_True : Py_False,
-                         obs_how_done(game->world.observation));
-}
-
-static PyObject *machine_describe(Machine *self, PyObject *array)
-{
-    Py_buffer out;
-    if (PyObject_GetBuffer(array, &out, PyBUF_WRITABLE))
-        return NULL;
-    struct instance *game = resume(self);
-    bool fits = game->world.keeps_descriptions && out.len == DESCRIBED_CELLS * DESCRIPTION_SIZE;
-    if (fits)
-        observations_copy_descriptions(game, out.buf);
-    PyBuffer_Release(&out);
-    return fits ? Py_NewRef(Py_None)
-                : PyErr_Format(PyExc_ValueError, "this game has no descriptions of that size");
 }
 
 static PyObject *machine_screen(Machine *self, PyObject *unused)
 {
     (void)unused;
-    return view_frame(resume(self));
+    return view_frame(machine_resume(self));
 }
 
-static PyObject *machine_snapshot(Machine *self, PyObject *unused)
+PyObject *machine_snapshot(Machine *self, PyObject *unused)
 {
     (void)unused;
     if (self->game->playing == self)
         set_state(self, snapshot_take(self->game));
-    return wrap(SnapshotType, self->game, snapshot_retain(self->state), Py_NewRef(self->trail));
+    return wrap(SnapshotType, self->game->home, snapshot_retain(self->state),
+                Py_NewRef(self->trail));
+}
+
+void machine_go_to(Machine *self, struct snapshot *state, PyObject *trail)
+{
+    stop_playing(self);
+    set_state(self, snapshot_retain(state));
+    machine_set_trail(self, Py_NewRef(trail));
 }
 
 static PyObject *machine_restore(Machine *self, PyObject *object)
@@ -228,10 +211,8 @@ static PyObject *machine_restore(Machine *self, PyObject *object)
     Snapshot *snapshot = as_snapshot(object);
     if (!snapshot)
         return NULL;
-    stop_playing(self);
-    set_state(self, snapshot_retain(snapshot->state));
+    machine_go_to(self, snapshot->state, snapshot->trail);
     self->game = snapshot->game;
-    set_trail(self, Py_NewRef(snapshot->trail));
     Py_RETURN_NONE;
 }
 
@@ -240,8 +221,6 @@ static PyMethodDef machine_methods[] = {
     {"type", (PyCFunction)machine_type, METH_VARARGS, NULL},
     {"reseed", (PyCFunction)machine_reseed, METH_O, NULL},
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},
-    {"observe", (PyCFunction)machine_observe, METH_O, NULL},
-    {"describe", (PyCFunction)machine_describe, METH_O, NULL},
     {"screen", (PyCFunction)machine_screen, METH_NOARGS, NULL},
     {"snapshot", (PyCFunction)machine_snapshot, METH_NOARGS, NULL},
     {"restore", (PyCFunction)machine_restore, METH_O, NULL},
@@ -266,7 +245,7 @@ static PyType_Spec snapshot_spec = {
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .slots = (PyType_Slot[]){
         {Py_tp_doc, "One moment of a game, for Game.restore. It lives in this process only."},
-        {Py_tp_dealloc, destroy},
+        {Py_tp_dealloc, machine_destroy},
         {Py_tp_methods, snapshot_methods},
         {0},
     },
@@ -278,7 +257,7 @@ static PyType_Spec machine_spec = {
     .flags = Py_TPFLAGS_DEFAULT,
     .slots = (PyType_Slot[]){
         {Py_tp_new, machine_new},
-        {Py_tp_dealloc, destroy},
+        {Py_tp_dealloc, machine_destroy},
         {Py_tp_methods, machine_methods},
         {0},
     },

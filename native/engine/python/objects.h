@@ -1,7 +1,8 @@
 /* The Python types: a Snapshot is one moment of a game, and a Machine is a game in play.
  *
  * An instance has one live game. Whoever needs it calls `enter`, which first puts the previous
- * Machine's state away. No call releases the GIL, so threads take turns too. */
+ * Machine's state away. Only a Batch releases the GIL, and each of its games has an instance
+ * to itself. */
 #pragma once
 
 #include <Python.h>
@@ -34,3 +35,14 @@ void vacate(struct instance *game);
 
 /* Make this Snapshot live. Returns its instance or, if it is no Snapshot, sets an error. */
 struct instance *enter(PyObject *snapshot);
+
+/* Returns NULL, with an error set, unless it is a Snapshot that this instance can restore. */
+Snapshot *as_snapshot_of(struct instance *game, PyObject *object);
+
+/* The parts of a Machine that a Seat has too. `state` is out of date while it is playing. */
+typedef Snapshot Machine;
+struct instance *machine_resume(Machine *machine);
+void machine_go_to(Machine *machine, struct snapshot *state, PyObject *trail);
+void machine_set_trail(Machine *machine, PyObject *trail); /* takes it over */
+PyObject *machine_snapshot(Machine *machine, PyObject *unused);
+void machine_destroy(Machine *machine);

@@ -20,14 +20,75 @@ class Machine:
     def reseed(self, value: int, /) -> None: ...
     def generator(self) -> bytes: ...
 
-    # Whether the game has stopped, then nle's `in_normal_game` and `how_done`.
-    def observe(self, block: bytearray, /) -> tuple[bool, bool, int]: ...
-    def describe(self, array: object, /) -> None: ...
-
     # Of a drawn game: as `screen`, and whether it has stopped.
     def screen(self) -> tuple[bytes, bytes, tuple[int, int], bool]: ...
     def snapshot(self) -> Snapshot: ...
     def restore(self, snapshot: Snapshot, /) -> None: ...
+
+# An environment's Machine. See seat.h.
+@final
+class Seat:
+    def __init__(self) -> None: ...
+
+    # Takes a window of its own, unless so many Seats have one. Whether it has one.
+    def settle(self, most: int, /) -> bool: ...
+
+    # The game starts at the Seat's next use. The arguments in the middle are those of `start`.
+    def begin(
+        self,
+        blank: Snapshot,
+        root: object,
+        options: bytes,
+        seed: int,
+        clock: int,
+        mode: int,
+        drawn: bool,
+        described: bool,
+        picks: bool,
+        observing: tuple[int, bytes, bool, bool],  # observations.h
+        variant: tuple[bool, int, bool, bool, int, bool, bytes],  # variants.h
+        taped: bool,
+        /,
+    ) -> None: ...
+    def was_refused(self) -> bool: ...
+    def restore(self, snapshot: Snapshot, /) -> None: ...
+    def snapshot(self) -> Snapshot: ...
+    def press(self, keys: bytes, /) -> int: ...
+    def reseed(self, value: int, /) -> None: ...
+    def set_seeds(self, core: int, display: int, reseeding: bool, levels: int, /) -> None: ...
+
+    # Whether the game has stopped, then nle's `in_normal_game` and `how_done`.
+    def observe(self, block: bytearray, /) -> tuple[bool, bool, int]: ...
+    def describe(self, array: object, /) -> None: ...
+
+    # The panic, crash or hang that stopped the game, or nothing.
+    def fault(self) -> str: ...
+
+    # The output and the marks of terminal.h. None if it was not begun taped, or was restored since.
+    def tape(self) -> tuple[bytes, bytes] | None: ...
+
+# See batch.c. `rows` has the offset in the block, and the size, of each observation to show.
+@final
+class Batch:
+    def __init__(
+        self,
+        seats: tuple[Seat, ...],
+        rules: tuple[float, ...],
+        block_size: int,
+        rows: tuple[tuple[int, int], ...],
+        threads: int,
+        /,
+    ) -> None: ...
+
+    # Returns the index of a game that refused to start, if there is one.
+    def run(self, *arrays: object) -> int | None: ...
+
+# A Seat's library before any game, with this data file unless it is empty.
+def blank(nhdat: bytes, /) -> Snapshot: ...
+
+# See delta.h. The deltas are trusted, and must be of this process.
+def pack(base: Snapshot, changed: Snapshot, /) -> bytes: ...
+def unpack(base: Snapshot, deltas: list[bytes], trail: object, /) -> Snapshot: ...
 
 _Numbers = tuple[int, ...]
 _Steps = tuple[tuple[int, bytes, bytes, bool], ...]
@@ -42,10 +103,8 @@ def start(
     mode: int,
     drawn: bool,
     described: bool,
-    observing: tuple[int, bytes, bool, bool] | None = None,  # observations.h
-    variant: tuple[bool, int, bool, bool, int, bool, bytes] | None = None,  # variants.h
-    fenced: bool = False,  # fence.h
-    picks: bool = False,  # play.h
+    picks: bool,  # play.h
+    fenced: bool,  # fence.h
     /,
 ) -> Snapshot | None: ...
 def set_hang_seconds(seconds: float, /) -> None: ...

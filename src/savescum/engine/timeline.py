@@ -11,7 +11,10 @@ from savescum.runs.run import RNG_MODES, Run
 from savescum.support import replays
 
 # Python can act on Ctrl-C or a time limit only between calls, and one key may play many turns.
-_KEYS_PER_CALL = 256
+KEYS_PER_CALL = 256
+
+# Keys, fresh luck, or the arguments of nle's `set_current_seeds`.
+Event = bytes | int | tuple[int, int, bool, int]
 
 
 def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
@@ -19,7 +22,8 @@ def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
 
     Undrawn, it plays faster and has no screen. Fenced, it crashes at any use of freed memory.
     """
-    first = start(run.replace(keys="", reseed=()), drawn=drawn, fenced=fenced)
+    library.load()
+    first = _native.start(*setup_of(run.replace(keys="", reseed=()), drawn), fenced)
     if first is None:
         raise InputError(f"NetHack refused the value of an option: {', '.join(run.options)}")
     if run.asked:
@@ -30,21 +34,13 @@ def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
     return first
 
 
-def start(
-    root: Run,
-    *,
-    drawn: bool,
-    fenced: bool = False,
-    options: Iterable[str] = (),
-    observing: tuple[int, bytes, bool, bool] | None = None,  # observations.h
-    variant: tuple[bool, int, bool, bool, int, bool, bytes] | None = None,  # variants.h
-) -> Snapshot | None:
-    """Begin a run with no keys, under settings that no run holds. None if an option is refused."""
-    library.load()
+def setup_of(
+    root: Run, drawn: bool, options: Iterable[str] = ()
+) -> tuple[Run, bytes, int, int, int, bool, bool, bool]:
+    """What the engine needs to begin a run with no keys. `options` are any that no run holds."""
     line = ",".join([*options, *root.nethack_options(), "name:Agent"]).encode()
     mode = RNG_MODES.index(root.rng)
-    rare = observing, variant, fenced, bool(root.asked)
-    return _native.start(root, line, root.seed, root.clock, mode, drawn, root.describe, *rare)
+    return root, line, root.seed, root.clock, mode, drawn, root.describe, bool(root.asked)
 
 
 def replay(
@@ -60,7 +56,7 @@ def play_out(
     """The last moment of a run, given its first."""
     machine = Machine(first)
     keys = run.keys.encode("latin-1")
-    stride = 1 if after_each_key else _KEYS_PER_CALL
+    stride = 1 if after_each_key else KEYS_PER_CALL
     if after_each_key:
         after_each_key(machine)
     done, report = 0, replays.reporter(len(keys))
@@ -78,25 +74,33 @@ def play_out(
     return machine.snapshot()
 
 
-def run_to(snapshot: Snapshot) -> Run:
-    """The run that ends at this moment."""
-    events: list[bytes | int] = []
+def history_of(snapshot: Snapshot) -> tuple[Run, list[Event]]:
+    """How the game began, and all that it has been given since."""
+    events: list[Event] = []
     trail = _native.trail(snapshot)
     while not isinstance(trail, Run):
         trail, event = trail
         events.append(event)
+    return trail, events[::-1]
+
+
+def run_to(snapshot: Snapshot) -> Run:
+    """The run that ends at this moment."""
+    root, events = history_of(snapshot)
     keys = bytearray()
-    reseed = []
-    for event in reversed(events):
+    reseed = {}  # a later one before the same key takes the place of an earlier
+    for event in events:
         if isinstance(event, bytes):
             keys += event
+        elif isinstance(event, int):
+            reseed[len(keys)] = event
         else:
-            reseed.append((len(keys), event))
+            raise InputError("a run file cannot hold set_current_seeds: use reseed() for that")
     # Keys offered after the game had ended were never pressed.
     pressed = status_of(snapshot).pressed
-    return trail.replace(
+    return root.replace(
         keys=keys[:pressed].decode("latin-1"),
-        reseed=[entry for entry in reseed if entry[0] <= pressed],
+        reseed=[entry for entry in reseed.items() if entry[0] <= pressed],
     )
 
 

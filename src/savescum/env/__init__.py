@@ -1,15 +1,24 @@
-"""nle's Gymnasium environments, with time travel. See docs/environment.md.
+"""nle's and MiniHack's Gymnasium environments, with time travel. See docs/environment.md.
 
 Importing this package registers them, which `gymnasium.make("savescum.env:ID")` does by itself.
 """
 
-import gymnasium
+from typing import TYPE_CHECKING, Any
 
-for _task in ("NetHackScore", "NetHackChallenge"):
-    # With no wrapper in front, `env.snapshot()` reaches the environment.
-    gymnasium.register(
-        f"savescum/{_task}-v0",
-        f"savescum.env.tasks:{_task}",
-        order_enforce=False,
-        disable_env_checker=True,
-    )
+from savescum.env import registry
+
+if TYPE_CHECKING:
+    from savescum.env.archive import Archive
+
+__all__ = ["Archive"]
+
+registry.register_all()
+
+
+def __getattr__(name: str) -> Any:
+    # Imported late, since a bot's process uses this package and has no need of the engine.
+    if name != "Archive":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from savescum.env.archive import Archive
+
+    return Archive

@@ -4,78 +4,103 @@ from typing import Any
 
 from nle import nethack
 
-from savescum.engine.machine import Machine
-from savescum.engine.views import Outcome, State
+from savescum.engine.views import State
 from savescum.env import observations
-from savescum.env.moments import Origin, PortableSnapshot
+from savescum.env.moments import Origin, PortableSnapshot, new_seat
 from savescum.env.new_games import Seeds, checked_seed
 from savescum.env.observations import DESCRIPTIONS, Array
 
 _BYTES = tuple(bytes([key]) for key in range(256))
 _ASCENDED = int(nethack.ASCENDED)
-_FAULTS = (Outcome.PANICKED, Outcome.CRASHED, Outcome.HUNG)
+# Each window takes about 1 MB. Past so many, a game is swapped in and out of a shared one.
+_MOST_WINDOWS = 256
 
 
 class Backend:
     """As in nle, `step` and `reset` return the same buffers each time."""
 
-    _machine: Machine
-    _origin: Origin
+    origin: Origin
 
-    def __init__(self, keys: tuple[str, ...]) -> None:
+    def __init__(self, keys: tuple[str, ...], *, fills_descriptions: bool = False) -> None:
+        """Unless it fills them, the descriptions' buffer is empty."""
         self.keys = keys
         self.next_seeds: Seeds | None = None
         self.begun = False
-        self._block, self.buffers = observations.buffers(keys)
+        self.seat = new_seat()
+        self._block, self.buffers = observations.buffers(keys, fills_descriptions)
         self._descriptions_at = keys.index(DESCRIPTIONS) if DESCRIPTIONS in keys else None
+        self._live_descriptions = (
+            self.buffers[keys.index(DESCRIPTIONS)] if fills_descriptions else None
+        )
         self.stopped, self._in_normal_game, self._how_done = True, False, 0
         self._painter: Any = None
 
     def moment(self) -> PortableSnapshot:
+        self.require_episode()
+        return PortableSnapshot(self.origin, self.seat.snapshot())
+
+    def require_episode(self) -> None:
         if not self.begun:
             raise RuntimeError("there is no episode yet: call reset() first")
-        return PortableSnapshot(self._origin, self._machine.snapshot())
 
-    def go_to(self, moment: PortableSnapshot) -> None:
-        self.begun, self._origin, self._machine = True, moment.origin, Machine(moment.snapshot)
-        self.stopped, self._in_normal_game, self._how_done = self._machine.observe(self._block)
+    def head_for(self, place: PortableSnapshot | Origin, *, taped: bool = False) -> None:
+        """Choose a moment or a new game. Nothing is played or seen until `look`, or a batch."""
+        if not self.begun:
+            self.seat.settle(_MOST_WINDOWS)
+        if isinstance(place, Origin):
+            place.order(self.seat, taped=taped)
+        else:
+            self.seat.restore(place.snapshot)
+        self.begun, self.origin = True, place if isinstance(place, Origin) else place.origin
+
+    def arrive(self) -> None:
+        if self.seat.was_refused():
+            self.begun, self.stopped = False, True
+            raise self.origin.refusal()
+        self.look()
+
+    def look(self) -> None:
+        """Bring the buffers up to date."""
+        self.stopped, self._in_normal_game, self._how_done = self.seat.observe(self._block)
+        if self._live_descriptions is not None:
+            self.seat.describe(self._live_descriptions)
 
     def copy_observation(self) -> list[Array]:
         """New arrays, one for each key."""
         arrays = [buffer.copy() for buffer in self.buffers]
-        if self._descriptions_at is not None:
+        if self._descriptions_at is not None and self._live_descriptions is None:
             arrays[self._descriptions_at] = descriptions = observations.empty(DESCRIPTIONS)
-            self._machine.describe(descriptions)
+            self.seat.describe(descriptions)
         return arrays
 
     def ascended(self) -> bool:
         return self._how_done == _ASCENDED
 
-    def fault(self) -> str | None:
-        """The panic, crash or hang that stopped the game."""
-        state = State(self._machine.snapshot())
-        return state.cause if state.outcome in _FAULTS else None
+    def state(self) -> State:
+        return State(self.moment().snapshot)
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = self.next_seeds, self.moment() if self.begun else None
-        return Backend, (self.keys,), state
+        return _backend, (self.keys, self._live_descriptions is not None), state
 
     def __setstate__(self, state: tuple[Seeds | None, PortableSnapshot | None]) -> None:
         self.next_seeds, moment = state
         if moment:
-            self.go_to(moment)
+            self.head_for(moment)
+            self.look()
 
     # What follows is the interface of nle's own class.
 
     def reset(self, new_ttyrec: str | None = None, options: None = None) -> tuple[Array, ...]:
-        """The environment has already chosen the episode, with `go_to`."""
+        """The environment has already chosen the episode, with `head_for`."""
+        self.arrive()
         return self.buffers
 
     def step(self, action: int) -> tuple[tuple[Array, ...], bool]:
         if self.stopped:
             raise RuntimeError("no episode is in progress: call reset() or restore() first")
-        self._machine.press(_BYTES[action])
-        self.stopped, self._in_normal_game, self._how_done = self._machine.observe(self._block)
+        self.seat.press(_BYTES[action])
+        self.look()
         return self.buffers, self.stopped
 
     def in_normal_game(self) -> bool:
@@ -94,9 +119,31 @@ class Backend:
             None if lgen is None else checked_seed("lgen", lgen),
         )
 
+    def set_current_seeds(
+        self,
+        core: int | None = None,
+        disp: int | None = None,
+        reseed: bool | None = False,
+        lgen: int | None = None,
+    ) -> None:
+        """None keeps a value as it is."""
+        given = core, disp, reseed, lgen
+        if given == (None,) * len(given):
+            return
+        pairs = zip(given, self.get_current_seeds(), strict=True)
+        values = [old if new is None else new for new, old in pairs]
+        self.seat.set_seeds(
+            checked_seed("core", values[0]),
+            checked_seed("disp", values[1]),
+            bool(values[2]),
+            checked_seed("lgen", values[3] or 0),
+        )
+
     def get_current_seeds(self) -> tuple[int, int, bool, int | None]:
-        origin = self.moment().origin
-        run, variant = origin.run, origin.variant
+        for event in reversed(self.moment().events()):
+            if isinstance(event, tuple):
+                return event
+        run, variant = self.origin.run, self.origin.variant
         disp = run.seed if variant.disp is None else variant.disp
         return run.seed, disp, variant.reseed or run.rng != "sealed", variant.lgen
 
@@ -113,3 +160,7 @@ class Backend:
         if self._painter is not None:
             self._painter.close()
             self._painter = None
+
+
+def _backend(keys: tuple[str, ...], fills_descriptions: bool) -> Backend:
+    return Backend(keys, fills_descriptions=fills_descriptions)

@@ -1,11 +1,13 @@
 """A moment of an episode, with all that is needed to rebuild it in another process."""
 
 import dataclasses
-from collections.abc import Callable
-from typing import Self
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any, Self
 
-from savescum.engine import timeline
-from savescum.engine.machine import Snapshot
+from savescum.engine import _native, library, timeline
+from savescum.engine.machine import Seat, Snapshot
+from savescum.engine.timeline import Event
 from savescum.env import observations
 from savescum.errors import InputError
 from savescum.runs.run import Run
@@ -22,9 +24,13 @@ class Variant:
     disp: int | None = None
     reseed: bool = False
     lgen: int | None = None
+    # MiniHack's own data file, which holds its level.
+    nhdat: bytes = dataclasses.field(default=b"", repr=False)
 
     def departures(self) -> str:
         """The settings that differ from the format's, as their user wrote them."""
+        if self.nhdat:
+            return "a MiniHack level"
         return ", ".join(
             f"{field.name}={value!r:.60}"
             for field in dataclasses.fields(self)
@@ -43,14 +49,18 @@ class Origin:
     start_keys: int = 0  # played by a start's run, before the episode
     fresh_score: bool = False  # observations.h
 
-    def begin(self) -> "PortableSnapshot":
-        run, variant = self.run, self.variant
-        first = timeline.start(
-            run,
-            drawn=True,
-            options=self.options,
-            observing=(*observations.layout(self.observation_keys), self.fresh_score),
-            variant=(
+    def blank(self) -> Snapshot:
+        """The library before this game."""
+        return _blank(self.variant.nhdat)
+
+    def order(self, seat: Seat, *, taped: bool = False) -> None:
+        """The game starts when the seat is next used, which may be on another thread."""
+        run, variant, keys = self.run, self.variant, self.observation_keys
+        seat.begin(
+            self.blank(),
+            *timeline.setup_of(run, observations.need_terminal(keys), self.options),
+            (*observations.layout(keys), self.fresh_score),
+            (
                 variant.spawn_monsters,
                 run.seed if variant.disp is None else variant.disp,
                 variant.reseed,
@@ -59,20 +69,36 @@ class Origin:
                 variant.fix_moon_phase,
                 "\n".join(variant.wizkit_items).encode(),
             ),
+            taped,
         )
-        if first is None:
-            raise InputError(f"NetHack refused one of the options {', '.join(self.options)}")
-        return PortableSnapshot(self, first)
+
+    def refusal(self) -> InputError:
+        return InputError(f"NetHack refused one of the options {', '.join(self.options)}")
+
+    def begin(self, *, taped: bool = False) -> Seat:
+        seat = new_seat()
+        self.order(seat, taped=taped)
+        if seat.was_refused():
+            raise self.refusal()
+        return seat
+
+    def after(self, events: Iterable[Event]) -> "PortableSnapshot":
+        seat = self.begin()
+        play(seat, events)
+        return PortableSnapshot(self, seat.snapshot())
 
     def replay(self, run: Run) -> "PortableSnapshot":
         """The moment after a run's keys and reseeds."""
-        return PortableSnapshot(self, timeline.play_out(self.begin().snapshot, run))
+        return PortableSnapshot(self, timeline.play_out(self.begin().snapshot(), run))
 
 
 @dataclasses.dataclass(frozen=True)
 class PortableSnapshot:
     origin: Origin
     snapshot: Snapshot
+
+    def events(self) -> list[Event]:
+        return timeline.history_of(self.snapshot)[1]
 
     def to_run(self) -> Run:
         if departures := self.origin.variant.departures():
@@ -82,6 +108,29 @@ class PortableSnapshot:
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Callable[[Origin, Run], "PortableSnapshot"], tuple[Origin, Run]]:
+    def __reduce__(self) -> tuple[Callable[..., "PortableSnapshot"], tuple[Any, ...]]:
         # A snapshot holds addresses, so the keys are what crosses to another process.
-        return Origin.replay, (self.origin, timeline.run_to(self.snapshot))
+        return Origin.after, (self.origin, self.events())
+
+
+def new_seat() -> Seat:
+    library.load()
+    return Seat()
+
+
+def play(seat: Seat, events: Iterable[Event]) -> None:
+    for event in events:
+        if isinstance(event, bytes):
+            for at in range(0, len(event), timeline.KEYS_PER_CALL):
+                seat.press(event[at : at + timeline.KEYS_PER_CALL])
+        elif isinstance(event, int):
+            seat.reseed(event)
+        else:
+            seat.set_seeds(*event)
+
+
+@functools.lru_cache(64)
+def _blank(nhdat: bytes) -> Snapshot:
+    """Games with the same data file share one copy of it."""
+    library.load()
+    return _native.blank(nhdat)

@@ -81,7 +81,7 @@ class NewGames:
         if self._asked == origin.run.character:
             return origin
         origin = dataclasses.replace(origin, run=origin.run.replace(asked=self._asked))
-        picked = character_of(origin.begin().snapshot)
+        picked = character_of(origin.begin().snapshot())
         return dataclasses.replace(origin, run=origin.run.replace(character=picked))
 
 

@@ -38,6 +38,12 @@ def empty(key: str) -> Array:
     return array
 
 
+@functools.cache
+def need_terminal(keys: tuple[str, ...]) -> bool:
+    return any(key.startswith("tty_") for key in keys)
+
+
+@functools.cache
 def layout(keys: tuple[str, ...]) -> tuple[int, bytes, bool]:
     """What the engine needs to know, as observations.h defines it."""
     size, offsets = _block(keys)
@@ -45,13 +51,20 @@ def layout(keys: tuple[str, ...]) -> tuple[int, bytes, bool]:
     return size, table.tobytes(), DESCRIPTIONS in keys
 
 
-def buffers(keys: tuple[str, ...]) -> tuple[bytearray, tuple[Array, ...]]:
-    """A block for the engine to fill, and a view of it for each key: empty for descriptions."""
+def rows(keys: tuple[str, ...], shown: tuple[str, ...]) -> tuple[int, tuple[tuple[int, int], ...]]:
+    """For a batch: the size of the block, and the offset and size of each key that it shows."""
+    size, offsets = _block(keys)
+    return size, tuple((offsets.get(key, -1), empty(key).nbytes) for key in shown)
+
+
+def buffers(keys: tuple[str, ...], with_descriptions: bool) -> tuple[bytearray, tuple[Array, ...]]:
+    """A block for the engine to fill, and a view of it for each key but the descriptions."""
     size, offsets = _block(keys)
     block = bytearray(size)
+    descriptions = empty(DESCRIPTIONS) if with_descriptions else np.empty(0, np.uint8)
     return block, tuple(
         np.ndarray(buffer=block, offset=offsets[key], **OBSERVATION_DESC[key])
         if key in offsets
-        else np.empty(0, np.uint8)
+        else descriptions
         for key in keys
     )

@@ -1,5 +1,6 @@
-"""Begin an episode where a run ends. Each run is replayed once, and then kept as a snapshot."""
+"""Begin an episode where a run ends. Each run is replayed once, and then kept packed."""
 
+import collections
 import functools
 import os
 from pathlib import Path
@@ -9,12 +10,14 @@ import numpy as np
 from savescum.engine.machine import Machine
 from savescum.engine.views import Outcome, State
 from savescum.env.moments import Origin, PortableSnapshot, Variant
+from savescum.env.packing import Packed
 from savescum.errors import InputError
 from savescum.runs.run import MAX_SEED, Run
 
 Start = Run | str | os.PathLike[str]
 
-MOST_KEPT = 512
+MOST_PACKED_BYTES = 1 << 30
+_MOST_UNPACKED = 64
 # nle reads the score only when the status line changes, which with these it does in time.
 _REFRESH_THE_SCORE = {"time", "showexp"}
 
@@ -53,17 +56,48 @@ def _version(source: Run | Path) -> tuple[int, ...]:
     return status.st_dev, status.st_ino, status.st_ctime_ns, status.st_size
 
 
-@functools.lru_cache(MOST_KEPT)
+@functools.lru_cache(_MOST_UNPACKED)
 def _run_files(folder: Path, _version: object) -> list[Path]:
     if files := sorted(folder.glob("*.json")):
         return files
     raise InputError(f"{folder}: there is no run file (*.json) in this folder")
 
 
-@functools.lru_cache(MOST_KEPT)
+class _Shelf:
+    """Packed starts, of which the one used longest ago goes first."""
+
+    def __init__(self) -> None:
+        self._starts: collections.OrderedDict[object, Packed] = collections.OrderedDict()
+        self._bytes = 0
+
+    def get(self, name: object) -> Packed | None:
+        if packed := self._starts.get(name):
+            self._starts.move_to_end(name)
+        return packed
+
+    def put(self, name: object, packed: Packed) -> None:
+        self._starts[name] = packed
+        self._bytes += packed.size
+        while self._bytes > MOST_PACKED_BYTES:
+            self._bytes -= self._starts.popitem(last=False)[1].size
+
+
+_SHELF = _Shelf()
+
+
+@functools.lru_cache(_MOST_UNPACKED)
 def _end_of(
-    source: Run | Path, _version: object, keys: tuple[str, ...], reseed: bool
+    source: Run | Path, version: object, keys: tuple[str, ...], reseed: bool
 ) -> PortableSnapshot:
+    name = source, version, keys, reseed
+    if packed := _SHELF.get(name):
+        return packed.unpack()
+    moment = _replay(source, keys, reseed)
+    _SHELF.put(name, Packed(moment))
+    return moment
+
+
+def _replay(source: Run | Path, keys: tuple[str, ...], reseed: bool) -> PortableSnapshot:
     run = source if isinstance(source, Run) else Run.load(source)
     if reseed:
         # The format allows one reseed before a key, and that one is about to be ours.

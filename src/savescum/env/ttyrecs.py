@@ -1,16 +1,19 @@
-"""nle's `save_ttyrec_every`. An episode is written once it is left, by replay in plain nle."""
+"""nle's `save_ttyrec_every`. The engine tapes an episode, and it is written once it is left."""
 
+import struct
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 
-from savescum.engine import timeline
+from savescum.engine.reads import xlogfile_of
+from savescum.env import moments
 from savescum.env.backend import Backend
-from savescum.export import nld
-from savescum.export.recording import Recording, ReplayError, record_as_is
-from savescum.runs.check.verifier import Settings
-from savescum.runs.options import DEBUG_MODE
-from savescum.support.files import naming
-from savescum.support.scratch import ScratchFolder
+from savescum.export import nld, recording
+from savescum.support.files import naming, writing_atomically
+
+# terminal.h: how much had been printed before a key, the score, and the key
+_MARK = struct.Struct("<I4sc3x")
+_SCORE = struct.Struct("<i")
 
 
 class Ttyrecs:
@@ -20,42 +23,39 @@ class Ttyrecs:
 
     def flush(self) -> None:
         path, self.due = self.due, None
-        if path is None:
+        if path is None or not self._backend.begun or self._backend.seat.was_refused():
             return
-        with naming(path), ScratchFolder(path.parent) as scratch:
-            try:
-                recording = self._record(scratch)
-            except ReplayError as error:
-                # One episode is not worth a training run.
-                warnings.warn(f"{path} was not recorded: in plain nle, {error}", stacklevel=3)
-                return
-            line = nld.log_line(recording, path.name)
-            nld.write_ttyrec(recording, scratch / path.name)
-            (scratch / path.name).replace(path)
+        moment = self._backend.moment()
+        origin, tape = moment.origin, self._backend.seat.tape()
+        if tape is None:
+            # A tape does not go back with a restore, and a start has none.
+            again = origin.begin(taped=True)
+            moments.play(again, moment.events())
+            tape = again.tape()
+        if tape is None:
+            # One episode is not worth a training run.
+            warnings.warn(f"{path} was not recorded: it is over 256 MiB", stacklevel=3)
+            return
+        self._backend.look()
+        seen = dict(zip(self._backend.keys, self._backend.buffers, strict=True))
+        turns = self._backend.state().hero.turn
+        ending = nld.Ending(origin.run, origin.options, turns, seen["blstats"], seen["internal"])
+        parts = self._between_keys(*tape, ending.score)
+        count = len(tape[1]) // _MARK.size
+        with naming(path), writing_atomically(path) as stream:
+            nld.write_ttyrec(recording.paced(origin.run.clock, count, parts), stream)
+        logged = "" if self._backend.seat.fault() else xlogfile_of(moment.snapshot)
         log = path.with_name(f"{path.name.rsplit('.', 3)[0]}.xlogfile")
         with naming(log), log.open("ab") as stream:
-            stream.write(line)
+            stream.write(nld.log_line(logged, ending, path.name))
 
-    def _record(self, scratch: Path) -> Recording:
-        moment = self._backend.moment()
-        origin, variant = moment.origin, moment.origin.variant
-        run = timeline.run_to(moment.snapshot)
-        if self._backend.fault():
-            # The last key would end plain nle, and its recording with it.
-            run = timeline.part_of(run, len(run.keys) - 1)
-        debug = [option for option in origin.options if option == DEBUG_MODE][:1]
-        settings = Settings(
-            more_options=tuple(option for option in origin.options if option not in debug),
-            spawn_monsters=variant.spawn_monsters,
-            fix_moon_phase=variant.fix_moon_phase,
-            seeds=self._backend.get_current_seeds() if run.rng == "sealed" else None,
-            wizkit="\n".join(variant.wizkit_items),
-        )
-        return record_as_is(
-            run.replace(options=debug),
-            scratch,
-            terminal=True,
-            observations=nld.OBSERVATIONS,
-            settings=settings,
-            skipped_keys=origin.start_keys,
-        )
+    def _between_keys(self, output: bytes, marks: bytes, score: int) -> Iterator[recording.Parts]:
+        moments = [*_MARK.iter_unpack(marks), (len(output), _SCORE.pack(score), b"")]
+        if self._backend.seat.fault():
+            # What the last key printed may be nothing, or half a screen.
+            moments[-2:] = [(*moments[-2][:2], b"")]
+        skipped = min(self._backend.origin.start_keys, len(moments) - 1)
+        shown = recording.last_wipe(output[: moments[skipped][0]]) if skipped else 0
+        for printed, score_then, key in moments[skipped:]:
+            yield output[shown:printed], score_then, key
+            shown = printed

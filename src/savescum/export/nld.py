@@ -4,12 +4,14 @@ import bz2
 import collections
 import io
 import time
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from nle import nethack
 
-from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Recording, record
+from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Frame, Recording, record
 from savescum.nethack import xlogfile
 from savescum.runs.check import Verdict
 from savescum.runs.options import DEBUG_MODE
@@ -17,31 +19,48 @@ from savescum.runs.run import Run
 
 # nle pairs the two by their stem (populate_db.py: add_nledata_directory).
 _XLOGFILE, _TTYREC = "nle.xlogfile", "nle.0.ttyrec3.bz2"
-OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
+_OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
 _DEEPEST_LEVEL = 0  # within `internal` (winrl.cc: fill_obs)
 
 
+class Ending(NamedTuple):
+    """A game, and its last `blstats` and `internal`."""
+
+    run: Run
+    options: Sequence[str]
+    turns: int
+    status: Any
+    internal: Any
+
+    @property
+    def score(self) -> int:
+        return int(self.status[nethack.NLE_BL_SCORE])
+
+
 def write(run: Run, scratch: Path, target: Path) -> Verdict:
-    recording = record(run, scratch, terminal=True, observations=OBSERVATIONS)
+    recording = record(run, scratch, terminal=True, observations=_OBSERVATIONS)
     target.mkdir()
-    write_ttyrec(recording, target / _TTYREC)
-    (target / _XLOGFILE).write_bytes(log_line(recording, _TTYREC))
+    with (target / _TTYREC).open("xb") as stream:
+        write_ttyrec(recording.frames(), stream)
+    last_rows = (_last_row(recording, name) for name in _OBSERVATIONS)
+    ending = Ending(run, run.options, recording.verdict.turns, *last_rows)
+    (target / _XLOGFILE).write_bytes(log_line(recording.xlogfile, ending, _TTYREC))
     return recording.verdict
 
 
-def write_ttyrec(recording: Recording, path: Path) -> None:
+def write_ttyrec(frames: Iterable[Frame], file: BinaryIO) -> None:
     # The level sets the size of a block, and so the memory that a long game comes to use.
-    with io.BufferedWriter(bz2.BZ2File(path, "xb", compresslevel=1)) as stream:
-        for seconds, microseconds, output, score, key in recording.frames():
+    with io.BufferedWriter(bz2.BZ2File(file, "wb", compresslevel=1)) as stream:
+        for seconds, microseconds, output, score, key in frames:
             for channel, data in ((OUTPUT, output), (SCORE, score), (KEY, key)):
                 # The reader gives up at an empty record (converter.c: read_header).
                 if data:
                     stream.write(NLE_HEADER.pack(seconds, microseconds, len(data), channel) + data)
 
 
-def log_line(recording: Recording, ttyrec_name: str) -> bytes:
-    logged = xlogfile.parse(recording.xlogfile)
-    entry: dict[str, object] = dict(logged) if logged else _unfinished_entry(recording)
+def log_line(log: str, ending: Ending, ttyrec_name: str) -> bytes:
+    logged = xlogfile.parse(log)
+    entry: dict[str, object] = dict(logged) if logged else _unfinished_entry(ending)
     # The game logs who ran it, which would make one run give different files.
     entry["uid"] = 0
     # nle wants this field last, and the line in ASCII (populate_db.py: xlogfile_gen_filter).
@@ -51,9 +70,9 @@ def log_line(recording: Recording, ttyrec_name: str) -> bytes:
     return f"{line}\n".encode("ascii", errors="replace")
 
 
-def _unfinished_entry(recording: Recording) -> dict[str, object]:
+def _unfinished_entry(ending: Ending) -> dict[str, object]:
     """NetHack logs a game only at its end, and nle loads no game without a line."""
-    run, status = recording.run, _last_row(recording, "blstats")
+    run, status = ending.run, ending.status
     role, race, align, gender = run.character.title().split("-")
     date = time.strftime("%Y%m%d", time.gmtime(run.clock))
     return {
@@ -61,7 +80,7 @@ def _unfinished_entry(recording: Recording) -> dict[str, object]:
         "points": status[nethack.NLE_BL_SCORE],
         "deathdnum": status[nethack.NLE_BL_DNUM],
         "deathlev": status[nethack.NLE_BL_DEPTH],
-        "maxlvl": _last_row(recording, "internal")[_DEEPEST_LEVEL],
+        "maxlvl": ending.internal[_DEEPEST_LEVEL],
         "hp": status[nethack.NLE_BL_HP],
         "maxhp": status[nethack.NLE_BL_HPMAX],
         "deaths": 0,
@@ -76,17 +95,17 @@ def _unfinished_entry(recording: Recording) -> dict[str, object]:
         # Not observed. Left out, nle would make them -1, in which every bit is set.
         "conduct": "0x0",
         "achieve": "0x0",
-        "turns": recording.verdict.turns,
+        "turns": ending.turns,
         "realtime": 0,
         "starttime": run.clock,
         "endtime": run.clock,
         "gender0": gender,
         "align0": align,
-        "flags": hex(DEBUG_MODE in run.options),
+        "flags": hex(DEBUG_MODE in ending.options),
     }
 
 
 def _last_row(recording: Recording, observation: str) -> list[int]:
-    blank = np.zeros(**OBSERVATIONS[observation])
+    blank = np.zeros(**_OBSERVATIONS[observation])
     (row,) = collections.deque(recording.rows(observation, blank.nbytes), maxlen=1)
     return [int(value) for value in np.frombuffer(row, blank.dtype)]

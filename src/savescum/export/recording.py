@@ -6,7 +6,7 @@ import gzip
 import io
 import os
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,15 +28,31 @@ class ReplayError(SavescumError):
     """The game crashed, panicked, hung or would not start."""
 
 
-class Frame(NamedTuple):
-    """What the game showed before one key. The last frame has no key."""
+# What the game printed before one key, the score, and the key. The score is empty unless `blstats`
+# was observed, and the last frame has no key.
+Parts = tuple[bytes, bytes, bytes]
 
+
+class Frame(NamedTuple):
     seconds: int
     microseconds: int
     output: bytes
     score: bytes
-    """Empty unless `blstats` was observed."""
     key: bytes
+
+
+def paced(clock: int, keys: int, parts: Iterable[Parts]) -> Iterator[Frame]:
+    """An even pace stands in for the times that nle would measure."""
+    # The seconds must fit in 32 bits to the end.
+    start = min(clock, MAX_CLOCK - keys // KEYS_PER_SECOND)
+    for index, each in enumerate(parts):
+        seconds, microseconds = divmod(index * 10**6 // KEYS_PER_SECOND, 10**6)
+        yield Frame(start + seconds, microseconds, *each)
+
+
+def last_wipe(output: bytes | bytearray) -> int:
+    """Where the part begins that draws all that the terminal shows."""
+    return max(output.rfind(_WIPE), 0)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,14 +71,10 @@ class Recording:
                 yield piece
 
     def frames(self) -> Iterator[Frame]:
-        """The terminal, a key at a time. An even pace replaces the times that nle measured."""
-        # The seconds must fit in 32 bits to the end.
-        start = min(self.run.clock, MAX_CLOCK - self.verdict.pressed // KEYS_PER_SECOND)
-        for index, parts in enumerate(self._between_keys()):
-            seconds, microseconds = divmod(index * 10**6 // KEYS_PER_SECOND, 10**6)
-            yield Frame(start + seconds, microseconds, *parts)
+        """The terminal, a key at a time."""
+        return paced(self.run.clock, self.verdict.pressed, self._between_keys())
 
-    def _between_keys(self) -> Iterator[tuple[bytes, bytes, bytes]]:
+    def _between_keys(self) -> Iterator[Parts]:
         output, score, to_skip = bytearray(), b"", self.skipped_keys
         for channel, data in self._records():
             if channel == OUTPUT:
@@ -72,8 +84,7 @@ class Recording:
             elif to_skip:
                 to_skip -= 1
                 if not to_skip:
-                    # What follows the last wipe draws all that the terminal shows.
-                    del output[: max(output.rfind(_WIPE), 0)]
+                    del output[: last_wipe(output)]
             else:
                 yield bytes(output), score, data
                 output.clear()
@@ -107,7 +118,6 @@ def record_as_is(
     terminal: bool,
     observations: Mapping[str, Mapping[str, Any]],
     settings: verifier.Settings = verifier.AS_IN_RUNS,
-    skipped_keys: int = 0,
 ) -> Recording:
     """The same with no colour added, and for games that no run can hold."""
     request = {
@@ -120,7 +130,7 @@ def record_as_is(
     verdict, xlogfile, answers = verifier.record(run, request, folder.parent, settings)
     if verdict.error is not None:
         raise ReplayError(verdict.error)
-    return Recording(run, folder, verdict, xlogfile, answers + skipped_keys)
+    return Recording(run, folder, verdict, xlogfile, answers)
 
 
 def _in_color(run: Run) -> Run:
