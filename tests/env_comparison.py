@@ -9,6 +9,7 @@ import os
 import random
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import gymnasium
@@ -25,6 +26,18 @@ LEVEL_TELEPORT = 0x16
 CASES = {
     "score": ("NetHackScore", {}, None),
     "challenge": ("NetHackChallenge", {"character": "wiz-elf-cha-fem"}, None),
+    "plain": ("NetHack", {"observation_keys": ("glyphs", "blstats", "message")}, None),
+    "staircase": ("NetHackStaircase", {"penalty_mode": "square", "penalty_time": -0.1}, None),
+    "pet": ("NetHackStaircasePet", {"penalty_mode": "always"}, None),
+    "oracle": ("NetHackOracle", {}, None),
+    "gold": ("NetHackGold", {}, None),
+    "eat": ("NetHackEat", {"penalty_mode": "exp"}, None),
+    "scout": ("NetHackScout", {}, None),
+    "unprinted": (
+        "NetHackChallenge",
+        {"character": "sam-hum-law-mal", "observation_keys": ("chars", "screen_descriptions")},
+        None,
+    ),
     "short-and-blind": (
         "NetHackScore",
         {
@@ -54,6 +67,12 @@ CASES = {
         {"disp": 6, "lgen": 7},
     ),
 }
+CASES["seeded-in-play"] = CASES["deep"]
+MINIHACK = (
+    "Room-Ultimate-15x15-v0", "KeyRoom-S5-v0", "River-MonsterLava-v0", "Eat-Distr-v0",
+    "Sink-v0", "ExploreMaze-Easy-v0", "Quest-Easy-v0", "Memento-F2-v0", "Sokoban4a-v1",
+)  # fmt: skip
+CASES |= {name: (f"MiniHack-{name}", {}, {"disp": 3}) for name in MINIHACK}
 
 
 def compare(case, steps):
@@ -100,10 +119,12 @@ def actions(env, chance):
 def main(case, steps):
     task, arguments, seeds = CASES[case]
     ctypes.CDLL(None).outside_begin(ctypes.c_uint64(0), ctypes.c_long(DEFAULT_CLOCK))
-    ours = gymnasium.make(f"savescum.env:savescum/{task}-v0", **arguments).unwrapped
-    theirs = gymnasium.make(f"nle:{task}-v0", **arguments).unwrapped
+    module, name = ("minihack", task) if case in MINIHACK else ("nle", f"{task}-v0")
+    warnings.filterwarnings("ignore", "pkg_resources")
+    ours = gymnasium.make(f"savescum.env:savescum/{name}", **arguments).unwrapped
+    theirs = gymnasium.make(f"{module}:{name}", **arguments).unwrapped
     assert (ours.observation_space, ours.actions) == (theirs.observation_space, theirs.actions)
-    if case != "score":
+    if case not in ("score", *MINIHACK):
         # nle's own limit, which `gymnasium.make` would turn into a wrapper's.
         ours._max_episode_steps = theirs._max_episode_steps = min(steps // 4, 5000)
     options = {"wizkit_items": ["magic lamp", "3 apples"]} if "wizard" in arguments else None
@@ -125,6 +146,10 @@ def main(case, steps):
             here = ours.snapshot()
             ours.step(step % len(ours.actions))
             ours.restore(here)
+        if case == "seeded-in-play" and step % 150 == 149:
+            for env in (ours, theirs):
+                env.nethack.set_current_seeds(step, None if step % 4 else 9)
+            assert ours.get_seeds() == theirs.get_seeds()
         result = ours.step(action)
         check_same(result, theirs.step(action), f"episode {episodes}, step {step}")
         over = result[2]

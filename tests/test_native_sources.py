@@ -12,6 +12,7 @@ from savescum.ascent.tactics import costs, moves
 from savescum.engine import retry
 from savescum.engine.probes import Probe
 from savescum.engine.views import state
+from savescum.env import rules
 from savescum.runs.run import RNG_MODES
 from savescum.state import Deed, PromptKind, Terrain, TrapKind, Trouble
 
@@ -84,6 +85,13 @@ ENUMS = {
     "prompt": {f"AT_{PROMPT_NAMES.get(kind.name, kind.name)}": kind.value for kind in PromptKind},
     "trouble": {trouble.name: trouble.bit_length() - 1 for trouble in Trouble},
     "deed": {deed.name: deed.bit_length() - 1 for deed in Deed},
+    "reward": {reward.name: reward.value for reward in rules.Reward},
+    "goal": {goal.name: goal.value for goal in rules.Goal},
+    "order": {order.name: order.value for order in rules.Order},
+    "penalty": {
+        mode.upper().replace("EXP", "EXPONENTIAL"): number
+        for number, mode in enumerate(rules.PENALTY_MODES)
+    },
     "outcome": {
         "ENDED" if outcome is None else outcome.name: number
         for number, outcome in enumerate(state._OUTCOMES)
@@ -107,7 +115,8 @@ CONSTANTS = {
 
 def complaints(values, code=""):
     """What the compiler says to the claim that these names have these values."""
-    lines = [f'#include "{name}.h"' for name in ("hooks/probes", "play/paths", "play/retry")]
+    headers = ("python/batch", "hooks/probes", "play/episode", "play/paths", "play/retry")
+    lines = [f'#include "{name}.h"' for name in headers]
     lines += [f'_Static_assert({name} == {value:d}, "{name}");' for name, value in values.items()]
     command = [*COMPILER, "-fsyntax-only", "-Wswitch", "-xc", "-"]
     source = "\n".join([*lines, code])

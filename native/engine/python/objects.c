@@ -7,7 +7,7 @@
 #include "python/records.h"
 #include "python/views.h"
 
-/* For one call of Machine.type. */
+/* For one call of `type` or `press_and_tell`. */
 #define MOST_KEYS_TYPED 16384
 
 PyTypeObject *SnapshotType;
@@ -143,6 +143,28 @@ static PyObject *machine_press(Machine *self, PyObject *keys)
     return PyLong_FromSize_t(pressed);
 }
 
+static PyObject *machine_press_and_tell(Machine *self, PyObject *arguments)
+{
+    const char *keys, *question;
+    Py_ssize_t count, pressed = 0;
+    char prompts[MOST_KEYS_TYPED];
+    if (!PyArg_ParseTuple(arguments, "y#y", &keys, &count, &question))
+        return NULL;
+    if (count > MOST_KEYS_TYPED)
+        return PyErr_Format(PyExc_ValueError, "at most %d keys fit in one call", MOST_KEYS_TYPED);
+    PyObject *trail = Py_BuildValue("Oy#", self->trail, keys, count);
+    if (!trail)
+        return NULL;
+    struct instance *game = machine_resume(self);
+    for (; pressed < count && game->world.outcome == PLAYING; pressed++) {
+        bool is_asked = strncmp(current_question(game), question, strlen(question)) == 0;
+        prompts[pressed] = current_prompt(game) | is_asked << 7;
+        play_keys(game, keys + pressed, 1);
+    }
+    machine_set_trail(self, trail);
+    return PyBytes_FromStringAndSize(prompts, pressed);
+}
+
 static PyObject *machine_type(Machine *self, PyObject *arguments)
 {
     const char *keys;
@@ -218,6 +240,7 @@ static PyObject *machine_restore(Machine *self, PyObject *object)
 
 static PyMethodDef machine_methods[] = {
     {"press", (PyCFunction)machine_press, METH_O, NULL},
+    {"press_and_tell", (PyCFunction)machine_press_and_tell, METH_VARARGS, NULL},
     {"type", (PyCFunction)machine_type, METH_VARARGS, NULL},
     {"reseed", (PyCFunction)machine_reseed, METH_O, NULL},
     {"generator", (PyCFunction)machine_generator, METH_NOARGS, NULL},

@@ -1,5 +1,6 @@
 """`savescum export`: turn runs into recordings and datasets."""
 
+import dataclasses
 import itertools
 import os
 import re
@@ -13,12 +14,14 @@ from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.text import say
 from savescum.errors import InputError
 from savescum.export.formats import SUFFIXES, export
+from savescum.export.job import Job
 from savescum.export.recording import ReplayError
 from savescum.runs.run import Run
 from savescum.support.text import printable
 
 _ALL_EXPORTED, _SOME_LEFT_OUT = 0, 1
 _DECISIONS = "decisions"
+_RECORDING = ".ttyrec3.bz2"
 
 
 @click.command("export")
@@ -34,6 +37,20 @@ _DECISIONS = "decisions"
     "--out", metavar="PATH", required=True, help="A file for one run, or a folder for any number."
 )
 @click.option(
+    "--drop-rerolls", is_flag=True, help="Leave out the keys that only change the random numbers."
+)
+@click.option(
+    "--seeds",
+    metavar="CORE[,DISP[,LGEN]]",
+    multiple=True,
+    help="For nle's recordings: what env.seed was given. Once for all, or once for each in order.",
+)
+@click.option(
+    "--character",
+    metavar="TEXT",
+    help="For nle's recordings: what the environment was given, if it cannot be guessed.",
+)
+@click.option(
     "--allow-model",
     "allowed_models",
     metavar="NAME",
@@ -47,10 +64,15 @@ def command(
     paths: tuple[str, ...],
     format_name: str,
     out: str,
+    drop_rerolls: bool,
+    seeds: tuple[str, ...],
+    character: str | None,
     allowed_models: tuple[str, ...],
     binary: str | None,
 ) -> None:
     """Replay runs in plain nle and save what it showed.
+
+    A RUN is a run file, or a recording of nle's (*.ttyrec3.bz2) whose seeds are known.
 
     Nothing in a folder is ever replaced. A run that crashes the game is left out, and the exit
     code is then 1.
@@ -62,22 +84,48 @@ def command(
     file of those that are for training, are by an allowed model, and pass the audit.
     """
     if format_name == _DECISIONS:
+        if drop_rerolls or seeds or character:
+            raise InputError("--drop-rerolls, --seeds and --character are not for decisions")
         from savescum.cli.export_decisions import export_decisions
 
         complete = export_decisions(paths, allowed_models, binary, out)
         context.exit(_ALL_EXPORTED if complete else _SOME_LEFT_OUT)
     if allowed_models or binary is not None:
         raise InputError("--allow-model and --binary are only for --format decisions")
-    runs = [Run.load(path) for path in paths]
+    jobs = [
+        dataclasses.replace(job, drops_rerolls=drop_rerolls)
+        for job in _jobs(paths, seeds, character)
+    ]
     targets = _targets(paths, SUFFIXES[format_name], out)
     interrupt_on_sigterm(context)
-    jobs = zip(paths, runs, targets, strict=True)
-    context.exit(max(_export(*job, format_name, out) for job in jobs))
+    tasks = zip(paths, jobs, targets, strict=True)
+    context.exit(max(_export(*task, format_name, out) for task in tasks))
 
 
-def _export(path: str, run: Run, target: Path, format_name: str, out: str) -> int:
+def _jobs(paths: Sequence[str], seeds: Sequence[str], character: str | None) -> list[Job]:
+    count = sum(path.lower().endswith(_RECORDING) for path in paths)
+    if not count:
+        if seeds or character:
+            raise InputError(
+                f"--seeds and --character are only for nle's recordings, *{_RECORDING}"
+            )
+        return [Job(Run.load(path)) for path in paths]
+    if len(seeds) not in (1, count):
+        raise InputError("nle's recordings need --seeds: once for all, or once for each")
+    from savescum.env import recordings  # it imports Gymnasium
+
+    each = itertools.cycle([recordings.parse_seeds(text) for text in seeds])
+    return [
+        recordings.job_for(Path(path), next(each), character)
+        if path.lower().endswith(_RECORDING)
+        else Job(Run.load(path))
+        for path in paths
+    ]
+
+
+def _export(path: str, job: Job, target: Path, format_name: str, out: str) -> int:
     try:
-        verdict = export(run, format_name, target, replace=target == Path(out))
+        verdict = export(job, format_name, target, replace=target == Path(out))
     except ReplayError as error:
         say(printable(f"{path}: left out: {error}"), err=True)
         return _SOME_LEFT_OUT
@@ -85,6 +133,8 @@ def _export(path: str, run: Run, target: Path, format_name: str, out: str) -> in
         say(printable(f"{path}: left out: another program has just made {target}"), err=True)
         return _SOME_LEFT_OUT
     facts = f"{verdict.pressed:,} keys, {verdict.death or 'unfinished'}"
+    if job.drops_rerolls:
+        facts += f"; {job.labels.rerolls.count(1):,} re-rolls among them were dropped"
     if unused := verdict.keys - verdict.pressed:
         facts += f"; {unused:,} more after the game's end were dropped"
     say(printable(f"{path}: saved as {target} ({facts})"))
@@ -132,7 +182,7 @@ def _names(paths: Sequence[str]) -> list[str]:
     """A different name for each run, with nothing that nle's loader would take for a pattern."""
     names: dict[str, None] = {}
     for path in paths:
-        stem = re.sub(r"[^\w-]", "_", Path(path).stem)
+        stem = re.sub(r"[^\w-]", "_", Path(path.removesuffix(".bz2")).stem)
         numbered = (f"{stem}-{copy}" for copy in itertools.count(2))
         names[next(name for name in itertools.chain([stem], numbered) if name not in names)] = None
     return list(names)

@@ -1,9 +1,9 @@
 """A Machine takes keys. A Snapshot is one moment of it, and never changes."""
 
-from savescum.engine._native import Machine, Seat, Snapshot
+from savescum.engine._native import Machine, Snapshot
 from savescum.engine.views import PromptKind
 
-__all__ = ["Machine", "Seat", "Snapshot", "back_out"]
+__all__ = ["Machine", "Snapshot", "back_out"]
 
 _MOST_ESCAPES = 200
 

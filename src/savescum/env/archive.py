@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from savescum.engine import _native
+from savescum.engine import seats
 from savescum.env import archive_file
 from savescum.env.packing import Packed
 from savescum.env.time_travel import EpisodeSnapshot
@@ -32,7 +32,7 @@ class Archive(MutableMapping[Any, EpisodeSnapshot]):
     def __setitem__(self, key: Hashable, snapshot: EpisodeSnapshot) -> None:
         if not isinstance(snapshot, EpisodeSnapshot):
             raise InputError(f"an archive holds results of env.snapshot(), not {snapshot!r:.40}")
-        trail = link = _native.trail(snapshot._moment.snapshot)
+        trail = link = seats.trail(snapshot._moment.snapshot)
         while (relative := self._packed.get(id(link))) is None and isinstance(link, tuple):
             link = link[0]
         if relative is None or relative.trail is not trail:

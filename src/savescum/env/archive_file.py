@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from nle.nethack import OBSERVATION_DESC
 
+from savescum.engine.seats import new_seat
 from savescum.engine.timeline import Event
 from savescum.env import moments, registry
 from savescum.env.moments import Origin, PortableSnapshot, Variant
@@ -92,6 +93,7 @@ def _plain(value: Any) -> Any:
     for container in (tuple, list, set):
         if isinstance(value, container):
             return container(map(_plain, value))
+    kind: Any
     for kind in (bool, int, bytes, str, float):
         if isinstance(value, kind) and (kind is not float or np.isfinite(value)):
             return kind(value)
@@ -125,6 +127,8 @@ def decode(data: bytes) -> tuple[list[Hashable], Iterator[tuple[Hashable, Episod
             raise InputError(f"the entry {key:.40} names an unknown node or task")
         keys.append(_literal(key, Hashable))
         entry = keys[-1], registry.task_named(task), _literal(counters, dict)
+        if missing := set(entry[1]._COUNTERS).difference(entry[2]):
+            raise InputError(f"the entry {key:.40} lacks the counter {min(missing)}")
         at_node.setdefault(node, []).append(entry)
     origins = [_origin(game, file.data_files) for game in file.games]
     return keys, (
@@ -137,7 +141,7 @@ def decode(data: bytes) -> tuple[list[Hashable], Iterator[tuple[Hashable, Episod
 def _play_tree(
     origins: list[Origin], children: list[list[tuple[int, Event]]]
 ) -> Iterator[tuple[int, PortableSnapshot]]:
-    seat = moments.new_seat()
+    seat = new_seat()
     for root, origin in enumerate(origins):
         first = origin.begin().snapshot()
         yield root, PortableSnapshot(origin, first)

@@ -4,9 +4,10 @@ from typing import Any
 
 from nle import nethack
 
+from savescum.engine.seats import new_seat
 from savescum.engine.views import State
 from savescum.env import observations
-from savescum.env.moments import Origin, PortableSnapshot, new_seat
+from savescum.env.moments import Origin, PortableSnapshot
 from savescum.env.new_games import Seeds, checked_seed
 from savescum.env.observations import DESCRIPTIONS, Array
 

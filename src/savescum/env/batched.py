@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from nle.nethack import OBSERVATION_DESC
 
-from savescum.engine._native import Batch
+from savescum.engine.seats import Batch
 from savescum.env import observations, rules
 from savescum.env.observations import Array
 from savescum.env.rules import Order
@@ -180,7 +180,9 @@ class Batched(Subsets, VectorEnv[Any, Any, Any]):
 
     def _resume(self, indices: list[int]) -> Observation:
         games, arrays = self._games, self._reused or self._new_arrays()
-        ended = {at for at in indices if games[at].nethack.stopped or games[at]._steps >= self._limit}
+        ended = {
+            at for at in indices if games[at].nethack.stopped or games[at]._steps >= self._limit
+        }
         self._ended = sorted(set(self._ended).difference(indices) | ended)
         self._run(np.full(self.num_envs, Order.SHOW, np.int16), arrays)
         self._ready = True

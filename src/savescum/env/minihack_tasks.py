@@ -66,7 +66,9 @@ class _Above(MiniHack):  # type: ignore[misc]
             self.nethack._vardir = folder
             super()._patch_nhdat(des_file)
             if not Path(folder, "lib/mylevel.lev").exists():
-                raise InputError(f'des_file does not compile to a level "mylevel": {des_file!r:.60}')
+                raise InputError(
+                    f'des_file does not compile to a level "mylevel": {des_file!r:.60}'
+                )
             nhdat = Path(folder, "nhdat").read_bytes()
         self._new_games.variant = dataclasses.replace(self._new_games.variant, nhdat=nhdat)
 

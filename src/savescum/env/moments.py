@@ -1,12 +1,12 @@
 """A moment of an episode, with all that is needed to rebuild it in another process."""
 
 import dataclasses
-import functools
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
-from savescum.engine import _native, library, timeline
-from savescum.engine.machine import Seat, Snapshot
+from savescum.engine import seats, timeline
+from savescum.engine.machine import Snapshot
+from savescum.engine.seats import Seat
 from savescum.engine.timeline import Event
 from savescum.env import observations
 from savescum.errors import InputError
@@ -51,7 +51,7 @@ class Origin:
 
     def blank(self) -> Snapshot:
         """The library before this game."""
-        return _blank(self.variant.nhdat)
+        return seats.blank(self.variant.nhdat)
 
     def order(self, seat: Seat, *, taped: bool = False) -> None:
         """The game starts when the seat is next used, which may be on another thread."""
@@ -76,7 +76,7 @@ class Origin:
         return InputError(f"NetHack refused one of the options {', '.join(self.options)}")
 
     def begin(self, *, taped: bool = False) -> Seat:
-        seat = new_seat()
+        seat = seats.new_seat()
         self.order(seat, taped=taped)
         if seat.was_refused():
             raise self.refusal()
@@ -113,11 +113,6 @@ class PortableSnapshot:
         return Origin.after, (self.origin, self.events())
 
 
-def new_seat() -> Seat:
-    library.load()
-    return Seat()
-
-
 def play(seat: Seat, events: Iterable[Event]) -> None:
     for event in events:
         if isinstance(event, bytes):
@@ -127,10 +122,3 @@ def play(seat: Seat, events: Iterable[Event]) -> None:
             seat.reseed(event)
         else:
             seat.set_seeds(*event)
-
-
-@functools.lru_cache(64)
-def _blank(nhdat: bytes) -> Snapshot:
-    """Games with the same data file share one copy of it."""
-    library.load()
-    return _native.blank(nhdat)

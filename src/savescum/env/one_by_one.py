@@ -14,6 +14,8 @@ from savescum.env.time_travel import Observation, TimeTravel
 
 
 class OneByOne(Subsets, SyncVectorEnv):
+    _env_obs: list[Any]
+
     def __init__(
         self, games: Sequence[TimeTravel], mode: AutoresetMode, limit: int | None, *, copy: bool
     ) -> None:
@@ -21,7 +23,7 @@ class OneByOne(Subsets, SyncVectorEnv):
         envs: list[Any] = [TimeLimit(game, limit) if limit else game for game in games]
         makers = [(lambda env=env: env) for env in envs]
         # Gymnasium writes the mode into the first game's metadata, which is its class's.
-        vars(games[0])["metadata"] = dict(games[0].metadata)
+        games[0].__dict__["metadata"] = dict(games[0].metadata)
         SyncVectorEnv.__init__(self, makers, copy=copy, autoreset_mode=mode)
 
     def _visiting(self, index: int) -> contextlib.AbstractContextManager[TimeTravel]:

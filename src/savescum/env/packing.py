@@ -3,7 +3,7 @@
 import zlib
 from typing import Self
 
-from savescum.engine import _native
+from savescum.engine import seats
 from savescum.env.moments import PortableSnapshot
 
 # The nth snapshot of a line is kept against the one whose number is n with its last digit that is
@@ -16,13 +16,13 @@ class Packed:
 
     def __init__(self, moment: PortableSnapshot, relative: Self | None = None) -> None:
         """`relative` is of the same game. The nearer it is, the less memory this takes."""
-        self.origin, self.trail = moment.origin, _native.trail(moment.snapshot)
+        self.origin, self.trail = moment.origin, seats.trail(moment.snapshot)
         self._generation: int = relative._generation + 1 if relative else 0
         self._base: Self | None = relative
         while self._base and self._base._generation > _base_generation(self._generation):
             self._base = self._base._base
         base = self._base.unpack().snapshot if self._base else self.origin.blank()
-        delta = _native.pack(base, moment.snapshot)
+        delta = seats.pack(base, moment.snapshot)
         self._delta = delta if relative else zlib.compress(delta, 1)
 
     @property
@@ -35,7 +35,7 @@ class Packed:
             deltas.append(link._delta)
             link = link._base
         deltas.append(zlib.decompress(link._delta))
-        snapshot = _native.unpack(self.origin.blank(), deltas[::-1], self.trail)
+        snapshot = seats.unpack(self.origin.blank(), deltas[::-1], self.trail)
         return PortableSnapshot(self.origin, snapshot)
 
 

@@ -7,7 +7,7 @@ from nle.env import tasks
 from savescum.env.rules import Goal, Reward
 
 # Release 0.1.0 pickled snapshots as of this module.
-from savescum.env.time_travel import EpisodeSnapshot as EpisodeSnapshot  # noqa: PLC0414
+from savescum.env.time_travel import EpisodeSnapshot as EpisodeSnapshot
 from savescum.env.time_travel import Observation, TimeTravel
 
 

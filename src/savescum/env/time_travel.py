@@ -140,7 +140,7 @@ class TimeTravel(NLE):  # type: ignore[misc]
         return {name: copy.copy(getattr(self, name)) for name in self._COUNTERS}
 
     def _set_counters(self, counters: dict[str, Any]) -> None:
-        vars(self).update({name: copy.copy(counters[name]) for name in self._COUNTERS})
+        self.__dict__.update({name: copy.copy(counters[name]) for name in self._COUNTERS})
 
     def reseed(self, luck: int) -> None:
         """Give all that follows fresh luck. The same number at the same moment gives the same."""

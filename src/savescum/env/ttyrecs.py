@@ -1,11 +1,13 @@
 """nle's `save_ttyrec_every`. The engine tapes an episode, and it is written once it is left."""
 
+import itertools
 import struct
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from savescum.engine.reads import xlogfile_of
+from savescum.engine.seats import Seat
 from savescum.env import moments
 from savescum.env.backend import Backend
 from savescum.export import nld, recording
@@ -14,6 +16,13 @@ from savescum.support.files import naming, writing_atomically
 # terminal.h: how much had been printed before a key, the score, and the key
 _MARK = struct.Struct("<I4sc3x")
 _SCORE = struct.Struct("<i")
+
+
+def screens_of(seat: Seat) -> list[bytes]:
+    """What a taped game has printed before each key, and since the last."""
+    output, marks = seat.tape() or (b"", b"")
+    ends = [0, *(printed for printed, _, _ in _MARK.iter_unpack(marks)), len(output)]
+    return [output[start:stop] for start, stop in itertools.pairwise(ends)]
 
 
 class Ttyrecs:

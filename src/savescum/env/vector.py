@@ -63,5 +63,5 @@ def _arguments_of_each(task: Any, count: int, arguments: dict[str, Any]) -> list
 
 def _new_savedir() -> str:
     """Where nle would put one (base.py: NLE.__init__)."""
-    os.makedirs("nle_data", exist_ok=True)
+    Path("nle_data").mkdir(exist_ok=True)
     return tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S_"), dir="nle_data")

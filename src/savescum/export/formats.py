@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+from savescum.export.job import Job
 from savescum.runs.check import Verdict
 from savescum.runs.run import Run
 from savescum.support.files import naming, rename_exclusively
@@ -17,11 +18,11 @@ from savescum.support.scratch import ScratchFolder
 # A format without a suffix makes a folder of each run.
 SUFFIXES = {"ttyrec": ".ttyrec", "nld": "", "npz": ".npz"}
 
-Writer = Callable[[Run, Path, Path], Verdict]
-"""Takes the run, a scratch folder, and the path to create."""
+Writer = Callable[[Job, Path, Path], Verdict]
+"""Takes the job, a scratch folder, and the path to create."""
 
 
-def export(run: Run, format_name: str, target: Path, *, replace: bool = True) -> Verdict:
+def export(game: Run | Job, format_name: str, target: Path, *, replace: bool = True) -> Verdict:
     """Raises ReplayError, and writes nothing, if the run cannot be played to its last key.
 
     Without `replace`, raises FileExistsError if the target is there by the time that all is ready.
@@ -32,7 +33,7 @@ def export(run: Run, format_name: str, target: Path, *, replace: bool = True) ->
     # Beside the target, since /tmp may be memory and a rename cannot cross file systems.
     with naming(target), ScratchFolder(place.parent) as scratch:
         draft = scratch / "draft"
-        verdict = write(run, scratch, draft)
+        verdict = write(Job(game) if isinstance(game, Run) else game, scratch, draft)
         if replace and place.exists():
             shutil.copymode(place, draft)
             draft.replace(place)

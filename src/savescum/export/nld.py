@@ -4,6 +4,7 @@ import bz2
 import collections
 import io
 import time
+import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -11,7 +12,9 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from nle import nethack
 
-from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Frame, Recording, record
+from savescum.export import arrays
+from savescum.export.job import Job
+from savescum.export.recording import KEY, NLE_HEADER, OUTPUT, SCORE, Frame, Recording
 from savescum.nethack import xlogfile
 from savescum.runs.check import Verdict
 from savescum.runs.options import DEBUG_MODE
@@ -19,6 +22,7 @@ from savescum.runs.run import Run
 
 # nle pairs the two by their stem (populate_db.py: add_nledata_directory).
 _XLOGFILE, _TTYREC = "nle.xlogfile", "nle.0.ttyrec3.bz2"
+_LABELS = "labels.npz"
 _OBSERVATIONS = {name: nethack.OBSERVATION_DESC[name] for name in ("blstats", "internal")}
 _DEEPEST_LEVEL = 0  # within `internal` (winrl.cc: fill_obs)
 
@@ -37,13 +41,15 @@ class Ending(NamedTuple):
         return int(self.status[nethack.NLE_BL_SCORE])
 
 
-def write(run: Run, scratch: Path, target: Path) -> Verdict:
-    recording = record(run, scratch, terminal=True, observations=_OBSERVATIONS)
+def write(job: Job, scratch: Path, target: Path) -> Verdict:
+    recording = job.record(scratch, terminal=True, observations=_OBSERVATIONS)
     target.mkdir()
     with (target / _TTYREC).open("xb") as stream:
-        write_ttyrec(recording.frames(), stream)
+        write_ttyrec(job.frames(recording), stream)
+    with zipfile.ZipFile(target / _LABELS, "x") as archive:
+        arrays.store_labels(archive, job, job.shown(recording))
     last_rows = (_last_row(recording, name) for name in _OBSERVATIONS)
-    ending = Ending(run, run.options, recording.verdict.turns, *last_rows)
+    ending = Ending(job.run, job.run.options, recording.verdict.turns, *last_rows)
     (target / _XLOGFILE).write_bytes(log_line(recording.xlogfile, ending, _TTYREC))
     return recording.verdict
 

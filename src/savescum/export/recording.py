@@ -70,11 +70,8 @@ class Recording:
             while piece := spool.read(piece_bytes):
                 yield piece
 
-    def frames(self) -> Iterator[Frame]:
+    def between_keys(self) -> Iterator[Parts]:
         """The terminal, a key at a time."""
-        return paced(self.run.clock, self.verdict.pressed, self._between_keys())
-
-    def _between_keys(self) -> Iterator[Parts]:
         output, score, to_skip = bytearray(), b"", self.skipped_keys
         for channel, data in self._records():
             if channel == OUTPUT:
@@ -92,26 +89,24 @@ class Recording:
 
     def _records(self) -> Iterator[tuple[int, bytes]]:
         try:
-            with io.BufferedReader(bz2.BZ2File(self.folder / _TERMINAL)) as stream:
-                while header := stream.read(NLE_HEADER.size):
-                    *_, length, channel = NLE_HEADER.unpack(header)
-                    yield channel, stream.read(length)
+            for _, channel, data in read_records(self.folder / _TERMINAL):
+                yield channel, data
         except EOFError:
             # nle does not report a write that failed.
             raise SavescumError("nle's recording stops short: is the disk failing?") from None
 
 
+def read_records(path: Path, most_bytes: int = 2**31) -> Iterator[tuple[int, int, bytes]]:
+    """The second, channel and data of each record in a ttyrec of nle's. EOFError if it is cut."""
+    with io.BufferedReader(bz2.BZ2File(path)) as stream:
+        while header := stream.read(NLE_HEADER.size):
+            if len(header) < NLE_HEADER.size:
+                raise EOFError
+            seconds, _, length, channel = NLE_HEADER.unpack(header)
+            yield seconds, channel, stream.read(length if 0 <= length < most_bytes else most_bytes)
+
+
 def record(
-    run: Run, folder: Path, *, terminal: bool, observations: Mapping[str, Mapping[str, Any]]
-) -> Recording:
-    """`observations` is a part of nle's `OBSERVATION_DESC`."""
-    recording = record_as_is(_in_color(run), folder, terminal=terminal, observations=observations)
-    if recording.verdict.panic is not None:
-        raise ReplayError(f"the game panicked: {recording.verdict.panic}")
-    return dataclasses.replace(recording, run=run)
-
-
-def record_as_is(
     run: Run,
     folder: Path,
     *,
@@ -119,7 +114,7 @@ def record_as_is(
     observations: Mapping[str, Mapping[str, Any]],
     settings: verifier.Settings = verifier.AS_IN_RUNS,
 ) -> Recording:
-    """The same with no colour added, and for games that no run can hold."""
+    """`observations` is a part of nle's `OBSERVATION_DESC`."""
     request = {
         "terminal": os.fsencode(folder / _TERMINAL) if terminal else None,
         "observations": {
@@ -127,9 +122,11 @@ def record_as_is(
             for name, layout in observations.items()
         },
     }
-    verdict, xlogfile, answers = verifier.record(run, request, folder.parent, settings)
+    verdict, xlogfile, answers = verifier.record(_in_color(run), request, folder.parent, settings)
     if verdict.error is not None:
         raise ReplayError(verdict.error)
+    if verdict.panic is not None:
+        raise ReplayError(f"the game panicked: {verdict.panic}")
     return Recording(run, folder, verdict, xlogfile, answers)
 
 

@@ -173,8 +173,6 @@ def replay(
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(game))
     if request["seeds"]:
         game.set_initial_seeds(*request["seeds"])
-    if request["wizkit"]:
-        game.set_wizkit(request["wizkit"])
     if recording := request.get("recording"):
         game = load_module("recorder", os.path.dirname(__file__)).Recorder(game, **recording)
     game.set_buffers(**buffers)

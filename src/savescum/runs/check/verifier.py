@@ -76,11 +76,9 @@ class Verifier:
 class Settings(NamedTuple):
     """Those of nle's that no run can hold. The defaults are the run format's game."""
 
-    more_options: tuple[str, ...] = ()
     spawn_monsters: bool = True
     fix_moon_phase: bool = False
     seeds: tuple[int, int, bool, int | None] | None = None
-    wizkit: str = ""
 
 
 AS_IN_RUNS = Settings()
@@ -131,12 +129,11 @@ def _opening(run: Run, screen: bool, settings: Settings = AS_IN_RUNS) -> dict[st
     return {
         "seed": run.seed,
         "clock": run.clock,
-        "options": ",".join([*settings.more_options, *run.nethack_options(), "name:Agent"]),
+        "options": ",".join([*run.nethack_options(), "name:Agent"]),
         "picks": bool(run.asked),
         "spawn_monsters": settings.spawn_monsters,
         "fix_moon_phase": settings.fix_moon_phase,
         "seeds": settings.seeds or sealed,
-        "wizkit": settings.wizkit,
         "rng": run.rng,
         "describe": run.describe,
         "reseed": run.reseed,
