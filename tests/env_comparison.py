@@ -70,7 +70,7 @@ CASES = {
 CASES["seeded-in-play"] = CASES["deep"]
 MINIHACK = (
     "Room-Ultimate-15x15-v0", "KeyRoom-S5-v0", "River-MonsterLava-v0", "Eat-Distr-v0",
-    "Sink-v0", "ExploreMaze-Easy-v0", "Quest-Easy-v0", "Memento-F2-v0", "Sokoban4a-v1",
+    "Sink-v0", "ExploreMaze-Easy-v0", "Quest-Easy-v0", "CorridorBattle-v0", "Sokoban4a-v1",
 )  # fmt: skip
 CASES |= {name: (f"MiniHack-{name}", {}, {"disp": 3}) for name in MINIHACK}
 

@@ -29,9 +29,9 @@ def named(name):
 
 def corridor():
     """Five squares in a row, with a reward for the third, given once, and stairs on the last."""
-    level = minihack.LevelGenerator(w=5, h=1)
-    level.set_start_pos((0, 0))
-    level.add_goal_pos((4, 0))
+    level = minihack.LevelGenerator(w=5, h=3)
+    level.set_start_pos((0, 1))
+    level.add_goal_pos((4, 1))
     env = gymnasium.make(CUSTOM, des_file=level.get_des())
     x, y = env.reset(seed=1)[0]["blstats"][:2]
     manager = minihack.RewardManager()

@@ -66,8 +66,8 @@ def test_info_names_the_cause_of_death_when_asked(asked):
     for key in f"{ESC}\x17wand of death\n".encode():
         assert "cause_of_death" not in env.step(key)[-1]
     letter = env.state.inventory[-1].letter
-    *_, over, _, info = [env.step(key) for key in f"z{letter}.y".encode()][-1]
-    assert over
+    steps = (env.step(key) for key in f"z{letter}.  y".encode())
+    info = next(info for *_, over, _, info in steps if over)
     assert info.get("cause_of_death") == ("shot himself with a death ray" if asked else None)
 
 

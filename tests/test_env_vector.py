@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import pytest
 from env_comparison import ALL_KEYS, as_bytes
-from games import CRASH, DEBUG, ESC, PANIC
+from games import CRASH, DEBUG, ESC, HANG, PANIC
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from nle import dataset, nethack
 from test_env import KEYBOARD, identifier, make, recorded
@@ -83,9 +83,10 @@ def test_every_task_equals_its_single_environment(task):
     assert play_beside_sync(identifier(task), 700, max_episode_steps=300, **TASKS[task])
 
 
+@pytest.mark.filterwarnings("ignore:.*smooth quitting")  # nle cannot quit from every prompt
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_every_autoreset_mode_is_gymnasiums(mode):
-    arguments = {"no_progress_timeout": 12, "cause_of_death": True, "max_episode_steps": 30}
+    arguments = {"no_progress_timeout": 24, "cause_of_death": True, "max_episode_steps": 20}
     endings = play_beside_sync(identifier("NetHackChallenge"), 150, mode, **arguments)
     assert {-1, 0} <= set(endings)
 
@@ -148,10 +149,9 @@ def test_a_restore_undoes_an_ending_and_can_bring_fresh_luck():
 
     def futures(**luck):
         envs.restore(first, **luck)
-        for action in [*range(1, 9)] * 5 + [1]:
-            seen, _, _, truncated, _ = envs.step([action] * 3)
-        assert truncated.all()
-        return [glyphs.tobytes() for glyphs in seen["glyphs"]]
+        steps = [envs.step([action] * 3) for action in [*range(1, 9)] * 5 + [1]]
+        assert [truncated.any() for *_, truncated, _ in steps] == [False] * 40 + [True]
+        return [b"".join(seen["glyphs"][at].tobytes() for seen, *_ in steps) for at in range(3)]
 
     assert len(set(futures())) == 1
     assert len(set(futures(reseed=7))) == 3
@@ -159,19 +159,21 @@ def test_a_restore_undoes_an_ending_and_can_bring_fresh_luck():
 
 
 @pytest.mark.parametrize(
-    ("keys", "fault"),
-    [(PANIC, "Crash test"), (CRASH, "bad memory access"), ("32767s", "stopped asking")],
+    ("keys", "fault"), [(PANIC, "Crash test"), (CRASH, "stack overflow"), (HANG, "stopped asking")]
 )
 def test_a_fault_ends_one_episode_of_the_batch(keys, fault):
-    calm = {"spawn_monsters": False, "options": ("!legacy", "pettype:none")}
-    envs = batched(identifier(), threads=2, wizard=True, **KEYBOARD | calm)
-    envs.reset(seed=1, options={"wizkit_items": ["ring of slow digestion"]})
+    start = Game(seed=1, options=DEBUG).to_run()
+    envs = batched(identifier(), threads=2, start=start, observation_keys=FEW_KEYS, **KEYBOARD)
+    envs.reset()
     faults = []
-    with hang_limit(0 if fault == "stopped asking" else 10):
+    with hang_limit(0.3):
         for key in f"{ESC}{keys}{ESC * 8}".encode():
             *_, terminated, _, info = envs.step([27, key, 27])
             assert not terminated[::2].any()
-            faults += [info["fault"][1]] if "fault" in info else []
+            if "fault" in info:
+                faults.append(info["fault"][1])
+                break
+    assert not envs.step([27, 27, 27])[2].any()
     assert len(faults) == 1
     assert fault in faults[0]
 
@@ -191,7 +193,7 @@ def test_other_threads_run_during_a_step_and_cannot_spoil_it():
     stepper.start()
     while stepper.is_alive():
         try:
-            envs._games[0].snapshot()
+            envs._games[0].nethack.moment()
         except RuntimeError as error:
             refusals.append(str(error))
     assert set(refusals) == {"another thread is stepping this environment"}

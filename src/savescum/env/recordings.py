@@ -143,5 +143,5 @@ def _follow(origin: Origin, tape: _Tape) -> tuple[bytes | None, int]:
 
 def _job(origin: Origin, keys: bytes, seeds: Seeds) -> Job:
     run = origin.run.replace(options=origin.options, keys=keys.decode("latin-1"))
-    settings = Settings(origin.variant.spawn_monsters, origin.variant.fix_moon_phase, seeds)
+    settings = Settings(origin.variant.spawn_monsters, origin.variant.fix_moon_phase, (*seeds,))
     return Job(run, settings=settings, first=origin.begin().snapshot())
