@@ -97,7 +97,8 @@ STRUCTS = {
         "in_normal_game how_done",
         "",
         (
-            "action done glyphs blstats message program_state internal screen_descriptions "
+            "action done glyphs blstats message program_state internal inv_strs "
+            "screen_descriptions "
             "tty_chars tty_colors tty_cursor"
         ),
     ),

@@ -51,24 +51,51 @@ static void refresh_score(struct instance *game, void *observation)
     }
 }
 
-/* nle would copy all the descriptions at each key. They are read where they lie instead. */
+static void on_inventory(void *layer)
+{
+    running->nh.LIST_INVENTORY(layer);
+    running->world.inventory_is_observed = false;
+}
+
+/* At each key nle would copy all the descriptions, which are read where they lie instead, and
+ * spell out the inventory, changed or not. */
 static void on_observation(void *layer, void *observation)
 {
     struct instance *game = running;
     if (game->aside)
         escape(game, ABANDONED, "a description asked for a key");
-    void **target = obs_screen_descriptions(observation), *chosen = *target;
-    *target = NULL;
+    void **descriptions = obs_screen_descriptions(observation), *switched_on = *descriptions;
+    void **names = obs_inv_strs(observation), *place_of_names = *names;
+    *descriptions = NULL;
+    *names = game->world.inventory_is_observed ? NULL : place_of_names;
     game->nh.FILL_OBSERVATION(layer, observation);
-    *target = chosen;
+    *descriptions = switched_on, *names = place_of_names;
+    game->world.inventory_is_observed |= obs_in_normal_game(observation);
     if (game->world.fresh_score)
         refresh_score(game, observation);
+}
+
+/* The window layer has just wiped its descriptions (winrl.cc: clear_nhwindow_method). */
+static void on_clearing(int window)
+{
+    struct instance *game = running;
+    if (window == *game->nh.WIN_MAP)
+        memset(game->world.described, 0, sizeof game->world.described);
+    game->nh.tty_clear_nhwindow(window);
+}
+
+static void widen(struct columns *span, uint8_t column)
+{
+    span->first = !span->end || column < span->first ? column : span->first;
+    span->end = column >= span->end ? column + 1 : span->end;
 }
 
 /* Describing draws random numbers and marks things as seen (pager.c: object_from_map). */
 static void on_description(void *layer, int x, int y, int glyph)
 {
     struct instance *game = running;
+    if (on_map(x, y))
+        widen(&game->world.described[y], x - 1);
     if (!game->world.describes_aside) {
         game->nh.STORE_DESCRIPTION(layer, x, y, glyph);
     } else if (on_map(x, y)) {
@@ -120,11 +147,14 @@ void observations_describe_aside(struct instance *game)
 
 void observations_copy_descriptions(struct instance *game, char *out)
 {
+    memset(out, 0, DESCRIBED_CELLS * DESCRIPTION_SIZE);
     /* Before and after the game proper there are none (winrl.cc: fill_obs). */
-    if (obs_in_normal_game(game->world.observation))
-        memcpy(out, descriptions(game), DESCRIBED_CELLS * DESCRIPTION_SIZE);
-    else
-        memset(out, 0, DESCRIBED_CELLS * DESCRIPTION_SIZE);
+    for (int y = 0; y < NH_ROWNO && obs_in_normal_game(game->world.observation); y++) {
+        struct columns span = game->world.described[y];
+        int first = y * (NH_COLNO - 1) + span.first;
+        memcpy(out + first * DESCRIPTION_SIZE, descriptions(game)[first],
+               (span.end - span.first) * DESCRIPTION_SIZE);
+    }
 }
 
 const struct hook observation_hooks[] = {OBSERVATION_HOOKS, {0}};

@@ -52,4 +52,8 @@ struct world {
     char *observed; /* observations.h */
     size_t observed_size;
     bool keeps_descriptions, describes_aside, descriptions_wait, fresh_score;
+    bool inventory_is_observed;
+    struct columns {
+        uint8_t first, end;
+    } described[NH_ROWNO]; /* outside these columns a row's descriptions are empty */
 };

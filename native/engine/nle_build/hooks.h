@@ -68,7 +68,11 @@
 
 /* observations.c */
 #define OBSERVATION_HOOKS                                                                        \
-    {SYMBOL(FILL_OBSERVATION), on_observation}, {SYMBOL(STORE_DESCRIPTION), on_description}
+    {SYMBOL(FILL_OBSERVATION), on_observation}, {SYMBOL(STORE_DESCRIPTION), on_description},     \
+    {SYMBOL(LIST_INVENTORY), on_inventory}, {"tty_clear_nhwindow", on_clearing}
+
+/* formats.c */
+#define FORMAT_HOOKS {"sprintf", print}
 
 /* words.c */
 #define WORD_HOOKS {"strncmpi", compare}, {"strstri", find}

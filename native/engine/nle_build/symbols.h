@@ -6,6 +6,7 @@
 /* winrl.cc: methods of NetHackRL */
 #define FILL_OBSERVATION _ZN10nethack_rl9NetHackRL8fill_obsEP15nle_observation
 #define STORE_DESCRIPTION _ZN10nethack_rl9NetHackRL24store_screen_descriptionEiii
+#define LIST_INVENTORY _ZN10nethack_rl9NetHackRL23update_inventory_methodEv
 /* libstdc++: the one header that all empty strings share */
 #define EMPTY_STRING _ZNSs4_Rep20_S_empty_rep_storageE
 
@@ -22,7 +23,8 @@
     X(long, moves) X(long, ubirthday) X(char, has_strong_rngseed)                                \
     X(struct generator_slot, rnglist) X(int, WIN_MESSAGE) X(char *, wins) X(char, extcmdlist)    \
     X(char, context) X(char, youmonst) X(char, spl_book) X(int, multi) X(long, monstermoves)     \
-    X(char *, migrating_mons) X(char *, mydogs) X(char *, migrating_objs) X(void, EMPTY_STRING)
+    X(char *, migrating_mons) X(char *, mydogs) X(char *, migrating_objs) X(void, EMPTY_STRING) \
+    X(int, WIN_MAP)
 
 #define GAME_FUNCTIONS(X)                                                                        \
     X(void *, nle_start, (void *, void *, void *))                                               \
@@ -35,6 +37,8 @@
     X(void, nle_swap_to_core, (int))                                                             \
     X(void, FILL_OBSERVATION, (void *, void *))                                                  \
     X(void, STORE_DESCRIPTION, (void *, int, int, int))                                          \
+    X(void, LIST_INVENTORY, (void *))                                                            \
+    X(void, tty_clear_nhwindow, (int))                                                           \
     X(void, set_random, (unsigned long, int (*)(int)))                                           \
     X(void, isaac64_init, (struct generator *, const void *, int))                               \
     X(uint64_t, isaac64_next_uint64, (struct generator *))                                       \

@@ -5,6 +5,7 @@
 
 #include "hooks/cxx.h"
 #include "hooks/descriptors.h"
+#include "hooks/formats.h"
 #include "hooks/heap.h"
 #include "hooks/observations.h"
 #include "hooks/probes.h"
@@ -28,7 +29,8 @@
 static const struct hook *const HOOK_TABLES[] = {
     terminal_hooks, cxx_hooks,    descriptor_hooks, heap_hooks,  observation_hooks,
     play_hooks,     prompt_hooks, random_hooks,     retry_hooks, stream_hooks,
-    system_hooks,   variant_hooks, word_hooks,      listen_hooks, NULL,
+    system_hooks,   variant_hooks, word_hooks,      listen_hooks, format_hooks,
+    NULL,
 };
 
 struct instance *instance_new(void)
