@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 #define WINDOW_SIZE_BITS 27
-#define WINDOW_LIBRARY (1 << 20) /* after the instance itself */
+#define WINDOW_LIBRARY (2 << 20) /* after the instance itself, and where a huge page can lie */
 #define WINDOW_STACK (8 << 20)   /* and then the arena */
 
 /* Reserve a window with no access. Returns NULL if there is no room. */

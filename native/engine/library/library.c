@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #define PAGE_SIZE 4096
+#define HUGE_PAGE_SIZE (2 << 20)
+#define COLLAPSE 25 /* MADV_COLLAPSE, which older headers lack */
 
 static void *replacement_for(const struct hook *const *tables, const char *name)
 {
@@ -148,6 +150,24 @@ static bool map_segments(const struct library *original, char *base)
     return mapped;
 }
 
+/* Many copies of the code in small pages overflow the processor's cache of addresses. The first
+ * two megabytes are code and constants, so one huge page serves all copies, if Linux grants it. */
+static bool share_huge_page(struct library *original, char *base)
+{
+    if (!original->huge_page) {
+        char *page = mmap(NULL, HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+                          -1, 0);
+        if (page == MAP_FAILED)
+            return false;
+        original->huge_page = memcpy(page, base, HUGE_PAGE_SIZE);
+    }
+    /* With an old size of zero, the same memory is mapped a second time. */
+    if (mremap(original->huge_page, 0, HUGE_PAGE_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, base) != base)
+        return false;
+    return mprotect(base, HUGE_PAGE_SIZE, PROT_READ | PROT_EXEC) == 0 &&
+           madvise(base, HUGE_PAGE_SIZE, COLLAPSE) == 0;
+}
+
 /* The library has four kinds of relocation, and each is an address plus an addend. */
 static void relocate(const struct library *original, char *base, ElfW(Sxword) table,
                      ElfW(Sxword) size)
@@ -170,10 +190,11 @@ static void *moved(const struct library *original, void *address, char *base)
     return is_inside ? base + (place - original->base) : place;
 }
 
-bool library_copy(struct library *nh, const struct library *original, char *base,
+bool library_copy(struct library *nh, struct library *original, char *base,
                   const struct hook *const *tables)
 {
-    if (!map_segments(original, base))
+    if (!map_segments(original, base) ||
+        (!share_huge_page(original, base) && !map_segments(original, base)))
         return false;
     relocate(original, base, DT_RELA, DT_RELASZ);
     relocate(original, base, DT_JMPREL, DT_PLTRELSZ);

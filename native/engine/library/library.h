@@ -20,6 +20,7 @@ struct library {
     struct link_map *map;
     char *base, *code_start, *code_end, *unwind_index;
     char *data_start, *data_end; /* .data and .bss */
+    char *huge_page;             /* what its copies share; NULL until there is one */
 };
 
 /* A function that the game is to call in place of the one it names. Tables end with {0}. */
@@ -34,7 +35,7 @@ const char *library_load(struct library *nh, const char *path, const struct hook
 
 /* Map a loaded library again at `base`, with these hooks as well. The copy shares its code with the
  * original. Returns false, with errno set, if it cannot. */
-bool library_copy(struct library *nh, const struct library *original, char *base,
+bool library_copy(struct library *nh, struct library *original, char *base,
                   const struct hook *const *tables);
 
 /* Run the constructors of the window layer's globals, which then use the game's heap. */
