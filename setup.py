@@ -1,4 +1,4 @@
-"""Build the two native parts; everything else is declared in pyproject.toml."""
+"""Build the native parts; everything else is declared in pyproject.toml."""
 
 import os
 import platform
@@ -40,6 +40,7 @@ setup(
         extension("savescum.engine._native", "native/engine"),
         extension("savescum.runs.check._outside", "native/plain"),
         extension("savescum.harness.backends._repeatable", "native/binary"),
+        extension("savescum.binary._preload", "native/preload"),
     ],
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -13,7 +13,7 @@ is_current() {
     [ -e "$1" ] && [ -x "$venv/bin/python" ] || return 1
     # A virtual environment holds its own path, so it does not survive a move.
     read -r installed_at <"$1" && [ "$installed_at" -ef "$root" ] || return 1
-    for built in engine/_native runs/check/_outside harness/backends/_repeatable; do
+    for built in engine/_native runs/check/_outside harness/backends/_repeatable binary/_preload; do
         [ -e "$root/src/savescum/$built.abi3.so" ] || return 1
     done
     for source in "$root/pyproject.toml" "$root/setup.py" \

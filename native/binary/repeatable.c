@@ -2,6 +2,7 @@
  * that it can be resumed and audited by replay, and it says when the game waits for a key. */
 #include "../plain/outside.c"
 #include "../plain/room.c"
+#include "../plain/sort.c"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 /* Preloaded into a plain replay, to fix the three things that NetHack takes from libc and
- * that would differ between runs: the clock, entropy and the order in which ties sort.
+ * that would differ between runs: the clock, entropy and the order in which ties sort (sort.c).
  * docs/run-format.md defines them. The snapshot engine shares nothing with this file, so a
  * mistake in one shows up as a disagreement with the other. */
 #include <dlfcn.h>
@@ -9,11 +9,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "mixing.h"
 #include "room.h"
-
-enum { ENTROPY_READ = 256 };
-
-typedef int comparison(const void *, const void *);
 
 /* Zero until the game starts: before that, the interpreter sees the real world. */
 static time_t frozen_clock;
@@ -21,16 +18,6 @@ static uint64_t history;
 
 static void (*seed_generator)(unsigned long seed, void *which);
 static void *core_generator;
-
-static uint64_t splitmix64(uint64_t bits)
-{
-    bits += UINT64_C(0x9e3779b97f4a7c15);
-    bits ^= bits >> 30;
-    bits *= UINT64_C(0xbf58476d1ce4e5b9);
-    bits ^= bits >> 27;
-    bits *= UINT64_C(0x94d049bb133111eb);
-    return bits ^ bits >> 31;
-}
 
 EXPORTED void outside_mix(uint64_t value)
 {
@@ -93,34 +80,4 @@ EXPORTED FILE *fopen(const char *restrict name, const char *restrict mode)
     FILE *file = libc_fopen(name, mode);
     exit_if_no_room(file == NULL);
     return file;
-}
-
-static void merge_sort(char *items, char *spare, size_t count, size_t width, comparison *order)
-{
-    if (count <= 1)
-        return;
-    size_t half = count / 2;
-    merge_sort(items, spare, half, width, order);
-    merge_sort(items + half * width, spare, count - half, width, order);
-
-    size_t low = 0, high = half;
-    for (size_t filled = 0; filled < count; filled++) {
-        int low_first = high == count
-                        || (low < half && order(items + low * width, items + high * width) <= 0);
-        size_t taken = low_first ? low++ : high++;
-        memcpy(spare + filled * width, items + taken * width, width);
-    }
-    memcpy(items, spare, count * width);
-}
-
-/* Stable, which libc's is only in some versions. */
-EXPORTED void qsort(void *items, size_t count, size_t width, comparison *order)
-{
-    if (count <= 1)
-        return;
-    char *spare = calloc(count, width);
-    if (spare == NULL)
-        abort();
-    merge_sort(items, spare, count, width, order);
-    free(spare);
 }

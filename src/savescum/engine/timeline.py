@@ -7,7 +7,7 @@ from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
 from savescum.engine.views.prompt import status_of
 from savescum.errors import InputError
-from savescum.runs.run import RNG_MODES, Run
+from savescum.runs.run import RNG_MODES, Run, check_is_nles
 from savescum.support import replays
 
 # Python can act on Ctrl-C or a time limit only between calls, and one key may play many turns.
@@ -38,6 +38,7 @@ def setup_of(
     root: Run, drawn: bool, options: Iterable[str] = ()
 ) -> tuple[Run, bytes, int, int, int, bool, bool, bool]:
     """What the engine needs to begin a run with no keys. `options` are any that no run holds."""
+    check_is_nles(root)
     line = ",".join([*options, *root.nethack_options(), "name:Agent"]).encode()
     mode = RNG_MODES.index(root.rng)
     return root, line, root.seed, root.clock, mode, drawn, root.describe, bool(root.asked)

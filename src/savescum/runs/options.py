@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from savescum.errors import InputError
 
 DEBUG_MODE = "playmode:debug"
+# In nle's build the engine calls the checks itself, so no run of it needs the option.
+SANITY_CHECK = "sanity_check"
 
 SWITCHES = frozenset({
     "acoustics", "altmeta", "autodescribe", "autodig", "autoopen", "autopickup", "autoquiver",
@@ -32,14 +34,14 @@ def option_name(option: str) -> str:
     return name[1:] if name.startswith("!") else name.removeprefix("no")
 
 
-def check_options(options: Iterable[object]) -> None:
+def check_options(options: Iterable[object], *, is_nles: bool = True) -> None:
     """Raise InputError at the first option that a run may not hold."""
     seen: set[str] = set()
     for option in options:
         if not isinstance(option, str):
             raise InputError(f"option {option!r:.80} is not a string")
         name = option_name(option)
-        if problem := _problem(option, name):
+        if (is_nles or option != SANITY_CHECK) and (problem := _problem(option, name)):
             raise InputError(f"option {option!r:.80} {problem}")
         if name in seen:
             raise InputError(f"option {name} is given twice")

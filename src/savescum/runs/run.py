@@ -33,11 +33,25 @@ MAX_FILE_BYTES = 64 * 2**20
 
 _REQUIRED_FIELDS = ("seed", "clock", "character", "options", "rng", "keys")
 # By format.
-_OPTIONAL_FIELDS = {1: ("describe", "reseed"), 2: ("describe", "reseed", "asked")}
+_OPTIONAL_FIELDS = {
+    1: ("describe", "reseed"),
+    2: ("describe", "reseed", "asked"),
+    3: ("reseed", "game", "game_hash"),
+}
 FORMATS = tuple(_OPTIONAL_FIELDS)
 # NetHack's options for the four parts of a character.
 FACETS = ("role", "race", "align", "gender")
 UNSAID, RANDOM = "any", "random"
+_OF_OTHER_GAMES = {
+    "game": (r"[ -~]{1,60}", "a name and version, in up to 60 printable ASCII characters"),
+    "game_hash": (r"[0-9a-f]{64}", "a SHA-256 in 64 hex digits"),
+    # A variant has roles and races of its own.
+    "character": (
+        r"((?!any)[a-z]{3}|random)(-((?!any)[a-z]{3}|random)){3}",
+        "role-race-alignment-gender, each as three letters in lower case or as random",
+    ),
+    "rng": ("stock", "stock in a game other than nle's"),
+}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -53,17 +67,24 @@ class Run:
     describe: bool = False
     reseed: tuple[tuple[int, int], ...] = ()
     asked: str = ""
+    # Of a game other than nle's: its name and version, and the SHA-256 of its program.
+    game: str = ""
+    game_hash: str = ""
 
     def __post_init__(self) -> None:
         seed = check_integer("seed", self.seed, 0, MAX_SEED)
         clock = check_integer("clock", self.clock, 1, MAX_CLOCK)
-        _check_character(self.character)
+        is_nles = (self.game, self.game_hash) == ("", "")
+        if is_nles:
+            _check_character(self.character)
+        else:
+            _check_other_game(self)
         if self.rng not in RNG_MODES:
             raise InputError(f"rng must be stock, tempered or sealed, not {self.rng!r:.40}")
         _check_keys(self.keys)
         if not is_boolean(self.describe):
             raise InputError(f"describe must be true or false, not {self.describe!r:.40}")
-        check_options(options := _as_tuple("options", self.options))
+        check_options(options := _as_tuple("options", self.options), is_nles=is_nles)
         _check_asked(self.asked, self.character)
         # NumPy's numbers and strings would not survive being saved, or sent to plain nle.
         vars(self).update(
@@ -99,7 +120,15 @@ class Run:
 
 def format_of(run: Run) -> int:
     """The oldest that can hold it, which the most programs can read."""
-    return 2 if run.asked else 1
+    return 3 if run.game else 2 if run.asked else 1
+
+
+def check_is_nles(run: Run) -> None:
+    if run.game:
+        raise InputError(
+            f"this is a run of {run.game}, not of nle's build: it needs a command that takes "
+            "--binary"
+        )
 
 
 def field_names(version: int) -> tuple[str, ...]:
@@ -127,6 +156,14 @@ def _check_character(character: object) -> None:
             "character must be role-race-alignment-gender in lower case, "
             f"such as {example}, not {character!r:.40}"
         )
+
+
+def _check_other_game(run: Run) -> None:
+    for name, (pattern, meaning) in _OF_OTHER_GAMES.items():
+        if not (isinstance(value := getattr(run, name), str) and re.fullmatch(pattern, value)):
+            raise InputError(f"{name} must be {meaning}, not {value!r:.40}")
+    if run.describe or run.asked:
+        raise InputError("describe and asked are only for nle's build")
 
 
 def _check_asked(asked: object, character: str) -> None:

@@ -2,13 +2,12 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 from savescum.errors import InputError
+from savescum.nethack.installed import on_search_path
 from savescum.runs.run import Run
 
-_GAME_FOLDERS = ("/usr/games", "/usr/local/games")
 # Data files are in one library, or else loose.
 _SIGNS_OF_DATA = ("nhdat", "dungeon")
 _WRITTEN_BY_GAMES = re.compile(r"record|perm.*|\w*log\w*|bon.*|.*\.\d+|.*_lock")
@@ -16,10 +15,6 @@ _WRAPPER_SETTING = re.compile(rb"^\s*(?:export\s+)?HACKDIR=[\"']?(/[^\"'\n]*)", 
 _LONGEST_WRAPPER = 1 << 16
 # None changes the rules. Each would cost time, or show something that no replay could.
 _OPTIONS = ("name:Agent", "windowtype:tty", "!news", "!mail", "!checkpoint", "!timed_delay")
-
-
-def on_search_path(name: str) -> str | None:
-    return shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *_GAME_FOLDERS]))
 
 
 def find_binary(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from savescum.errors import InputError
 from savescum.runs.check.process import ReplayProcess
 from savescum.runs.check.verdict import Verdict, judge, logged
-from savescum.runs.run import Run
+from savescum.runs.run import Run, check_is_nles
 
 _BASE_SECONDS, _SECONDS_PER_KEY = 60, 0.01
 
@@ -125,6 +125,7 @@ def _extends(run: Run, start: Run) -> bool:
 
 
 def _opening(run: Run, screen: bool, settings: Settings = AS_IN_RUNS) -> dict[str, Any]:
+    check_is_nles(run)
     sealed = (run.seed, run.seed, False, None) if run.rng == "sealed" else None
     return {
         "seed": run.seed,

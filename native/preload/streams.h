@@ -1,0 +1,4 @@
+/* libc's streams, over our descriptors. */
+#pragma once
+
+void streams_replace_standard(void);

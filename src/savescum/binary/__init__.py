@@ -1,0 +1,1 @@
+"""Any tty NetHack, in a process of its own, made repeatable and rewindable by native/preload."""
