@@ -33,6 +33,11 @@ properties_option = click.option(
     metavar="FILE.py",
     help="A Python file of your own checks: functions named `always_...` or `sometimes_...`.",
 )
+binary_option = click.option(
+    "--binary",
+    metavar="PROGRAM",
+    help="Use this tty NetHack or variant, a path or a name on PATH, in place of nle's build.",
+)
 
 
 def time_limit_option(default: float, meaning: str) -> Decorator:
