@@ -14,15 +14,16 @@ from savescum.cli.cluster import cluster_option
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import INTERRUPTED, StatusLine
 from savescum.cli.text import say
-from savescum.engine import timeline
-from savescum.engine.functions import functions
 from savescum.errors import InputError
 from savescum.hunt.fuzz.campaign import Campaign, Lost, Settings, waits_for
-from savescum.hunt.fuzz.coverage import blocks
 from savescum.hunt.fuzz.page import SECONDS_BETWEEN_PAGES, Stage, clock, page_of
-from savescum.hunt.fuzz.store import Listed, Progress, Store, open_store
+from savescum.hunt.fuzz.quarry import quarry_of
+from savescum.hunt.fuzz.rounds import Target
+from savescum.hunt.fuzz.store import Listed, Store, open_store
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
+from savescum.hunt.screen.subject import subject_of
+from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import MAX_SEED, Run
 from savescum.support.executor import open_executor
 from savescum.support.files import write_atomically
@@ -46,6 +47,12 @@ _MOST_KEYS = 100_000
     help="Chooses the games to fuzz.  [default: random]",
 )
 @options.time_limit_option(600, "How long to fuzz this time, whatever the campaign has had before.")
+@options.binary_option
+@click.option(
+    "--debug-mode",
+    is_flag=True,
+    help="Set up odd meetings with the game's debug commands. Findings are then a few steps long.",
+)
 @options.workers_option
 @cluster_option
 @click.option(
@@ -63,6 +70,8 @@ def command(
     out: str,
     seed: int | None,
     time_limit: float,
+    binary: str | None,
+    debug_mode: bool,
     workers: int,
     cluster: str | None,
     sources: tuple[str, ...],
@@ -77,34 +86,41 @@ def command(
     interrupt_on_sigterm(click.get_current_context())
     if more_sources and not sources:
         raise InputError(f"unexpected argument {more_sources[0]!r:.80}: run files follow --from")
+    target = Target(binary, debug_mode)
+    if properties and target != Target():
+        raise InputError("--properties read hidden state, so not with --binary or --debug-mode")
     settings = Settings(
         seed=int.from_bytes(os.urandom(4)) if seed is None else seed,
         seconds=time_limit,
-        given=[_starting_run(path) for path in sources + more_sources],
+        given=[_starting_run(path, target) for path in sources + more_sources],
         properties=Properties.load(properties),
+        target=target,
     )
-    with open_executor(workers, cluster) as executor, open_store(Path(out)) as store:
+    name = quarry_of(target).name
+    with open_executor(workers, cluster) as executor, open_store(Path(out), name) as store:
         campaign, stage = Campaign(store, executor, settings), Stage.STOPPED
         try:
             stage = _follow(campaign, store, settings)
         finally:
-            _write_report(store, stage)
+            _write_report(campaign, store, stage)
         result = _result(campaign, store)
         summary = _summary(campaign, result, store)
     say(json.dumps(result) if as_json else summary)
     sys.exit(0 if stage is Stage.ENDED else INTERRUPTED)
 
 
-def _starting_run(path: str) -> Run:
+def _starting_run(path: str, target: Target) -> Run:
     run = Run.load(path)
     if len(run.keys) > _MOST_KEYS:
         raise InputError(f"{path}: a run to fuzz from has at most {_MOST_KEYS:,} keys")
-    timeline.begin(run, drawn=False)
+    if target != Target() and target.debug_mode != (DEBUG_MODE in run.options):
+        raise InputError(f"{path}: give --debug-mode for a run in debug mode, and for no other")
+    subject_of(target.binary).play(run.replace(keys="", reseed=()), is_strict=False)
     return run
 
 
 def _follow(campaign: Campaign, store: Store, settings: Settings) -> Stage:
-    _write_report(store, Stage.RUNNING)
+    _write_report(campaign, store, Stage.RUNNING)
     reported = time.monotonic()
     with StatusLine() as status:
         done = campaign.progress.seconds
@@ -117,20 +133,18 @@ def _follow(campaign: Campaign, store: Store, settings: Settings) -> Stage:
                     status.say(f"A bug in savescum cost one task: {news.reason}")
                 elif news:
                     status.say(f"{clock(campaign.progress.seconds):>6}  {_described(news, store)}")
-                status.show(
-                    f"{clock(campaign.progress.seconds):>6}  {_coverage(campaign.progress)}"
-                )
+                status.show(f"{clock(campaign.progress.seconds):>6}  {_coverage(campaign)}")
                 if news or time.monotonic() > reported + SECONDS_BETWEEN_PAGES:
                     reported = time.monotonic()
-                    _write_report(store, Stage.RUNNING)
+                    _write_report(campaign, store, Stage.RUNNING)
         except KeyboardInterrupt:
             status.say("Interrupted: the same command carries on")
             return Stage.STOPPED
     return Stage.ENDED
 
 
-def _write_report(store: Store, stage: Stage) -> None:
-    write_atomically(store.folder / _REPORT, page_of(store, stage))
+def _write_report(campaign: Campaign, store: Store, stage: Stage) -> None:
+    write_atomically(store.folder / _REPORT, page_of(store, stage, campaign.quarry))
 
 
 def _described(finding: Listed, store: Store) -> str:
@@ -138,18 +152,19 @@ def _described(finding: Listed, store: Store) -> str:
     return f"{finding.title}{standing}, {finding.keys:,} keys: {store.folder / finding.file}"
 
 
-def _coverage(progress: Progress) -> str:
+def _coverage(campaign: Campaign) -> str:
+    progress, quarry = campaign.progress, campaign.quarry
     return (
-        f"{progress.commands:,} commands, {progress.functions / len(functions()):.1%} of "
-        f"functions, {progress.blocks / len(blocks()):.1%} of blocks"
+        f"{progress.commands:,} commands, {progress.functions / len(quarry.functions):.1%} of "
+        f"functions, {progress.blocks / len(quarry.blocks):.1%} of blocks"
     )
 
 
 def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
     listed = [it._asdict() | {"file": str(store.folder / it.file)} for it in store.findings()]
     return campaign.progress._asdict() | {
-        "all_functions": len(functions()),
-        "all_blocks": len(blocks()),
+        "all_functions": len(campaign.quarry.functions),
+        "all_blocks": len(campaign.quarry.blocks),
         "findings": [it for it in listed if it["standing"] != Standing.UNCONFIRMED],
         "unconfirmed": [it for it in listed if it["standing"] == Standing.UNCONFIRMED],
         "unexamined": [suspect.fault.cause for suspect in store.suspects()],
@@ -160,9 +175,9 @@ def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
 
 def _summary(campaign: Campaign, result: dict[str, Any], store: Store) -> str:
     lines = [
-        f"In {clock(campaign.progress.seconds)}: {_coverage(campaign.progress)}.",
+        f"In {clock(campaign.progress.seconds)}: {_coverage(campaign)}.",
         f"Findings: {len(result['findings'])}, in {store.folder / 'findings'}",
-        *(f"Unconfirmed by plain nle: {it['file']}" for it in result["unconfirmed"]),
+        *(f"Unconfirmed by the plain game: {it['file']}" for it in result["unconfirmed"]),
         *(
             f"Not yet confirmed, so run this again with {waits_for(fault)}: {fault.cause}"
             for _, fault in store.suspects()

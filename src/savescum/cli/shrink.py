@@ -12,10 +12,16 @@ from savescum.cli.status import StatusLine
 from savescum.cli.text import say
 from savescum.errors import InputError
 from savescum.hunt.examine import Failure, examine
+from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
+from savescum.hunt.screen.script import SUFFIX, encoded, script_of
+from savescum.hunt.screen.shrink import shrink as shrink_steps
+from savescum.hunt.screen.subject import subject_of
+from savescum.hunt.screen.triage import best_confirmed
 from savescum.hunt.shrink import shrink
 from savescum.hunt.writeup import title_of
 from savescum.runs.run import Run
+from savescum.support.files import write_atomically
 from savescum.support.text import printable
 
 
@@ -23,9 +29,24 @@ from savescum.support.text import printable
 @click.argument("path", metavar="RUN")
 @click.option("--out", required=True, metavar="FILE", help="Where to save the shorter run.")
 @options.time_limit_option(25, "How long to try. It stops sooner if nothing more can be removed.")
+@options.binary_option
+@click.option(
+    "--debug-mode",
+    is_flag=True,
+    help="Look for steps in debug mode that give the fault in any new game.",
+)
 @options.properties_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def command(path: str, out: str, time_limit: float, properties: str | None, as_json: bool) -> None:
+def command(
+    *,
+    path: str,
+    out: str,
+    time_limit: float,
+    binary: str | None,
+    debug_mode: bool,
+    properties: str | None,
+    as_json: bool,
+) -> None:
     """Make a shorter run with the same fault.
 
     Exits 0 with a result; 2 for bad input or a run with no fault; 130 on Ctrl-C, which keeps the
@@ -35,7 +56,11 @@ def command(path: str, out: str, time_limit: float, properties: str | None, as_j
     deadline = time.monotonic() + time_limit
     run, checked = Run.load(path), Properties.load(properties)
     destination.check_apart(out, path, properties)
-    failure = examine(run, checked)
+    by_steps = binary is not None or debug_mode
+    if by_steps and properties:
+        raise InputError("--properties read hidden state, so not with --binary or --debug-mode")
+    subject = subject_of(binary)
+    failure = subject.examine(run) if by_steps else examine(run, checked)
     if failure is None:
         raise InputError(f"{path}: there is no fault in this run, so nothing to shrink it to")
     with StatusLine() as status:
@@ -47,14 +72,23 @@ def command(path: str, out: str, time_limit: float, properties: str | None, as_j
             status.show(f"{len(better.run.keys):,} keys")
 
         keep(failure)
-        (shortest, fault), standing = shrink(failure, checked, deadline - time.monotonic(), keep)
+        seconds = deadline - time.monotonic()
+        if by_steps:
+            found = shrink_steps(subject, failure, seconds, keep, into_debug_mode=debug_mode)
+            best, standing = best_confirmed(subject, found) or (failure, Standing.UNCONFIRMED)
+        else:
+            best, standing = shrink(failure, checked, seconds, keep)
+    shortest, fault = best
     shortest.save(out)
+    if by_steps and Path(out).is_file() and Path(out).suffix != SUFFIX:
+        write_atomically(Path(out).with_suffix(SUFFIX), encoded(script_of(subject, best)))
     result = {
         "file": out, "keys_before": len(run.keys), "keys": len(shortest.keys), "kind": fault.kind,
         "message": fault.message, "standing": standing,
     }  # fmt: skip
+    judge = "the plain game" if binary else "plain nle"
     summary = (
         f"{title_of(fault)} ({fault.message}): {len(run.keys):,} keys down to "
-        f"{len(shortest.keys):,}, {standing} in plain nle. The run is in {out}"
+        f"{len(shortest.keys):,}, {standing} in {judge}. The run is in {out}"
     )
     say(json.dumps(result) if as_json else printable(summary))

@@ -60,9 +60,14 @@ def examine(run: Run, properties: Properties) -> Failure | None:
     with probing(Probe.ALARMS):
         loud = list(_failures(run, Checks()))
     if loud:
-        return next((failure for failure in loud if failure.fault.is_fatal), loud[-1])
+        return chief(loud)
     with probing(Probe.ALARMS | Probe.FREES):
         return next(_failures(run, Checks(fenced=True, sanity=True, properties=properties)), None)
+
+
+def chief(failures: list[Failure]) -> Failure | None:
+    """The one that ends the game, or else the last."""
+    return next((it for it in failures if it.fault.is_fatal), failures[-1] if failures else None)
 
 
 def reproduce(suspect: Failure, properties: Properties) -> Failure | None:

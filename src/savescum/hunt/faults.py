@@ -32,7 +32,7 @@ class Fault(NamedTuple):
     message: str
     template: str  # the message before its blanks were filled in
     pressed: int  # keys, counting the one that it came on
-    stack: tuple[str, ...] = ()  # innermost first
+    stack: tuple[str, ...] = ()  # innermost first: a function, and perhaps ` at ` and its place
     freed_by: tuple[str, ...] = ()
 
     @property
@@ -40,11 +40,12 @@ class Fault(NamedTuple):
         """The function to blame, or nothing if the stack cannot tell."""
         if not self.stack or self.kind is Kind.HANG:
             return ""
+        functions = [frame.partition(" at ")[0] for frame in self.stack]
         if self.message == "stack overflow":
             # Any function can be the last straw, but the recursion is the same each time.
-            depths = Counter(self.stack)
+            depths = Counter(functions)
             return min((name for name in depths if depths[name] > 2), default="")
-        return self.stack[0]
+        return functions[0]
 
     @property
     def cause(self) -> str:
@@ -67,6 +68,13 @@ def without_numbers(message: str) -> str:
     return _NUMBERS.sub("N", message)
 
 
+def template_of(format_string: str, message: str) -> str:
+    if format_string.startswith("%"):
+        # The words that tell such complaints apart are in the first blank (mkobj.c: insane_object).
+        return " ".join(without_numbers(message).split()[:2])
+    return format_string
+
+
 def _fault(
     name: str,
     template: str,
@@ -77,9 +85,7 @@ def _fault(
     freed_by: list[int],
 ) -> Fault:
     kind = Kind.MEMORY if message in _MEMORY_FAULTS else Kind(name)
-    if template.startswith("%"):
-        # The words that tell such complaints apart are in the first blank (mkobj.c: insane_object).
-        template = " ".join(without_numbers(message).split()[:2])
+    template = template_of(template, message)
     kind = Kind.SANITY if from_sanity_check else kind
     return Fault(kind, message, template, pressed, _named(stack), _named(freed_by))
 

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from savescum.engine import timeline
 from savescum.engine.game import Game
@@ -15,22 +15,17 @@ from savescum.engine.views.items import BLESSED, CURSED
 from savescum.engine.views.names import names
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
+from savescum.hunt.key_names import AIMS, WAYS, spelled
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
 from savescum.hunt.steps import Exchange, Step, script_of
 from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
+from savescum.seeing.terminal import ESCAPE
 from savescum.support.text import printable
 
-_ESCAPE = "\x1b"
 _LAST_STEPS = 20
 _KEYS_READ, _KEYS_QUOTED = 2000, 80
-_WAYS = {
-    "h": "west", "j": "south", "k": "north", "l": "east",
-    "y": "northwest", "u": "northeast", "b": "southwest", "n": "southeast",
-}  # fmt: skip
-_AIMS = _WAYS | {".": "self", "s": "self", "<": "up", ">": "down"}
-_KEY_NAMES = {_ESCAPE: "Escape", "\n": "Enter", "\r": "Enter", " ": "Space"}
 _TITLES = {
     Kind.PANIC: "Panic",
     Kind.IMPOSSIBLE: "impossible()",
@@ -60,23 +55,28 @@ def write_up(failure: Failure, standing: Standing, path: str, properties: Proper
     needed = ["--properties", properties.path] if fault.kind is Kind.PROPERTY else []
     sections = [
         f"# {title_of(fault)}",
-        _block([fault.message]),
-        _STANDINGS[standing] + (_SANITY_NOTE if is_insane else ""),
+        block([fault.message]),
+        _STANDINGS[standing] + (_SANITY_NOTE if is_insane else "") + port_note(fault),
         f"NetHack 3.6.7 in {_play_mode(run, game)}, turn {game.state.hero.turn}. To see it:",
-        _block([shlex.join(["savescum", "diagnose", path, *needed])]),
+        block([shlex.join(["savescum", "diagnose", path, *needed])]),
         "## Game",
-        _block(_start_of(run)),
-        *_stack("Call stack", fault.stack),
-        *_stack("Freed by", fault.freed_by),
+        block(_start_of(run)),
+        *section("Call stack", fault.stack),
+        *section("Freed by", fault.freed_by),
         "## Screen before the last key" if fault.is_fatal else "## Last screen",
-        _block(game.screen),
+        block(game.screen),
         "## Keys",
-        _block(_keys_in_words(timeline.part_of(run, fault.pressed))),
+        block(_keys_in_words(timeline.part_of(run, fault.pressed))),
     ]
     return "\n\n".join(sections) + "\n"
 
 
-def _block(lines: Iterable[str]) -> str:
+def port_note(fault: Fault) -> str:
+    is_ported = any(frame.startswith("NetHackRL::") for frame in fault.stack)
+    return " It passes through nle's own window port, which NetHack lacks." if is_ported else ""
+
+
+def block(lines: Iterable[str]) -> str:
     return "\n".join(f"    {printable(line)}".rstrip() for line in lines).strip("\n")
 
 
@@ -95,8 +95,8 @@ def _start_of(run: Run) -> list[str]:
     ]
 
 
-def _stack(heading: str, functions: tuple[str, ...]) -> list[str]:
-    return [f"## {heading}", _block(functions)] if functions else []
+def section(heading: str, lines: Sequence[str]) -> list[str]:
+    return [f"## {heading}", block(lines)] if lines else []
 
 
 def _keys_in_words(run: Run) -> list[str]:
@@ -119,50 +119,35 @@ def _exchange_in_words(exchange: Exchange) -> str:
     keys = exchange.keys.decode("latin-1")
     at = "" if exchange.species is None else f", at the {names().species[exchange.species]}"
     if exchange.prompt == PromptKind.COMMAND:
-        return f"{_command_in_words(keys)} ({_spelled(keys)}){at}"
+        return f"{_command_in_words(keys)} ({spelled(keys)}){at}"
     question = exchange.question.partition(" [")[0]
     if item := exchange.item:
         blessing = {BLESSED: "blessed ", CURSED: "cursed "}.get(item.blessing, "")
         return f"{question} {blessing}{item.artifact or item.name} ({keys})"
-    if "direction" in question and keys in _AIMS:
-        return f"{_AIMS[keys]} ({keys}){at}"
+    if "direction" in question and keys in AIMS:
+        return f"{AIMS[keys]} ({keys}){at}"
     if exchange.prompt == PromptKind.POSITION:
-        return f"point to {question}: {_spelled(keys)}"
+        return f"point to {question}: {spelled(keys)}"
     if exchange.prompt == PromptKind.MENU:
-        return f"in the menu: {_spelled(keys)}"
-    if exchange.prompt == PromptKind.LINE and keys[-1] != _ESCAPE:
-        keys = keys.rpartition(_ESCAPE)[2]  # which wiped the line
-    return f"{question} {_spelled(keys)}".lstrip()
+        return f"in the menu: {spelled(keys)}"
+    if exchange.prompt == PromptKind.LINE and keys[-1] != ESCAPE:
+        keys = keys.rpartition(ESCAPE)[2]  # which wiped the line
+    return f"{question} {spelled(keys)}".lstrip()
 
 
 def _command_in_words(keys: str) -> str:
     key = keys.lstrip("0123456789") or keys
     count = f"{keys.removesuffix(key)} times " if key != keys else ""
-    if key[-1] == _ESCAPE:
+    if key[-1] == ESCAPE:
         return "change the luck"
-    if key[-1] in _WAYS:
+    if key[-1] in WAYS:
         verb = {"F": "fight", "g": "rush", "G": "run"}.get(key[0], "move")
-        return f"{count}{verb} {_WAYS[key[-1]]}"
-    if key.lower() in _WAYS:
-        return f"run {_WAYS[key.lower()]}"
+        return f"{count}{verb} {WAYS[key[-1]]}"
+    if key.lower() in WAYS:
+        return f"run {WAYS[key.lower()]}"
     return count + _command_names().get(key[-1], "press")
 
 
 @functools.cache
 def _command_names() -> dict[str, str]:
     return {chr(key): name for name, key, _ in commands() if key} | {"#": "command"}
-
-
-def _spelled(keys: str) -> str:
-    runs = itertools.groupby(keys, lambda key: " " <= key <= "~")
-    return " ".join(
-        "".join(run).strip() or "Space" if is_plain else " ".join(map(_key_name, run))
-        for is_plain, run in runs
-    )
-
-
-def _key_name(key: str) -> str:
-    if key in _KEY_NAMES or " " < key <= "~":
-        return _KEY_NAMES.get(key, key)
-    code = ord(key)
-    return f"Alt-{_key_name(chr(code - 128))}" if code >= 128 else f"Ctrl-{chr(code ^ 64)}"

@@ -18,7 +18,7 @@ _FAULTS_OF_THE_DISK = ("SQLITE_FULL", "SQLITE_IOERR")
 
 @contextlib.contextmanager
 def claim_database(
-    folder: Path, name: str, version: int, schema: Sequence[str]
+    folder: Path, name: str, version: int, schema: Sequence[str], readable: Sequence[int] = ()
 ) -> Iterator[sqlite3.Connection]:
     """Begin in a new or empty folder, or carry on, and keep other commands out meanwhile."""
     with contextlib.ExitStack() as stack:
@@ -33,7 +33,9 @@ def claim_database(
             if not database.execute("SELECT * FROM sqlite_master").fetchone():
                 statements = ("BEGIN", f"PRAGMA user_version = {version}", *schema, "COMMIT")
                 database.executescript(";".join(statements))
-            check_format(database.execute("PRAGMA user_version").fetchone()[0], version)
+            check_format(
+                database.execute("PRAGMA user_version").fetchone()[0], *readable or [version]
+            )
         try:
             yield database
         except sqlite3.Error as error:

@@ -1,20 +1,19 @@
 """Keep every worker busy with rounds and with suspects, and record what comes back."""
 
+import itertools
 import random
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from savescum.engine.functions import functions
 from savescum.engine.library import HANG_SECONDS
 from savescum.errors import InputError, SavescumError
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
-from savescum.hunt.fuzz.coverage import blocks, packed
-from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round
+from savescum.hunt.fuzz.coverage import packed
+from savescum.hunt.fuzz.quarry import quarry_of
+from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round, Target
 from savescum.hunt.fuzz.store import Listed, Progress, Store
-from savescum.hunt.fuzz.triage import triage
-from savescum.hunt.fuzz.worker import play_round
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
 from savescum.runs.run import Run
@@ -37,6 +36,7 @@ class Settings(NamedTuple):
     seconds: float
     given: Sequence[Run] = ()
     properties: Properties = Properties()
+    target: Target = Target()
 
 
 class Lost(NamedTuple):
@@ -55,10 +55,12 @@ def waits_for(fault: Fault) -> str:
 class Campaign:
     def __init__(self, store: Store, executor: Executor, settings: Settings) -> None:
         self._store, self._executor, self._settings = store, executor, settings
+        self.quarry = quarry_of(settings.target)
+        self._rounds = itertools.count(len(store.history()))
         self.progress = self._earlier = (store.history() or [Progress()])[-1]
         # A resumed campaign must not repeat its first rounds.
         self._dice = random.Random(f"{settings.seed} {self._earlier.commands}")
-        self.unreached = set(blocks()) - store.reached()
+        self.unreached = set(self.quarry.blocks) - store.reached()
         self._listed = {finding.cause: finding for finding in store.findings()}
         self._waiting = {suspect.fault.cause: suspect for suspect in store.suspects()}
         self._in_triage: set[str] = set()
@@ -93,8 +95,14 @@ class Campaign:
             del self._waiting[cause]
             self._in_triage.add(cause)
             seconds = min(max(left / 4, _SHORTEST_SHRINK), _SHRINK_SECONDS)
-            case = Case(suspect, self._settings.properties, seconds, self._store.folder)
-            self._executor.submit(triage, case)
+            case = Case(
+                suspect,
+                self._settings.properties,
+                seconds,
+                self._store.folder,
+                self._settings.target,
+            )
+            self._executor.submit(self.quarry.triage, case)
             return True
         is_first = self.progress == self._earlier and not self._running
         if left >= _SHORTEST_ROUND or is_first:
@@ -104,7 +112,7 @@ class Campaign:
             seconds = 0
         else:
             return False
-        self._executor.submit(play_round, self._round(seconds))
+        self._executor.submit(self.quarry.play_round, self._round(seconds, is_last=left <= seconds))
         return True
 
     def _can_examine(self, fault: Fault, seconds_left: float) -> bool:
@@ -112,7 +120,7 @@ class Campaign:
             return fault.template in self._settings.properties.always
         return fault.kind is not Kind.HANG or seconds_left >= _SECONDS_FOR_A_HANG
 
-    def _round(self, seconds: float) -> Round:
+    def _round(self, seconds: float, *, is_last: bool) -> Round:
         settings = self._settings
         given, self._to_give = self._to_give[:_GIVEN_PER_ROUND], self._to_give[_GIVEN_PER_ROUND:]
         is_early = time.monotonic() - self._began < _ROUND_SECONDS
@@ -129,6 +137,9 @@ class Campaign:
             },
             properties=settings.properties,
             awaited=self._awaited(),
+            target=settings.target,
+            number=next(self._rounds),
+            is_last=is_last,
         )
 
     def _length_to_beat(self, cause: str) -> int:
@@ -173,8 +184,8 @@ class Campaign:
         self.progress = Progress(
             seconds=self._earlier.seconds + time.monotonic() - self._began,
             commands=self.progress.commands + harvest.commands,
-            functions=len(functions().keys() - self.unreached),
-            blocks=len(blocks()) - len(self.unreached),
+            functions=len(self.quarry.functions.keys() - self.unreached),
+            blocks=len(self.quarry.blocks) - len(self.unreached),
         )
         harvest.suspects = {
             cause: suspect

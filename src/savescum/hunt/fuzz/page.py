@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from importlib import resources
 from pathlib import PurePath
 
-from savescum.engine.functions import functions
 from savescum.hunt.examine import Failure
 from savescum.hunt.fuzz.campaign import waits_for
-from savescum.hunt.fuzz.coverage import blocks
+from savescum.hunt.fuzz.quarry import Quarry, quarry_of
+from savescum.hunt.fuzz.rounds import Target
 from savescum.hunt.fuzz.store import Listed, Progress, Store
 from savescum.hunt.plain import Standing
 from savescum.hunt.writeup import title_of
@@ -40,36 +40,39 @@ def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
 
 
-def page_of(store: Store, stage: Stage) -> bytes:
+def page_of(store: Store, stage: Stage, quarry: Quarry | None = None) -> bytes:
+    name, functions, blocks, *_ = quarry or quarry_of(Target())
     history = [Progress(), *store.history()]
-    now, unreached, findings = history[-1], _unreached(store.reached()), store.findings()
+    now, unreached, findings = history[-1], _unreached(functions, store.reached()), store.findings()
     template = (resources.files(__package__) / "page.html").read_text(encoding="utf-8")
     return (
         string.Template(template)
         .substitute(
             stage=string.Template(stage).substitute(now=time.strftime("%Y-%m-%d %H:%M:%S %Z")),
+            game=_text(name or "NetHack 3.6.7"),
+            judge="Plain game" if name else "Plain nle",
             time=clock(now.seconds),
             commands=f"{now.commands:,}",
-            functions=f"{now.functions / len(functions()):.1%}",
-            blocks=f"{now.blocks / len(blocks()):.1%}",
+            functions=f"{now.functions / len(functions):.1%}",
+            blocks=f"{now.blocks / len(blocks):.1%}",
             faults=sum(finding.standing != Standing.UNCONFIRMED for finding in findings),
             findings="".join(map(_finding_row, findings)) or _row(["None so far."]),
             suspects=_suspects(store.suspects()),
-            function_line=_line(history, [it.functions / len(functions()) for it in history]),
-            block_line=_line(history, [it.blocks / len(blocks()) for it in history]),
+            function_line=_line(history, [it.functions / len(functions) for it in history]),
+            block_line=_line(history, [it.blocks / len(blocks) for it in history]),
             marks="".join(_mark(finding, now.seconds) for finding in findings),
             sometimes=_sometimes(store.sometimes()),
-            unreached_count=f"{len(unreached):,} of {len(functions()):,}",
+            unreached_count=f"{len(unreached):,} of {len(functions):,}",
             unreached="".join(f"<li>{_text(name)}</li>" for name in unreached),
         )
         .encode()
     )
 
 
-def _unreached(reached: set[int]) -> list[str]:
+def _unreached(functions: dict[int, str], reached: set[int]) -> list[str]:
     """The compiler splits some functions, and the parts share a name."""
-    entered = {name for start, name in functions().items() if start in reached}
-    names = (name for start, name in functions().items() if start not in reached)
+    entered = {name for start, name in functions.items() if start in reached}
+    names = (name for start, name in functions.items() if start not in reached)
     return [f"part of {name}" if name in entered else name for name in names]
 
 

@@ -7,9 +7,9 @@ Otherwise the first game to do well would fill the population with its own desce
 import dataclasses
 import random
 from collections.abc import Hashable
+from typing import Generic, TypeVar
 
-from savescum.ascent.tactics.situation import Rules
-from savescum.engine.machine import Snapshot
+_Start = TypeVar("_Start")
 
 # A foothold holds about 150 KB that it shares with no other.
 _MOST_PLACES, _FOOTHOLDS_PER_PLACE = 120, 12
@@ -34,25 +34,24 @@ class _Prospect:
 
 
 @dataclasses.dataclass(slots=True, kw_only=True)
-class Foothold(_Prospect):
-    snapshot: Snapshot
-    rules: Rules
+class Foothold(_Prospect, Generic[_Start]):
+    start: _Start
 
 
 @dataclasses.dataclass(slots=True, kw_only=True)
-class Place(_Prospect):
-    footholds: list[Foothold] = dataclasses.field(default_factory=list)
+class Place(_Prospect, Generic[_Start]):
+    footholds: list[Foothold[_Start]] = dataclasses.field(default_factory=list)
 
 
-class Population:
+class Population(Generic[_Start]):
     def __init__(self, dice: random.Random) -> None:
         self._dice = dice
-        self._places: dict[Hashable, Place] = {}
+        self._places: dict[Hashable, Place[_Start]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._places)
 
-    def add(self, where: Hashable, foothold: Foothold) -> None:
+    def add(self, where: Hashable, foothold: Foothold[_Start]) -> None:
         if where not in self._places:
             if len(self._places) == _MOST_PLACES:
                 rivals = self._dice.sample(list(self._places), 2 * _RIVALS)
@@ -65,6 +64,6 @@ class Population:
             del footholds[min(rivals_here, key=lambda index: footholds[index].promise())]
         footholds.append(foothold)
 
-    def choose(self) -> tuple[Place, Foothold]:
+    def choose(self) -> tuple[Place[_Start], Foothold[_Start]]:
         place = max(self._dice.choices(list(self._places.values()), k=_RIVALS), key=Place.promise)
         return place, max(self._dice.choices(place.footholds, k=_RIVALS), key=Foothold.promise)

@@ -12,6 +12,13 @@ from savescum.hunt.properties import Properties
 from savescum.runs.run import Run
 
 
+class Target(NamedTuple):
+    """What is hunted in. The default is nle's build in normal play, with its memory in sight."""
+
+    binary: str | None = None
+    debug_mode: bool = False
+
+
 class Round(NamedTuple):
     seed: int
     seconds: float
@@ -22,6 +29,9 @@ class Round(NamedTuple):
     known: Mapping[str, int]  # by cause, the length of the shortest run that has it
     properties: Properties
     awaited: tuple[str, ...]  # the `sometimes` properties not yet met
+    target: Target = Target()
+    number: int = 0  # in the campaign
+    is_last: bool = False
 
 
 @dataclasses.dataclass
@@ -41,6 +51,7 @@ class Case(NamedTuple):
     properties: Properties
     seconds: float  # for shrinking
     folder: Path  # the campaign's, as the user wrote it
+    target: Target = Target()
 
 
 class Finding(NamedTuple):
@@ -48,3 +59,4 @@ class Finding(NamedTuple):
     standing: Standing
     title: str
     report: str
+    script: bytes = b""  # its steps, if it was found by the screen

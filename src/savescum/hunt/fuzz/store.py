@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from savescum.errors import InputError
 from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.rounds import Finding, Harvest
@@ -19,7 +20,8 @@ from savescum.runs.run import Run, all_fields
 from savescum.support.database import claim_database
 from savescum.support.files import write_atomically
 
-FORMAT = 1
+# The second is for any target but the default, and names it.
+FORMATS = (1, 2)
 _DATABASE = "campaign.sqlite"
 _SCHEMA = (
     "CREATE TABLE corpus (run BLOB NOT NULL)",
@@ -54,8 +56,15 @@ class Listed(NamedTuple):
 
 
 @contextlib.contextmanager
-def open_store(folder: Path) -> Iterator["Store"]:
-    with claim_database(folder, _DATABASE, FORMAT, _SCHEMA) as database:
+def open_store(folder: Path, target: str = "") -> Iterator["Store"]:
+    quoted = target.replace("'", "''")
+    schema = (*_SCHEMA, f"CREATE TABLE target AS SELECT '{quoted}' AS name") if target else _SCHEMA
+    with claim_database(folder, _DATABASE, FORMATS[bool(target)], schema, FORMATS) as database:
+        is_named = database.execute("PRAGMA user_version").fetchone()[0] == FORMATS[1]
+        its = database.execute("SELECT name FROM target").fetchone()[0] if is_named else ""
+        if its != target:
+            game = its or "nle's build, in normal play"
+            raise InputError(f"{folder}: this campaign is of {game!s:.200}: give another folder")
         yield Store(folder, database)
 
 
@@ -138,6 +147,8 @@ class Store:
             (self.folder / file).parent.mkdir(exist_ok=True)
             run.save(self.folder / file)
             write_atomically((self.folder / file).with_suffix(".md"), finding.report.encode())
+            if finding.script:
+                write_atomically((self.folder / file).with_suffix(".steps"), finding.script)
             row = (cause, str(file), finding.title, fault.message, finding.standing, len(run.keys))
         with self._database as database:
             database.execute("DELETE FROM suspects WHERE cause = ?", (cause,))
@@ -145,7 +156,7 @@ class Store:
                 database.execute("REPLACE INTO findings VALUES (?, ?, ?, ?, ?, ?)", row)
         if finding and finding.standing is not Standing.UNCONFIRMED:
             outdated = self.folder / place_of(fault, Standing.UNCONFIRMED)
-            for suffix in (".json", ".md"):
+            for suffix in (".json", ".md", ".steps"):
                 outdated.with_suffix(suffix).unlink(missing_ok=True)
 
     def _example(self, name: str) -> Path:

@@ -9,7 +9,7 @@ from savescum.engine.views.names import names
 
 _BLESSINGS = ("", "", "blessed ", "blessed ", "cursed ", "cursed ", "uncursed ")
 # objnam.c: readobjnam
-_ADJECTIVES = (
+ADJECTIVES = (
     "greased", "fixed", "rustproof", "very burnt", "thoroughly rusty", "rotted", "lit", "poisoned",
     "trapped", "locked", "unlocked", "broken", "partly eaten", "diluted", "historic", "empty",
     "wet", "small", "large", "holy", "unholy", "unlabeled", "-3", "+0", "+2", "+5", "+99",
@@ -61,8 +61,12 @@ def wish(dice: random.Random) -> str:
         thing = dice.choice(_OF_A_SPECIES).format(species(dice))
     else:
         thing = item(dice)
+    return adorned(dice, thing)
+
+
+def adorned(dice: random.Random, thing: str) -> str:
     count = f"{dice.randint(2, 3)} " if dice.random() < 0.3 else ""
-    adjective = f"{dice.choice(_ADJECTIVES)} " if dice.random() < 0.25 else ""
+    adjective = f"{dice.choice(ADJECTIVES)} " if dice.random() < 0.25 else ""
     name = f" named {inscription(dice)}" if dice.random() < 0.02 else ""
     return f"{count}{blessing(dice)}{adjective}{thing}{name}"
 

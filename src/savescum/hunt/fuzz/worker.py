@@ -64,7 +64,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self._dice = random.Random()
-        self._population = Population(self._dice)
+        self._population: Population[tuple[Snapshot, Rules]] = Population(self._dice)
         self._novelty = Novelty()
         self._seconds = self._seconds_on_new_games = self._seconds_on_the_route = 0.0
         self._seconds_on_questions = self._gain = 0.0
@@ -106,7 +106,7 @@ class _Worker:
             self._seconds_on_questions += time.thread_time() - began
         else:
             place, foothold = self._population.choose()
-            merit = sum(self._burst(foothold.snapshot, foothold.rules) for _ in range(_BURSTS))
+            merit = sum(self._burst(*foothold.start) for _ in range(_BURSTS))
             for prospect in (place, foothold):
                 prospect.credit(merit, time.thread_time() - began)
         self._seconds += time.thread_time() - began
@@ -119,7 +119,7 @@ class _Worker:
     def _add(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         # A game has one set of rules.
         place = id(rules), State(snapshot).hero.level
-        self._population.add(place, Foothold(snapshot=snapshot, rules=rules, merit=merit))
+        self._population.add(place, Foothold(start=(snapshot, rules), merit=merit))
 
     def _keep(self, snapshot: Snapshot, rules: Rules, merit: float) -> None:
         for fault in take_faults():

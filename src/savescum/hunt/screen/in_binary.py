@@ -1,0 +1,134 @@
+"""Any other NetHack as a Subject."""
+
+import contextlib
+import functools
+from collections.abc import Collection, Iterator
+
+from savescum.binary.code import code_of
+from savescum.binary.host import Host
+from savescum.binary.moment import Moment
+from savescum.binary.program import find_program
+from savescum.binary.tables import Tables
+from savescum.hunt.examine import Failure, chief
+from savescum.hunt.faults import Fault, Kind
+from savescum.hunt.plain import Standing
+from savescum.hunt.screen.alarms import Reader
+from savescum.hunt.screen.subject import HANG_SECONDS, Mark, Scene
+from savescum.hunt.screen.words import Words, words_in
+from savescum.runs.run import Run
+
+
+class BinarySubject:
+    judge = "a replay in a new process, with the game's own heap,"
+
+    def __init__(self, binary: str) -> None:
+        self.program = find_program(binary)
+        self._host = Host(self.program, hang_seconds=HANG_SECONDS)
+        self._code = code_of(self.program)
+        self._reader = Reader(self._code, str(self.program.path))
+        self._planted: set[int] = set()
+        self.name, self.is_slow_to_restore = self._host.game, self._host.forks
+
+    @functools.cached_property
+    def words(self) -> Words:
+        return words_in(Tables(self.program))
+
+    @functools.cached_property
+    def functions(self) -> dict[int, str]:
+        starts = self._code.functions
+        return {
+            at: it[-1].function for at, it in zip(starts, self._code.places(starts), strict=True)
+        }
+
+    @property
+    def blocks(self) -> frozenset[int]:
+        return self._code.blocks
+
+    def new_run(self, character: str, seed: int, options: Collection[str]) -> Run:
+        return self._host.new_run(character, seed, options)
+
+    @contextlib.contextmanager
+    def watching(self, breakpoints: Collection[int] = ()) -> Iterator[None]:
+        # To plant costs every snapshot, so those that are no longer wanted stay.
+        self._wanted = set(breakpoints)
+        if not self._wanted <= self._planted:
+            self._host.plant(self._wanted)
+            self._planted = set(self._wanted)
+        yield
+
+    def play(self, run: Run, *, is_strict: bool) -> Scene:
+        return self._look(self._host.replay(run, spoils_freed=is_strict))
+
+    def press(self, keys: str) -> Scene:
+        return self._look(self._host.press(self._moment, keys.encode("latin-1")))
+
+    def type(self, keys: str) -> Scene:
+        return self._look(self._host.type(self._moment, keys.encode("latin-1"), b"\x1b"))
+
+    def mark(self) -> Mark:
+        return Mark(self._scene._replace(faults=(), said=()), self._host.hold(self._moment))
+
+    def restore(self, mark: Mark) -> Scene:
+        self._scene, self._moment = mark.scene, _moment_of(mark)
+        return self._scene
+
+    def run_to(self, mark: Mark) -> Run:
+        return _moment_of(mark).to_run()
+
+    def failure(self, fault: Fault) -> Failure:
+        return Failure(self._moment.to_run(), fault)
+
+    def take_reached(self) -> list[int]:
+        reached = self._host.take_reached()
+        self._planted.difference_update(reached)
+        return [it for it in reached if it in self._wanted]
+
+    def examine(self, run: Run) -> Failure | None:
+        found = self._failures(run, forks=True)
+        if not found and not self.program.is_sanitized:
+            found = self._failures(run, forks=False)
+        return chief(found)
+
+    def confirm(self, failure: Failure) -> tuple[Failure, Standing] | None:
+        run, fault = failure
+        plain = self._failures(run, forks=True)
+        same = next((it for it in plain if it.fault.cause == fault.cause), None)
+        # libc has its own words for a misuse of the heap, and may notice it later.
+        if same or (fault.is_fatal and any(it.fault.is_fatal for it in plain)):
+            return same or failure, Standing.SHOWN
+        if self.program.is_sanitized or fault.kind is Kind.HANG:
+            return None
+        kept, spoiled = (
+            fault.cause
+            in [it.fault.cause for it in self._failures(run, forks=False, spoils=spoils)]
+            for spoils in (False, True)
+        )
+        if kept:
+            return failure, Standing.SILENT if fault.kind is Kind.MEMORY else Standing.UNCONFIRMED
+        return (failure, Standing.SILENT) if spoiled else None
+
+    def _failures(self, run: Run, *, forks: bool, spoils: bool = True) -> list[Failure]:
+        with Host(self.program, forks=forks) as host:
+            end = host.replay(run, spoils_freed=spoils and not forks)
+            # A panic waits for a key before it says what it is (end.c: panic).
+            if not end.is_over and b"Oops..." in end.screen.characters:
+                alarms, end = end.alarms, host.press(end, b"\n")
+                end.alarms = alarms + end.alarms
+        return [Failure(end.to_run(), fault) for fault in self._reader.faults_of(end)]
+
+    def _look(self, moment: Moment) -> Scene:
+        self._moment = moment
+        self._scene = Scene(
+            moment.screen,
+            moment.wants_command,
+            moment.is_over,
+            moment.pressed,
+            moment.said,
+            self._reader.faults_of(moment) if moment.alarms else (),
+        )
+        return self._scene
+
+
+def _moment_of(mark: Mark) -> Moment:
+    assert isinstance(mark.handle, Moment)
+    return mark.handle

@@ -1,0 +1,36 @@
+"""Turn a suspect into a finding: shrink it, confirm it, and write it up."""
+
+from savescum.hunt.examine import Failure
+from savescum.hunt.fuzz.rounds import Case, Finding
+from savescum.hunt.fuzz.store import place_of
+from savescum.hunt.plain import Standing
+from savescum.hunt.screen.report import write_up
+from savescum.hunt.screen.script import encoded, script_of
+from savescum.hunt.screen.shrink import shrink
+from savescum.hunt.screen.subject import Subject, subject_of
+from savescum.hunt.writeup import title_of
+
+_MOST_CONFIRMATIONS = 4
+
+
+def triage(case: Case) -> Finding | None:
+    """None if the fault does not come again."""
+    subject = subject_of(case.target.binary)
+    if not (best := best_confirmed(subject, shrink(subject, case.suspect, case.seconds))):
+        return None
+    failure, standing = best
+    script, path = script_of(subject, failure), case.folder / place_of(failure.fault, standing)
+    report = write_up(case.target.binary, failure, standing, script, str(path))
+    return Finding(failure, standing, title_of(failure.fault), report, encoded(script))
+
+
+def best_confirmed(subject: Subject, found: list[Failure]) -> tuple[Failure, Standing] | None:
+    """Of ever shorter failures, the last that stands."""
+    doubtful = None
+    for back in range(min(len(found).bit_length(), _MOST_CONFIRMATIONS)):
+        if not (again := subject.confirm(found[-(2**back)])):
+            return doubtful
+        if again[1] is not Standing.UNCONFIRMED:
+            return again
+        doubtful = doubtful or again
+    return doubtful
