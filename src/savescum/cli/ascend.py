@@ -1,30 +1,25 @@
-"""`savescum ascend`: search for a win, check it in plain nle, and save it."""
+"""`savescum ascend`: search for a win, check it by a plain replay, and save it."""
 
 import gc
 import json
 import os
-import signal
 import sys
 import time
-from collections.abc import Iterator
 
 import click
 from click.core import ParameterSource
 
-from savescum.ascent.route.ascent import Listener, Report, Task, ascend
-from savescum.ascent.route.checked import UncheckedError, checked_ascent
 from savescum.ascent.route.conducts import KEEPABLE, parse_conducts
 from savescum.ascent.route.destinations import CHOICES, parse_destination
 from savescum.ascent.route.plan import MILESTONES
 from savescum.ascent.route.request import Request
 from savescum.ascent.route.sight import SIGHTS
-from savescum.ascent.route.start import OutOfTimeError
 from savescum.cli import destination, origin
 from savescum.cli.ascend_result import result_of, summary
-from savescum.cli.progress import Progress
+from savescum.cli.ascend_search import Stop, at_a_terminal, best_checked, tasks_after
+from savescum.cli.options import binary_option
 from savescum.cli.text import say
-from savescum.errors import InputError, SavescumError, TerminalError
-from savescum.runs.check import Verdict
+from savescum.errors import InputError
 from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode, Run
 from savescum.search.timelines import PART_NAMES, Parts
 
@@ -33,6 +28,9 @@ _MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
 _ROOM_FOR_KEYS, _ROOM_WITHOUT_WISHES = 100_000, 1_000_000
 _WIN = MILESTONES[-1]
 _CLASHES = {
+    "--binary": (
+        "--terminal", "--sight memory", "--rng tempered", "--rng sealed", "--kit", "--fewest-turns",
+    ),
     "--terminal": (
         "--seed", "--clock", "--from", "--out", "--tree", "--sight memory", "--workers", "--kit",
         "--count", "--fewest-turns",
@@ -66,6 +64,7 @@ _CLASHES = {
     help="Play, by the screen, the game that this command serves. It has the seed, and saves the "
     "run. `savescum terminal` is one.",
 )
+@binary_option
 @click.option(
     "--conduct",
     multiple=True,
@@ -140,6 +139,7 @@ def command(
     clock: int | None,
     sight: str | None,
     terminal: str | None,
+    binary: str | None,
     conduct: tuple[str, ...],
     until: str,
     kit_file: str | None,
@@ -156,6 +156,9 @@ def command(
 ) -> None:
     """Search for a win, check it in plain nle, and save its run.
 
+    With --binary, which must be a NetHack 3.6, the search is by the screen, and the check is by
+    that game's own xlogfile.
+
     Exits 0 if the goal was reached, 1 if not, and 2 for bad input.
     """
     started = time.perf_counter()
@@ -164,11 +167,12 @@ def command(
     gc.freeze()
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
-    by_screen = sight == "screen" or terminal is not None
+    by_screen = sight == "screen" or terminal is not None or binary is not None
     conducts, until = parse_conducts(conduct, by_screen=by_screen), parse_destination(until)
     given = {
         "--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree,
-        "--kit": kit_file, "--terminal": terminal, "--count": count,
+        "--kit": kit_file, "--terminal": terminal, "--count": count, "--binary": binary,
+        f"--rng {rng}": rng,
         "--fewest-turns": fewest_turns or None, "--until": until != _WIN or None,
         "--workers": workers > 1 or None, "--sight memory": sight == "memory" or None,
         "--sight screen": by_screen or None, "--conduct wishless": "wishless" in conducts or None,
@@ -179,6 +183,8 @@ def command(
     parts = Parts(**dict.fromkeys(without, False))
     request = Request(conducts, until, kit_file, by_screen, fewest_turns, tree is not None, parts)
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
+    if binary is not None:
+        request, run = _in_a_program(binary, request, run, is_new=source is None)
     if count is not None:
         from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 
@@ -188,13 +194,13 @@ def command(
         batch = ascend_many.batch_for(run, request, out, most, count, time_limit, as_json)
         batch.make(runs, started)
     _check_files(run, request, source, out, tree, is_saved_here=terminal is None)
-    stop = _Stop(started + request.seconds_to_search(time_limit))
+    stop = Stop(started + request.seconds_to_search(time_limit))
     verdict, path, rewound = None, None, 0
     if terminal is not None:
-        report, progress = _at_a_terminal(terminal, run, request, stop, quiet=as_json)
+        report, progress = at_a_terminal(terminal, run, request, stop, quiet=as_json)
     else:
-        tasks = _tasks(run, request, stop.deadline, rewind_into=rewind_into)
-        report, verdict, rewound, progress = _checked(tasks, run, workers, stop, out, as_json)
+        tasks = tasks_after(run, request, stop.deadline, rewind_into=rewind_into)
+        report, verdict, rewound, progress = best_checked(tasks, run, workers, stop, out, as_json)
         path = destination.save(report.run, out)
     if tree and report.tree:
         report.tree.save(tree)
@@ -203,7 +209,7 @@ def command(
     if as_json:
         say(json.dumps(result))
     else:
-        progress.say(summary(result))
+        progress.say(summary(result, run))
     sys.exit(0 if result["reached"] else 1)
 
 
@@ -212,6 +218,14 @@ def _refuse_clashes(given: set[str]) -> None:
         for other in others if option in given else ():
             if other in given:
                 raise InputError(f"{option} cannot be used with {other}")
+
+
+def _in_a_program(name: str, request: Request, run: Run, *, is_new: bool) -> tuple[Request, Run]:
+    from savescum.ascent.route import binary_start  # start-up counts
+
+    program = binary_start.winnable_program(name)
+    run = binary_start.played_in(program, run) if is_new else run
+    return request._replace(program=program), run
 
 
 def _check_files(
@@ -237,94 +251,3 @@ def _check_files(
         destination.check(tree)
         if os.path.realpath(tree) in (os.path.realpath(path) for path in (out, source) if path):
             raise InputError("--tree needs a file of its own")
-
-
-def _at_a_terminal(
-    program: str, run: Run, request: Request, stop: "_Stop", *, quiet: bool
-) -> tuple[Report, Progress]:
-    # Imported late, so that a search by memory does not pay for them.
-    from savescum.ascent.route import screen_start
-    from savescum.terminal.client import RemoteTerminal
-
-    with RemoteTerminal(program, is_hurried=lambda: stop.cause == "interrupted") as remote:
-        task = request.task_from(*screen_start.at_a_terminal(remote, run, request.conducts))
-        progress = Progress(task.route.names, quiet=quiet)
-        progress.say(f"{run.character}, a secret seed, {run.rng}")
-        stop.catch_signals()
-        listener = Listener(progress.passed, on_fault=_raise_if_the_terminals)
-        return ascend(task, 0, stop, listener), progress
-
-
-def _raise_if_the_terminals(fault: Exception) -> None:
-    """After any other fault, the terminal can still keep the furthest timeline."""
-    if isinstance(fault, TerminalError):
-        raise fault
-
-
-def _tasks(
-    run: Run, request: Request, deadline: float, *, rewind_into: bool
-) -> Iterator[tuple[int, Task]]:
-    if not rewind_into:
-        return iter([(0, request.task_after(run, deadline))])
-    from savescum.ascent.route.rescue import ever_earlier  # start-up counts
-
-    return ever_earlier(run, request, deadline)
-
-
-def _checked(
-    tasks: Iterator[tuple[int, Task]],
-    run: Run,
-    workers: int,
-    stop: "_Stop",
-    out: str | None,
-    quiet: bool,
-) -> tuple[Report, Verdict | None, int, Progress]:
-    """The first task that succeeds, or else the furthest, with how many keys it took back."""
-    attempts: list[tuple[Report, Verdict | None, int, Progress]] = []
-    # Once there is a run to save, it must not be lost to the time that a later replay takes.
-    while not (attempts and (stop() or not attempts[-1][0].stalled_at)):
-        try:
-            rewound, task = next(tasks)
-        except (StopIteration, OutOfTimeError):
-            if not attempts:
-                raise
-            stop()
-            break
-        progress = Progress(task.route.names, quiet=quiet)
-        if not attempts:
-            progress.say(f"{run.character}, seed {run.seed}, {run.rng}")
-        if rewound:
-            progress.say(
-                f"Going back {rewound:,} of the run's keys, to turn {task.start.hero.turn}"
-            )
-        stop.catch_signals()
-        try:
-            report, verdict = checked_ascent(
-                task, workers, stop, progress.passed, progress.disagreed, progress.won
-            )
-        except UncheckedError as error:
-            path = destination.save(error.run, out)
-            raise SavescumError(f"{error}. The run is in {path}, unchecked") from None
-        attempts.append((report, verdict, rewound, progress))
-    return max(attempts, key=lambda attempt: (not attempt[0].stalled_at, attempt[0].value))
-
-
-class _Stop:
-    """Says when to give up: at the deadline, or on a signal. Either leaves time to save."""
-
-    def __init__(self, deadline: float) -> None:
-        self.deadline = deadline
-        self.cause: str | None = None
-
-    def catch_signals(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, self._interrupt)
-
-    def _interrupt(self, *_: object) -> None:
-        self.cause = "interrupted"
-
-    def __call__(self) -> bool:
-        if self.cause is None and time.perf_counter() > self.deadline:
-            self.cause = "out of time"
-        return self.cause is not None

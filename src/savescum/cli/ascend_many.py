@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import click
 
 from savescum.ascent.route.checked import checked_ascent
+from savescum.ascent.route.checker import how_checked
 from savescum.ascent.route.request import Request
 from savescum.cli import destination
 from savescum.cli.ascend_result import result_of
@@ -37,6 +38,7 @@ class Batch(NamedTuple):
     workers: int
     time_limit: float  # for each run
     as_json: bool
+    check: str  # in words
 
     def make(self, runs: Iterable[Run], started: float) -> None:
         """Each run is saved as it comes, so Ctrl-C loses only those under way."""
@@ -75,7 +77,7 @@ class Batch(NamedTuple):
             return
         what = "wins" if self.request.is_for_a_win else "starts"
         say(
-            f"{reached} of {len(results)} in {seconds:.2f} s, each checked in plain nle: "
+            f"{reached} of {len(results)} in {seconds:.2f} s, each {self.check}: "
             f"{rate:.2f} {what} a core-second on {self.workers}."
         )
 
@@ -94,7 +96,8 @@ def batch_for(
     request.task_after(first, math.inf)  # A bad kit or depth is refused once, and before any work.
     interrupt_on_sigterm(click.get_current_context())
     folder = destination.writable_folder(out, "the runs")
-    return Batch(request, folder, min(workers or cores(), count), time_limit, as_json)
+    workers = min(workers or cores(), count)
+    return Batch(request, folder, workers, time_limit, as_json, how_checked(first))
 
 
 def _ascend(job: _Job) -> tuple[Run, dict[str, Any]]:

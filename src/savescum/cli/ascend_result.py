@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from savescum.ascent.route.ascent import Report
+from savescum.ascent.route.checker import how_checked
 from savescum.ascent.route.plan import MILESTONES
 from savescum.runs.check import Verdict
+from savescum.runs.run import Run
 from savescum.support.text import printable
 
 
@@ -26,6 +28,7 @@ def result_of(
         "ascended": reached and (verdict.ascended if verdict else until == MILESTONES[-1]),
         "until": until,
         "file": path,
+        **({"game": run.game} if run.game else {}),
         "character": run.character,
         "seed": run.seed if path else None,
         "rng": run.rng,
@@ -48,7 +51,7 @@ def result_of(
     }
 
 
-def summary(result: dict[str, Any]) -> str:
+def summary(result: dict[str, Any], run: Run) -> str:
     is_ours = result["file"] is not None
     saved = f"is in {printable(result['file'])}" if is_ours else "was kept by the terminal"
     if result["rewound_keys"]:
@@ -63,5 +66,5 @@ def summary(result: dict[str, Any]) -> str:
     return (
         f"{click.style(deed, fg='green', bold=True)} in {result['seconds']:.2f} s: "
         f"{result['turns']} turns, {result['keys']:,} keys kept of {result['keys_tried']:,} tried, "
-        f"{'checked in plain nle' if is_ours else 'by the screen alone'}.\nThe run {saved}"
+        f"{how_checked(run) if is_ours else 'by the screen alone'}.\nThe run {saved}"
     )

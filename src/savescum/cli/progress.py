@@ -36,6 +36,7 @@ class Progress:
     def won(self, turn: int) -> None:
         self.say(f"Found a win on turn {turn}")
 
-    def disagreed(self, fault: str) -> None:
+    def disagreed(self, replayer: str, fault: str) -> None:
         self._shown.clear()
-        self.say(f"Plain nle disagrees ({printable(fault)}), so searching again")
+        who = replayer[0].upper() + replayer[1:]
+        self.say(f"{who} disagrees ({printable(fault)}), so searching again")

@@ -4,9 +4,6 @@ from typing import NamedTuple, Protocol
 
 from savescum.seeing.terminal import Screen
 
-# A frame is asked for after this many re-rolls, so that none is typed again too often.
-_ROLLS_PER_FRAME = 16
-
 
 class Frame(NamedTuple):
     screen: Screen
@@ -47,14 +44,21 @@ class Rewindable(Protocol):
 
     def count_misses(self, frame: Frame, shot: LongShot, first_roll: int, tries: int) -> int:
         """How many rolls in a row fail, at most `tries`. A terminal may know a quicker way."""
-        typed = 0
-        for count, roll in enumerate(range(first_roll, first_roll + tries)):
-            if not shot.numbered and roll - typed >= _ROLLS_PER_FRAME:
-                frame, typed = self.press(frame, shot.in_front(roll - typed)), roll
-            if shot.shows_on(self.press(frame, shot.in_front(roll - typed) + shot.keys).screen):
-                return count
-        return tries
+        return misses_on_screen(self, frame, shot, range(first_roll, first_roll + tries))
 
     def hold(self, frame: Frame) -> None:
         """A hint that this frame is about to be returned to."""
         return
+
+
+def misses_on_screen(
+    terminal: Rewindable, frame: Frame, shot: LongShot, rolls: range, rolls_per_frame: int = 16
+) -> int:
+    """A frame is asked for after every few re-rolls, so that none is typed again too often."""
+    typed = 0
+    for count, roll in enumerate(rolls):
+        if not shot.numbered and roll - typed >= rolls_per_frame:
+            frame, typed = terminal.press(frame, shot.in_front(roll - typed)), roll
+        if shot.shows_on(terminal.press(frame, shot.in_front(roll - typed) + shot.keys).screen):
+            return count
+    return len(rolls)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from savescum.ascent.route.checker import Checker
 from savescum.ascent.route.goals import Route
 from savescum.ascent.route.problem import Expedition, Position
 from savescum.ascent.route.recorder import TreeRecorder
@@ -11,6 +12,7 @@ from savescum.ascent.route.sight import MEMORY, Sight
 from savescum.ascent.tactics.moves import Move
 from savescum.ascent.tactics.situation import Situation
 from savescum.errors import InputError
+from savescum.runs.check import Verifier
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
 from savescum.search.problem import Value
@@ -52,6 +54,7 @@ class Task(NamedTuple):
     sight: Sight = MEMORY
     fewest_turns: bool = False
     gives_up: bool = False  # once it has had to start afresh a few times
+    checker: Callable[[], Checker] = Verifier
 
 
 class Listener(NamedTuple):

@@ -1,16 +1,18 @@
-"""Search until there is a run that plain nle agrees with."""
+"""Search until there is a run that a plain replay agrees with."""
 
+import contextlib
 import itertools
 import sys
 from collections.abc import Callable
 
 from savescum.ascent.route.ascent import Listener, Passed, Report, Task, ascend
+from savescum.ascent.route.checker import replayer_of
 from savescum.ascent.route.goals import OFFER
 from savescum.engine import timeline
 from savescum.engine.views import State
 from savescum.errors import SavescumError
 from savescum.nethack.conducts import CONDUCTS
-from savescum.runs.check import Verdict, Verifier
+from savescum.runs.check import Verdict
 from savescum.runs.check.verdict import shortfall
 from savescum.runs.run import Run
 from savescum.search.race import race
@@ -37,7 +39,7 @@ def checked_ascent(
 ) -> tuple[Report, Verdict | None]:
     """The run and its verdict or, once told to stop, the furthest run that there was."""
     rejected: tuple[Report, Verdict | None] | None = None
-    with Verifier() as verifier:
+    with contextlib.closing(task.checker()) as verifier:
         listener = Listener(on_milestone, verifier.warm_up, _show_traceback, on_win)
         for attempt in itertools.count():
             report = _race(task, attempt * workers, workers, should_stop, listener)
@@ -50,7 +52,8 @@ def checked_ascent(
             fault = _disagreement(task, report, verdict)
             if fault is None:
                 return report, verdict
-            rejected = report._replace(stalled_at="the replay in plain nle", stall=fault), verdict
+            replay = f"the replay in {replayer_of(report.run)}"
+            rejected = report._replace(stalled_at=replay, stall=fault), verdict
             if should_stop():
                 break
             on_disagreement(fault)
@@ -96,7 +99,7 @@ def _disagreement(task: Task, report: Report, verdict: Verdict) -> str | None:
             return shortfall(report.run, verdict)
     elif verdict.turns != report.turn:
         return f"it ends on turn {verdict.turns}"
-    elif asked:  # The game logs its conducts only at its end.
+    elif asked and not report.run.game:  # Plain nle logs its conducts only at the game's end.
         kept = tuple(State(timeline.replay(report.run, drawn=False)).hero.conducts)
     lost = [name for name in asked if name not in kept]
     return f"not {', '.join(lost)}" if lost else None

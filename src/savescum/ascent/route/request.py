@@ -1,6 +1,6 @@
 """What is asked of an ascent, whichever game it is made in."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from savescum.ascent.route import start
 from savescum.ascent.route.ascent import Task
@@ -11,6 +11,9 @@ from savescum.ascent.route.sight import MEMORY, Sight
 from savescum.ascent.tactics.situation import Situation
 from savescum.runs.run import Run
 from savescum.search.timelines import Parts
+
+if TYPE_CHECKING:
+    from savescum.binary.program import Program
 
 _SECONDS_TO_CHECK = 1.5
 
@@ -25,6 +28,7 @@ class Request(NamedTuple):
     fewest_turns: bool = False
     recorded: bool = False
     parts: Parts = Parts()
+    program: "Program | None" = None  # in place of nle's build
 
     @property
     def is_for_a_win(self) -> bool:
@@ -36,6 +40,11 @@ class Request(NamedTuple):
 
     def task_after(self, run: Run, deadline: float) -> Task:
         """`deadline` is a `perf_counter`, and limits the replay of the run."""
+        if program := self.program:
+            from savescum.ascent.route import binary_check, binary_start
+
+            task = self.task_from(*binary_start.in_a_program(program, run, self.conducts, deadline))
+            return task._replace(checker=lambda: binary_check.BinaryChecker(program))
         if not self.by_screen:
             return self.task_from(start.situation_after(run, self.conducts, deadline), MEMORY)
         from savescum.ascent.route import screen_start

@@ -22,7 +22,7 @@ from savescum.terminal.client import RemoteTerminal
 from savescum.terminal.opening import check_opening
 
 
-def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[Situation, Sight]:
+def check_watchable(run: Run) -> None:
     if not set(NEEDED_OPTIONS).issubset(run.options) or "!status_updates" in run.options:
         raise InputError(
             "--sight screen needs a run with the options color and time and a status line, "
@@ -31,11 +31,15 @@ def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[
     if run.reseed:
         raise InputError("--sight screen cannot follow a run with reseed entries")
     check_options(run)
+
+
+def in_the_engine(run: Run, conducts: frozenset[str], deadline: float) -> tuple[Situation, Sight]:
+    check_watchable(run)
     if run.keys or conducts:
         situation_after(run, conducts, deadline)  # only for what it refuses
     game = EngineRewindable(run)
     with replaying_until(deadline):
-        return _on_the_screen(game, game.first, run, conducts)
+        return on_the_screen(game, game.first, run, conducts)
 
 
 def at_a_terminal(
@@ -44,11 +48,11 @@ def at_a_terminal(
     """The run's seed and clock mean nothing here: the terminal has its own."""
     first = terminal.start(run.character, run.rng, run.options)
     check_opening(terminal, first, run.character)
-    view, sight = _on_the_screen(terminal, first, run, conducts)
+    view, sight = on_the_screen(terminal, first, run, conducts)
     return view, sight._replace(keep=lambda end: terminal.keep(_seen(end).moment.frame))
 
 
-def _on_the_screen(
+def on_the_screen(
     terminal: Rewindable, first: Frame, run: Run, conducts: frozenset[str]
 ) -> tuple[Situation, Sight]:
     """The player watches the run's keys being typed, and goes on from there."""

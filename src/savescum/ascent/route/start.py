@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
 from savescum.ascent.route.conducts import FROM_BIRTH
@@ -109,6 +110,20 @@ def replaying_until(deadline: float) -> AbstractContextManager[None]:
     return watched_by(check_time)
 
 
+def check_unspoiled(
+    ending: str | None, conducts: frozenset[str], kept: Iterable[str], *, is_exploring: bool
+) -> None:
+    """`ending` is how the game was lost, if it was."""
+    if ending is not None:
+        raise LostGameError(f"the game in that run is over: {ending}")
+    if is_exploring:
+        raise LostGameError(
+            "cannot play on in explore mode: it asks other questions, and never wins"
+        )
+    if broken := sorted(conducts.difference(kept)):
+        raise LostGameError(f"that run has already broken the conduct {', '.join(broken)}")
+
+
 def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.inf) -> Situation:
     """Replay a run and back out of any prompt that it ends in."""
     check_options(run)
@@ -116,14 +131,9 @@ def situation_after(run: Run, conducts: frozenset[str], deadline: float = math.i
         machine = Machine(timeline.replay(run, drawn=False))
     back_out(machine)
     state = State(machine.snapshot())
-    if state.outcome not in (Outcome.PLAYING, Outcome.ASCENDED):
-        raise LostGameError(f"the game in that run is over: {state.cause}")
-    if Glance(state.snapshot).gauge(Gauge.EXPLORE_MODE):
-        raise LostGameError(
-            "cannot play on in explore mode: it asks other questions, and never wins"
-        )
-    if broken := sorted(conducts.difference(state.hero.conducts)):
-        raise LostGameError(f"that run has already broken the conduct {', '.join(broken)}")
+    ending = None if state.outcome in (Outcome.PLAYING, Outcome.ASCENDED) else str(state.cause)
+    is_exploring = bool(Glance(state.snapshot).gauge(Gauge.EXPLORE_MODE))
+    check_unspoiled(ending, conducts, state.hero.conducts, is_exploring=is_exploring)
     # A game that has ended no longer has its dungeon.
     known = state.snapshot if state.outcome == Outcome.PLAYING else timeline.begin(run, drawn=False)
     return Situation(state.snapshot, rules_for(known, run, conducts))
