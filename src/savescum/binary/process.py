@@ -1,5 +1,6 @@
 """A program that waits, just before its `main`, for packets of orders."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -20,7 +21,8 @@ _PR_SET_NO_NEW_PRIVS, _ADDR_NO_RANDOMIZE = 38, 0x40000
 # The process times its own keys. This is for one that is stuck with no work to do.
 _SILENT_SECONDS = 120
 _LONGEST_REPORT = 1 << 16
-_AT_A_REPORT = "halt_on_error=1:abort_on_error=1:symbolize=0"
+_DIED = "the game's process died"
+_AT_A_REPORT = "halt_on_error=1:abort_on_error=1:symbolize=0:color=never"
 _ENVIRONMENT = {
     # Binding a function later would be undone by a restore.
     "LD_BIND_NOW": "1",
@@ -43,21 +45,36 @@ class Process:
         # Not `settimeout`, which costs a system call for each packet.
         patience = struct.pack("ll", _SILENT_SECONDS, 0)
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, patience)
-        with theirs:
+        with theirs, contextlib.ExitStack() as undo:
+            undo.callback(os.close, self._errors)
+            undo.enter_context(self._socket)
             child = _launch(program, theirs, self._errors, forks)
+            undo.pop_all()
+        self.pid = child.pid
         self.close = weakref.finalize(self, _stop, child, self._socket, self._errors, os.getpid())
-        if not self._socket.recv(PACKET_BYTES):
+        try:
+            self._receive()
+        except LostError:
             cause = self.take_errors().strip().rpartition("\n")[2] or "it exited"
-            raise InputError(f"{program.path} cannot be run: {cause:.200}")
+            self.close()
+            raise InputError(f"{program.path} cannot be run: {cause:.200}") from None
 
     def exchange(self, orders: bytes) -> bytes:
         try:
-            self._socket.send(orders)
+            self._socket.send(orders, socket.MSG_NOSIGNAL)
+        except ConnectionError:
+            raise LostError(_DIED) from None
+        return self._receive()
+
+    def _receive(self) -> bytes:
+        try:
             news = self._socket.recv(PACKET_BYTES)
-        except OSError:
+        except BlockingIOError:
+            raise LostError("the game's process stopped answering") from None
+        except ConnectionError:
             news = b""
         if not news:
-            raise LostError("the game's process has died or stopped answering")
+            raise LostError(_DIED)
         return news
 
     def take_errors(self) -> str:

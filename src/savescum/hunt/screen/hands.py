@@ -75,6 +75,8 @@ class Hands:
 
     def _answer(self, prompt: Prompt, intent: Intent, hero: int) -> str:
         dice = self.dice
+        if prompt.question.startswith("Dump core"):
+            return "n"  # That abort is no fault (end.c: done2).
         if intent.first:
             first, intent.first = intent.first, ""
             return first

@@ -76,7 +76,8 @@ def words_in(tables: "Tables") -> Words:
     for thing in _classified(
         tables.like(set().union(*bare.values()), "long sword", has_blanks=True), bare
     ):
-        name = _PREFIXES.get(thing.object_class, "") + thing.name
+        is_whole = thing.name in known.items.get(thing.object_class, ())
+        name = thing.name if is_whole else _PREFIXES.get(thing.object_class, "") + thing.name
         items.setdefault(thing.object_class, []).append(name)
     roles = [it[:3].lower() for it in tables.like(_ROLES, "Barbarian") if it[:3].istitle()]
     extended = tables.like(known.commands, "untrap") + tables.like(known.commands, "polyself")
@@ -96,4 +97,10 @@ def _classified(column: list[str], classes: dict[str, set[str]]) -> list[Thing]:
         for at, (object_class, members) in reversed(list(enumerate(classes.items()))):
             fits, chosen = max(best[: at + 1], key=lambda it: it[0])
             best[at] = fits + (name in members), (*chosen, object_class)
-    return list(map(Thing, column, max(best)[1]))
+    things = list(map(Thing, column, max(best)[1]))
+    # No class has a name twice, so one at its edge belongs to the class beside it.
+    for at, thing in enumerate(things[1:-1], 1):
+        others = {things[at - 1].object_class, things[at + 1].object_class} - {thing.object_class}
+        if others and things.count(thing) > 1:
+            things[at] = Thing(thing.name, min(others))
+    return things

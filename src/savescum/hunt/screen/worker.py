@@ -40,11 +40,17 @@ _FOR_CODE, _FOR_A_START, _FOR_THE_USERS, _FOR_CHANGE = 12.0, 6.0, 60.0, 2.0
 _STRICT, _TO_NEW_GAMES, _KEPT_ANYWAY = 0.4, 0.2, 0.15
 # About a third of a round each.
 _CASES_PER_ROUND, _SLOW_CASES_PER_ROUND, _CASES_PER_GAME = 1200, 40, 20
+# Its test of panics (cmd.c: wiz_panic), and a second of a unique item (invent.c: addinv_core1).
+_DEBUG_MODES_OWN = ("crash test", "already have", "don't have")
 _LEVEL = slice((ROWS - 1) * COLUMNS, (ROWS - 1) * COLUMNS + len("Dlvl:50"))
 
 
 def play_round(task: Round) -> Harvest:
     return _worker(task.target).play(task)
+
+
+def is_debug_modes_own(fault: Fault) -> bool:
+    return fault.template.lower().startswith(_DEBUG_MODES_OWN)
 
 
 @functools.cache
@@ -159,8 +165,7 @@ class _Worker:
             self._add(mark, _FOR_CODE)
 
     def _report(self, fault: Fault, sightings: int) -> None:
-        # Stray keys can find debug mode's own test of panics (cmd.c: wiz_panic).
-        if sightings and fault.template.lower() == "crash test.":
+        if sightings and is_debug_modes_own(fault):
             return
         cause, suspects = fault.cause, self._harvest.suspects
         self._harvest.sightings[cause] += sightings

@@ -1,0 +1,30 @@
+/* Enough of a game to be hosted. It draws like NetHack, and has one fault of each kind. */
+#include <stdio.h>
+#include <stdlib.h>
+
+int *pet;
+
+__attribute__((noinline)) void kill_pet(void)
+{
+    free(pet);
+}
+
+__attribute__((noinline)) int feed_pet(void)
+{
+    return "food"[pet[8] ? 1 << 30 : 0];
+}
+
+int main(void)
+{
+    getenv("NETHACKOPTIONS");
+    pet = calloc(16, sizeof *pet);
+    for (int key;; ) {
+        printf("\033[2J\033[HToy Version 1.0\033[10;10H@\b");
+        if ((key = getchar()) == 'K')
+            kill_pet();
+        if (key == 'e' && !feed_pet())
+            return 1;
+        while (key == 'L')
+            __asm__ volatile("");
+    }
+}
