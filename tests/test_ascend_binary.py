@@ -119,6 +119,13 @@ def test_a_run_that_cannot_be_won_is_refused(program, new, changes, cause):
         task_after(program, new.replace(**changes), "atheist")
 
 
+def test_its_run_needs_its_program(savescum, new):
+    new.save("run.json")
+    status, _, error = savescum("ascend", "--from", "run.json")
+    assert status == 2
+    assert "name its program with --binary" in error
+
+
 def test_an_unfinished_game_is_judged_by_quitting_it(program, new):
     verdict = binary_check.BinaryChecker(program).verify(new.replace(keys="\x1b\x1bsssi"))
     assert (verdict.ascended, verdict.death, verdict.over) == (False, None, False)

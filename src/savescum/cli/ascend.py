@@ -185,6 +185,8 @@ def command(
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
     if binary is not None:
         request, run = _in_a_program(binary, request, run, is_new=source is None)
+    elif run.game:
+        raise InputError(f"{source} is a run of {run.game}: name its program with --binary")
     if count is not None:
         from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 
