@@ -7,11 +7,12 @@ import commands
 import gymnasium
 import numpy as np
 import pytest
-from games import DEBUG, ESC, TESTS
+from games import DEBUG, ESC, TESTS, run_python
 from test_env import recorded
 
-from savescum import Run
-from savescum.export.labels import intent_names, labels_of
+from savescum import Game, Run
+from savescum.engine import reads
+from savescum.export.labels import _command, intent_names, labels_of
 
 # Keys, their intent, and whether they are re-rolls. The Valkyrie's wand is e.
 SCRIPT = [
@@ -50,6 +51,31 @@ def test_every_key_is_labelled(export):
     export("run.json", "--format=npz", "--out=run.npz")
     export("run.json", "--format=nld", "--out=data")
     assert labels("run.npz") == labels("data/run/labels.npz") == (INTENTS, REROLLS)
+
+
+@pytest.mark.parametrize("options", [(), DEBUG])
+def test_an_abbreviated_command_is_labelled_as_the_game_completes_it(options):
+    game = Game(seed=2, options=options)
+    game.press(ESC)
+    here, run = game.snapshot(), game.to_run()
+    names = [each.name for each in reads.commands() if each.name.isalpha()]
+    for word in sorted({name[:size] for name in names for size in (1, 2, 5)}):
+        game.restore(here)
+        game.press(f"#{word}")
+        completed = game.screen[0].split()[1]
+        # A cheap way to the label alone: some of these commands would end the game.
+        found = _command(f"#{word}\n".encode(), number_pad=False, debug=bool(options))
+        assert found == (completed if completed in names else "none"), word
+    assert intent_names()[labels_of(run.replace(keys=f"{ESC}#lo\n")).intents[-1]] == "loot"
+
+
+def test_a_process_that_has_played_no_game_can_export(export):
+    script = """
+        from savescum.cli import main
+        main(["export", "run.json", "--format=npz", "--out=run.npz"])
+    """
+    assert run_python(script).stderr == b""
+    assert labels("run.npz") == (INTENTS, REROLLS)
 
 
 def test_rerolls_can_be_left_out(export, tmp_path):

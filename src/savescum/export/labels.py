@@ -5,10 +5,11 @@ import itertools
 import re
 from typing import NamedTuple
 
-from savescum.engine import timeline
+from savescum.engine import library, timeline
 from savescum.engine.machine import Machine, Snapshot
 from savescum.engine.reads import commands
 from savescum.engine.views import PromptKind
+from savescum.runs.options import DEBUG_MODE
 from savescum.runs.run import Run
 
 _WISH_QUESTION = b"For what do you wish"  # zap.c: makewish
@@ -28,6 +29,13 @@ _ON_A_NUMBER_PAD = {
     **dict(zip(b"hjklNu", ("help", "jump", "kick", "loot", "name", "untrap"), strict=True)),
 }
 
+# cmd.c: those of extcmdlist that are AUTOCOMPLETE
+_COMPLETED = """? adjust annotate chat conduct dip enhance force invoke jump levelchange
+    lightsources loot migratemons monster name offer overview panic polyself pray quit ride rub
+    seenv sit stats terrain timeout tip turn twoweapon untrap vanquished version vision wipe wizbury
+    wizdetect wizgenesis wizidentify wizintrinsic wizlevelport wizmap wizrumorcheck wizsmell
+    wizwhere wizwish wmode"""
+
 # ascent/tactics/luck.py: what changes the random numbers and nothing else.
 _IDLE_COMMAND = re.compile(rb"a-|\d+\x1b")
 _IDLE_TYPING = re.compile(rb"(?:\d+\x1b|wet (?!towel))*")
@@ -44,6 +52,7 @@ class Labels(NamedTuple):
 def intent_names() -> tuple[str, ...]:
     """The same for every run."""
     own = ("none", "move", "run", "fight", "wish")
+    library.load()  # an export is replayed in another process, so nothing here may have done so
     return tuple(dict.fromkeys((*own, *(each.name for each in commands()))))
 
 
@@ -60,7 +69,8 @@ def labels_of(run: Run, first: Snapshot | None = None) -> Labels:
         if not number_pad and _IDLE_COMMAND.fullmatch(typed):
             labels.rerolls[start:stop] = b"\1" * (stop - start)
             continue
-        intent = _command(typed, number_pad) if prompts[start] == PromptKind.COMMAND else "none"
+        is_command = prompts[start] == PromptKind.COMMAND
+        intent = _command(typed, number_pad, DEBUG_MODE in run.options) if is_command else "none"
         labels.intents[waiting:stop] = _byte_of(intent) * (stop - waiting)
         waiting = stop
     for wish in re.finditer(b"%c+" % (PromptKind.LINE + _WISHING), prompts):
@@ -85,14 +95,15 @@ def _prompts(first: Snapshot, run: Run) -> bytearray:
     return prompts
 
 
-def _command(typed: bytes, number_pad: bool) -> str:
+def _command(typed: bytes, number_pad: bool, debug: bool) -> str:
     typed = re.sub(rb"^n\d*" if number_pad else rb"^\d+", b"", typed)
     if not typed or typed[0] == _ESCAPE:
         return "none"
     if typed.startswith(b"#"):
         word = re.split(rb"[\n\r]", typed[1:])[0].decode("latin-1").lower()
-        named = [name for name in _keys_of_commands() if word and name.startswith(word)]
-        return word if word in named else next(iter(named), "none")
+        # getline.c: ext_cmd_getlin_hook
+        named = [name for name in _completed(debug) if name.startswith(word)]
+        return named[0] if len(named) == 1 else word if word in _keys_of_commands() else "none"
     by_key = (name for name, key in _keys_of_commands().items() if key == typed[0])
     return (_ON_A_NUMBER_PAD if number_pad else _MOVES).get(typed[0]) or next(by_key, "none")
 
@@ -100,6 +111,12 @@ def _command(typed: bytes, number_pad: bool) -> str:
 @functools.cache
 def _keys_of_commands() -> dict[str, int]:
     return {each.name: each.key for each in commands()}
+
+
+@functools.cache
+def _completed(debug: bool) -> list[str]:
+    usable = (each.name for each in commands() if debug or not each.debug_only)
+    return [name for name in usable if name in _COMPLETED.split()]
 
 
 @functools.cache
