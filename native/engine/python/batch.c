@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "instance/guard.h"
 #include "play/crew.h"
 #include "play/episode.h"
 #include "python/seat.h"
@@ -93,8 +94,14 @@ static PyObject *run_tasks(Batch *self)
     Py_ssize_t count = list_tasks(self), failed = -1;
     if (count < 0)
         return refuse_second_thread();
-    for (Py_ssize_t i = 0; i < count; i++)
+    bool starts_a_game = false;
+    for (Py_ssize_t i = 0; i < count; i++) {
         self->tasks[i].seat->busy = true;
+        starts_a_game |= self->tasks[i].seat->starts;
+    }
+    /* Each new game does this too, and two threads must not both find it undone. */
+    if (starts_a_game)
+        guard_install();
     Py_BEGIN_ALLOW_THREADS
     crew_run(self->crew, do_task, self, count);
     Py_END_ALLOW_THREADS
