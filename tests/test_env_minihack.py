@@ -105,6 +105,28 @@ def test_an_archive_of_a_custom_level_opens_in_another_process(tmp_path):
     assert pickle.loads(run_python(script, check=True).stdout) == as_bytes(env.step(EAST))
 
 
+def test_the_one_by_one_vector_takes_and_refuses_what_the_batch_does():
+    envs = batched(named("KeyRoom-S5-v0"), 2)
+    envs.reset(seed=np.int64(1))
+    for mask in ([False, True], [False, False]):
+        envs.reset(options={"reset_mask": mask})
+    for actions, message in ([1], "need an action each"), ([1, 99], "must be an integer"):
+        with pytest.raises(InputError, match=message):
+            envs.step(actions)
+
+
+def test_boxoban_is_seeded_archived_and_won(tmp_path, monkeypatch):
+    (tmp_path / "unfiltered/train").mkdir(parents=True)
+    (tmp_path / "unfiltered/train/0.txt").write_text("; 0\n######\n#@$ .#\n######\n\n")
+    monkeypatch.setattr("minihack.envs.boxohack.LEVELS_PATH", str(tmp_path))
+    envs, archive = batched(named("Boxoban-Unfiltered-v0"), 2), Archive()
+    envs.reset(seed=4)
+    assert [seeds[0] for seeds in envs.call("get_seeds")] == [4, 5]
+    (archive[0],) = envs.snapshot([0])
+    envs.restore(pickle.loads(pickle.dumps(archive))[0])
+    assert [envs.step([EAST, EAST])[4]["end_status"].tolist() for _ in "12"] == [[0, 0], [2, 2]]
+
+
 def test_observations_are_not_overwritten():
     env = gymnasium.make(named("Room-5x5-v0"))
     first = env.reset(seed=1)[0]

@@ -1,5 +1,6 @@
 """Fresh luck, the hidden state, archives, and many starts."""
 
+import enum
 import json
 import pickle
 import random
@@ -12,7 +13,7 @@ from games import DEBUG, ESC, run_python
 from test_env import KEYBOARD, check_saves_as_a_run, make, recorded, wander
 
 from savescum import Game, InputError, Run
-from savescum.env import Archive, starts
+from savescum.env import Archive, archive_file, starts
 
 
 def test_fresh_luck_changes_the_future_and_saves_as_a_run():
@@ -32,6 +33,18 @@ def test_fresh_luck_changes_the_future_and_saves_as_a_run():
     one = future(1)
     assert one == future(reseed=1) == future(2, 1) == future(1, reseed=3)
     assert future() != one != future(2)
+
+
+@pytest.mark.parametrize("luck", [True, False])
+def test_the_flag_of_reset_is_not_taken_for_a_number(luck):
+    env = make()
+    env.reset(seed=1)
+    with pytest.raises(InputError, match="reseed must be an integer"):
+        env.restore(env.snapshot(), reseed=luck)
+
+
+def test_there_is_no_state_before_the_first_reset():
+    assert not hasattr(make(), "state")
 
 
 def test_set_current_seeds_is_undone_pickled_and_refused_as_a_run():
@@ -177,6 +190,11 @@ def test_an_archives_file_holds_a_common_prefix_once(tmp_path):
         ({"entries": [["print(1)", 0, "NetHackScore", "{}"]]}, "is no key"),
         ({"entries": [["([],)", 0, "NetHackScore", "{}"]]}, "is no key"),
         ({"entries": [["1", 0, "NetHackScore", "{}"]]}, "lacks the counter"),
+        ({"entries": [["1", 0, "NetHackScore", "{'_steps': 'x'}"]]}, "_steps: expected"),
+        ({"entries": [["1", 0, "NetHack", "{'dungeon_explored': {(0, 99): 1}}"]]}, "expected"),
+        ({"options": ["\0"]}, "cannot be given"),
+        ({"variant": {"wizkit_items": ["\0"]}}, "cannot be given"),
+        ({"variant": {"disp": -1}}, "a seed must be"),
         ({"data_files": []}, "no data file 0"),
         (None, "not an archive"),
     ],
@@ -187,7 +205,11 @@ def test_a_bad_archive_is_refused_by_name(change, message, tmp_path):
     env.step(1)
     archive[1] = env.snapshot()
     archive.save(path)
-    path.write_text(json.dumps(json.loads(path.read_text()) | change) if change else "{")
+    document = json.loads(path.read_text())
+    (game,) = document["games"]
+    for name, value in (change or {}).items():
+        (game if name in game else document)[name] = value
+    path.write_text(json.dumps(document) if change else "{")
     with pytest.raises(InputError, match=f"a.json: .*{re.escape(message)}"):
         Archive.load(path)
 
@@ -201,6 +223,23 @@ def test_an_archive_refuses_what_it_cannot_hold(tmp_path):
     with pytest.raises(InputError, match="cannot hold <object"):
         archive.save(tmp_path / "a.json")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_archive_that_could_not_be_loaded_is_not_saved(tmp_path, monkeypatch):
+    env, archive = make(), Archive()
+    env.reset(seed=1)
+    archive[1] = env.snapshot()
+    monkeypatch.setattr(archive_file, "MOST_BYTES", 100)
+    with pytest.raises(InputError, match="too large"):
+        archive.save(tmp_path / "a.json")
+
+
+def test_a_saved_key_equals_the_one_that_was_given():
+    key = enum.Enum("Room", {"SHOP": "shop"}, type=str).SHOP, enum.IntEnum("Depth", "ONE").ONE
+    env, archive = make(), Archive()
+    env.reset(seed=1)
+    archive[key] = env.snapshot()
+    assert list(pickle.loads(pickle.dumps(archive))) == [key]
 
 
 def test_each_of_many_starts_is_replayed_once_while_there_is_room(tmp_path, monkeypatch):

@@ -1,15 +1,18 @@
 """The batched vector environment, against Gymnasium's own vector of single environments."""
 
+import copy
 import gc
 import multiprocessing
 import re
+import signal
+import subprocess
 import threading
 
 import gymnasium
 import numpy as np
 import pytest
 from env_comparison import ALL_KEYS, as_bytes
-from games import CRASH, DEBUG, ESC, HANG, PANIC
+from games import CRASH, DEBUG, ESC, HANG, PANIC, environment, run_python
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from nle import dataset, nethack
 from test_env import KEYBOARD, identifier, make, recorded
@@ -179,10 +182,10 @@ def test_a_fault_ends_one_episode_of_the_batch(keys, fault):
 
 
 def test_observations_are_new_arrays_unless_asked():
-    for copy in (True, False):
-        envs = batched(identifier(), copy=copy, observation_keys=FEW_KEYS)
+    for copies in (True, False):
+        envs = batched(identifier(), copy=copies, observation_keys=FEW_KEYS)
         first = envs.reset(seed=1)[0]["glyphs"]
-        assert np.shares_memory(first, envs.step([1, 1, 1])[0]["glyphs"]) is not copy
+        assert np.shares_memory(first, envs.step([1, 1, 1])[0]["glyphs"]) is not copies
 
 
 def test_other_threads_run_during_a_step_and_cannot_spoil_it():
@@ -198,6 +201,48 @@ def test_other_threads_run_during_a_step_and_cannot_spoil_it():
             refusals.append(str(error))
     assert set(refusals) == {"another thread is stepping this environment"}
     assert results == wander(others, 150)
+
+
+SLOW_SIGACTION = """
+#include <dlfcn.h>
+#include <unistd.h>
+int sigaction(int number, const void *new, void *old)
+{
+    int (*real)(int, const void *, void *) = dlsym(RTLD_NEXT, "sigaction");
+    int result = real(number, new, old);
+    if (number == 11 && !new)
+        usleep(100000);
+    return result;
+}
+"""
+
+
+def test_threads_that_start_the_first_games_leave_the_hosts_crashes_fatal(tmp_path):
+    """Both threads would see no handler, and the second would chain the guard to itself."""
+    compiler = ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "slow.so"]
+    subprocess.run([*compiler, "-ldl"], input=SLOW_SIGACTION, text=True, check=True)
+    script = f"""
+        import ctypes, gymnasium, signal
+        gymnasium.make_vec({identifier()!r}, 2, "vector_entry_point", threads=2).reset()
+        signal.alarm(3)
+        ctypes.string_at(8)
+    """
+    slowed = environment() | {"LD_PRELOAD": str(tmp_path / "slow.so")}
+    assert run_python(script, env=slowed).returncode == -signal.SIGSEGV
+
+
+def test_a_refused_reset_leaves_the_other_games_playing():
+    envs, others = batched(identifier()), batched(identifier())
+    envs.reset(seed=1), others.reset(seed=1)
+    with pytest.raises(InputError, match="unknown option"):
+        envs.reset(options={"reset_mask": [True, False, False], "strat": None})
+    envs.step([1, 1, 1]), others.step([1, 1, 1])
+    assert envs.call("to_run")[1:] == others.call("to_run")[1:]
+
+
+def test_a_batch_refuses_to_be_copied():
+    with pytest.raises(TypeError, match="restore its snapshots"):
+        copy.deepcopy(batched(identifier()))
 
 
 def test_a_forked_process_can_go_on_without_the_threads():
@@ -275,7 +320,16 @@ def test_with_no_mode_make_vec_gives_gymnasiums_own_vector():
         ({}, lambda envs: envs.step(np.ones(3)), "an integer from 0 to 22"),
         ({}, lambda envs: envs.reset(seed=[1, 2]), "seed has 2 numbers for 3 games"),
         ({}, lambda envs: envs.snapshot([3]), "an index must be an integer from 0 to 2"),
-        ({}, lambda envs: envs.snapshot([True]), "one entry for each of the 3 games"),
+        ({}, lambda envs: envs.snapshot([True]), "True or False for each of the 3 games"),
+        ({}, lambda envs: envs.snapshot([[0], 1]), "indices must be a list or a mask"),
+        ({}, lambda envs: envs.snapshot(np.array(1)), "indices must be a list or a mask"),
+        ({}, lambda envs: envs.reset(options={"reset_mask": [0, 0, 1]}), "True or False for each"),
+        ({}, lambda envs: envs.restore(envs.snapshot(), reseed=True), "reseed must be an integer"),
+        ({}, lambda envs: envs.step([1, 2, -1]), "an integer from 0 to 22"),
+        ({}, lambda envs: envs.step([1, 2, 1.5]), "an integer from 0 to 22"),
+        ({}, lambda envs: envs.step([1, 2, 2**70]), "an integer from 0 to 22"),
+        ({"autoreset_mode": []}, "", "use NextStep, SameStep, Disabled"),
+        ({"options": ["a\0"]}, "", "holds a character that NetHack cannot be given"),
         ({}, lambda envs: envs.restore(envs.snapshot([0, 1])), "2 snapshots for 3 games"),
         ({}, lambda envs: envs.restore(7), "needs the result of env.snapshot()"),
     ],

@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import json
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 import msgspec
 import numpy as np
@@ -12,19 +12,39 @@ from nle.nethack import OBSERVATION_DESC
 
 from savescum.engine.seats import new_seat
 from savescum.engine.timeline import Event
-from savescum.env import moments, registry
+from savescum.env import moments, registry, rules
 from savescum.env.moments import Origin, PortableSnapshot, Variant
-from savescum.env.new_games import checked_seed
+from savescum.env.new_games import check_texts, checked_seed
 from savescum.env.time_travel import EpisodeSnapshot
 from savescum.errors import InputError
 from savescum.runs.run import run_from_json, run_to_json
-from savescum.support.checks import as_type, check_format
+from savescum.support.checks import as_type, check_format, errors_in
 
 FORMAT = 1
 MOST_BYTES = 1 << 30
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 _StoredEvent = str | int | tuple[int, int, bool, int]
+_Steps = Annotated[int, msgspec.Meta(ge=-1, le=2**62)]
+_DUNGEONS, _LEVELS = rules.COUNTERS["dungeon_explored"].shape
+
+
+class _Counters(TypedDict, total=False):
+    """Of all tasks. A batch has a fixed room for each."""
+
+    _steps: _Steps
+    _frozen_steps: _Steps
+    _turns: _Steps
+    _no_progress_count: _Steps
+    dungeon_explored: dict[
+        tuple[
+            Annotated[int, msgspec.Meta(ge=0, lt=_DUNGEONS)],
+            Annotated[int, msgspec.Meta(ge=0, lt=_LEVELS)],
+        ],
+        Annotated[int, msgspec.Meta(ge=0, lt=2**15)],
+    ]
+    reward_manager: list[dict[str, Any]]
+    boxoban_goals: set[tuple[int, int]] | None
 
 
 class _Game(msgspec.Struct):
@@ -74,7 +94,10 @@ def encode(entries: Iterable[tuple[Hashable, type, Origin, Any, dict[str, Any]]]
         ],
         [(key, nodes[trail], task, counters) for key, trail, task, counters in rows],
     )
-    return msgspec.json.encode(document) + b"\n"
+    data = msgspec.json.encode(document) + b"\n"
+    if len(data) > MOST_BYTES:
+        raise InputError(f"too large: an archive is at most {MOST_BYTES >> 20} MiB, so split it")
+    return data
 
 
 def _stored(origin: Origin, data_file: int) -> _Game:
@@ -96,7 +119,8 @@ def _plain(value: Any) -> Any:
     kind: Any
     for kind in (bool, int, bytes, str, float):
         if isinstance(value, kind) and (kind is not float or np.isfinite(value)):
-            return kind(value)
+            # The `str` of an enum's member is its name, which it does not equal.
+            return str.__str__(value) if kind is str else kind(value)
     if value is not None:
         raise InputError(
             f"an archive's file cannot hold {value!r:.40}: use numbers, strings, bytes and tuples"
@@ -126,7 +150,9 @@ def decode(data: bytes) -> tuple[list[Hashable], Iterator[tuple[Hashable, Episod
         if node >= node_count or task not in registry.TASKS:
             raise InputError(f"the entry {key:.40} names an unknown node or task")
         keys.append(_literal(key, Hashable))
-        entry = keys[-1], registry.task_named(task), _literal(counters, dict)
+        with errors_in(f"the entry {key:.40}"):
+            checked = dict(as_type(_literal(counters, dict), _Counters))
+        entry = keys[-1], registry.task_named(task), checked
         if missing := set(entry[1]._COUNTERS).difference(entry[2]):
             raise InputError(f"the entry {key:.40} lacks the counter {min(missing)}")
         at_node.setdefault(node, []).append(entry)
@@ -184,5 +210,8 @@ def _origin(game: _Game, data_files: list[bytes]) -> Origin:
     if not {"blstats"} <= set(game.observation_keys) <= set(OBSERVATION_DESC):
         raise InputError(f"{game.observation_keys!a:.60} are not the keys of an environment")
     variant = dataclasses.replace(as_type(game.variant, Variant), nhdat=data_files[game.data_file])
+    for seed in (variant.disp, variant.lgen):
+        checked_seed("a seed", seed or 0)
+    check_texts((*game.options, *variant.wizkit_items))
     settings = game.observation_keys, game.start_keys, game.fresh_score
     return Origin(run_from_json(game.run), game.options, variant, *settings)

@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -81,11 +81,12 @@ class Batched(Subsets, VectorEnv[Any, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
     ) -> tuple[Observation, _Info]:
         seeds, options = seeds_for("seed", seed, self.num_envs), dict(options or {})
-        chosen = self._chosen(options.pop("reset_mask", None))
+        chosen = np.flatnonzero(self._checked_mask(options.pop("reset_mask", None))).tolist()
         if not self._ready and len(chosen) < self.num_envs:
             raise RuntimeError("the first reset must be of every game")
         orders = np.full(self.num_envs, Order.SHOW, np.int16)
-        self._ready = False
+        # If a start is refused, some of these have already left their episodes.
+        self._ended = sorted({*self._ended, *chosen})
         self._open(orders, chosen, seeds, options)
         arrays = self._reused or self._new_arrays()
         *_, statuses, ascended = self._run(orders, arrays)
@@ -95,7 +96,7 @@ class Batched(Subsets, VectorEnv[Any, Any, Any]):
     def step(self, actions: Any) -> tuple[Observation, Array, Array, Array, _Info]:
         if not self._ready:
             raise RuntimeError("there is no episode yet: call reset() first")
-        orders = self._orders_for(actions)
+        orders = self._keys.take(self._checked_actions(actions))
         if self._ended:
             if self.autoreset_mode is AutoresetMode.DISABLED:
                 raise RuntimeError(f"game {self._ended[0]} is over: reset or restore it first")
@@ -109,16 +110,6 @@ class Batched(Subsets, VectorEnv[Any, Any, Any]):
         else:
             self._add_endings(info, terminated)
         return self._finish(arrays), rewards, terminated, truncated, info
-
-    def _orders_for(self, actions: Any) -> Array:
-        try:
-            orders: Array = self._keys.take(actions)
-        except (IndexError, TypeError, ValueError):
-            most = len(self._keys) - 1
-            raise InputError(f"each action must be an integer from 0 to {most}") from None
-        if orders.shape != (self.num_envs,):
-            raise InputError(f"{self.num_envs} games need an action each, not shape {orders.shape}")
-        return orders
 
     def _open(
         self,
@@ -205,6 +196,9 @@ class Batched(Subsets, VectorEnv[Any, Any, Any]):
 
     def render(self) -> tuple[Any, ...]:
         return self.call("render")
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a batch cannot be copied: make another, and restore its snapshots there")
 
     def close_extras(self, **_kwargs: Any) -> None:
         self._batch = None

@@ -45,6 +45,13 @@ class _Below(TimeTravel, tasks.NetHackStaircase):  # type: ignore[misc]
     # MiniHack's rules read nle's buffers, descriptions too, and expect each key to change them.
     _FILLS_DESCRIPTIONS = True
 
+    _seed_of_reset: int | None = None
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        return super().reset(self._seed_of_reset, options)
+
     def _observe_again(self) -> tuple[Array, ...]:
         return self.nethack.buffers
 
@@ -60,6 +67,13 @@ class _Above(MiniHack):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **self._ARGUMENTS | kwargs)
+
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None, **arguments: Any
+    ) -> Any:
+        # Boxoban's own `reset` takes no seed, and reads its goals before it has set them.
+        self._seed_of_reset, self._goal_pos_set = seed, None
+        return super().reset(options=options, **arguments)
 
     def _patch_nhdat(self, des_file: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -84,12 +98,12 @@ class _Above(MiniHack):  # type: ignore[misc]
         }
 
     def _set_counters(self, counters: dict[str, Any]) -> None:
-        parts, memories = list(_parts(self.reward_manager)), counters["reward_manager"]
+        parts, memories = list(_parts(self.reward_manager)), counters.get("reward_manager", [])
         if len(parts) != len(memories):
             raise InputError("that snapshot is of an environment with another reward manager")
         for part, memory in zip(parts, self._copy(memories), strict=True):
             vars(part).update(memory)
-        self._goal_pos_set = counters["boxoban_goals"]
+        self._goal_pos_set = counters.get("boxoban_goals")
         super()._set_counters(counters)
 
     def _copy(self, memories: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Turn the arguments of nle's environments into the origin of a new game."""
 
 import dataclasses
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -32,6 +33,17 @@ def checked_seed(name: str, value: Any) -> int:
     return check_integer(name, int(value) if isinstance(value, bool) else value, 0, MAX_SEED)
 
 
+def checked_luck(name: str, value: Any) -> int:
+    """`reset` takes True for new luck each time. Read as 1, it would give one future for ever."""
+    return check_integer(name, value, 0, MAX_SEED)
+
+
+def check_texts(texts: Iterable[str]) -> None:
+    """The engine takes them as C strings in UTF-8."""
+    for text in filter(re.compile("[\0\ud800-\udfff]").search, texts):
+        raise InputError(f"{text!a:.40} holds a character that NetHack cannot be given")
+
+
 class NewGames:
     """All that an environment's new games have in common."""
 
@@ -43,6 +55,7 @@ class NewGames:
         self.variant, self._keys = variant, keys
         # nle lets one string hold several options, and passes the character in the hero's name.
         each = [part.strip() for option in options for part in option.split(",")]
+        check_texts(each)
         traits = [
             option.partition(":")[2] for option in each if option.startswith(_CHARACTER_OPTIONS)
         ]
@@ -61,6 +74,7 @@ class NewGames:
             raise InputError("wizkit_items needs wizard=True")
         if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
             raise InputError(f"wizkit_items must be a list of strings, not {items!r:.40}")
+        check_texts(items)
         if len("\n".join(items).encode()) > _MOST_WIZKIT_BYTES:
             raise InputError(f"wizkit_items must fit in {_MOST_WIZKIT_BYTES} bytes")
         self.variant = dataclasses.replace(self.variant, wizkit_items=tuple(items))

@@ -9,8 +9,10 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.vector.utils import concatenate
 from gymnasium.wrappers import TimeLimit
 
-from savescum.env.subsets import Subsets
+from savescum.env.subsets import Subsets, seeds_for
 from savescum.env.time_travel import Observation, TimeTravel
+
+_Info = dict[str, Any]
 
 
 class OneByOne(Subsets, SyncVectorEnv):
@@ -25,6 +27,19 @@ class OneByOne(Subsets, SyncVectorEnv):
         # Gymnasium writes the mode into the first game's metadata, which is its class's.
         games[0].__dict__["metadata"] = dict(games[0].metadata)
         SyncVectorEnv.__init__(self, makers, copy=copy, autoreset_mode=mode)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: _Info | None = None
+    ) -> tuple[Any, _Info]:
+        seeds, options = seeds_for("seed", seed, self.num_envs), dict(options or {})
+        if (mask := options.pop("reset_mask", None)) is not None:
+            options["reset_mask"] = mask = self._checked_mask(mask)
+            if not mask.any():  # Gymnasium's own vector asserts that there is one
+                return self._resume([]), {}
+        return super().reset(seed=seeds, options=options)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, _Info]:
+        return super().step(self._checked_actions(actions))
 
     def _visiting(self, index: int) -> contextlib.AbstractContextManager[TimeTravel]:
         return contextlib.nullcontext(self._games[index])

@@ -17,7 +17,7 @@ from savescum.engine.views import State
 from savescum.env import starts
 from savescum.env.backend import Backend
 from savescum.env.moments import Origin, PortableSnapshot, Variant
-from savescum.env.new_games import NewGames, Seeds, checked_seed
+from savescum.env.new_games import NewGames, Seeds, checked_luck, checked_seed
 from savescum.env.observations import Array
 from savescum.env.ttyrecs import Ttyrecs
 from savescum.errors import InputError
@@ -121,7 +121,7 @@ class TimeTravel(NLE):  # type: ignore[misc]
     def restore(self, snapshot: EpisodeSnapshot, *, reseed: int | None = None) -> None:
         """Go to a snapshot of this environment, or of one with the same id and observations."""
         self._check_snapshot(snapshot)
-        luck = None if reseed is None else checked_seed("reseed", reseed)
+        luck = None if reseed is None else checked_luck("reseed", reseed)
         self._set_counters(snapshot._counters)
         self.nethack.head_for(snapshot._moment)
         if luck is not None:
@@ -145,11 +145,14 @@ class TimeTravel(NLE):  # type: ignore[misc]
     def reseed(self, luck: int) -> None:
         """Give all that follows fresh luck. The same number at the same moment gives the same."""
         self.nethack.require_episode()
-        self.nethack.seat.reseed(checked_seed("luck", luck))
+        self.nethack.seat.reseed(checked_luck("luck", luck))
 
     @property
     def state(self) -> State:
         """Privileged: the game's hidden state, which no player could see."""
+        if not self.nethack.begun:
+            # Libraries probe an environment with `hasattr`, which lets any other error through.
+            raise AttributeError("there is no state yet: call reset() first")
         return self.nethack.state()
 
     def to_run(self) -> Run:

@@ -41,7 +41,7 @@ def _make(
     if max_episode_steps is not None:
         max_episode_steps = check_integer("max_episode_steps", max_episode_steps, 1, 2**63)
     modes = {spelling: mode for mode in AutoresetMode for spelling in (mode, mode.value)}
-    if autoreset_mode not in modes:
+    if not isinstance(autoreset_mode, AutoresetMode | str) or autoreset_mode not in modes:
         names = ", ".join(mode.value for mode in AutoresetMode)
         raise InputError(f"unknown autoreset_mode {autoreset_mode!r:.40}: use {names}")
     task = registry.task_named(name)
