@@ -5,10 +5,11 @@ import functools
 from collections.abc import Collection, Iterator
 
 from savescum.binary.code import code_of
-from savescum.binary.host import Host
+from savescum.binary.host import ANYONE, Host
 from savescum.binary.moment import Moment
 from savescum.binary.program import find_program
 from savescum.binary.tables import Tables
+from savescum.errors import InputError
 from savescum.hunt.examine import Failure, chief
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.plain import Standing
@@ -31,7 +32,9 @@ class BinarySubject:
 
     @functools.cached_property
     def words(self) -> Words:
-        return words_in(Tables(self.program))
+        words = words_in(Tables(self.program))
+        # A table may run on into the next.
+        return words._replace(characters=list(filter(self._accepts, words.characters)) or [ANYONE])
 
     @functools.cached_property
     def functions(self) -> dict[int, str]:
@@ -106,6 +109,13 @@ class BinarySubject:
         if kept:
             return failure, Standing.SILENT if fault.kind is Kind.MEMORY else Standing.UNCONFIRMED
         return (failure, Standing.SILENT) if spoiled else None
+
+    def _accepts(self, character: str) -> bool:
+        try:
+            self._host.begin(self.new_run(character, 0, ()))
+        except InputError:
+            return False
+        return True
 
     def _failures(self, run: Run, *, forks: bool, spoils: bool = True) -> list[Failure]:
         with Host(self.program, forks=forks) as host:

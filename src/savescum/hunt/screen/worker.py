@@ -33,7 +33,7 @@ _IN_DEBUG_MODE = _ALWAYS | {
 }  # fmt: skip
 # Longer runs are slow to shrink, and their heroes are too weighed down to do much.
 _MOST_KEYS = 2500
-_BURSTS, _MOST_ACTIONS = 3, 24
+_BURSTS, _MOST_ACTIONS, _MOST_SLOW_ACTIONS = 3, 24, 120
 _CORPUS_PER_ROUND = 12
 _FOR_CODE, _FOR_A_START, _FOR_THE_USERS, _FOR_CHANGE = 12.0, 6.0, 60.0, 2.0
 # Shares of the games, of the visits, and of the bursts.
@@ -138,7 +138,9 @@ class _Worker:
         """Returns the worth of what they found."""
         dice, self._gain = self._dice, 0.0
         for _ in range(_BURSTS):
-            count = dice.randint(1, _MOST_ACTIONS)
+            count = dice.randint(
+                1, _MOST_SLOW_ACTIONS if self._subject.is_slow_to_restore else _MOST_ACTIONS
+            )
             chosen = dice.choices(self._actions, cum_weights=self._totals, k=count)
             end = self._act(start, chosen)
             if end and end.pressed < _MOST_KEYS and dice.random() < _KEPT_ANYWAY:
