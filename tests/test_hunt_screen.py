@@ -207,3 +207,13 @@ def test_a_use_of_freed_memory_is_told_with_file_and_line(toy, savescum, tmp_pat
         assert "uses memory after freeing it" in report
         assert "keys 5 to 5" in report
     assert subject.examine(run.replace(keys="see")) is None
+
+
+def test_breakpoints_change_nothing_whatever_byte_they_replace(toy):
+    subject = subject_of(toy, "breakpoints")
+    with subject.watching(subject.blocks):
+        subject.play(subject.new_run("val-hum-neu-fem", 1, ()), is_strict=False)
+        subject.take_reached()
+        scene = subject.press("0")
+        assert (scene.is_over, scene.faults) == (False, ())
+        assert subject.take_reached()

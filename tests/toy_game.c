@@ -1,4 +1,4 @@
-/* Enough of a game to be hosted. It draws like NetHack, and has one fault of each kind. */
+/* Enough of a game to be hosted. It draws like NetHack, and can use memory after freeing it. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,7 +24,7 @@ int main(void)
             kill_pet();
         if (key == 'e' && !feed_pet())
             return 1;
-        while (key == 'L')
-            __asm__ volatile("");
+        if (key == '0') /* a block whose first byte is zero */
+            __asm__ volatile("jmp 1f; 1: add %%al, %%al" ::: "rax", "cc");
     }
 }

@@ -7,20 +7,20 @@
 #include "mail.h"
 #include "world.h"
 
-enum { BREAKPOINT = 0xcc };
+enum { BREAKPOINT = 0xcc, WAS_PLANTED = 0x100 };
 
 static struct {
     size_t count, told;
     uint32_t offsets[];
 } *reached;
-static char *originals; /* by the byte's place in the code */
+static uint16_t *originals; /* by the byte's place in the code */
 static size_t removed;
 
 void coverage_open(void)
 {
     size_t size = image.code_end - image.code;
     reached = shared_memory(sizeof *reached + size * sizeof(uint32_t));
-    originals = shared_memory(size);
+    originals = shared_memory(size * sizeof *originals);
 }
 
 void coverage_plant(const char *offsets, size_t size)
@@ -31,7 +31,7 @@ void coverage_plant(const char *offsets, size_t size)
         memcpy(&offset, offsets, sizeof offset);
         char *place = image.base + offset;
         if (place >= image.code && place < image.code_end && *place != (char)BREAKPOINT) {
-            originals[place - image.code] = *place;
+            originals[place - image.code] = WAS_PLANTED | (uint8_t)*place;
             *place = (char)BREAKPOINT;
         }
     }
@@ -47,7 +47,6 @@ void coverage_catch_up(void)
 
 bool coverage_take_breakpoint(char *place)
 {
-    /* No block begins with a zero byte, which would be an addition to memory. */
     if (place < image.code || place >= image.code_end || !originals[place - image.code])
         return false;
     reached->offsets[reached->count++] = place - image.base;
