@@ -41,6 +41,7 @@ GUIDES = {
     "run-format.md#the-verdict": ("verify",),
     "benchmark.md#measure-it-yourself": ("bench",),
     "ascend.md#watch-it-in-the-terminal": ("replay",),
+    "binaries.md#check-binary": ("check-binary",),
     "viewer.md": ("view",),
     "play.md": ("play",),
     "datasets.md": ("export",),

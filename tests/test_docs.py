@@ -69,7 +69,7 @@ def helps(capsys, *words):
     assert status == 0
     yield " ".join(words), text
     below_options = text.partition("\nOptions:\n")[2].partition("\nKeys:")[0]
-    listed = re.findall(r"^  ([a-z]+)  ", below_options, re.MULTILINE)
+    listed = re.findall(r"^  ([a-z][a-z-]*)  ", below_options, re.MULTILINE)
     shown = re.findall(rf"^  savescum {' '.join(words)} ([a-z]+) ", text, re.MULTILINE)
     for name in listed + shown:
         yield from helps(capsys, *words, name)

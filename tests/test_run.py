@@ -100,7 +100,7 @@ def test_files_from_any_editor_load(path: Path, text: str) -> None:
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"format": 3, "moves": []}, "format 3 is newer"),
+        ({"format": 4, "moves": []}, "format 4 is newer"),
         ({"format": True}, "format must be 1"),
         ({"seed": -1}, "seed must be"),
         ({"seed": 2**64}, "seed must be"),

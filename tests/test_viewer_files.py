@@ -68,7 +68,7 @@ def test_a_tree_has_the_oldest_format_that_holds_its_start(tmp_path, asked, vers
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [
-        ({"format": 3, "novel": 1}, "format 3 is newer"),
+        ({"format": 4, "novel": 1}, "format 4 is newer"),
         ({"format": 2}, "start: missing field: asked"),
         ({"format": True}, "format must be 1"),
         ({"novel": 1}, "unknown field 'novel'"),

@@ -113,7 +113,9 @@ size_t disk_write(struct file *file, size_t position, const char *bytes, size_t 
 /* Bones, saved games (which begin with a user's number), levels, locks and news (files.c). */
 bool disk_hides(const char *path)
 {
-    static const char *const patterns[] = {"bon*", "[0-9]*", "*.[0-9]", "*.[0-9][0-9]", "*_lock", "news"};
+    static const char *const patterns[] = {
+        "bon*", "[0-9]*", "*.[0-9]", "*.[0-9][0-9]", "*_lock", "news",
+    };
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
         if (!fnmatch(patterns[i], disk_name_of(path), 0))
             return true;
@@ -139,7 +141,8 @@ const char *disk_map(const char *path, size_t *size)
             return NULL;
         if (!syscall(SYS_fstat, descriptor, &facts) && S_ISREG(facts.st_mode)) {
             void *bytes = mmap(NULL, facts.st_size ?: 1, PROT_READ, MAP_PRIVATE, descriptor, 0);
-            *it = (struct mapping){.bytes = bytes == MAP_FAILED ? NULL : bytes, .size = facts.st_size};
+            it->bytes = bytes == MAP_FAILED ? NULL : bytes;
+            it->size = facts.st_size;
             strcpy(it->path, path);
         }
         syscall(SYS_close, descriptor);

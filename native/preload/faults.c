@@ -118,6 +118,9 @@ static void overhear(const char *caller, const char *format, const char *text)
     bool is_panic = offset >= watch.panic.start && offset < watch.panic.end;
     if (!is_panic && !(offset >= watch.impossible.start && offset < watch.impossible.end))
         return;
+    /* A flood of complaints must leave room for a panic or a crash. */
+    if (!is_panic && !mail_room())
+        return;
     mail_tell(FORMAT, format, strnlen(format, LONGEST_TEXT));
     memset(frames, 0, sizeof frames);
     backtrace(frames, MOST_FRAMES);

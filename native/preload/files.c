@@ -36,7 +36,8 @@ EXPORTED int open(const char *path, int flags, ...)
 {
     if (!image.is_hosted)
         return syscall(SYS_open, path, flags & ~(O_ACCMODE | O_CREAT | O_TRUNC));
-    struct descriptor *it = WORLD->descriptors, opened = {.is_open = true, .appends = flags & O_APPEND};
+    struct descriptor *it = WORLD->descriptors;
+    struct descriptor opened = {.is_open = true, .appends = flags & O_APPEND};
     while (it->is_open)
         if (++it == WORLD->descriptors + MOST_DESCRIPTORS)
             return fail(EMFILE);
@@ -58,6 +59,11 @@ EXPORTED int open(const char *path, int flags, ...)
 ALSO_NAMED(open64, open);
 
 EXPORTED int __open_2(const char *path, int flags)
+{
+    return open(path, flags);
+}
+
+EXPORTED int __open64_2(const char *path, int flags)
 {
     return open(path, flags);
 }
@@ -155,7 +161,9 @@ EXPORTED int fstat(int number, struct stat *facts)
 EXPORTED int stat(const char *path, struct stat *facts)
 {
     struct file *file = image.is_hosted ? disk_find(path) : NULL;
-    return file ? describe(file, facts) : disk_hides(path) ? fail(ENOENT) : syscall(SYS_stat, path, facts);
+    if (file)
+        return describe(file, facts);
+    return image.is_hosted && disk_hides(path) ? fail(ENOENT) : syscall(SYS_stat, path, facts);
 }
 
 EXPORTED int fstat64(int number, struct stat64 *facts)
@@ -166,6 +174,29 @@ EXPORTED int fstat64(int number, struct stat64 *facts)
 EXPORTED int stat64(const char *path, struct stat64 *facts)
 {
     return stat(path, (struct stat *)facts);
+}
+
+/* What a program calls in their place if it was built before glibc 2.33. */
+EXPORTED int __fxstat(int version, int number, struct stat *facts)
+{
+    (void)version;
+    return fstat(number, facts);
+}
+
+EXPORTED int __xstat(int version, const char *path, struct stat *facts)
+{
+    (void)version;
+    return stat(path, facts);
+}
+
+EXPORTED int __fxstat64(int version, int number, struct stat64 *facts)
+{
+    return __fxstat(version, number, (struct stat *)facts);
+}
+
+EXPORTED int __xstat64(int version, const char *path, struct stat64 *facts)
+{
+    return __xstat(version, path, (struct stat *)facts);
 }
 
 EXPORTED int access(const char *path, int mode)

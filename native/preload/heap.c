@@ -8,6 +8,7 @@
 #include "world.h"
 
 enum { GRAIN = 16, SMALL = 1024, IN_USE = 0x5ca1ab1e, FREED = 0x0ff1ce00, SPOILED = 0xdd };
+enum { ADDRESS_BITS = 47 };
 
 /* The link is outside the block, where libc's is inside: some games read what they just freed. */
 struct block {
@@ -70,6 +71,14 @@ static void *allocate(size_t size)
     return block + 1;
 }
 
+/* Any other address outside our heap may be from libc's, before the game began. */
+static bool was_never_allocated(const char *pointer)
+{
+    bool is_on_stack = pointer >= STACK_TOP - STACK_BYTES && pointer < STACK_TOP;
+    bool is_in_program = pointer >= image.code && pointer < (char *)image.data_end;
+    return is_on_stack || is_in_program || (uintptr_t)pointer >> ADDRESS_BITS;
+}
+
 EXPORTED void *malloc(size_t size)
 {
     return is_theirs() ? THEIR(malloc)(size) : allocate(size);
@@ -79,6 +88,8 @@ EXPORTED void free(void *pointer)
 {
     if (is_theirs())
         return THEIR(free)(pointer);
+    if (was_never_allocated(pointer))
+        faults_stop(CRASHED, "invalid free");
     if (!is_in_heap(pointer))
         return;
     struct block *block = (struct block *)pointer - 1;

@@ -22,7 +22,8 @@ static struct {
 void keyboard_offer(const char *keys, size_t count, char dismissal)
 {
     offer.next = keys;
-    offer.end = keys + (count < MOST_KEYS ? count : MOST_KEYS);
+    /* Only keys that are to be reported need room. */
+    offer.end = keys + (dismissal && count > MOST_KEYS ? MOST_KEYS : count);
     offer.dismissal = dismissal;
     offer.dismissed = offer.count = 0;
 }
@@ -43,7 +44,9 @@ static bool take(char *key)
     if (is_more && screen->row < MESSAGE_ROWS)
         mail_tell(SAID, screen->characters, screen->row * COLUMNS + screen->column);
     offer.dismissed += is_more;
-    *key = offer.typed[offer.count++] = is_more ? offer.dismissal : *offer.next++;
+    *key = is_more ? offer.dismissal : *offer.next++;
+    if (offer.dismissal)
+        offer.typed[offer.count++] = *key;
     return true;
 }
 
@@ -58,6 +61,7 @@ char keyboard_wait(void)
 {
     char key;
     fflush(stdout);
+    screen_keep_status_line();
     WORLD->waiting_at = __builtin_frame_address(0);
     while (!take(&key))
         yield();
@@ -66,5 +70,6 @@ char keyboard_wait(void)
     faults_note_progress();
     wipe_unused_stack();
     errno = 0;
-    return key;
+    /* As a terminal's driver does. Before 3.6 a return ends no line (getline.c: tty_getlin). */
+    return key == '\r' ? '\n' : key;
 }

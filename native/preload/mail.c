@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PACKET_BYTES = 1 << 16, RESERVED_BYTES = 1 << 14 };
+enum { PACKET_BYTES = 1 << 16, RESERVED_BYTES = 1 << 14, RESERVED_FOR_ALARMS = 1 << 12 };
 
 /* Shared, so that a fork that takes over carries on in the same packet. */
 static struct {
@@ -60,7 +60,9 @@ size_t mail_room(void)
 void mail_tell(enum news kind, const void *bytes, size_t size)
 {
     bool is_needed = kind == STATUS || kind == SCREEN || kind == TYPED;
-    if (!is_needed && size >= mail_room())
+    bool is_alarm = kind >= FORMAT && kind <= STOPPED;
+    size_t kept = is_needed ? 0 : RESERVED_BYTES - is_alarm * RESERVED_FOR_ALARMS;
+    if (box->told + sizeof(struct record) + size + kept > PACKET_BYTES)
         return;
     struct record *record = (void *)(box->news + box->told);
     *record = (struct record){kind, size};

@@ -6,6 +6,7 @@
 
 enum { PLAIN, ESCAPED, SEQUENCE, ONE_MORE };
 enum { GRAY = 7, BRIGHT = 8, INVERSE = 16, CELLS = ROWS * COLUMNS, TAB_STOP = 8 };
+enum { DELETE = 0x7f };
 
 static struct screen *const screen = &WORLD->screen;
 static struct pen *const pen = &WORLD->pen;
@@ -19,6 +20,7 @@ static void erase(size_t first, size_t end)
 void screen_reset(void)
 {
     erase(0, CELLS);
+    memset(screen->status_line, ' ', COLUMNS);
 }
 
 static void go_to(int row, int column)
@@ -63,15 +65,15 @@ static void change_pen(unsigned code)
 static void end_sequence(uint8_t letter)
 {
     int first = pen->numbers[0], steps = first ?: 1;
-    size_t line = screen->row * COLUMNS;
-    size_t cell = line + (screen->column < COLUMNS ? screen->column : COLUMNS - 1);
+    int column = screen->column < COLUMNS ? screen->column : COLUMNS - 1;
+    size_t line = screen->row * COLUMNS, cell = line + column;
     switch (letter) {
     case 'A':
     case 'B':
         return go_to(screen->row + (letter == 'A' ? -steps : steps), screen->column);
     case 'C':
     case 'D':
-        return go_to(screen->row, screen->column + (letter == 'D' ? -steps : steps));
+        return go_to(screen->row, column + (letter == 'D' ? -steps : steps));
     case 'H':
         return go_to(steps - 1, (int)pen->numbers[1] - 1);
     case 'J':
@@ -117,7 +119,7 @@ static void control(uint8_t byte)
 void screen_print(const char *bytes, size_t size)
 {
     for (const uint8_t *at = (const uint8_t *)bytes; size--; at++) {
-        if (*at < ' ') {
+        if (*at < ' ' || *at == DELETE) {
             control(*at);
         } else if (pen->state == PLAIN) {
             draw(*at);
@@ -130,6 +132,14 @@ void screen_print(const char *bytes, size_t size)
             pen->state = PLAIN;
         }
     }
+}
+
+/* botl.c: bot2 */
+void screen_keep_status_line(void)
+{
+    const uint8_t *line = screen->characters + CELLS - COLUMNS;
+    if (memmem(line, COLUMNS, "HP:", 3) && memmem(line, COLUMNS, " AC:", 4))
+        memcpy(screen->status_line, line, COLUMNS);
 }
 
 bool screen_asks_for_more(void)

@@ -6,4 +6,5 @@
 
 void screen_reset(void);
 void screen_print(const char *bytes, size_t size);
+void screen_keep_status_line(void);
 bool screen_asks_for_more(void);

@@ -34,8 +34,9 @@ struct beginning {
 static void begin(const struct beginning *it, size_t size)
 {
     char *string = memcpy(WORLD->setting, it->strings, size -= sizeof *it);
+    char **argument = WORLD->arguments, **variable = WORLD->environment;
     for (int i = 0; string < WORLD->setting + size; i++, string += strlen(string) + 1)
-        *(i < it->argument_count ? &WORLD->arguments[i] : &WORLD->environment[i - it->argument_count]) = string;
+        *(i < it->argument_count ? argument++ : variable++) = string;
     environ = WORLD->environment;
     WORLD->spoils_freed = it->spoils_freed;
     WORLD->stage = PLAYING;
@@ -105,9 +106,10 @@ static void serve(void)
             return;
         if (!order) {
             uint64_t status[] = {WORLD->stage, WORLD->pressed, (uintptr_t)WORLD->waiting_at};
+            coverage_report();
+            /* Python looks for these two at the end. */
             mail_tell(STATUS, status, sizeof status);
             mail_tell(SCREEN, &WORLD->screen, sizeof WORLD->screen);
-            coverage_report();
             mail_exchange();
         }
     }

@@ -13,7 +13,8 @@
 
 #include "../plain/room.h"
 
-#define ALSO_NAMED(other, name) extern EXPORTED __typeof__(other) other __attribute__((alias(#name)))
+#define ALSO_NAMED(other, name) \
+    extern EXPORTED __typeof__(other) other __attribute__((alias(#name)))
 
 /* The function that one of ours hides. */
 #define REAL(name) \
@@ -38,6 +39,7 @@ enum stage { UNBEGUN, PLAYING, ENDED, CRASHED, HUNG };
 struct screen {
     uint8_t characters[ROWS * COLUMNS], colors[ROWS * COLUMNS]; /* as nle's tty_chars, tty_colors */
     uint8_t row, column;
+    uint8_t status_line[COLUMNS]; /* the bottom row, from before any menu covered it */
 };
 
 struct pen {

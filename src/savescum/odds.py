@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from savescum.engine import timeline
 from savescum.engine.game import Game
-from savescum.engine.machine import Machine, Snapshot
+from savescum.engine.machine import Snapshot
+from savescum.engine.timeline import AnyMachine
 from savescum.engine.views import State
 from savescum.errors import InputError
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials
@@ -88,9 +89,14 @@ def measure(
         raise InputError(f"outcome must be a function of a trial, not {outcome!r:.40}")
     counts: collections.Counter[_Outcome] = collections.Counter()
 
-    def count(machine: Machine, messages: tuple[str, ...], _stopped: bool) -> None:
+    def count(machine: AnyMachine, messages: tuple[str, ...], _stopped: bool) -> None:
         counts[outcome(Trial(machine.snapshot(), messages))] += 1
 
     run = start.to_run() if isinstance(start, Game) else start
+    if run.game:
+        raise InputError(
+            f"a trial is a state, which is known only for nle's build, not for {run.game}: "
+            "count messages with `savescum odds --binary`"
+        )
     play_trials(run, keys, count, trials=trials, seed=seed)
     return _Rates({value: Rate(hits, trials) for value, hits in counts.most_common()})

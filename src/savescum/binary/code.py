@@ -53,7 +53,8 @@ class Code:
         starts = (table_start + it for it in entries[::2])
         self.functions = [it for it in starts if self.start <= it < self._end]
         self.has_lines = ".debug_line" in sections
-        self._has_names = ".symtab" in sections or ".gnu_debuglink" in sections
+        self._has_symbols = ".symtab" in sections
+        self._has_names = self._has_symbols or ".gnu_debuglink" in sections
         self.impossible = self._function_that_says(b"impossible called impossible")
         self.panic = self._function_that_says(b"\r\nOops...")
 
@@ -96,7 +97,8 @@ class Code:
             named[int(address, 16)] = [
                 Place(function, line.split()[0] if re.match(r"[^?]+:[1-9]", line) else "")
                 for function, line in zip(rest[::2], rest[1::2], strict=False)
-                if function != "??"
+                # With no debug file, addr2line gives the nearest of the few exported names.
+                if function != "??" and (self._has_symbols or not line.startswith("?"))
             ]
         return named
 

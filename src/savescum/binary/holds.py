@@ -25,8 +25,6 @@ class _Hold:
 class Copies:
     """A snapshot lasts for as long as some moment refers to its hold."""
 
-    is_eager = True
-
     def __init__(self) -> None:
         self._holds: weakref.WeakValueDictionary[Trail, _Hold] = weakref.WeakValueDictionary()
         self._unneeded: list[int] = []
@@ -59,8 +57,6 @@ class Copies:
 
 class Forks:
     """Snapshots are a chain of processes, so only those on the present timeline last."""
-
-    is_eager = False
 
     def __init__(self) -> None:
         self._slots: dict[Trail, int] = {}

@@ -41,6 +41,8 @@ class Moment:
     alarms: tuple[Alarm, ...]
     # Keeps alive the snapshot from which this moment is reached soonest.
     hold: object
+    # The bottom row, from before any menu covered it.
+    status_line: bytes
 
     @property
     def is_over(self) -> bool:

@@ -25,6 +25,7 @@ class Program(NamedTuple):
     data_folder: Path | None  # None leaves it to the program
     sha256: str
     is_sanitized: bool
+    found_at: Path  # `path`, or the wrapper that led to it
 
 
 def find_program(name: str | os.PathLike[str]) -> Program:
@@ -34,7 +35,16 @@ def find_program(name: str | os.PathLike[str]) -> Program:
     found = "\0" not in name and on_search_path(os.path.expanduser(name))  # noqa: PTH111
     if not found:
         raise InputError(f"there is no program {name!r:.200} to run")
-    path, folder = _unwrapped(Path(found).resolve())
+    try:
+        return _program(name, Path(found).resolve())
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _program(name: str, found: Path) -> Program:
+    if not found.is_file():
+        raise InputError(f"{name} is not a file")
+    path, folder = _unwrapped(found)
     if not path.is_file() or path.stat().st_size > _MOST_BYTES:
         raise InputError(f"{name} stands for {path}, which is no file of at most 1 GiB")
     content = path.read_bytes()
@@ -45,7 +55,7 @@ def find_program(name: str | os.PathLike[str]) -> Program:
     has_data = any((folder / sign).is_file() for sign in _SIGNS_OF_DATA)
     digest = hashlib.sha256(content).hexdigest()
     is_sanitized = bool(_SANITIZERS.search(content))
-    return Program(name, path, folder if has_data else None, digest, is_sanitized)
+    return Program(name, path, folder if has_data else None, digest, is_sanitized, found)
 
 
 def _unwrapped(path: Path) -> tuple[Path, Path]:

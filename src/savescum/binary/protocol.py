@@ -6,10 +6,14 @@ from collections.abc import Iterator
 
 PACKET_BYTES = 1 << 16
 HEADER = struct.Struct("<II")  # a kind, and a size
-STATUS = struct.Struct("<QQQ")  # the stage, the keys pressed, and the game's stack pointer
+# Every packet of news ends with STATUS: the stage, the keys pressed and the game's stack pointer,
+# and then SCREEN (world.h: screen).
+ENDING = struct.Struct("<8xQQQ8x1920s1920sBB80s")
+_NUMBERED = struct.Struct("<IIQ")
 BEGINNING = struct.Struct("<Qq?B")  # server.c: beginning
 WATCH = struct.Struct("<5I")  # faults.h: watch
-SLOTS = 1 << 20
+SLOTS = 1 << 20  # snapshots.c
+MOST_TYPED_KEYS, MOST_DISMISSALS = 4096, 1024  # keyboard.c
 
 
 class Order(enum.IntEnum):
@@ -29,7 +33,7 @@ class Order(enum.IntEnum):
         return HEADER.pack(self, len(payload)) + payload
 
     def of_number(self, number: int) -> bytes:
-        return self.of(number.to_bytes(8, "little"))
+        return _NUMBERED.pack(self, _NUMBERED.size - HEADER.size, number)
 
 
 class News(enum.IntEnum):

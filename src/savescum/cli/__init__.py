@@ -19,7 +19,7 @@ from savescum.version import VERSION
 _JOBS = {
     "Win the game": ("ascend", "verify", "bench", "terminal"),
     "Watch, play and export runs": ("replay", "view", "play", "export"),
-    "Hunt bugs": ("fuzz", "diagnose", "shrink", "trace", "diff", "odds"),
+    "Hunt bugs": ("fuzz", "diagnose", "shrink", "trace", "diff", "odds", "check-binary"),
     "Let agents play fairly": ("game", "mcp", "watch", "agent", "supervise", "audit", "scenarios"),
     "Evaluate and evolve bots": ("evaluate", "compare", "evolve"),
 }
@@ -39,7 +39,8 @@ class _LazyGroup(click.Group):
         # Imports make many objects and next to no garbage.
         gc.disable()
         try:
-            command: click.Command = importlib.import_module(f"savescum.cli.{cmd_name}").command
+            module = importlib.import_module(f"savescum.cli.{cmd_name.replace('-', '_')}")
+            command: click.Command = module.command
         finally:
             gc.enable()
         return command

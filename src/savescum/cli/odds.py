@@ -8,9 +8,11 @@ from typing import Any
 import click
 
 from savescum.cli import destination
+from savescum.cli.options import binary_option
 from savescum.cli.signals import interrupt_on_sigterm
 from savescum.cli.status import INTERRUPTED
 from savescum.cli.text import say
+from savescum.engine.builds import build_for
 from savescum.errors import InputError
 from savescum.hunt.odds import DEFAULT_TRIALS, play_trials
 from savescum.hunt.odds_tally import Tally
@@ -54,6 +56,7 @@ _TABLE_ROWS = 20
     help="Chooses the trials, from 0 to 2^32 - 1.  [default: 0]",
 )
 @click.option("--out", metavar="FILE", help="Save the first trial that matches, as a run.")
+@binary_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.pass_context
 def command(
@@ -66,6 +69,7 @@ def command(
     alpha: str | None,
     seed: int,
     out: str | None,
+    binary: str | None,
     as_json: bool,
 ) -> None:
     """Measure a chance, by trying keys under fresh luck.
@@ -78,7 +82,7 @@ def command(
         raise InputError("--expect and --out need a --message, to say which trials count")
     if expect is None and alpha is not None:
         raise InputError("--alpha needs an --expect to test")
-    tally = Tally(None if message is None else _pattern(message))
+    pattern = None if message is None else _pattern(message)
     chance = None if expect is None else _chance("--expect", expect)
     level = _ALPHA if alpha is None else _chance("--alpha", alpha)
     if level in (0, 1):
@@ -86,8 +90,10 @@ def command(
     run = Run.load(path)
     if out is not None:
         destination.check_apart(out, path)
+    build = build_for(run, binary)
+    tally = Tally(pattern, build)
     try:
-        play_trials(run, unspell(keys), tally, trials=trials, seed=seed)
+        play_trials(run, unspell(keys), tally, trials=trials, seed=seed, build=build)
     except KeyboardInterrupt:
         if not tally.trials:
             raise

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import click
 
 from savescum.ascent.route import start
+from savescum.engine.builds import Build, build_for
 from savescum.errors import InputError
-from savescum.nethack.character import matching_characters, parse_character
+from savescum.nethack.character import CHARACTERS, matching_characters, parse_character
 from savescum.runs.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
 
 _DEFAULT_CHARACTER = "val-dwa-law-fem"
@@ -46,18 +47,47 @@ def chosen_run(
     by_screen: bool = False,
 ) -> Run:
     if source is None:
-        seed = int.from_bytes(os.urandom(4)) if seed is None else seed
+        seed = _or_random(seed)
         named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
         return start.new_run(
             named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts, by_screen=by_screen
         )
     run = Run.load(source)
-    if character is not None and run.character not in matching_characters(character):
+    if character is not None and not _describes(character, run.character):
         raise InputError(f"--character contradicts {source}, which has {run.character}")
     for name, value in {"seed": seed, "rng": rng, "clock": clock}.items():
         if value not in (None, getattr(run, name)):
             raise InputError(f"--{name} contradicts {source}, which has {getattr(run, name)}")
     return run
+
+
+def chosen_game(
+    source: str | None,
+    character: str | None,
+    seed: int | None,
+    rng: RngMode | None,
+    binary: str | None,
+) -> tuple[Build, Run]:
+    """As `chosen_run`, in nle's build or in the executable named."""
+    if source is not None or binary is None:
+        run = chosen_run(source, character, seed, rng)
+        return build_for(run, binary), run
+    from savescum.engine.hosted import hosted  # few games need it, and start-up counts
+
+    build, described = hosted(binary), _DEFAULT_CHARACTER if character is None else character
+    return build, build.new_run(described, _or_random(seed), ()).replace(rng=rng or "stock")
+
+
+def _or_random(seed: int | None) -> int:
+    return int.from_bytes(os.urandom(4)) if seed is None else seed
+
+
+def _describes(text: str, character: str) -> bool:
+    if character in CHARACTERS:
+        return character in matching_characters(text)
+    from savescum.binary.characters import traits_of  # a variant's own character
+
+    return traits_of(text) <= set(character.split("-"))
 
 
 def runs_counting_up(first: Run, count: int, character: str | None) -> Iterator[Run]:

@@ -5,8 +5,8 @@ import sys
 import click
 
 from savescum.cli import destination, origin
+from savescum.cli.options import binary_option
 from savescum.cli.text import say
-from savescum.engine.color import in_color
 from savescum.errors import InputError
 from savescum.runs.run import RngMode
 from savescum.support.text import printable
@@ -24,22 +24,25 @@ from savescum.tui.session import HELP, Session
     metavar="FILE",
     help="Where to save the run.  [default: CHARACTER-SEED-MODE.json, numbered if that is taken]",
 )
+@binary_option
 def command(
     character: str | None,
     seed: int | None,
     rng: RngMode | None,
     source: str | None,
     out: str | None,
+    binary: str | None,
 ) -> None:
     """Play by hand, with undo, bookmarks and hand-overs to the search.
 
-    The run is saved when the game ends, when you quit, and on a hang-up or SIGTERM.
+    The run is saved when the game ends, when you quit, and on a hang-up or SIGTERM. With
+    --binary there are no hand-overs.
     """
-    run = origin.chosen_run(source, character, seed, rng)
+    build, run = origin.chosen_game(source, character, seed, rng, binary)
     destination.check(out)
     if not canvas.is_available():
         raise InputError("play needs a keyboard, and a terminal that can move its cursor")
-    session = Session(in_color(run), out, destination.save)
+    session = Session(build.for_watching(run), out, destination.save, build)
     try:
         ending = console.play(session)
     finally:

@@ -2,6 +2,8 @@
 
 import click
 
+from savescum.cli.options import binary_option
+from savescum.engine.builds import build_for
 from savescum.errors import InputError
 from savescum.runs.run import Run
 from savescum.tui import canvas, display
@@ -21,7 +23,8 @@ from savescum.tui.tape import Tape
     "--start", metavar="PLACE", help="Begin at a key (1200), a turn (t300), a share (75%) or end."
 )
 @click.option("--paused", is_flag=True, help="Begin paused.")
-def command(path: str, speed: float, start: str | None, paused: bool) -> None:
+@binary_option
+def command(path: str, speed: float, start: str | None, paused: bool, binary: str | None) -> None:
     """Play a run in the terminal, with pause, step and seek.
 
     Without a terminal, prints the last screen as plain text, or the one at --start.
@@ -29,7 +32,8 @@ def command(path: str, speed: float, start: str | None, paused: bool) -> None:
     # Not click.FloatRange, which lets NaN through.
     if not SLOWEST <= speed <= FASTEST:
         raise InputError(f"--speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}")
-    tape = Tape(Run.load(path))
+    run = Run.load(path)
+    tape = Tape(run, build_for(run, binary))
     interactive = canvas.is_available()
     if start is None:
         start = "0" if interactive else "end"

@@ -5,7 +5,9 @@ import os
 import click
 
 from savescum.cli import destination
+from savescum.cli.options import binary_option
 from savescum.cli.text import say
+from savescum.engine.builds import build_for
 from savescum.errors import InputError
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
@@ -24,7 +26,8 @@ from savescum.viewer.page import page_of
     "or `--terminal`.",
 )
 @click.option("--out", required=True, metavar="FILE", help="Where to save the page.")
-def command(path: str, tree: str | None, belief: bool, out: str) -> None:
+@binary_option
+def command(path: str, tree: str | None, belief: bool, out: str, binary: str | None) -> None:
     """Write a run as one web page that works offline.
 
     It plays the game and plots it. With --tree it also maps every timeline that the search kept.
@@ -33,7 +36,11 @@ def command(path: str, tree: str | None, belief: bool, out: str) -> None:
     destination.check(out)
     if any(os.path.realpath(out) == os.path.realpath(source) for source in (path, tree) if source):
         raise InputError(f"--out needs a file of its own: the page would replace {out}")
-    page = page_of(run, None if tree is None else Tree.load(tree, run), belief=belief)
+    build = build_for(run, binary)
+    if belief and run.game:
+        raise InputError(f"--belief needs the game's memory, which is not known for {run.game}")
+    search = None if tree is None else Tree.load(tree, run)
+    page = page_of(run, search, belief=belief, build=build)
     write_atomically(out, page)
     # Not on standard output, which may be where the page went.
     say(f"The page is in {printable(out)} ({len(page) / 1000:,.0f} kB)", err=True)

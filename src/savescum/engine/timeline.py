@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
+from typing import Any, Protocol, TypeVar
 
 from savescum.engine import _native, library
 from savescum.engine._native import Machine, Snapshot
@@ -15,6 +16,18 @@ KEYS_PER_CALL = 256
 
 # Keys, fresh luck, or the arguments of nle's `set_current_seeds`.
 Event = bytes | int | tuple[int, int, bool, int]
+
+
+class AnyMachine(Protocol):
+    """A game in play, in the engine or in another executable."""
+
+    def press(self, keys: bytes, /) -> int: ...
+    def reseed(self, value: int, /) -> None: ...
+    def snapshot(self) -> Any: ...
+    def restore(self, snapshot: Any, /) -> None: ...
+
+
+_Machine = TypeVar("_Machine", bound=AnyMachine)
 
 
 def begin(run: Run, *, drawn: bool, fenced: bool = False) -> Snapshot:
@@ -56,6 +69,14 @@ def play_out(
 ) -> Snapshot:
     """The last moment of a run, given its first."""
     machine = Machine(first)
+    play_on(machine, run, after_each_key)
+    return machine.snapshot()
+
+
+def play_on(
+    machine: _Machine, run: Run, after_each_key: Callable[[_Machine], None] | None = None
+) -> None:
+    """Give a machine the run's keys and luck, until they end or its game does."""
     keys = run.keys.encode("latin-1")
     stride = 1 if after_each_key else KEYS_PER_CALL
     if after_each_key:
@@ -66,13 +87,12 @@ def play_out(
             if at:
                 report(at)
             if not machine.press(keys[at : min(at + stride, index)]):
-                return machine.snapshot()
+                return
             if after_each_key:
                 after_each_key(machine)
         done = index
         if luck is not None:
             machine.reseed(luck)
-    return machine.snapshot()
 
 
 def history_of(snapshot: Snapshot) -> tuple[Run, list[Event]]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from savescum.engine import timeline
-from savescum.engine.machine import Machine, Snapshot
-from savescum.engine.probes import Probe, probing, take_messages
-from savescum.engine.views import Outcome, PromptKind, State
+from savescum.engine.builds import NLE, Build, replayed
+from savescum.engine.timeline import AnyMachine
+from savescum.engine.views import Outcome
 from savescum.errors import InputError
 from savescum.runs.run import Run
 from savescum.support.checks import check_integer
@@ -15,28 +14,23 @@ MOST_TRIALS = 100_000_000
 MAX_SEED = 2**32 - 1
 
 # The game after a trial, every message of that trial, and whether the game has stopped.
-Judge = Callable[[Machine, tuple[str, ...], bool], None]
+Judge = Callable[[AnyMachine, tuple[str, ...], bool], None]
 
 
-def play_trials(run: Run, keys: str | bytes, judge: Judge, *, trials: int, seed: int) -> None:
+def play_trials(
+    run: Run, keys: str | bytes, judge: Judge, *, trials: int, seed: int, build: Build = NLE
+) -> None:
     """Trials depend on nothing but these arguments, and no two seeds share one."""
     trials = check_integer("trials", trials, 1, MOST_TRIALS)
     seed = check_integer("seed", seed, 0, MAX_SEED)
     strokes = _strokes(run, keys)
-    start = _end_of(run)
-    machine = Machine(start)
-    more, stopped = PromptKind.MORE.value, PromptKind.NONE.value
-    with probing(Probe.MESSAGES):
+    machine = _end_of(build, run)
+    start = machine.snapshot()
+    with build.listening() as type_all:
         for trial in range(trials):
             machine.restore(start)
             machine.reseed(seed << 32 | trial)
-            take_messages()  # The judge may have played a game of its own.
-            # One call presses only so many keys, so a flood of messages can outlast it.
-            for stroke in strokes:
-                prompt = machine.type(stroke)[0]
-                while prompt == more:
-                    prompt = machine.type(b"")[0]
-            judge(machine, tuple(map(str.strip, take_messages())), prompt == stopped)
+            judge(machine, *type_all(machine, strokes))
 
 
 def _strokes(run: Run, keys: str | bytes) -> list[bytes]:
@@ -46,10 +40,10 @@ def _strokes(run: Run, keys: str | bytes) -> list[bytes]:
     return [key.encode("latin-1") for key in text]
 
 
-def _end_of(run: Run) -> Snapshot:
+def _end_of(build: Build, run: Run) -> AnyMachine:
     # A run has one reseed at most for each key, and the next key's is the trial's.
     earlier = [entry for entry in run.reseed if entry[0] < len(run.keys)]
-    end = timeline.replay(run.replace(reseed=earlier), drawn=False)
-    if (outcome := State(end).outcome) is not Outcome.PLAYING:
+    end = replayed(build, run.replace(reseed=earlier), drawn=False)
+    if (outcome := build.state_of(end).outcome) is not Outcome.PLAYING:
         raise InputError(f"the game is already over ({outcome}), so no key can be tried")
     return end

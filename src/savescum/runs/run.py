@@ -254,4 +254,6 @@ def _fields(document: object) -> dict[str, Any]:
     # The version comes first, since a newer format may have other fields.
     version = check_format(document.pop("format"), *FORMATS)
     check_fields(document, _REQUIRED_FIELDS, _OPTIONAL_FIELDS[version])
+    if "game" in _OPTIONAL_FIELDS[version] and not document.get("game"):
+        raise InputError(f"a run of format {version} must name its game")
     return document

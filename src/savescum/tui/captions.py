@@ -4,10 +4,12 @@ import textwrap
 
 from savescum.ascent.route.plan import MILESTONES
 from savescum.engine.views import Outcome
-from savescum.tui.session import HELP, Session
+from savescum.tui.layout import turn_of
+from savescum.tui.session import HELP, HELP_WITH_NO_SEARCH, Session
 from savescum.tui.tape import Frame
 
-_MENU = "u undo  r redo  b bookmark  g go to it  h hand over  s save  q quit  ? help"
+_HAND_OVER = "h hand over  "
+_MENU = f"u undo  r redo  b bookmark  g go to it  {_HAND_OVER}s save  q quit  ? help"
 _HINT = "Ctrl-] ? help"
 _MOST_LINES = 3
 _TOP_OF_MAP, _BOTTOM_OF_MAP = 1, 21
@@ -15,7 +17,8 @@ _TOP_OF_MAP, _BOTTOM_OF_MAP = 1, 21
 
 def status_lines(session: Session, frame: Frame, height: int, width: int) -> list[str]:
     if session.number is not None:
-        return _wrapped(f"{session.number} {_MENU}".lstrip(), width)
+        menu = _MENU if session.can_hand_over else _MENU.replace(_HAND_OVER, "")
+        return _wrapped(f"{session.number} {menu}".lstrip(), width)
     if session.showing_help:
         return ["Any key goes back to the game."]
     if session.note:
@@ -30,6 +33,8 @@ def status_lines(session: Session, frame: Frame, height: int, width: int) -> lis
 
 
 def help_page(session: Session, width: int) -> list[str]:
+    if not session.can_hand_over:
+        return list(HELP_WITH_NO_SEARCH)
     names = [
         f"[{name}]" if index == session.milestones_passed else name
         for index, name in enumerate(MILESTONES)
@@ -41,10 +46,10 @@ def help_page(session: Session, width: int) -> list[str]:
 def _facts(session: Session, frame: Frame) -> str:
     tape, state, passed = session.tape, frame.state, session.milestones_passed
     undone = f"/{tape.length}" if tape.position < tape.length else ""
-    facts = f"key {tape.position}{undone}  turn {state.hero.turn}"
+    facts = f"key {tape.position}{undone}{turn_of(state)}"
     if state.outcome is not Outcome.PLAYING:
         return f"{facts}  {state.outcome}"
-    if passed == len(MILESTONES):
+    if passed == len(MILESTONES) or not session.can_hand_over:
         return facts
     return f"{facts}  next: {MILESTONES[passed]} ({passed + 1} of {len(MILESTONES)})"
 

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from savescum.engine.builds import NLE, Build
 from savescum.engine.views import PromptKind
 from savescum.runs.run import Run
 from savescum.tui.tape import Tape
@@ -24,8 +25,8 @@ class Bookmark(NamedTuple):
 
 
 class History:
-    def __init__(self, run: Run) -> None:
-        self.tape = Tape(run)
+    def __init__(self, run: Run, build: Build = NLE) -> None:
+        self.tape = Tape(run, build)
         self._stretches: dict[int, int] = {}  # from the start of each to its end
 
     def record(self, keys: bytes, *, as_one_step: bool = False) -> None:

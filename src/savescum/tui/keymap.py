@@ -21,7 +21,7 @@ def moves_under(options: tuple[str, ...]) -> str:
     return _NUMBER_PADS.get(settings.get("number_pad", "").strip(), _LETTERS)
 
 
-def translate(key: Key, prompt: Prompt, moves: str) -> bytes:
+def translate(key: Key, prompt: Prompt, moves: str, *, is_nles: bool = True) -> bytes:
     """Nothing, if the game has no such key at this prompt."""
     text = key.text
     if key.kind is Kind.NAMED:
@@ -29,7 +29,7 @@ def translate(key: Key, prompt: Prompt, moves: str) -> bytes:
     elif key.kind is Kind.ALT:
         # Only commands have Alt keys. Anywhere else this is Escape, with a key close behind it.
         text = chr(ord(text) | _META) if prompt.kind in _COMMANDS else ESCAPE + text
-    elif key.kind is Kind.TYPED and prompt.kind in _LINES:
+    elif key.kind is Kind.TYPED and prompt.kind in _LINES and is_nles:
         text = _LINE_EDITING.get(text, text)
     return text.encode("latin-1", "ignore")
 

@@ -1,5 +1,6 @@
 """What goes where, in a terminal of any size."""
 
+from savescum.engine.builds import Sight
 from savescum.engine.views import Outcome
 from savescum.tui.controls import Controls
 from savescum.tui.tape import COLUMNS, Frame
@@ -22,6 +23,11 @@ def visible_rows(frame: Frame, height: int, width: int) -> list[tuple[int, int]]
     return [(_MESSAGE_ROW, 0), *scrolled, *((row, 0) for row in below)][:height]
 
 
+def turn_of(state: Sight) -> str:
+    """Nothing if the screen is all that is known, and it does not show the turn."""
+    return f"  turn {state.hero.turn}" if state.hero.turn else ""
+
+
 def status_line(controls: Controls, frame: Frame, width: int) -> str:
     if controls.typed_place is not None:
         return f"go to (1200, t300, 75%): {controls.typed_place}"[-width:]
@@ -32,7 +38,7 @@ def status_line(controls: Controls, frame: Frame, width: int) -> str:
         mode = "end" if state.outcome is Outcome.PLAYING else state.outcome.value
     else:
         mode = "playing" if controls.playing else "paused"
-    facts = f"key {tape.position}/{tape.length}  turn {state.hero.turn}  {mode}"
+    facts = f"key {tape.position}/{tape.length}{turn_of(state)}  {mode}"
     facts += f"  {controls.speed:g}/s"
     for hint in ("space pause  ? help  q quit", "? help  q quit", "? help"):
         if len(facts) + 2 + len(hint) <= width:

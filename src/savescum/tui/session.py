@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from savescum.engine.views import Outcome, PromptKind
+from savescum.engine.builds import NLE, Build
+from savescum.engine.views import Outcome, PromptKind, State
 from savescum.errors import SavescumError
 from savescum.runs.run import Run
 from savescum.tui import keymap
@@ -28,6 +29,13 @@ HELP = (
     "Before b or g it names a bookmark, 1 to 9. 0 is where the last g came from.",
     "Every other key goes to NetHack, whose own help is on ?.",
 )
+HELP_WITH_NO_SEARCH = (
+    "Ctrl-] u   undo a command (also PgUp)",
+    *HELP[1:4],
+    *HELP[5:9],
+    "A number before u or r is a count: Ctrl-] 20u.",
+    *HELP[10:],
+)
 
 _SHORTCUTS = {Key("page up", Kind.NAMED): "u", Key("page down", Kind.NAMED): "r"}
 _MOST_DIGITS = 4
@@ -38,9 +46,11 @@ Writer = Callable[[Run, str | None], str]
 
 
 class Session:
-    def __init__(self, run: Run, out: str | None, write: Writer) -> None:
-        self._history = History(run)
-        self._autopilot = Autopilot(run)
+    def __init__(self, run: Run, out: str | None, write: Writer, build: Build = NLE) -> None:
+        self._history = History(run, build)
+        # The search reads the game's memory.
+        self.can_hand_over = self._is_nles = build is NLE
+        self._autopilot = Autopilot(run) if self.can_hand_over else None
         self._bookmarks: dict[int, Bookmark] = {}
         self._moves = keymap.moves_under(run.options)
         self._write = write
@@ -52,7 +62,9 @@ class Session:
         self.showing_help = False
         self.number: str | None = None  # the digits typed since the prefix, while it is open
         self.milestones_passed = 0
-        self.note = f"{run.character}, seed {run.seed}, {run.rng}. For help, Ctrl-] then ?"
+        self.note = (
+            f"{run.character}, seed {run.seed}, {run.game or run.rng}. For help, Ctrl-] then ?"
+        )
         # Called all through a search, to show the note and to ask whether to go on.
         self.attend: Callable[[], bool] = lambda: True
         # A run may end at any prompt, and its milestones can be counted only at a command.
@@ -82,7 +94,7 @@ class Session:
     def look_around(self) -> None:
         """Bring `milestones_passed` up to date."""
         state = self.tape.state()
-        if state.prompt.kind == PromptKind.COMMAND:
+        if self._autopilot and isinstance(state, State) and state.prompt.kind == PromptKind.COMMAND:
             self.milestones_passed = self._autopilot.milestones_passed(state)
 
     def save(self) -> str:
@@ -127,7 +139,7 @@ class Session:
         if state.outcome is not Outcome.PLAYING:
             self.note = "The game is over. Ctrl-] u undoes, and Ctrl-] q quits."
             return
-        if keys := keymap.translate(key, state.prompt, self._moves):
+        if keys := keymap.translate(key, state.prompt, self._moves, is_nles=self._is_nles):
             self._history.record(keys)
         if key == CONTROL_C:
             self.note = "To save and quit, Ctrl-] then q."
@@ -136,7 +148,7 @@ class Session:
     def _set_bookmark(self, number: int) -> None:
         if 1 <= number <= _LAST_BOOKMARK:
             self._bookmarks[number] = self._history.bookmark()
-            self.note = f"Bookmark {number} is set, on turn {self._turn()}."
+            self.note = f"Bookmark {number} is set, {self._when()}."
         else:
             self.note = f"Bookmarks are numbered 1 to {_LAST_BOOKMARK}."
 
@@ -144,7 +156,7 @@ class Session:
         if bookmark := self._bookmarks.get(number):
             self._bookmarks[_WAY_BACK] = self._history.bookmark()
             self._history.return_to(bookmark)
-            self.note = f"At bookmark {number}, on turn {self._turn()}. Ctrl-] 0g goes back."
+            self.note = f"At bookmark {number}, {self._when()}. Ctrl-] 0g goes back."
         else:
             self.note = f"Bookmark {number} is not set."
 
@@ -154,6 +166,8 @@ class Session:
             return self.attend()
 
         try:
+            if not self._autopilot:
+                raise SavescumError("the search plays here only in nle's build")
             if (outcome := self.tape.state().outcome) is not Outcome.PLAYING:
                 raise SavescumError(f"the game is over ({outcome})")
             leg = self._autopilot.search(self.tape.run(), milestones, carry_on)
@@ -164,7 +178,7 @@ class Session:
             self.note = "Search stopped. The game is as you left it."
             return
         self._history.record(leg.keys, as_one_step=True)
-        self.note = f"Reached {leg.milestone} on turn {self._turn()}. Your move."
+        self.note = f"Reached {leg.milestone} {self._when()}. Your move."
         self._save_if_over()
 
     def _save_if_over(self) -> None:
@@ -181,5 +195,6 @@ class Session:
             return False
         return True
 
-    def _turn(self) -> int:
-        return self.tape.state().hero.turn
+    def _when(self) -> str:
+        turn = self.tape.state().hero.turn
+        return f"on turn {turn}" if turn else f"at key {self.tape.position}"

@@ -3,10 +3,7 @@
 import bisect
 from typing import NamedTuple
 
-from savescum.engine import timeline
-from savescum.engine.machine import Machine, Snapshot
-from savescum.engine.reads import terminal_of
-from savescum.engine.views import State
+from savescum.engine.builds import NLE, Build, Sight
 from savescum.errors import InputError
 from savescum.runs.run import MAX_KEYS, Run
 from savescum.support import replays
@@ -28,27 +25,28 @@ class Frame(NamedTuple):
     rows: list[str]
     colors: bytes
     cursor: tuple[int, int]  # row, column
-    state: State
+    state: Sight
 
 
 class Tape:
     """A position is the number of keys pressed, from 0 to `length`."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, build: Build = NLE) -> None:
+        self._build = build
         self._setting = run.replace(keys="", reseed=())
         self._keys = bytearray(run.keys, "latin-1")
         self._luck = dict(run.reseed)
         self._reseed_positions = list(self._luck)
-        self._machine = Machine(timeline.begin(run, drawn=True))
+        self._machine = build.begin(run)
         self.position = self.length = 0
         self._checkpoints = {0: self._machine.snapshot()}
-        self._nearby: dict[int, Snapshot] = {}
+        self._nearby: dict[int, object] = {}
         self._spacing = max(_CLOSEST_CHECKPOINTS, len(self._keys) // MOST_CHECKPOINTS + 1)
         self._play_out()
         self._checkpoints[self.position] = self._machine.snapshot()
 
-    def state(self) -> State:
-        return State(self._machine.snapshot())
+    def state(self) -> Sight:
+        return self._build.state_of(self._machine)
 
     def run(self) -> Run:
         """The run that ends at the present position."""
@@ -86,16 +84,15 @@ class Tape:
 
     def seek_turn(self, turn: int) -> None:
         """Go to the first moment of a turn, or to the end if the run never reaches it."""
+        if not self.state().hero.turn and "time" not in self._setting.options:
+            raise InputError("this game shows no turns: its run lacks the option time")
         self.seek(bisect.bisect_left(range(self.length), turn, key=self._turn_at))
 
     def frame(self) -> Frame:
-        snapshot = self._machine.snapshot()
-        screen = terminal_of(snapshot)
-        assert screen is not None
-        characters, colors, cursor = screen
+        characters, colors, cursor = self._build.terminal_of(self._machine)
         text = characters.translate(_HARMLESS).decode()
         rows = [text[at : at + COLUMNS] for at in range(0, len(text), COLUMNS)]
-        return Frame(rows, colors, cursor, State(snapshot))
+        return Frame(rows, colors, cursor, self.state())
 
     def _turn_at(self, position: int) -> int:
         self.seek(position)

@@ -3,9 +3,11 @@
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeVar
 
-from savescum.engine.views import Dungeon, Item, Outcome, State
-from savescum.viewer.retouching import COLUMNS, retouched
-from savescum.viewer.wording import item_line, place_name
+from savescum.engine.builds import Sight
+from savescum.engine.views import Item, Outcome
+from savescum.viewer.lenses import Lens
+from savescum.viewer.retouching import COLUMNS
+from savescum.viewer.wording import item_line
 
 _PRINTABLE = bytes(byte if 32 <= byte < 127 or byte > 160 else ord("?") for byte in range(256))
 # One character a cell: `0` plus its colour (nle.c: vt_char_color_extract).
@@ -35,27 +37,26 @@ class Picture(NamedTuple):
 
 
 class Album:
-    def __init__(self, dungeon: Dungeon, tails: frozenset[bytes]) -> None:
-        self._dungeon = dungeon
-        self._tails = tails
+    def __init__(self, lens: Lens) -> None:
+        self._lens = lens
         self._pictures: list[Picture] = []
         self._rows: Numbering[bytes] = Numbering()
         self._screens: Numbering[tuple[int, ...]] = Numbering()
         self._items: Numbering[tuple[str, str, str, str]] = Numbering()
         self._inventories: Numbering[tuple[int, ...]] = Numbering()
-        self._levels: Numbering[int] = Numbering()
+        self._places: Numbering[str] = Numbering()
         self._carried: tuple[Item, ...] = ()
         self._inventory = self._inventories[()]
 
-    def add(self, state: State) -> int:
+    def add(self, state: Sight) -> int:
         """Returns the moment's number."""
-        characters, colors, (row, column) = retouched(state, self._tails)
+        characters, colors, (row, column) = self._lens.terminal(state)
         rows = tuple(
             self._rows[characters[at : at + COLUMNS] + colors[at : at + COLUMNS]]
             for at in range(0, len(characters), COLUMNS)
         )
         # A game that has stopped has freed its items, so the last that were seen stand in.
-        carried = state.inventory
+        carried = self._lens.inventory(state)
         if carried != self._carried and (carried or state.outcome is Outcome.PLAYING):
             lines = tuple(self._items[item_line(item)] for item in carried)
             self._carried, self._inventory = carried, self._inventories[lines]
@@ -65,7 +66,7 @@ class Album:
                 self._screens[rows],
                 row * COLUMNS + column,
                 self._inventory,
-                self._levels[hero.level],
+                self._places[self._lens.place(state)],
                 hero.turn,
                 hero.depth,
                 hero.hit_points,
@@ -87,5 +88,5 @@ class Album:
             "screens": list(self._screens),
             "items": list(self._items),
             "inventories": list(self._inventories),
-            "places": [place_name(self._dungeon, level) for level in self._levels],
+            "places": list(self._places),
         }

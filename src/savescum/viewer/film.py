@@ -4,12 +4,14 @@ import itertools
 from typing import NamedTuple
 
 from savescum.engine import timeline
-from savescum.engine.machine import Machine
-from savescum.engine.views import State
+from savescum.engine.builds import Build, Sight
+from savescum.engine.timeline import AnyMachine
+from savescum.engine.views import PromptKind
 from savescum.runs.run import Run
 from savescum.viewer.album import Album
+from savescum.viewer.lenses import Lens, lens_for
 from savescum.viewer.messages import MessageLog
-from savescum.viewer.milestones import Mark, MilestoneWatch
+from savescum.viewer.milestones import Mark, with_ends
 
 MOST_FRAMES = 50_000
 
@@ -21,7 +23,8 @@ class Film(NamedTuple):
     positions: list[int]  # the keys pressed by each frame
     messages: list[tuple[int, str]]
     marks: list[Mark]
-    end: State
+    end: Sight
+    lens: Lens
 
 
 def stride_of(run: Run) -> int:
@@ -29,24 +32,28 @@ def stride_of(run: Run) -> int:
     return max(1, -(-len(run.keys) // MOST_FRAMES))
 
 
-def film_of(run: Run, tails: frozenset[bytes]) -> Film:
-    start = State(timeline.begin(run, drawn=True))
-    album, log, watch = Album(start.dungeon, tails), MessageLog(), MilestoneWatch(run, start)
+def film_of(build: Build, run: Run, tails: frozenset[bytes]) -> Film:
+    machine = build.begin(run)
+    lens = lens_for(run, build.state_of(machine), tails)
+    album, log = Album(lens), MessageLog()
     stride = stride_of(run)
     positions: list[int] = []
     counter = itertools.count()
 
-    def shoot(pressed: int, state: State) -> None:
+    def shoot(pressed: int, state: Sight) -> None:
         positions.append(pressed)
         log.see(album.add(state), state)
-        watch.see(pressed, state)
+        # In the middle of a command a level may be half made, or not yet drawn.
+        if state.prompt.kind is PromptKind.COMMAND:
+            lens.watch(pressed, state)
 
-    def after_each_key(machine: Machine) -> None:
+    def after_each_key(machine: AnyMachine) -> None:
         if (pressed := next(counter)) % stride == 0:
-            shoot(pressed, State(machine.snapshot()))
+            shoot(pressed, build.state_of(machine))
 
-    end = State(timeline.replay(run, drawn=True, after_each_key=after_each_key))
-    length = next(counter) - 1
+    timeline.play_on(machine, run, after_each_key)
+    end, length = build.state_of(machine), next(counter) - 1
     if positions[-1] != length:
         shoot(length, end)
-    return Film(album, positions, log.entries, watch.marks(length, end), end)
+    marks = with_ends(lens.marks(), length, end.outcome)
+    return Film(album, positions, log.entries, marks, end, lens)

@@ -2,7 +2,8 @@
 
 import re
 
-from savescum.engine.views import PromptKind, State
+from savescum.engine.builds import Sight
+from savescum.engine.views import PromptKind
 
 _ASKING = (PromptKind.CHOICE, PromptKind.LINE, PromptKind.EXTENDED_COMMAND, PromptKind.OTHER)
 # What the re-rolls of ascent/tactics/luck.py leave behind, and the echo of an extended command.
@@ -16,7 +17,7 @@ class MessageLog:
         self.entries: list[tuple[int, str]] = []  # with the frame in which each appeared
         self._latest = ""
 
-    def see(self, frame: int, state: State) -> None:
+    def see(self, frame: int, state: Sight) -> None:
         # The game keeps its latest line until there is another.
         earlier, self._latest = self._latest, state.message
         if self._latest == earlier or state.prompt.kind in _ASKING:

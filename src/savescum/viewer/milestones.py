@@ -6,10 +6,9 @@ from savescum.ascent.route.goals import Milestone
 from savescum.ascent.route.plan import MILESTONES, ROUTE
 from savescum.ascent.route.start import rules_for
 from savescum.ascent.tactics.situation import Situation
-from savescum.engine.views import Outcome, PromptKind, State
+from savescum.engine.views import Outcome, State
 from savescum.runs.run import Run
 from savescum.runs.tree import Tree
-from savescum.viewer.wording import place_name
 
 # A run with fewer of the route's milestones went its own way, and is told by where it went.
 _ON_THE_ROUTE = 3
@@ -21,34 +20,37 @@ class Mark(NamedTuple):
     name: str
 
 
+class Arrivals:
+    """Each new place, and each new greatest depth."""
+
+    def __init__(self, place: str, depth: int) -> None:
+        self.marks: list[Mark] = []
+        self._places, self._deepest = {place}, depth
+
+    def see(self, keys: int, place: str, depth: int) -> None:
+        if place not in self._places:
+            self._places.add(place)
+            self.marks.append(Mark(keys, place))
+        elif depth > self._deepest:
+            self.marks.append(Mark(keys, f"depth {depth}"))
+        self._deepest = max(self._deepest, depth)
+
+
 class MilestoneWatch:
-    """Is shown the moments of a run in order."""
+    """Is shown the moments of a run that are between commands, in order."""
 
     def __init__(self, run: Run, start: State) -> None:
         self._rules = rules_for(start.snapshot, run, frozenset())
         self._ahead = list(ROUTE.milestones)
         self._milestones: list[Mark] = []
-        self._arrivals: list[Mark] = []
-        self._places = {place_name(start.dungeon, start.hero.level)}
-        self._deepest = start.hero.depth
 
     def see(self, keys: int, state: State) -> None:
-        # In the middle of a command a level may be half made, or not yet drawn.
-        if state.prompt.kind is not PromptKind.COMMAND:
-            return
         view = Situation(state.snapshot, self._rules)
         passed = [it for it in self._open_milestones() if _is_passed(it, view)]
         if passed:
             self._ahead = [milestone for milestone in self._ahead if milestone not in passed]
             # Those that pass along with a later one were skipped, not done.
             self._milestones.append(Mark(keys, passed[-1].name))
-        place = place_name(self._rules.dungeon, view.hero.level)
-        if place not in self._places:
-            self._places.add(place)
-            self._arrivals.append(Mark(keys, place))
-        elif view.hero.depth > self._deepest:
-            self._arrivals.append(Mark(keys, f"depth {view.hero.depth}"))
-        self._deepest = max(self._deepest, view.hero.depth)
 
     def _open_milestones(self) -> list[Milestone]:
         """In any order. Preparations mean something only in a game of wishes."""
@@ -56,11 +58,14 @@ class MilestoneWatch:
         left_out = () if MILESTONES[0] in marked else _PREPARATIONS
         return [milestone for milestone in self._ahead if milestone.name not in left_out]
 
-    def marks(self, keys: int, end: State) -> list[Mark]:
-        arrivals = self._arrivals if len(self._milestones) < _ON_THE_ROUTE else []
-        ending = {Outcome.PLAYING: "end", Outcome.ASCENDED: MILESTONES[-1]}
-        last = Mark(keys, ending.get(end.outcome, end.outcome.value))
-        return [Mark(0, "start"), *sorted(self._milestones + arrivals), last]
+    def marks(self, arrivals: Arrivals) -> list[Mark]:
+        strays = len(self._milestones) < _ON_THE_ROUTE
+        return sorted(self._milestones + (arrivals.marks if strays else []))
+
+
+def with_ends(marks: list[Mark], keys: int, outcome: Outcome) -> list[Mark]:
+    ending = {Outcome.PLAYING: "end", Outcome.ASCENDED: MILESTONES[-1]}
+    return [Mark(0, "start"), *marks, Mark(keys, ending.get(outcome, outcome.value))]
 
 
 def _is_passed(milestone: Milestone, view: Situation) -> bool:

@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from savescum.engine import timeline
-from savescum.engine.machine import Machine
-from savescum.engine.views import State
+from savescum.engine.builds import Build, replayed
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
 
@@ -13,7 +11,7 @@ MOST_SCREENS = 5000
 NO_MOMENT = -1
 
 
-def node_moments(tree: Tree, album: Album) -> list[int]:
+def node_moments(build: Build, tree: Tree, album: Album) -> list[int]:
     """Add the nodes' moments to the album, and return each one's number."""
     chosen = _chosen(tree)
     weights = [int(node in chosen) for node in range(len(tree.parent))]
@@ -23,16 +21,15 @@ def node_moments(tree: Tree, album: Album) -> list[int]:
             weights[tree.parent[node]] += weights[node]
             children[tree.parent[node]].append(node)
     moments = [NO_MOMENT] * len(weights)
-    start = timeline.replay(tree.start, drawn=True)
-    machine = Machine(start)
-    pending = [(0, start)]
+    machine = replayed(build, tree.start)
+    pending = [(0, machine.snapshot())]
     while pending:
         node, before = pending.pop()
         machine.restore(before)
         machine.press(tree.keys[node].encode("latin-1"))
         after = machine.snapshot()
         if node in chosen:
-            moments[node] = album.add(State(after))
+            moments[node] = album.add(build.state_of(machine))
         # The heaviest branch goes last, so at most log2(nodes) snapshots ever wait their turn.
         heaviest_first = sorted(children[node], key=weights.__getitem__, reverse=True)
         pending += [(child, after) for child in heaviest_first]

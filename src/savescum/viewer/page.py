@@ -10,7 +10,7 @@ import zlib
 from importlib import resources
 from typing import Any
 
-from savescum.engine.color import in_color
+from savescum.engine.builds import NLE, Build
 from savescum.runs.run import Run, format_of
 from savescum.runs.tree import Tree
 from savescum.viewer.album import Album
@@ -20,7 +20,7 @@ from savescum.viewer.milestones import with_stops_of
 from savescum.viewer.multiverse import node_moments
 from savescum.viewer.old_labels import rewordings
 from savescum.viewer.retouching import tails_in
-from savescum.viewer.wording import deed_of, hero_name
+from savescum.viewer.wording import deed_of
 
 # Joined into one module, so each may use what those before it declare.
 _SCRIPTS = (
@@ -29,15 +29,17 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def page_of(run: Run, tree: Tree | None = None, *, belief: bool = False) -> bytes:
+def page_of(
+    run: Run, tree: Tree | None = None, *, belief: bool = False, build: Build = NLE
+) -> bytes:
     """The same run and tree always give the same page."""
     beliefs = {"beliefs": beliefs_in(run)} if belief else {}
-    shown = in_color(run)
-    film = film_of(shown, tails_in([run.keys, *(tree.keys if tree else ())]))
+    shown = build.for_watching(run)
+    film = film_of(build, shown, tails_in([run.keys, *(tree.keys if tree else ())]))
     data = {
         "run": _run_data(run, film),
         "marks": with_stops_of(tree, run, film.marks) if tree else film.marks,
-        "tree": _tree_data(tree, shown, film.album) if tree else None,
+        "tree": _tree_data(build, tree, shown, film.album) if tree else None,
         **beliefs,
     }
     data["album"] = film.album.data()
@@ -46,9 +48,11 @@ def page_of(run: Run, tree: Tree | None = None, *, belief: bool = False) -> byte
     # No text of the game's or the user's is in the markup: base64 cannot close a tag.
     packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode())
     template = string.Template(asset("page.html"))
+    lens = film.lens
     return template.substitute(
-        hero=html.escape(hero_name(run.character)),
-        verb=html.escape(deed_of(film.end)),
+        game=html.escape(lens.game),
+        hero=html.escape(lens.hero),
+        verb=html.escape(deed_of(film.end, lens.place(film.end), lens.home)),
         outcome=film.end.outcome.value,
         data=base64.b64encode(packed).decode(),
         belief=asset("belief.html") if belief else "",
@@ -68,6 +72,8 @@ def _run_data(run: Run, film: Film) -> dict[str, Any]:
         **{name: getattr(run, name) for name in ("clock", "character", "options", "rng")},
         "describe": run.describe,
         "asked": run.asked,
+        "game": run.game,
+        "game_hash": run.game_hash,
         "keys": run.keys,
         "positions": film.positions,
         "messages": film.messages,
@@ -76,11 +82,11 @@ def _run_data(run: Run, film: Film) -> dict[str, Any]:
     }
 
 
-def _tree_data(tree: Tree, shown: Run, album: Album) -> dict[str, Any]:
+def _tree_data(build: Build, tree: Tree, shown: Run, album: Album) -> dict[str, Any]:
     drawn = dataclasses.replace(tree, start=tree.start.replace(options=shown.options))
     return vars(tree) | {
         "start": tree.start.keys,
-        "moment": node_moments(drawn, album),
+        "moment": node_moments(build, drawn, album),
         "reworded": list(rewordings(tree.move).items()),
         "along": list(tree.nodes_along(shown).items()),
     }

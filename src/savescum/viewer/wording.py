@@ -1,6 +1,7 @@
 """What the page calls a character, an ending, a place and an item."""
 
-from savescum.engine.views import Dungeon, Item, Outcome, State
+from savescum.engine.builds import Sight
+from savescum.engine.views import Dungeon, Item, Outcome
 from savescum.engine.views.dungeon import branch_of, floor_of
 from savescum.engine.views.items import BLESSED, CURSED, READY, WIELDED
 
@@ -42,12 +43,12 @@ def hero_name(character: str) -> str:
     return f"{_WORDS[alignment]} {_WORDS[race]} {title}"
 
 
-def deed_of(end: State) -> str:
+def deed_of(end: Sight, place: str, home: str) -> str:
     """How a run ends or, if it is unfinished, how far it has come."""
     if end.outcome is not Outcome.PLAYING:
         return _VERBS[end.outcome]
-    place, hero = place_name(end.dungeon, end.hero.level), end.hero
-    if place != end.dungeon.branches[0].name:
+    hero = end.hero
+    if place != home:
         return f"reaches {place.replace('The ', 'the ')}"
     if hero.depth > 1:
         return f"reaches depth {hero.depth}"

@@ -18,6 +18,11 @@ _OUTCOMES = (Outcome.PLAYING, None, Outcome.PANICKED, Outcome.CRASHED, Outcome.H
 _ENDINGS = {"ascended": Outcome.ASCENDED, "quit": Outcome.QUIT, "escaped": Outcome.QUIT}
 
 
+def outcome_after(death: str | None) -> Outcome:
+    """Of a game that ended with this in its log."""
+    return _ENDINGS.get((death or "quit").partition(" (")[0], Outcome.DIED)
+
+
 class State:
     """One moment of a game. It stays as it is while the game goes on.
 
@@ -73,7 +78,7 @@ class State:
     def outcome(self) -> Outcome:
         if outcome := _OUTCOMES[status_of(self.snapshot).outcome]:
             return outcome
-        return _ENDINGS.get((self.cause or "quit").partition(" (")[0], Outcome.DIED)
+        return outcome_after(self.cause)
 
     @property
     def cause(self) -> str | None:

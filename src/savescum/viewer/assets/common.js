@@ -70,6 +70,9 @@ function downloadRun(keys, label) {
   }
   if (run.describe) fields.push('"describe": true');
   if (run.asked) fields.push(`"asked": "${run.asked}"`);
+  for (const name of ["game", "game_hash"]) {
+    if (run[name]) fields.push(`"${name}": ${JSON.stringify(run[name])}`);
+  }
   const reseed = run.reseed.filter(([index]) => index <= keys.length);
   if (reseed.length) fields.push(`"reseed": [${reseed.map((pair) => `[${pair}]`)}]`);
   const file = new Blob([`{\n  ${fields.join(",\n  ")}\n}\n`], { type: "application/json" });

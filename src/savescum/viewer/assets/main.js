@@ -12,7 +12,8 @@ function showHeading(timelines) {
     length > lastFrame && `one frame in ${figure(run.positions[1])} keys`,
   ];
   byId("subtitle").textContent = notes.filter(Boolean).join(" · ");
-  const totals = [["turns", moments.turn[lastFrame]], ["keys", length]];
+  const totals = [["keys", length]];
+  if (moments.turn[lastFrame]) totals.unshift(["turns", moments.turn[lastFrame]]);
   if (timelines) totals.push(["keys tried", greatest(tree.effort)], ["timelines", timelines.leaves]);
   else totals.push(["deepest level", greatest(moments.depth)]);
   const worded = ([name, total]) => [total === 1 ? name.replace(/s\b/, "") : name, figure(total)];
@@ -40,6 +41,8 @@ function openMultiverse(timelines, player) {
 
 function openPage() {
   document.querySelector("main").hidden = false;
+  // Only the screen of another game is known.
+  if (run.game) byId("side").classList.add("no-inventory");
   const timelines = tree && new Timelines();
   const player = new Player();
   showHeading(timelines);

@@ -30,7 +30,7 @@ const showMessages = panel((count) => {
   const list = byId("messages");
   const latest = run.messages.slice(Math.max(0, count - MESSAGES_SHOWN), count);
   const line = ([frame, text]) =>
-    element("li", "", element("b", "", moments.turn[frame]), element("span", "", text));
+    element("li", "", element("b", "", moments.turn[frame] || ""), element("span", "", text));
   list.replaceChildren(...latest.map(line));
   showLatestMessage();
 });
@@ -53,8 +53,10 @@ function showPanels(moment, keys, frame) {
   byId("place").textContent = album.places[moments.place[moment]];
   byId("depth").textContent = moments.depth[moment];
   byId("health").textContent = `${moments.hit_points[moment]} of ${moments.max_hit_points[moment]}`;
-  byId("experience").textContent =
-    `level\xa0${moments.experience_level[moment]}\xa0· ${figure(moments.experience[moment])}`;
+  // Another game's status line has the points only under the option `showexp`.
+  const hasPoints = !run.game || run.options.includes("showexp");
+  const points = hasPoints ? `\xa0· ${figure(moments.experience[moment])}` : "";
+  byId("experience").textContent = `level\xa0${moments.experience_level[moment]}${points}`;
   showInventory(moments.inventory[moment]);
   showMessages(countWhile(run.messages, ([said]) => said <= frame));
 }
