@@ -1,11 +1,13 @@
 """`Game(binary=...)`, and runs of format 3."""
 
 import copy
+import doctest
 import json
 import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import binaries
 import gymnasium
@@ -233,6 +235,13 @@ def test_a_bad_file_is_refused(tmp_path, changes, complaint):
     (path := tmp_path / "run.json").write_text(json.dumps(fields))
     with pytest.raises(InputError, match=complaint):
         Run.load(path)
+
+
+@needs(SLASHEM)
+def test_the_example_in_the_docs():
+    page = Path(__file__).parents[1] / "docs/binaries.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False)
+    assert (failed, attempted > 5) == (0, True)
 
 
 def test_only_a_game_of_another_executable_pays_for_its_imports():

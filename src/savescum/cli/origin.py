@@ -6,18 +6,17 @@ from collections.abc import Iterator
 import click
 
 from savescum.ascent.route import start
-from savescum.engine.builds import Build, build_for
 from savescum.errors import InputError
 from savescum.nethack.character import CHARACTERS, matching_characters, parse_character
 from savescum.runs.run import DEFAULT_CLOCK, MAX_SEED, RNG_MODES, RngMode, Run
 
-_DEFAULT_CHARACTER = "val-dwa-law-fem"
+DEFAULT_CHARACTER = "val-dwa-law-fem"
 
 character_option = click.option(
     "--character",
     metavar="C",
     help="The character, named whole or in part: Valkyrie, 'elf wizard', random. The seed "
-    f"settles what is left open.  [default: {_DEFAULT_CHARACTER}]",
+    f"settles what is left open.  [default: {DEFAULT_CHARACTER}]",
 )
 seed_option = click.option(
     "--seed",
@@ -47,8 +46,8 @@ def chosen_run(
     by_screen: bool = False,
 ) -> Run:
     if source is None:
-        seed = _or_random(seed)
-        named = parse_character(_DEFAULT_CHARACTER if character is None else character, seed)
+        seed = or_random(seed)
+        named = parse_character(DEFAULT_CHARACTER if character is None else character, seed)
         return start.new_run(
             named, seed, rng or "stock", clock or DEFAULT_CLOCK, conducts, by_screen=by_screen
         )
@@ -61,24 +60,7 @@ def chosen_run(
     return run
 
 
-def chosen_game(
-    source: str | None,
-    character: str | None,
-    seed: int | None,
-    rng: RngMode | None,
-    binary: str | None,
-) -> tuple[Build, Run]:
-    """As `chosen_run`, in nle's build or in the executable named."""
-    if source is not None or binary is None:
-        run = chosen_run(source, character, seed, rng)
-        return build_for(run, binary), run
-    from savescum.engine.hosted import hosted  # few games need it, and start-up counts
-
-    build, described = hosted(binary), _DEFAULT_CHARACTER if character is None else character
-    return build, build.new_run(described, _or_random(seed), ()).replace(rng=rng or "stock")
-
-
-def _or_random(seed: int | None) -> int:
+def or_random(seed: int | None) -> int:
     return int.from_bytes(os.urandom(4)) if seed is None else seed
 
 
@@ -94,6 +76,6 @@ def runs_counting_up(first: Run, count: int, character: str | None) -> Iterator[
     """Each seed settles for itself what `character` leaves open."""
     if first.seed + count - 1 > MAX_SEED:
         raise InputError(f"--seed and --count go past the last seed, {MAX_SEED}")
-    described = _DEFAULT_CHARACTER if character is None else character
+    described = DEFAULT_CHARACTER if character is None else character
     seeds = range(first.seed, first.seed + count)
     return (first.replace(seed=seed, character=parse_character(described, seed)) for seed in seeds)

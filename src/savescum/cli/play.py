@@ -7,8 +7,9 @@ import click
 from savescum.cli import destination, origin
 from savescum.cli.options import binary_option
 from savescum.cli.text import say
+from savescum.engine.builds import Build, build_for
 from savescum.errors import InputError
-from savescum.runs.run import RngMode
+from savescum.runs.run import RngMode, Run
 from savescum.support.text import printable
 from savescum.tui import canvas, console
 from savescum.tui.session import HELP, Session
@@ -38,7 +39,7 @@ def command(
     The run is saved when the game ends, when you quit, and on a hang-up or SIGTERM. With
     --binary there are no hand-overs.
     """
-    build, run = origin.chosen_game(source, character, seed, rng, binary)
+    build, run = _chosen_game(source, character, seed, rng, binary)
     destination.check(out)
     if not canvas.is_available():
         raise InputError("play needs a keyboard, and a terminal that can move its cursor")
@@ -50,3 +51,19 @@ def command(
         path = session.final_path if session.finished else session.save()
         say(f"The run is in {printable(path)}" if path else "Quit without saving.")
     sys.exit(128 + ending if ending else 0)
+
+
+def _chosen_game(
+    source: str | None,
+    character: str | None,
+    seed: int | None,
+    rng: RngMode | None,
+    binary: str | None,
+) -> tuple[Build, Run]:
+    if source is not None or binary is None:
+        run = origin.chosen_run(source, character, seed, rng)
+        return build_for(run, binary), run
+    from savescum.engine.hosted import hosted  # few games need it, and start-up counts
+
+    build, described = hosted(binary), origin.DEFAULT_CHARACTER if character is None else character
+    return build, build.new_run(described, origin.or_random(seed), ()).replace(rng=rng or "stock")
