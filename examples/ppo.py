@@ -106,4 +106,4 @@ def main(total_steps: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 4_200_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2_100_000)
