@@ -194,7 +194,7 @@ def _debug_mode(host: Host) -> Finding:
 def _complaints(host: Host, *, can_debug: bool) -> Iterator[Finding]:
     def hears_panic(start: Moment) -> bool:
         # cmd.c: wiz_panic. Some versions want a whole word.
-        return any(it.kind == News.PANIC for it in host.type(start, b"#panic\nyes\n").alarms)
+        return any(it.kind == News.PANIC for it in host.type(start, b"#panic\nyes\n\n").alarms)
 
     code = code_of(host.program)
     for name, (address, _) in {"impossible": code.impossible, "panic": code.panic}.items():

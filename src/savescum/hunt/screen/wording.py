@@ -33,12 +33,17 @@ _PARTS = re.compile(r"(\d*)(F?)(.*)", re.DOTALL)
 
 def in_words(steps: Sequence[Step], packs: Packs, most: int) -> list[str]:
     """A numbered line for each of the last few."""
-    made = {step.number: step.text for step in steps}
+    made = {step.number: _name_of(step) for step in steps}
     told = (_step(step, made, packs) for step in steps[-most:])
     counted = ((words, len(list(repeats))) for words, repeats in itertools.groupby(told))
     lines = [words if times == 1 else f"{words} Do that {times} times." for words, times in counted]
     skipped = [f"({len(steps) - most:,} earlier steps)"] if len(steps) > most else []
     return skipped + [f"{number}. {line}" for number, line in enumerate(lines, 1)]
+
+
+def _name_of(maker: Step) -> str:
+    """With no name typed, the game makes what it likes."""
+    return maker.text if maker.text and maker.text.isprintable() else "one that was made"
 
 
 def _step(step: Step, made: dict[int, str], packs: Packs) -> str:
