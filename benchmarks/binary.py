@@ -3,11 +3,15 @@
 Two hosts play the same game to the same position, and try the key `s` (search for one turn) from
 there again and again. One copies a snapshot back. The other ends its process and forks another, as
 it does for a sanitizer's build. Both times include the way there and back from Python.
+Processor time, which is summed over all the processes, depends less on what else is running.
 """
 
 import argparse
-import statistics
+import contextlib
+import os
 import time
+from pathlib import Path
+from statistics import mean, median
 
 from savescum.binary.host import Host
 from savescum.binary.moment import Moment
@@ -31,11 +35,26 @@ def position(host: Host, levels: int) -> Moment:
     return moment
 
 
-def seconds_each(host: Host, start: Moment, count: int) -> float:
-    began = time.perf_counter()
+def processor_seconds() -> float:
+    """Of all the processes below this one, living or ended."""
+    parents, ticks = {}, {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            fields, process = path.read_text().rpartition(")")[2].split(), int(path.parent.name)
+            parents[process], ticks[process] = int(fields[1]), sum(map(int, fields[11:15]))
+    family = [os.getpid()]
+    for member in family:
+        family += [process for process, parent in parents.items() if parent == member]
+    return sum(ticks[process] for process in family[1:]) / os.sysconf("SC_CLK_TCK")
+
+
+def seconds_each(host: Host, start: Moment, count: int) -> tuple[float, float]:
+    """By the clock, and of processor time."""
+    theirs, ours, began = processor_seconds(), time.process_time(), time.perf_counter()
     for _ in range(count):
         host.press(start, KEY)
-    return (time.perf_counter() - began) / count
+    elapsed, ours = time.perf_counter() - began, time.process_time() - ours
+    return elapsed / count, (ours + processor_seconds() - theirs) / count
 
 
 def compare(copying: Host, forking: Host, levels: int, rounds: int) -> None:
@@ -49,20 +68,21 @@ def compare(copying: Host, forking: Host, levels: int, rounds: int) -> None:
     for _ in range(rounds):
         restores.append(seconds_each(copying, ours, RESTORES_PER_ROUND))
         forks.append(seconds_each(forking, theirs, FORKS_PER_ROUND))
-    restore, fork = statistics.median(restores), statistics.median(forks)
-    ratios = sorted(slow / fast for fast, slow in zip(restores, forks, strict=True))
-    print(
-        f"{copying.game:18} levels visited: {levels:2}  restore and key {restore * 1e6:5.1f} us  "
-        f"fork and key {fork * 1e6:5.0f} us  {fork / restore:4.1f}x "
-        f"(rounds {ratios[0]:.1f} to {ratios[-1]:.1f}, target {TARGET}x)",
-        flush=True,
-    )
+    print(f"{copying.game}, levels visited: {levels}")
+    # The kernel counts processor time in coarse ticks, so it is averaged.
+    for at, (name, middle) in enumerate({"clock": median, "processor": mean}.items()):
+        restore, fork = (middle(it[at] for it in side) for side in (restores, forks))
+        print(
+            f"  {name:9}  restore and key {restore * 1e6:5.1f} us  "
+            f"fork and key {fork * 1e6:5.0f} us  {fork / restore:4.1f}x (target {TARGET}x)",
+            flush=True,
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="*", default=["nethack-console", "slashem"])
-    parser.add_argument("--rounds", type=int, default=15, help="timed rounds; the median is shown")
+    parser.add_argument("--rounds", type=int, default=15, help="timed rounds")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
