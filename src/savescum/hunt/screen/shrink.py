@@ -19,8 +19,8 @@ from savescum.runs.run import Run
 
 # The steps that one trial may play in all its games: first cheaply, then for rarer luck.
 _EFFORTS = (40, 300, 1500)
-_MOST_GAMES = 120
-_LASTING = (staging.POLYMORPH, staging.LEVEL_TELEPORT, "#levelchange\n")
+_MOST_GAMES, _REPEATS = 120, 4
+_LASTING = (staging.POLYMORPH, staging.LEVEL_TELEPORT, staging.CREATE, "#levelchange\n")
 
 
 class _OutOfTimeError(Exception):
@@ -108,16 +108,18 @@ class _Shrinker:
                 kept.append(step)
                 made.add(step.number)
         games = min(self._effort // (len(kept) or 1), _MOST_GAMES)
+        # The last step may need luck, and a few more tries cost less than a new game.
+        tries = kept + kept[-1:] * min(_REPEATS, max(len(self._steps) - len(kept) - 1, 0))
         for seed in (start.seed, *range(games)) if kept else ():
             if time.monotonic() > self._deadline:
                 raise _OutOfTimeError
-            if shown := self._stage.attempt(game := start.replace(seed=seed), kept):
-                self._start, self._steps = game, kept[: shown[1]]
+            if shown := self._stage.attempt(game := start.replace(seed=seed), tries):
+                self._start, self._steps = game, tries[: shown[1]]
                 yield shown[0]
                 return
 
     def _keep_the_end(self) -> Iterator[Failure]:
-        """The last few steps, with what they use, and then with the hero's form and level too."""
+        """The last few steps with what they use, then with the last form, level and monster."""
         steps, count = self._steps, 1
         lasting = {step.command: step.number for step in steps if step.command in _LASTING}
         while count < len(steps) // 2:
