@@ -119,9 +119,11 @@ def test_a_run_that_cannot_be_won_is_refused(program, new, changes, cause):
         task_after(program, new.replace(**changes), "atheist")
 
 
-def test_its_run_needs_its_program(savescum, new):
-    new.save("run.json")
-    status, _, error = savescum("ascend", "--from", "run.json")
+@pytest.mark.parametrize("sight", ["memory", "screen"])
+@pytest.mark.parametrize("options", [(), ("playmode:debug",)])
+def test_its_run_needs_its_program(savescum, new, options, sight):
+    new.replace(options=options).save("run.json")
+    status, _, error = savescum("ascend", "--from", "run.json", "--sight", sight)
     assert status == 2
     assert "name its program with --binary" in error
 

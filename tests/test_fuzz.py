@@ -253,7 +253,7 @@ def test_the_page_lists_findings_and_functions_as_text(browser, capsys, tmp_path
         ("--out new stray.json", "run files follow --from"),
         ("--out new --time-limit 0", "above 0"),
         ("--out new --workers 0", "--workers"),
-        ("--out newer", "format 2 is newer"),
+        ("--out newer", "format 3 is newer"),
         ("--out broken", "not a database"),
     ],
 )
@@ -264,7 +264,7 @@ def test_bad_input(flags, cause, capsys, tmp_path, monkeypatch):
     (tmp_path / "full/file").touch()
     (tmp_path / "broken/campaign.sqlite").write_text("some text " * 50)
     sqlite3.connect("newer/campaign.sqlite").executescript(
-        "PRAGMA user_version=2;CREATE TABLE a(b)"
+        "PRAGMA user_version=3;CREATE TABLE a(b)"
     )
     status, _, error = savescum(capsys, "fuzz", *flags.split())
     assert (status, error.count("\n")) == (2, 1)
