@@ -10,7 +10,7 @@ import subprocess
 import weakref
 from pathlib import Path
 
-from savescum.binary.program import Program
+from savescum.binary.program import Program, check_unchanged
 from savescum.binary.protocol import PACKET_BYTES
 from savescum.errors import InputError, SavescumError
 from savescum.support import children
@@ -39,6 +39,7 @@ class LostError(SavescumError):
 
 class Process:
     def __init__(self, program: Program, *, forks: bool) -> None:
+        check_unchanged(program)
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._errors = create_memory_file("errors")
         self._errors_read = 0

@@ -1,5 +1,6 @@
 """Find the executable that a name, a path or a wrapper script stands for."""
 
+import functools
 import hashlib
 import os
 import re
@@ -39,6 +40,22 @@ def find_program(name: str | os.PathLike[str]) -> Program:
         return _program(name, Path(found).resolve())
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def check_unchanged(program: Program) -> None:
+    """Its addresses, and the hash in its runs, would be wrong for one that was built since."""
+    try:
+        facts = program.path.stat()
+        digest = _digest(program.path, (facts.st_ino, facts.st_size, facts.st_ctime_ns))
+    except OSError as error:
+        raise InputError(f"cannot read {program.path}: {error.strerror}") from None
+    if digest != program.sha256:
+        raise InputError(f"{program.path} has changed while in use: work on a copy of it")
+
+
+@functools.cache
+def _digest(path: Path, _version: object) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _program(name: str, found: Path) -> Program:
