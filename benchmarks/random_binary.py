@@ -43,8 +43,7 @@ def main() -> None:
             reached.update(subject.take_reached())
             for fault in scene.faults[:1]:
                 is_its_end = arguments.debugfuzzer and fault.kind is Kind.HANG
-                is_asked_for = b"Dump core" in scene.screen.characters
-                if not (is_its_end or is_asked_for or is_debug_modes_own(fault)):
+                if not (is_its_end or is_debug_modes_own(subject, fault)):
                     faults[fault.cause] = min(faults.get(fault.cause, fault.pressed), fault.pressed)
     print(f"{keys:,} keys: {len(reached) / len(subject.blocks):.1%} of blocks")
     print(f"{len(faults)} faults", *faults.items(), sep="\n")

@@ -20,7 +20,14 @@ from savescum.cli.ascend_search import Stop, at_a_terminal, best_checked, tasks_
 from savescum.cli.options import binary_option
 from savescum.cli.text import say
 from savescum.errors import InputError
-from savescum.runs.run import DEFAULT_CLOCK, MAX_CLOCK, MAX_KEYS, RngMode, Run
+from savescum.runs.run import (
+    DEFAULT_CLOCK,
+    MAX_CLOCK,
+    MAX_KEYS,
+    RngMode,
+    Run,
+    check_program_is_named,
+)
 from savescum.search.timelines import PART_NAMES, Parts
 
 _MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
@@ -183,10 +190,9 @@ def command(
     parts = Parts(**dict.fromkeys(without, False))
     request = Request(conducts, until, kit_file, by_screen, fewest_turns, tree is not None, parts)
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)
+    check_program_is_named(run, source, binary)
     if binary is not None:
         request, run = _in_a_program(binary, request, run, is_new=source is None)
-    elif run.game:
-        raise InputError(f"{source} is a run of {run.game}: name its program with --binary")
     if count is not None:
         from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 

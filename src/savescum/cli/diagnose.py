@@ -1,7 +1,6 @@
 """`savescum diagnose`: find the fault in a run, and write its report."""
 
 import sys
-from pathlib import Path
 
 import click
 
@@ -15,12 +14,13 @@ from savescum.hunt.plain import Standing, standing_of
 from savescum.hunt.properties import Properties
 from savescum.hunt.screen import report
 from savescum.hunt.screen.elsewhere import try_on
-from savescum.hunt.screen.script import SUFFIX, Script, load_script, script_of
+from savescum.hunt.screen.script import Script, script_of
+from savescum.hunt.screen.script_file import beside, load_script
 from savescum.hunt.screen.shrink import shrink
 from savescum.hunt.screen.subject import subject_of
 from savescum.hunt.writeup import title_of, write_up
 from savescum.runs.options import DEBUG_MODE
-from savescum.runs.run import Run
+from savescum.runs.run import Run, check_program_is_named
 from savescum.support.text import printable
 
 _SECONDS_FOR_STEPS = 20
@@ -38,6 +38,7 @@ def command(path: str, binary: str | None, properties: str | None) -> None:
     Exits 0 if there is none, 1 if there is one, and 2 for bad input.
     """
     run, checked = Run.load(path), Properties.load(properties)
+    check_program_is_named(run, path, binary)
     if binary is not None and properties:
         raise InputError("--properties read hidden state, so not with --binary")
     if binary is not None and find_program(binary).sha256 != run.game_hash:
@@ -59,24 +60,28 @@ def command(path: str, binary: str | None, properties: str | None) -> None:
 def _try_elsewhere(run: Run, path: str, binary: str) -> bool:
     """Whether the fault is there."""
     script, other = _script(run, path), subject_of(binary)
-    verdict, failures, games = try_on(other, script)
+    verdict, failures, games, others, doubt = try_on(other, script)
     lines = [
         f"{verdict}: {title_of(script.fault)} ({script.fault.message})",
         f"Its steps give it in {len(failures)} of {games} games of {other.name},",
         f"and in {script.hits} of {script.games} of {script.game}.",
         *(f"    {frame}" for failure in failures[:1] for frame in failure.fault.stack),
     ]
+    if others and not failures:
+        first = f"{title_of(others[0])} ({others[0].message})"
+        lines.append(f"Another fault came in {len(others)} of the games, first: {first}")
+    lines += [doubt] if doubt else []
     say("\n".join(map(printable, lines)))
     return bool(failures)
 
 
 def _script(run: Run, path: str) -> Script:
-    if (beside := Path(path).with_suffix(SUFFIX)).exists():
-        return load_script(beside)
+    if script := load_script(beside(path), run):
+        return script
     if run.game:
         raise InputError(
             f"{path} is of {run.game} with the hash {run.game_hash:.12}: to try it on another "
-            f"program it needs {beside}, which `fuzz` and `shrink` write"
+            f"program it needs its own steps in {beside(path)}, which `fuzz` and `shrink` write"
         )
     own = subject_of(None)
     if not (failure := own.examine(run)):

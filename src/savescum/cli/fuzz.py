@@ -24,7 +24,7 @@ from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
 from savescum.hunt.screen.subject import subject_of
 from savescum.runs.options import DEBUG_MODE
-from savescum.runs.run import MAX_SEED, Run
+from savescum.runs.run import MAX_SEED, Run, check_program_is_named
 from savescum.support.executor import open_executor
 from savescum.support.files import write_atomically
 from savescum.support.text import printable
@@ -96,8 +96,8 @@ def command(
         properties=Properties.load(properties),
         target=target,
     )
-    name = quarry_of(target).name
-    with open_executor(workers, cluster) as executor, open_store(Path(out), name) as store:
+    hunted = quarry_of(target).hunted
+    with open_executor(workers, cluster) as executor, open_store(Path(out), hunted) as store:
         campaign, stage = Campaign(store, executor, settings), Stage.STOPPED
         try:
             stage = _follow(campaign, store, settings)
@@ -111,11 +111,13 @@ def command(
 
 def _starting_run(path: str, target: Target) -> Run:
     run = Run.load(path)
+    check_program_is_named(run, path, target.binary)
     if len(run.keys) > _MOST_KEYS:
         raise InputError(f"{path}: a run to fuzz from has at most {_MOST_KEYS:,} keys")
     if target != Target() and target.debug_mode != (DEBUG_MODE in run.options):
         raise InputError(f"{path}: give --debug-mode for a run in debug mode, and for no other")
-    subject_of(target.binary).play(run.replace(keys="", reseed=()), is_strict=False)
+    with (subject := subject_of(target.binary)).watching():
+        subject.play(run.replace(keys="", reseed=()), is_strict=False)
     return run
 
 
@@ -174,10 +176,11 @@ def _result(campaign: Campaign, store: Store) -> dict[str, Any]:
 
 
 def _summary(campaign: Campaign, result: dict[str, Any], store: Store) -> str:
+    judge = "the plain game" if campaign.quarry.hunted.game_hash else "plain nle"
     lines = [
         f"In {clock(campaign.progress.seconds)}: {_coverage(campaign)}.",
         f"Findings: {len(result['findings'])}, in {store.folder / 'findings'}",
-        *(f"Unconfirmed by the plain game: {it['file']}" for it in result["unconfirmed"]),
+        *(f"Unconfirmed by {judge}: {it['file']}" for it in result["unconfirmed"]),
         *(
             f"Not yet confirmed, so run this again with {waits_for(fault)}: {fault.cause}"
             for _, fault in store.suspects()

@@ -14,13 +14,14 @@ from savescum.errors import InputError
 from savescum.hunt.examine import Failure, examine
 from savescum.hunt.plain import Standing
 from savescum.hunt.properties import Properties
-from savescum.hunt.screen.script import SUFFIX, encoded, script_of
+from savescum.hunt.screen.script import script_of
+from savescum.hunt.screen.script_file import beside, encoded
 from savescum.hunt.screen.shrink import shrink as shrink_steps
 from savescum.hunt.screen.subject import subject_of
 from savescum.hunt.screen.triage import best_confirmed
 from savescum.hunt.shrink import shrink
 from savescum.hunt.writeup import title_of
-from savescum.runs.run import Run
+from savescum.runs.run import Run, check_program_is_named
 from savescum.support.files import write_atomically
 from savescum.support.text import printable
 
@@ -59,6 +60,11 @@ def command(
     by_steps = binary is not None or debug_mode
     if by_steps and properties:
         raise InputError("--properties read hidden state, so not with --binary or --debug-mode")
+    check_program_is_named(run, path, binary)
+    # A pipe cannot take a run back, and has no file beside it.
+    is_a_file = Path(out).is_file() or not Path(out).exists()
+    if by_steps and is_a_file:
+        _check_steps_file(out, path)
     subject = subject_of(binary)
     failure = subject.examine(run) if by_steps else examine(run, checked)
     if failure is None:
@@ -66,8 +72,7 @@ def command(
     with StatusLine() as status:
 
         def keep(better: Failure) -> None:
-            # A pipe cannot take a run back.
-            if Path(out).is_file() or not Path(out).exists():
+            if is_a_file:
                 better.run.save(out)
             status.show(f"{len(better.run.keys):,} keys")
 
@@ -80,8 +85,8 @@ def command(
             best, standing = shrink(failure, checked, seconds, keep)
     shortest, fault = best
     shortest.save(out)
-    if by_steps and Path(out).is_file() and Path(out).suffix != SUFFIX:
-        write_atomically(Path(out).with_suffix(SUFFIX), encoded(script_of(subject, best)))
+    if by_steps and is_a_file:
+        write_atomically(beside(out), encoded(script_of(subject, best), shortest))
     result = {
         "file": out, "keys_before": len(run.keys), "keys": len(shortest.keys), "kind": fault.kind,
         "message": fault.message, "standing": standing,
@@ -92,3 +97,11 @@ def command(
         f"{len(shortest.keys):,}, {standing} in {judge}. The run is in {out}"
     )
     say(json.dumps(result) if as_json else printable(summary))
+
+
+def _check_steps_file(out: str, source: str) -> None:
+    steps = beside(out)
+    taken = (Path(out), Path(source), beside(source))
+    if steps.resolve() in (it.resolve() for it in taken):
+        raise InputError(f"--out needs another name: its steps would replace {steps}")
+    destination.check(str(steps))

@@ -39,6 +39,7 @@ _STANDINGS = {
     Standing.UNCONFIRMED: "Unconfirmed: plain nle 1.3.0 disagrees. The fault may be savescum's.",
 }
 _SANITY_NOTE = " It fails the same check when `sanity_check` is called."
+_PORT_NOTE = " It passes through nle's own window port, which NetHack lacks."
 
 
 def title_of(fault: Fault) -> str:
@@ -51,12 +52,11 @@ def write_up(failure: Failure, standing: Standing, path: str, properties: Proper
     run, fault = failure
     lead_up = timeline.part_of(run, fault.pressed - fault.is_fatal)
     game = Game.from_run(lead_up)
-    is_insane = fault.kind is Kind.SANITY and standing is Standing.SILENT
     needed = ["--properties", properties.path] if fault.kind is Kind.PROPERTY else []
     sections = [
         f"# {title_of(fault)}",
         block([fault.message]),
-        _STANDINGS[standing] + (_SANITY_NOTE if is_insane else "") + port_note(fault),
+        standing_in_nle(fault, standing),
         f"NetHack 3.6.7 in {_play_mode(run, game)}, turn {game.state.hero.turn}. To see it:",
         block([shlex.join(["savescum", "diagnose", path, *needed])]),
         "## Game",
@@ -71,9 +71,12 @@ def write_up(failure: Failure, standing: Standing, path: str, properties: Proper
     return "\n\n".join(sections) + "\n"
 
 
-def port_note(fault: Fault) -> str:
-    is_ported = any(frame.startswith("NetHackRL::") for frame in fault.stack)
-    return " It passes through nle's own window port, which NetHack lacks." if is_ported else ""
+def standing_in_nle(fault: Fault, standing: Standing) -> str:
+    is_insane = fault.kind is Kind.SANITY and standing is Standing.SILENT
+    # A hang is stopped wherever it happens to be, and a loop that prints is mostly in the port.
+    stack = () if fault.kind is Kind.HANG else fault.stack
+    is_ported = any(frame.startswith("NetHackRL::") for frame in stack)
+    return _STANDINGS[standing] + _SANITY_NOTE * is_insane + _PORT_NOTE * is_ported
 
 
 def block(lines: Iterable[str]) -> str:

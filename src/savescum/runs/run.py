@@ -131,6 +131,12 @@ def check_is_nles(run: Run) -> None:
         )
 
 
+def check_program_is_named(run: Run, path: str | None, binary: str | None) -> None:
+    """For a command that takes --binary."""
+    if run.game and binary is None:
+        raise InputError(f"{path} is a run of {run.game}: name its program with --binary")
+
+
 def field_names(version: int) -> tuple[str, ...]:
     return *_REQUIRED_FIELDS, *_OPTIONAL_FIELDS[version]
 

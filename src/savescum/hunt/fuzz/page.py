@@ -41,7 +41,7 @@ def clock(seconds: float) -> str:
 
 
 def page_of(store: Store, stage: Stage, quarry: Quarry | None = None) -> bytes:
-    name, functions, blocks, *_ = quarry or quarry_of(Target())
+    hunted, functions, blocks, *_ = quarry or quarry_of(Target())
     history = [Progress(), *store.history()]
     now, unreached, findings = history[-1], _unreached(functions, store.reached()), store.findings()
     template = (resources.files(__package__) / "page.html").read_text(encoding="utf-8")
@@ -49,8 +49,8 @@ def page_of(store: Store, stage: Stage, quarry: Quarry | None = None) -> bytes:
         string.Template(template)
         .substitute(
             stage=string.Template(stage).substitute(now=time.strftime("%Y-%m-%d %H:%M:%S %Z")),
-            game=_text(name or "NetHack 3.6.7"),
-            judge="Plain game" if name else "Plain nle",
+            game=_text(hunted.game if hunted.is_default else str(hunted)),
+            judge="Plain game" if hunted.game_hash else "Plain nle",
             time=clock(now.seconds),
             commands=f"{now.commands:,}",
             functions=f"{now.functions / len(functions):.1%}",

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from savescum.hunt.fuzz import triage, worker
 from savescum.hunt.fuzz.rounds import Case, Finding, Harvest, Round, Target
+from savescum.hunt.fuzz.store import NLE, Hunted
 from savescum.hunt.screen import triage as screen_triage
 from savescum.hunt.screen import worker as screen_worker
 from savescum.hunt.screen.subject import subject_of
 
 
 class Quarry(NamedTuple):
-    name: str  # empty for the default target
+    hunted: Hunted
     functions: dict[int, str]
     blocks: frozenset[int]
     play_round: Callable[[Round], Harvest]
@@ -22,8 +23,7 @@ def quarry_of(target: Target) -> Quarry:
     subject = subject_of(target.binary)
     code = subject.functions, subject.blocks
     if target == Target():
-        return Quarry("", *code, worker.play_round, triage.triage)
+        return Quarry(NLE, *code, worker.play_round, triage.triage)
     digest = subject.new_run(subject.words.characters[0], 0, ()).game_hash
-    mode = "debug mode" if target.debug_mode else "normal play"
-    name = f"{subject.name}{digest and f' with the hash {digest:.12}'}, in {mode}"
-    return Quarry(name, *code, screen_worker.play_round, screen_triage.triage)
+    hunted = Hunted(subject.name, digest, target.debug_mode)
+    return Quarry(hunted, *code, screen_worker.play_round, screen_triage.triage)

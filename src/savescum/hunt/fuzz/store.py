@@ -17,7 +17,7 @@ from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.rounds import Finding, Harvest
 from savescum.hunt.plain import Standing
 from savescum.runs.run import Run, all_fields
-from savescum.support.database import claim_database
+from savescum.support.database import blaming, claim_database
 from savescum.support.files import write_atomically
 
 # The second is for any target but the default, and names it.
@@ -31,8 +31,28 @@ _SCHEMA = (
     "CREATE TABLE suspects (cause TEXT PRIMARY KEY, run BLOB NOT NULL, fault TEXT NOT NULL)",
     "CREATE TABLE findings (cause TEXT PRIMARY KEY, file, title, message, standing, keys INTEGER)",
 )
+_GAME = "CREATE TABLE target (game TEXT, game_hash TEXT, debug_mode INTEGER)"
 # Optional in format 1.
 _SOMETIMES = "CREATE TABLE IF NOT EXISTS sometimes (name TEXT PRIMARY KEY)"
+
+
+class Hunted(NamedTuple):
+    """The game of a campaign. The default is nle's build, in normal play."""
+
+    game: str = "NetHack 3.6.7"  # only for people
+    game_hash: str = ""
+    debug_mode: bool = False
+
+    @property
+    def is_default(self) -> bool:
+        return not (self.game_hash or self.debug_mode)
+
+    def __str__(self) -> str:
+        game = f"{self.game} with the hash {self.game_hash!s:.12}" if self.game_hash else self.game
+        return f"{game}, in {'debug mode' if self.debug_mode else 'normal play'}"
+
+
+NLE = Hunted()
 
 
 class Progress(NamedTuple):
@@ -56,15 +76,22 @@ class Listed(NamedTuple):
 
 
 @contextlib.contextmanager
-def open_store(folder: Path, target: str = "") -> Iterator["Store"]:
-    quoted = target.replace("'", "''")
-    schema = (*_SCHEMA, f"CREATE TABLE target AS SELECT '{quoted}' AS name") if target else _SCHEMA
-    with claim_database(folder, _DATABASE, FORMATS[bool(target)], schema, FORMATS) as database:
-        is_named = database.execute("PRAGMA user_version").fetchone()[0] == FORMATS[1]
-        its = database.execute("SELECT name FROM target").fetchone()[0] if is_named else ""
-        if its != target:
-            game = its or "nle's build, in normal play"
-            raise InputError(f"{folder}: this campaign is of {game!s:.200}: give another folder")
+def open_store(folder: Path, hunted: Hunted = NLE) -> Iterator["Store"]:
+    game, game_hash, debug_mode = hunted
+    quoted = game.replace("'", "''")
+    naming = _GAME, f"INSERT INTO target VALUES ('{quoted}', '{game_hash}', {debug_mode:d})"
+    version, schema = (1, _SCHEMA) if hunted.is_default else (2, (*_SCHEMA, *naming))
+    with claim_database(folder, _DATABASE, version, schema, FORMATS) as database:
+        its = NLE
+        with blaming(folder):
+            if database.execute("PRAGMA user_version").fetchone()[0] > 1:
+                query = "SELECT game, game_hash, debug_mode FROM target"
+                if not (row := database.execute(query).fetchone()):
+                    raise InputError("the campaign does not name its game")
+                its = Hunted(*row)
+            if (its.game_hash, its.debug_mode) != (game_hash, debug_mode):
+                named = "nle's build, in normal play" if its.is_default else str(its)
+                raise InputError(f"this campaign is of {named:.200}: give another folder")
         yield Store(folder, database)
 
 

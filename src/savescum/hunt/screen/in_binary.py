@@ -10,18 +10,19 @@ from savescum.binary.moment import Moment
 from savescum.binary.program import find_program
 from savescum.binary.tables import Tables
 from savescum.errors import InputError
-from savescum.hunt.examine import Failure, chief
+from savescum.hunt.examine import Failure
 from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.plain import Standing
 from savescum.hunt.screen.alarms import Reader
-from savescum.hunt.screen.subject import HANG_SECONDS, Mark, Scene
+from savescum.hunt.screen.subject import HANG_SECONDS, Mark, Scene, first_keys
 from savescum.hunt.screen.words import Words, words_in
 from savescum.runs.run import Run
+from savescum.support import replays
+
+_KEYS_PER_REPORT = 1024
 
 
 class BinarySubject:
-    judge = "a replay in a new process, with the game's own heap,"
-
     def __init__(self, binary: str) -> None:
         self.program = find_program(binary)
         self._host = Host(self.program, hang_seconds=HANG_SECONDS)
@@ -29,6 +30,12 @@ class BinarySubject:
         self._reader = Reader(self._code, str(self.program.path))
         self._planted: set[int] = set()
         self.name, self.is_slow_to_restore = self._host.game, self._host.forks
+        self.is_sanitized = self.program.is_sanitized
+        code = self._code
+        places = {
+            Kind.IMPOSSIBLE: code.impossible, Kind.SANITY: code.impossible, Kind.PANIC: code.panic
+        }  # fmt: skip
+        self.unheard: Collection[Kind] = [kind for kind, place in places.items() if not any(place)]
 
     @functools.cached_property
     def words(self) -> Words:
@@ -87,28 +94,31 @@ class BinarySubject:
         return [it for it in reached if it in self._wanted]
 
     def examine(self, run: Run) -> Failure | None:
-        found = self._failures(run, forks=True)
-        if not found and not self.program.is_sanitized:
-            found = self._failures(run, forks=False)
-        return chief(found)
+        whole, faults = self._faults(run, forks=True)
+        if not faults and not self.is_sanitized:
+            whole, faults = self._faults(run, forks=False)
+        fatal = [it for it in faults if it.is_fatal]
+        complaints = [it for it in faults if it.kind is Kind.IMPOSSIBLE]
+        chief = next(iter(fatal or complaints[-1:] or faults), None)
+        return chief and _ending_at(whole, chief)
 
     def confirm(self, failure: Failure) -> tuple[Failure, Standing] | None:
         run, fault = failure
-        plain = self._failures(run, forks=True)
-        same = next((it for it in plain if it.fault.cause == fault.cause), None)
-        # libc has its own words for a misuse of the heap, and may notice it later.
-        if same or (fault.is_fatal and any(it.fault.is_fatal for it in plain)):
-            return same or failure, Standing.SHOWN
-        if self.program.is_sanitized or fault.kind is Kind.HANG:
+        whole, plain = self._faults(run, forks=True)
+        if same := next((it for it in plain if it.cause == fault.cause), None):
+            return _ending_at(whole, same), Standing.SHOWN
+        if fault.kind is Kind.HANG:
             return None
-        kept, spoiled = (
-            fault.cause
-            in [it.fault.cause for it in self._failures(run, forks=False, spoils=spoils)]
-            for spoils in (False, True)
-        )
-        if kept:
-            return failure, Standing.SILENT if fault.kind is Kind.MEMORY else Standing.UNCONFIRMED
-        return (failure, Standing.SILENT) if spoiled else None
+        # libc has its own words for a misuse of the heap, and may notice it later.
+        if fault.is_fatal and any(it.is_fatal for it in plain):
+            return failure, Standing.SHOWN
+        for spoils in () if self.is_sanitized else (False, True):
+            whole, faults = self._faults(run, forks=False, spoils=spoils)
+            if same := next((it for it in faults if it.cause == fault.cause), None):
+                is_silent = spoils or fault.kind is Kind.MEMORY
+                standing = Standing.SILENT if is_silent else Standing.UNCONFIRMED
+                return _ending_at(whole, same), standing
+        return None
 
     def _accepts(self, character: str) -> bool:
         try:
@@ -117,14 +127,26 @@ class BinarySubject:
             return False
         return True
 
-    def _failures(self, run: Run, *, forks: bool, spoils: bool = True) -> list[Failure]:
+    def _faults(self, run: Run, *, forks: bool, spoils: bool = True) -> tuple[Run, list[Fault]]:
+        """The run as far as it went, and its faults. Key by key, to tell when each came."""
+        luck, report = dict(run.reseed), replays.reporter(len(run.keys))
         with Host(self.program, forks=forks) as host:
-            end = host.replay(run, spoils_freed=spoils and not forks)
+            moment = host.begin(run, spoils_freed=spoils and not forks)
+            faults = list(self._reader.faults_of(moment))
+            for index, key in enumerate(run.keys.encode("latin-1")):
+                if moment.is_over:
+                    break
+                if not index % _KEYS_PER_REPORT:
+                    report(index)
+                if index in luck:
+                    moment = host.reseed(moment, luck[index])
+                moment = host.press(moment, bytes([key]))
+                faults += self._reader.faults_of(moment)
             # A panic waits for a key before it says what it is (end.c: panic).
-            if not end.is_over and b"Oops..." in end.screen.characters:
-                alarms, end = end.alarms, host.press(end, b"\n")
-                end.alarms = alarms + end.alarms
-        return [Failure(end.to_run(), fault) for fault in self._reader.faults_of(end)]
+            if not moment.is_over and b"Oops..." in moment.screen.characters:
+                moment = host.press(moment, b"\n")
+                faults += self._reader.faults_of(moment)
+        return moment.to_run(), faults
 
     def _look(self, moment: Moment) -> Scene:
         self._moment = moment
@@ -137,6 +159,10 @@ class BinarySubject:
             self._reader.faults_of(moment) if moment.alarms else (),
         )
         return self._scene
+
+
+def _ending_at(run: Run, fault: Fault) -> Failure:
+    return Failure(first_keys(run, fault.pressed), fault)
 
 
 def _moment_of(mark: Mark) -> Moment:

@@ -11,7 +11,7 @@ from savescum.engine.views import PromptKind
 from savescum.engine.views.prompt import status_of
 from savescum.hunt import examine, plain
 from savescum.hunt.examine import Checks, Failure
-from savescum.hunt.faults import Fault, take_faults
+from savescum.hunt.faults import Fault, Kind, take_faults
 from savescum.hunt.fuzz.coverage import blocks, packed
 from savescum.hunt.properties import Properties
 from savescum.hunt.screen.subject import HANG_SECONDS, Mark, Scene
@@ -25,8 +25,8 @@ _SANITY = Checks(sanity=True)
 
 class EngineSubject:
     name = "NetHack 3.6.7, as built in nle 1.3.0"
-    judge = "plain nle 1.3.0"
-    is_slow_to_restore = False
+    is_sanitized = is_slow_to_restore = False
+    unheard: Collection[Kind] = ()
 
     def __init__(self) -> None:
         self._reached: list[int] = []

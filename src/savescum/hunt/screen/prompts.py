@@ -48,7 +48,8 @@ def prompt_of(scene: Scene) -> Prompt:
     row, column = scene.screen.cursor
     text = scene.screen.characters[: row * COLUMNS + column + 1].decode("latin-1")
     line = text[row * COLUMNS :].rstrip()
-    if _PAUSE.search(line):
+    # It may be split between two rows.
+    if _PAUSE.search(line) or text[:-1].endswith("--More--"):
         return Prompt(Asks.PAUSE)
     if end := _MENU_END.search(line):
         lines = [it[end.start() :].strip() for it in scene.rows[:row]]

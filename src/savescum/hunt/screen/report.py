@@ -8,17 +8,20 @@ from savescum.hunt.faults import Kind
 from savescum.hunt.plain import Standing
 from savescum.hunt.screen.prompts import Asks, prompt_of
 from savescum.hunt.screen.script import Script
-from savescum.hunt.screen.subject import Subject, subject_of
+from savescum.hunt.screen.subject import Subject, first_keys, subject_of
 from savescum.hunt.screen.wording import in_words
-from savescum.hunt.writeup import block, port_note, section, title_of
+from savescum.hunt.writeup import block, section, standing_in_nle, title_of
 from savescum.runs.options import DEBUG_MODE, SANITY_CHECK
-from savescum.runs.run import RANDOM, Run
+from savescum.runs.run import Run
 
-_MOST_STEPS, _MOST_CALLS, _MOST_PAGES, _KEYS_QUOTED = 40, 60, 5, 400
+_MOST_CALLS, _MOST_PAGES, _KEYS_QUOTED = 60, 5, 400
+# Steps are of use only if they are all there. Of too many, the last few say what went on.
+_MOST_STEPS, _LAST_STEPS = 150, 20
+_JUDGE = "a replay in a new process, with the game's own heap,"
 _STANDINGS = {
-    Standing.SHOWN: "Confirmed: {} shows this fault.",
-    Standing.SILENT: "Silent: {} gives no sign of this fault.",
-    Standing.UNCONFIRMED: "Unconfirmed: {} disagrees. The fault may be savescum's.",
+    Standing.SHOWN: f"Confirmed: {_JUDGE} shows this fault.",
+    Standing.SILENT: f"Silent: {_JUDGE} gives no sign of this fault.",
+    Standing.UNCONFIRMED: f"Unconfirmed: {_JUDGE} disagrees. The fault may be savescum's.",
 }
 _OPENING = (
     "Start a new game {} with these options. Press Escape at each `--More--`, and at any question "
@@ -35,11 +38,12 @@ def write_up(
     """The game's text, and the player's, appears only in code blocks."""
     subject, (run, fault) = subject_of(binary), failure
     last = script.steps[-1].number if script.steps else 0
+    is_whole = len(script.steps) <= _MOST_STEPS
     with subject.watching():
-        packs = functools.cache(lambda index: _pack(subject, _first_keys(run, index)))
-        steps = in_words(script.steps, packs, _MOST_STEPS)
+        packs = functools.cache(lambda index: _pack(subject, first_keys(run, index)))
+        steps = in_words(script.steps, packs, _MOST_STEPS if is_whole else _LAST_STEPS)
         pack = [f"{letter} - {name}" for letter, name in packs(last).items()]
-        screen = subject.play(_first_keys(run, last), is_strict=False).rows
+        screen = subject.play(first_keys(run, last), is_strict=False).rows
     is_silent = standing is Standing.SILENT or fault.kind is Kind.SANITY
     cause = _WHEN_STRICT if script.is_strict and standing is Standing.SILENT else ""
     mode = "in debug mode (`-D`)" if DEBUG_MODE in run.options else "in normal play"
@@ -47,11 +51,12 @@ def write_up(
     sections = [
         f"# {title_of(fault)}",
         block([fault.message]),
-        _STANDINGS[standing].format(subject.judge) + cause + port_note(fault),
+        (_STANDINGS[standing] if binary else standing_in_nle(fault, standing)) + cause,
         "## Steps",
         _OPENING.format(mode),
         block([subject.name, f"OPTIONS={','.join(_options(run, fault.kind))}", "", *steps]),
-        f"They give the fault in {script.hits} of {script.games} games with fresh seeds.",
+        f"They give the fault in {script.hits} of {script.games} games with fresh seeds."
+        + ("" if script.hits and is_whole else " To see it, use the exact replay below."),
         *section("Call stack", fault.stack),
         *section("Freed by", fault.freed_by),
         *(_what_went_wrong(binary, run, last) if is_silent else ()),
@@ -69,15 +74,12 @@ def write_up(
     return "\n\n".join(sections) + "\n"
 
 
-def _first_keys(run: Run, count: int) -> Run:
-    return run.replace(keys=run.keys[:count], reseed=[it for it in run.reseed if it[0] <= count])
-
-
 def _options(run: Run, kind: Kind) -> list[str]:
     options = dict.fromkeys(
         [*run.nethack_options(), *([SANITY_CHECK] if kind is Kind.SANITY else [])]
     )
-    return [it for it in options if it != DEBUG_MODE and not it.endswith(f":{RANDOM}")]
+    # Without `race:random` and the like, the game asks, and Escape there quits.
+    return [it for it in options if it != DEBUG_MODE]
 
 
 def _pack(subject: Subject, run: Run) -> dict[str, str]:
@@ -95,7 +97,7 @@ def _what_went_wrong(binary: str | None, run: Run, last: int) -> list[str]:
     """All checks passed before the last step, so the harm was done or met in that."""
     subject = subject_of(binary, "calls")
     with subject.watching(subject.functions):
-        subject.play(_first_keys(run, last), is_strict=False)
+        subject.play(first_keys(run, last), is_strict=False)
         subject.take_reached()
         subject.press(run.keys[last:])
         calls = [subject.functions[it] for it in subject.take_reached()]

@@ -33,6 +33,7 @@ class Stage:
     def __init__(self, subject: Subject, fault: Fault, *, is_strict: bool) -> None:
         self._subject, self._is_strict = subject, is_strict
         self.is_same: Callable[[Fault], bool] = lambda other: other.cause == fault.cause
+        self.others: list[Fault] = []  # that came in its place
         self._starts: dict[Run, Mark] = {}
 
     def attempt(self, start: Run, steps: Sequence[Step]) -> tuple[Failure, int] | None:
@@ -45,8 +46,10 @@ class Stage:
             self._starts[start] = subject.mark()
         for index, scene in act_out(subject, first, steps):
             if scene.faults:
-                fault = next(filter(self.is_same, scene.faults), None)
-                return (subject.failure(fault), index + 1) if fault else None
+                if fault := next(filter(self.is_same, scene.faults), None):
+                    return subject.failure(fault), index + 1
+                self.others.append(scene.faults[0])
+                break
         return None
 
 

@@ -11,7 +11,7 @@ from savescum.hunt.screen import prompts
 from savescum.hunt.screen.opening import to_first_command, way_out
 from savescum.hunt.screen.prompts import WAYS, Asks, Prompt
 from savescum.hunt.screen.staging import CREATE, WISH
-from savescum.hunt.screen.subject import Scene, Subject
+from savescum.hunt.screen.subject import Scene, Subject, first_keys
 from savescum.runs.run import Run
 from savescum.seeing.terminal import ESCAPE
 
@@ -95,8 +95,10 @@ def steps_of(subject: Subject, run: Run) -> list[Step]:
     answers: list[Answer] = []
     cast, letter = _Cast(), None
     scene = before = subject.play(run.replace(keys="", reseed=()), is_strict=False)
-    has_begun, first = False, 0
+    has_begun, first, luck = False, 0, dict(run.reseed)
     for index, key in enumerate(run.keys):
+        if index in luck:
+            subject.play(first_keys(run, index), is_strict=False)
         prompt = prompts.prompt_of(scene)
         has_begun |= scene.wants_command
         if answers and _goes_on(answers[-1], prompt):

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from savescum.hunt.examine import Failure
-from savescum.hunt.faults import Fault
+from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.plain import Standing
 from savescum.hunt.screen.words import Words
 from savescum.runs.run import Run
@@ -40,7 +40,8 @@ class Subject(Protocol):
     """It is at one moment of one game."""
 
     name: str
-    judge: str  # what confirms a fault, in a sentence
+    is_sanitized: bool
+    unheard: Collection[Kind]  # the kinds of fault that cannot be detected in it
     is_slow_to_restore: bool
 
     @property
@@ -81,6 +82,11 @@ class Subject(Protocol):
 
     def confirm(self, failure: Failure) -> tuple[Failure, Standing] | None:
         """None if it does not come again in a replay. Not inside `watching`."""
+
+
+def first_keys(run: Run, count: int) -> Run:
+    """With any fresh luck that comes before the next key."""
+    return run.replace(keys=run.keys[:count], reseed=[it for it in run.reseed if it[0] <= count])
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from savescum.hunt.key_names import AIMS, WAYS, spelled
 from savescum.hunt.screen import staging
@@ -35,15 +35,22 @@ def in_words(steps: Sequence[Step], packs: Packs, most: int) -> list[str]:
     """A numbered line for each of the last few."""
     made = {step.number: _name_of(step) for step in steps}
     told = (_step(step, made, packs) for step in steps[-most:])
-    counted = ((words, len(list(repeats))) for words, repeats in itertools.groupby(told))
-    lines = [words if times == 1 else f"{words} Do that {times} times." for words, times in counted]
+    lines = [
+        words if times == 1 else f"{words} Do that {times} times."
+        for words, times in _counted(told)
+    ]
     skipped = [f"({len(steps) - most:,} earlier steps)"] if len(steps) > most else []
     return skipped + [f"{number}. {line}" for number, line in enumerate(lines, 1)]
 
 
+def _counted(told: Iterable[str]) -> Iterator[tuple[str, int]]:
+    return ((words, len(list(repeats))) for words, repeats in itertools.groupby(told))
+
+
 def _name_of(maker: Step) -> str:
     """With no name typed, the game makes what it likes."""
-    return maker.text if maker.text and maker.text.isprintable() else "one that was made"
+    name = re.sub(r"^(an?|the) ", "", maker.text, flags=re.IGNORECASE)
+    return name if name and name.isprintable() else "one that was made"
 
 
 def _step(step: Step, made: dict[int, str], packs: Packs) -> str:
@@ -52,7 +59,8 @@ def _step(step: Step, made: dict[int, str], packs: Packs) -> str:
         opening = f'{_ORDERS[command.keys]} "{answers.pop(0).keys.strip()}".'
     else:
         opening = _command(command, made)
-    return " ".join([opening, *(_answer(it, made, lambda: packs(step.number)) for it in answers)])
+    told = _counted(_answer(it, made, lambda: packs(step.number)) for it in answers)
+    return " ".join([opening, *(it if n == 1 else f"{it} ({n} times.)" for it, n in told)])
 
 
 def _command(command: Answer, made: dict[int, str]) -> str:
@@ -66,7 +74,8 @@ def _command(command: Answer, made: dict[int, str]) -> str:
             return f"{verb} toward the {made[command.maker]}{' (with F)' if fights else ''}."
         return f"{verb} {WAYS[key]} ({keys})."
     if key in _COMMANDS and not fights:
-        return f"{_COMMANDS[key]}{f' {count} times' if count else ''} ({keys})."
+        times = "" if count.lstrip("0") in ("", "1") else f" {count} times"
+        return f"{_COMMANDS[key]}{times} ({keys})."
     return f"Type {keys}{'' if keys.endswith('.') else '.'}"
 
 

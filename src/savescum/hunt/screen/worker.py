@@ -8,13 +8,13 @@ import random
 import time
 from collections.abc import Callable
 
-from savescum.hunt.faults import Fault
+from savescum.hunt.faults import Fault, Kind
 from savescum.hunt.fuzz.population import Foothold, Population
 from savescum.hunt.fuzz.rounds import Harvest, Round, Target
 from savescum.hunt.screen import actions, staging, sweep
 from savescum.hunt.screen.hands import Hands, TimelineOverError
 from savescum.hunt.screen.opening import new_options, to_first_command
-from savescum.hunt.screen.subject import Mark, Scene, subject_of
+from savescum.hunt.screen.subject import Mark, Scene, Subject, first_keys, subject_of
 from savescum.runs.run import Run
 from savescum.seeing.terminal import COLUMNS, ROWS
 
@@ -34,7 +34,7 @@ _IN_DEBUG_MODE = _ALWAYS | {
 # Longer runs are slow to shrink, and their heroes are too weighed down to do much.
 _MOST_KEYS = 2500
 _BURSTS, _MOST_ACTIONS, _MOST_SLOW_ACTIONS = 3, 24, 120
-_CORPUS_PER_ROUND = 12
+_CORPUS_PER_ROUND = _MOMENTS_PER_RUN = 12
 _FOR_CODE, _FOR_A_START, _FOR_THE_USERS, _FOR_CHANGE = 12.0, 6.0, 60.0, 2.0
 # Shares of the games, of the visits, and of the bursts.
 _STRICT, _TO_NEW_GAMES, _KEPT_ANYWAY = 0.4, 0.2, 0.15
@@ -49,8 +49,20 @@ def play_round(task: Round) -> Harvest:
     return _worker(task.target).play(task)
 
 
-def is_debug_modes_own(fault: Fault) -> bool:
-    return fault.template.lower().startswith(_DEBUG_MODES_OWN)
+def is_debug_modes_own(subject: Subject, fault: Fault) -> bool:
+    """For a fault of the subject's latest scene."""
+    if (fault.kind, fault.message) != (Kind.CRASH, "abort"):
+        return fault.template.lower().startswith(_DEBUG_MODES_OWN)
+    # It offers to abort when the player quits, and then clears the screen (end.c: done2).
+    end, run = subject.mark(), subject.failure(fault).run
+    before = subject.play(first_keys(run, max(fault.pressed - 1, 0)), is_strict=False)
+    subject.restore(end)
+    return b"Dump core?" in before.screen.characters
+
+
+def _moments_of(run: Run) -> list[Run]:
+    counts = {len(run.keys) * (1 + it) // _MOMENTS_PER_RUN for it in range(_MOMENTS_PER_RUN)}
+    return [first_keys(run, count) for count in sorted(counts)]
 
 
 @functools.cache
@@ -75,8 +87,12 @@ class _Worker:
         self._dice.seed(task.seed)
         deadline = time.monotonic() + task.seconds
         with self._subject.watching(array.array("I", task.unreached)):
-            for run in (*task.given, *task.reminders):
-                self._adopt(run, _FOR_THE_USERS)
+            for run in task.given:
+                # With no time to fuzz, it is only replayed for its faults.
+                for moment in _moments_of(run)[0 if task.seconds else -1 :]:
+                    self._adopt(moment, _FOR_THE_USERS)
+            for run in task.reminders:
+                self._adopt(self._dice.choice(_moments_of(run)), _FOR_THE_USERS)
             for run in task.shared[: 1 if self._subject.is_slow_to_restore else None]:
                 self._adopt(run, _FOR_CODE)
             if task.seconds:
@@ -93,7 +109,7 @@ class _Worker:
         self._game = self._dice.getrandbits(32)
         scene = self._subject.play(run, is_strict=self._dice.random() < _STRICT)
         scene = to_first_command(self._subject, scene)
-        for fault in scene.faults[:1]:
+        for fault in scene.faults:
             self._report(fault, sightings=not run.keys)
         self._harvest.reached += self._subject.take_reached()
         return self._subject.mark() if scene.wants_command and not scene.faults else None
@@ -167,7 +183,7 @@ class _Worker:
             self._add(mark, _FOR_CODE)
 
     def _report(self, fault: Fault, sightings: int) -> None:
-        if sightings and is_debug_modes_own(fault):
+        if sightings and self._is_debugging and is_debug_modes_own(self._subject, fault):
             return
         cause, suspects = fault.cause, self._harvest.suspects
         self._harvest.sightings[cause] += sightings
