@@ -1,6 +1,6 @@
 """A strategist that needs no model: ranked rules, of which the first to offer an intent wins."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -100,13 +100,17 @@ class Scripted:
             if not is_number or not lowest <= value <= highest:
                 raise InputError(f"{name} must be from {lowest} to {highest}, not {value!r:.40}")
 
-    def choose(self, belief: Belief) -> Decision:
+    def offers(self, belief: Belief) -> Iterator[Decision]:
+        """All that is worth trying, the best first. There is always something."""
         if not belief.oriented:
-            return survey.intent().because("anything may have happened")
+            yield survey.intent().because("anything may have happened")
+            return
         now = Outlook(belief, self.settings)
-        offers = (decision for rule in POLICY for decision in rule(now))
-        idle = search.intent(1).insisting().because("all else has just been tried")
-        return next(filter(now.is_worth_trying, offers), idle)
+        yield from filter(now.is_worth_trying, (offer for rule in POLICY for offer in rule(now)))
+        yield search.intent(1).insisting().because("all else has just been tried")
+
+    def choose(self, belief: Belief) -> Decision:
+        return next(self.offers(belief))
 
     def decide(self, pilot: Pilot) -> str:
         """The next intent, as text. Sends no keys."""
