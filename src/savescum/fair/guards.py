@@ -4,9 +4,10 @@ import re
 from collections.abc import Collection
 
 from savescum.fair.interrupts import appetite
+from savescum.nethack.heroes import innate_resistances
 from savescum.nethack.monsters import Species, species_in, species_in_plural
 from savescum.seeing import grid
-from savescum.seeing.belief import Belief
+from savescum.seeing.belief import Belief, Spell
 from savescum.seeing.creatures import Creature
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM, MINES
@@ -19,6 +20,7 @@ FIRST_PRAYER_TURN = 105
 PRAYER_INTERVAL = 700
 # A corpse is tainted once age / (10 + rn2(20)), plus 2 if cursed, passes 5 (eat.c: eatcorpse).
 FRESH_TURNS = 39
+POWER_PER_LEVEL = 5  # spell.c: spelleffects
 DEADLY_CONDITIONS = frozenset({"Stone", "Slime", "Strngl", "FoodPois", "TermIll"})
 CHOKING = "eating while satiated can choke you"
 CONTAINERS = (
@@ -49,6 +51,10 @@ _HARMS_THE_ZAPPER = (
     "death", "fire", "cold", "lightning", "magic missile", "striking", "sleep", "polymorph",
     "cancellation",
 )  # fmt: skip
+_ATTACK_SPELLS = (
+    "force bolt", "magic missile", "sleep", "drain life", "fireball", "cone of cold",
+    "finger of death", "polymorph", "cancellation",
+)  # fmt: skip
 _NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -61,6 +67,11 @@ _UNSAFE_GROUND = {
     Terrain.WALL: "a wall", Terrain.WATER: "water", Terrain.LAVA: "lava",
     Terrain.BARRIER: "impassable",
 }  # fmt: skip
+
+
+def resistances(belief: Belief) -> frozenset[str]:
+    innate = innate_resistances(belief.role, belief.race, belief.result.experience)
+    return innate.union(belief.gains)
 
 
 def against_square(belief: Belief, square: int) -> str | None:
@@ -154,7 +165,7 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
 
 def _backlash(belief: Belief, species: Species) -> int:
     for attack in species.attacks:
-        if attack.effect == "cold" and belief.role == "Valkyrie":
+        if attack.effect in resistances(belief):
             continue
         harmful = attack.method == "passive" and attack.effect in ("acid", "cold", "fire", "shock")
         if harmful or attack.method == "death blast":
@@ -177,7 +188,6 @@ def against_flight(belief: Belief, threats: list[Creature]) -> str | None:
 
 def against_species_as_food(belief: Belief, species: Species) -> str | None:
     traits = species.traits
-    immune = belief.role in ("Barbarian", "Healer") or belief.race == "orcish"
     unfussy = belief.role in ("Caveman", "Cavewoman") or belief.race == "orcish"
     if species.name in _BAD_MEALS:
         return f"a {species.name} {_BAD_MEALS[species.name]}"
@@ -187,7 +197,7 @@ def against_species_as_food(belief: Belief, species: Species) -> str | None:
         return f"a {species.name} changes your form"
     if "teleports" in traits:
         return f"a {species.name} may make you teleport"
-    if "poisonous" in traits and not immune:
+    if "poisonous" in traits and "poison" not in resistances(belief):
         return f"a {species.name} is poisonous"
     if "acidic" in traits and belief.status.hp <= 20:
         return f"a {species.name} is acidic"
@@ -218,8 +228,7 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
     if not (species := species_in(food.text)):
         return "the corpse is of an unknown kind"
     if species.name not in _NEVER_ROT:
-        name, died = belief.level.corpses.get(square or 0, ("", 0))
-        if name != species.name:
+        if (died := belief.level.death_of(square or 0, species.name)) is None:
             return "the corpse is of unknown age, and an old one kills"
         if belief.status.turn - died > FRESH_TURNS:
             return f"the corpse is {belief.status.turn - died} turns old, and an old one kills"
@@ -323,6 +332,25 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
     if wand.name not in _WANDS_THAT_BREAK or direction in ".<":
         return None
     return _against_damage(belief, ray, walls=wand.name in ("", "wand of digging"))
+
+
+def against_casting(belief: Belief, spell: Spell, direction: str | None) -> str | None:
+    if belief.status.power < POWER_PER_LEVEL * spell.level:
+        return f"{spell.name} takes {POWER_PER_LEVEL * spell.level} power"
+    if spell.name not in _ATTACK_SPELLS or not direction:
+        return None
+    if direction == ".":
+        return f"{spell.name} harms whoever it is cast at"
+    ray = _line(belief, direction, _LONGEST_RAY)
+    if ray & belief.level.shops:
+        return "a shopkeeper kills for damage to the shop"
+    return against_aiming(belief, direction, _LONGEST_RAY) or _against_damage(belief, ray, False)
+
+
+def against_engraving(belief: Belief, wand: Item) -> str | None:
+    if wand.blessing == "cursed":
+        return "a cursed wand may explode"
+    return None
 
 
 def against_digging(belief: Belief, tool: Item, direction: str) -> str | None:

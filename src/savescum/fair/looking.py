@@ -50,6 +50,10 @@ class Looking:
     def at_pack(self) -> None:
         self._read_menu(answers.PACK)
 
+    def at_abilities(self) -> None:
+        self._read_menu(answers.SPELLS)
+        self._read_menu(answers.TRAINING)
+
     def at_creatures(self) -> None:
         self._list_map(answers.MONSTERS)
 
@@ -70,6 +74,8 @@ class Looking:
     def _read_menu(self, command: str) -> None:
         with self._aside() as console:
             console.send(command)
+            if command == answers.TRAINING and console.belief.display.prompt:
+                console.send("n")  # Debug mode offers to skip the practice.
             first = console.belief.display.menu
             for _ in range(first.pages - 1 if first else 0):
                 console.send(">")

@@ -7,41 +7,41 @@ from typing import NamedTuple
 from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy import equipment, fighting, progress, survival
+from savescum.fair.policy import equipment, fighting, learning, meals, progress, survival
 from savescum.fair.policy.outlook import Outlook, Rule
 from savescum.fair.skills.exploring import search, survey
 from savescum.seeing.belief import Belief
 
 POLICY: tuple[Rule, ...] = (
     survival.give_up,
+    survival.cure_doom,
+    equipment.take_stock,
     survival.escape_death,
-    survival.retreat_upstairs,
-    survival.eat_when_hungry,
-    progress.dig_away,
-    survival.take_shelter,
-    survival.last_resort,
+    meals.eat_when_hungry,
     fighting.use_wand,
+    survival.dodge,
+    survival.take_shelter,
     fighting.fight_back,
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
-    survival.eat_fresh_corpse,
+    meals.eat_fresh_corpse,
     survival.recover,
     equipment.dress,
-    equipment.collect,
-    equipment.seek_excalibur,
-    progress.dig_down,
     equipment.take_up_arms,
+    equipment.shed,
     fighting.hunt,
-    fighting.rob_a_dwarf,
-    progress.leave_branch,
-    progress.descend_when_ready,
+    progress.climb_back,
+    equipment.collect,
+    learning.test_wands,
+    learning.improve,
+    learning.visit_altar,
+    equipment.seek_excalibur,
+    progress.solve_sokoban,
     progress.explore,
     progress.move_on,
     fighting.make_room,
-    progress.tunnel,
-    progress.force_a_way,
-    progress.search,
+    progress.patrol,
 )
 
 
@@ -67,21 +67,26 @@ TUNABLES = (
     # Levels of the Mines to comb for a digging tool.
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("experience_per_depth", 0.5, 0.0, 3.0),
-    Tunable("mines_experience", 1, 1, 15),
+    Tunable("experience_per_depth", 1.0, 0.0, 3.0),
+    Tunable("caution", 1.5, -5, 6),
+    Tunable("fighting_risk", 0.01, 0, 0.2),
+    Tunable("food_reserve", 2400, 0, 8000),
+    Tunable("fainting_turns", 120, 0, 400),
+    Tunable("patience_with_waiting", 4000, 100, 20000),
+    Tunable("mines_experience", 7, 1, 15),
     Tunable("robbing_experience", 2, 1, 15),
     Tunable("digging_experience", 1, 1, 12),
-    Tunable("excalibur_experience", 6, 5, 15),
+    Tunable("excalibur_experience", 7, 5, 15),
     # Steps.
-    Tunable("hunting_range", 5, 0, 15),
-    Tunable("collecting_range", 15, 0, 60),
+    Tunable("hunting_range", 10, 0, 15),
+    Tunable("collecting_range", 25, 0, 60),
     # Turns.
-    Tunable("hunger_prayer_interval", 900, 700, 1500),
-    Tunable("exploring_turns", 800, 0, 3000),
+    Tunable("hunger_prayer_interval", 1200, 700, 1500),
+    Tunable("exploring_turns", 2500, 0, 3000),
     Tunable("patience_with_searching", 1200, 100, 4000),
     Tunable("patience_in_mines", 900, 200, 4000),
-    Tunable("most_turns_on_a_level", 6000, 1000, 10_000),
-    Tunable("most_turns", 30_000, 1000, 50_000),
+    Tunable("most_turns_on_a_level", 20_000, 1000, 50_000),
+    Tunable("most_turns", 100_000, 1000, 500_000),
 )
 DEFAULTS: Mapping[str, float] = MappingProxyType({t.name: t.default for t in TUNABLES})
 

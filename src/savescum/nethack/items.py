@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from ctypes import c_byte
 from typing import NamedTuple
 
 from savescum.nethack.item_names import CLASSES, full_name
@@ -10,6 +11,14 @@ from savescum.nethack.tables import Objclass, Objdescr, table
 
 # objclass.h: obj_armor_types
 _SLOTS = ("suit", "shield", "helmet", "gloves", "boots", "cloak", "shirt")
+# skills.h: p_skills, by the names of weapon.c: skill_name
+_SKILLS = (
+    "", "dagger", "knife", "axe", "pick-axe", "short sword", "broadsword", "long sword",
+    "two-handed sword", "scimitar", "saber", "club", "mace", "morning star", "flail", "hammer",
+    "quarterstaff", "polearms", "spear", "trident", "lance", "bow", "sling", "crossbow", "dart",
+    "shuriken", "boomerang", "whip", "unicorn horn",
+)  # fmt: skip
+_METALS = range(11, 18)  # objclass.h: is_metallic
 # objnam.c: Japanese_items
 _JAPANESE = {
     "wakizashi": "short sword", "ninja-to": "broadsword", "nunchaku": "flail",
@@ -35,6 +44,10 @@ class Kind(NamedTuple):
     protection: int
     damage: tuple[int, int]  # the die against small and large monsters
     two_handed: bool
+    skill: str  # of a weapon, or of the launcher that fires it
+    is_missile: bool  # of no use in the hand
+    is_metal: bool
+    frequency: int  # among the random objects of its group, of 1,000
 
     def describe(self) -> str:
         facts = [f"weight {self.weight}", f"base price {self.cost}"]
@@ -67,10 +80,13 @@ def _table() -> tuple[tuple[Kind, str | None], ...]:
         if slot and _SHUFFLED_FROM.get(slot) == name:
             shuffling.add(slot)
         fixed = slot not in shuffling and group in ("weapon", "armor", "tool")
+        # The skill of a missile is stored negated.
+        skill = c_byte(row.subtype).value if group in ("weapon", "tool", "gem") else 0
         kind = Kind(
             name, group, look if fixed else None, slot, row.weight, row.cost, row.nutrition,
             row.bonus if slot else 0, (row.small_damage, row.large_damage),
-            bool(row.big) and not slot and group != "rock",
+            bool(row.big) and not slot and group != "rock", _SKILLS[abs(skill)], skill < 0,
+            bool(slot or skill) and row.material in _METALS, row.chance,
         )  # fmt: skip
         kinds.append((kind, look))
     return tuple(kinds)
@@ -78,6 +94,11 @@ def _table() -> tuple[tuple[Kind, str | None], ...]:
 
 def all_kinds() -> tuple[Kind, ...]:
     return tuple(kind for kind, _ in _table())
+
+
+@functools.cache
+def kinds_of(group: str) -> tuple[Kind, ...]:
+    return tuple(kind for kind in all_kinds() if kind.group == group)
 
 
 @functools.cache

@@ -1,18 +1,23 @@
 """What the game answers to its commands that take no time. fair/looking.py types them."""
 
 import re
+import string
 from collections.abc import Callable, Mapping
 
 from savescum.seeing import grid
 from savescum.seeing.attributes import read_hero
-from savescum.seeing.belief import Belief
+from savescum.seeing.belief import Belief, Spell
 from savescum.seeing.hearing import hear_of_place
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
+SPELLS, TRAINING = "+", "#enhance\r"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
 _LISTED = re.compile(r"<(\d+), ?(\d+)> +\S +(.*)")
+# spell.c: dospellmenu, weapon.c: enhance_weapon_skill
+_SPELL = re.compile(r"(?:\w [-+] )?([a-z][a-z ]*?) +(\d) +[a-z]+ +(\d+)% +(\S+)")
+_SKILL = re.compile(r"(?:\w - |[*#] )? *([a-z][a-z -]*?) +\[?([A-Z][A-Za-z ]*[a-z])\b")
 
 
 def is_bare_map(belief: Belief) -> bool:
@@ -45,6 +50,24 @@ def _read_pack(belief: Belief) -> Belief:
     return belief.replace(pack=pack, pack_changed=False)
 
 
+def _rows(belief: Belief, shape: re.Pattern[str]) -> list[re.Match[str]]:
+    lines = (line for page in belief.display.pages for line in page.lines)
+    return list(filter(None, map(shape.match, lines)))
+
+
+def _read_spells(belief: Belief) -> Belief:
+    spells = (
+        Spell(letter, row[1], int(row[2]), 100 if row[4] == "(gone)" else int(row[3]))
+        for letter, row in zip(string.ascii_letters, _rows(belief, _SPELL), strict=False)
+    )
+    return belief.replace(spells=tuple(spells))
+
+
+def _read_training(belief: Belief) -> Belief:
+    training = {row[1]: row[2] for row in _rows(belief, _SKILL)}
+    return belief.replace(training={**belief.training, **training})
+
+
 def _listed(belief: Belief) -> dict[int, str]:
     """The game's own list of the monsters or objects on the map (pager.c: look_all)."""
     found = filter(None, map(_LISTED.search, belief.display.transcript))
@@ -74,7 +97,8 @@ def _read_objects(belief: Belief) -> Belief:
         if square not in level.piles
         and (square in names or not belief.charted.occupied >> square & 1)
     }
-    return belief.replace(level=level.replace(piles={**level.piles, **piles}))
+    sifted = level.sifted & ~grid.set_of(piles)
+    return belief.replace(level=level.replace(piles={**level.piles, **piles}, sifted=sifted))
 
 
 # By the command, less the keys that turn its pages and close it.
@@ -82,6 +106,9 @@ READERS: Mapping[str, Callable[[Belief], Belief]] = {
     HERE: _read_floor,
     PACK: _read_pack,
     ATTRIBUTES: read_hero,
+    SPELLS: _read_spells,
+    TRAINING: _read_training,
+    TRAINING + "n": _read_training,  # Debug mode asks a question first.
     WHAT_IS: lambda belief: belief,
     WHAT_IS + MONSTERS: _read_monsters,
     WHAT_IS + OBJECTS: _read_objects,

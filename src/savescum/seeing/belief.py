@@ -1,7 +1,7 @@
 """All that a player knows of one game, as a value."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 
@@ -17,6 +17,13 @@ from savescum.seeing.screen.status import Afflictions, Status
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
 _MOST_SETBACKS = 64
+
+
+class Spell(NamedTuple):
+    letter: str
+    name: str
+    level: int
+    failure: int  # in percent
 
 
 class Belief(msgspec.Struct, frozen=True):
@@ -37,10 +44,20 @@ class Belief(msgspec.Struct, frozen=True):
     too_wide: bool = False  # to squeeze between two corners
     last_attacked: int = -100
     last_hurt: int = -100
+    last_shot_at: int = -100
+    last_zap: int = -100
+    fainting_since: int = 0  # the last turn on which the hero was no worse than weak
+    gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
+    spells: tuple[Spell, ...] = ()
+    training: Mapping[str, str] = {}  # the level of each skill that is not restricted
+    # The experience level and armor class at which those two were read.
+    reviewed: tuple[int, int] | None = None
     elbereth_turn: int = -100  # when it was last written
     elbereth: tuple[str, int] | None = None  # the level and square where it was last read
     pack: Mapping[str, str] = {}  # each letter's description, as last read
     dud_wands: tuple[str, ...] = ()  # zapped to no known effect
+    suspects: Mapping[str, tuple[str, ...]] = {}  # the kinds that an appearance can still be
+    tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
     result: Result = msgspec.field(default_factory=Result)
 
     # The dungeon.

@@ -40,6 +40,18 @@ _ATTACKED = re.compile(
     r"(?<!You)( hits| bites| stings| butts| kicks| misses| touches you| engulfs you)[!.]$"
     r"|You (are|get) (hit|zapped|stung)"
 )
+_SHOT_AT = re.compile(
+    r"^(?!You ).* (throws|shoots|hurls|zaps|breathes|spits|thrusts|casts)\b"
+    r"|^The (bolt|blast|magic missile|sleep ray|wand).* (hits you|whizzes by you|misses you)"
+    r"|attacks you with a fiery gaze"
+)
+# eat.c: givit
+_GAINS = {
+    "You feel a momentary chill.": "fire", "You feel wide awake.": "sleep",
+    "You feel full of hot air.": "cold", "You feel very firm.": "disintegration",
+    "Your health currently feels amplified!": "shock", "You feel healthy.": "poison",
+    "You feel especially healthy.": "poison", "You feel a strange mental acuity.": "telepathy",
+}  # fmt: skip
 _PACK_CHANGED = re.compile(
     r"(^|lifting )[a-zA-Z$#] - |^Your |stole|steals|snatches|You drop"
     r"|You are no longer|You find you must"
@@ -61,6 +73,14 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
             belief = belief.replace(merit=min(belief.merit + 3, 10 + belief.turn // 200))
         elif _GOD_IS_ANGRY.search(message):
             belief = belief.replace(god_is_angry=True)
+        elif message in _GAINS:
+            belief = belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
+        elif message.startswith(("You feel guilty", "You caitiff", "You dishonorably")):
+            belief = belief.replace(merit=belief.merit - 1)
+        elif message.startswith("You feel like a hypocrite"):
+            belief = belief.replace(merit=belief.merit - 5)
+        elif _SHOT_AT.search(message):
+            belief = belief.replace(last_shot_at=belief.result.turns)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
 
 

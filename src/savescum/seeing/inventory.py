@@ -6,6 +6,13 @@ from typing import NamedTuple
 
 from savescum.nethack.items import Kind, kind_in
 
+# All that objnam.c: doname puts round the words that every item of a kind shares.
+_PARTICULARS = re.compile(
+    r"^(an?|the|some|\d+) |\b(blessed|uncursed|cursed|greased|diluted|very|thoroughly) "
+    r"|\b(rusty|burnt|corroded|rotted) |[-+]\d+ | (named|called) .*| \(.*"
+    r"|(?<=potion|scroll)s\b"
+)
+
 
 class Item(NamedTuple):
     letter: str  # empty on the floor
@@ -30,8 +37,24 @@ class Item(NamedTuple):
         return found[1] if found else ""
 
     @property
+    def appearance(self) -> str:
+        """Such as `oak wand`. It is the name, once the game has identified the item."""
+        return _appearance(self.text)
+
+    @property
+    def price(self) -> int | None:
+        """What a shop asks for the whole stack."""
+        found = re.search(r"\((?:for sale|unpaid), (?:[a-z]+ )?(\d+) ", self.text)
+        return int(found[1]) if found else None
+
+    @property
     def slot(self) -> str | None:
         return self.kind.slot if self.kind else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _appearance(text: str) -> str:
+    return _PARTICULARS.sub("", text)
 
 
 @functools.lru_cache(maxsize=4096)

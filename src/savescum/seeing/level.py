@@ -43,12 +43,17 @@ class Level(msgspec.Struct, frozen=True):
     notices: Squares = 0  # the writing that may mark a closed shop
     own_writing: Squares = 0
     shops: Squares = 0
+    sifted: Squares = 0  # where the whole pile is known, not only its top
+    looted: Squares = 0
     watched: bool = False  # by a town's guards
     undiggable: bool = False
+    forsaken: bool = False  # a level of Sokoban that can no longer be solved
     traps: Mapping[Square, int] = {}  # the colour of each
     objects: Mapping[Square, str] = {}  # the symbol on top
     piles: Mapping[Square, tuple[str, ...]] = {}  # names, where known
     corpses: Mapping[Square, tuple[str, int]] = {}  # who, when
+    # The deaths before that one, whose corpses may lie under it.
+    older_corpses: Mapping[Square, tuple[tuple[str, int], ...]] = {}
     searches: Mapping[Square, int] = {}  # turns spent at a square
     exits: Mapping[Square, str] = {}  # the key of the far end
     # Sokoban: the pushes still to make, and the position that the first of them expects.
@@ -67,6 +72,10 @@ class Level(msgspec.Struct, frozen=True):
     def heeds_elbereth(self) -> bool:
         """monmove.c: onscary"""
         return self.branch != GEHENNOM and self.label.removeprefix("Plane of ") not in _PLANES
+
+    @property
+    def turns_searched(self) -> int:
+        return sum(self.searches.values())
 
     def squares(self, *terrains: Terrain) -> int:
         return _squares(self.terrain, terrains)
@@ -102,7 +111,24 @@ class Level(msgspec.Struct, frozen=True):
         if not names:
             return self.without_objects(square)
         return self.replace(
-            piles={**self.piles, square: names}, objects={**self.objects, square: ""}
+            piles={**self.piles, square: names},
+            objects={**self.objects, square: ""},
+            sifted=self.sifted | 1 << square,
+        )
+
+    def deaths_at(self, square: int) -> tuple[tuple[str, int], ...]:
+        latest = (self.corpses[square],) if square in self.corpses else ()
+        return self.older_corpses.get(square, ()) + latest
+
+    def death_of(self, square: int, species: str) -> int | None:
+        """The turn of the oldest corpse of that species which may lie there."""
+        return min((turn for name, turn in self.deaths_at(square) if name == species), default=None)
+
+    def with_deaths(self, square: int, deaths: tuple[tuple[str, int], ...]) -> Self:
+        corpses, older = without(self.corpses, square), without(self.older_corpses, square)
+        return self.replace(
+            corpses={**corpses, square: deaths[-1]} if deaths else corpses,
+            older_corpses={**older, square: deaths[:-1]} if deaths[1:] else older,
         )
 
     def without_objects(self, square: int) -> Self:
@@ -112,6 +138,7 @@ class Level(msgspec.Struct, frozen=True):
             objects=without(self.objects, square),
             piles=without(self.piles, square),
             corpses=without(self.corpses, square),
+            older_corpses=without(self.older_corpses, square),
         )
 
 

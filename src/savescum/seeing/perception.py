@@ -12,6 +12,7 @@ from savescum.seeing.screen.windows import More
 from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
 
 _PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
+_FAINT = ("Fainting", "Fainted")
 # Gray and white: a letter of any other colour has come to stand on the statue.
 _STONE_COLORS = (7, 15)
 
@@ -72,6 +73,7 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         turn=status.turn,
         hit_points=status.hp,
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
+        fainting_since=belief.fainting_since if status.hunger in _FAINT else status.turn,
         level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),
         oriented=True,
         unplaced=(),

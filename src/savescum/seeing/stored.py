@@ -24,6 +24,8 @@ _LASTING = (
     "too_wide", "last_attacked", "last_hurt", "elbereth_turn", "elbereth", "dud_wands", "messages",
     "setbacks", "idle_intents", "result",
 )  # fmt: skip
+# Release 0.1.0 stored none of these.
+_OPTIONAL = ("last_shot_at", "last_zap", "fainting_since", "gains", "spells", "training", "reviewed", "suspects", "tested")
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.
 _UNREADABLE = (LookupError, ValueError, msgspec.ValidationError)
@@ -51,7 +53,7 @@ _AS_THEY_ARE = ("square", "hit_points", "engulfed", "oriented", "pack_changed", 
 
 
 def belief_to_json(belief: Belief) -> dict[str, Any]:
-    stored = {name: getattr(belief, name) for name in _LASTING} | {
+    stored = {name: getattr(belief, name) for name in _LASTING + _OPTIONAL} | {
         "here": belief.level.key if belief.levels else "",
         "inventory": belief.pack,
         "levels": {level.key: _level_to_json(level) for level in belief.levels},
@@ -84,6 +86,7 @@ def _lasting(stored: dict[str, Any]) -> Belief:
     levels = {key: _level_from_json(level) for key, level in listed.items()}
     level = levels.pop(str(stored["here"]), Level())
     given = {name: stored[name] for name in _LASTING} | {"pack": stored["inventory"]}
+    given |= {name: stored[name] for name in _OPTIONAL if name in stored}
     kinds = Belief.__annotations__
     fields = {name: msgspec.convert(value, kinds[name]) for name, value in given.items()}
     return Belief(**fields, level=level, other_levels=levels)
@@ -100,7 +103,7 @@ def _level_from_json(stored: dict[str, Any]) -> Level:
     if len(terrain) != ROWS * COLUMNS:
         raise ValueError("the map is not the size of a screen")
     # Release 0.1.0 took any writing for a shop's notice.
-    stored = {"notices": stored["written_on"]} | stored
+    stored = {"notices": stored["written_on"], "sifted": 0, "looted": 0} | stored
     sets = {name: int(str(stored[name]), 16) & grid.MAP for name in _SETS}
     return msgspec.convert(stored | sets | {"terrain": terrain}, Level, str_keys=True)
 

@@ -1,155 +1,140 @@
-"""What to carry, wear and wield."""
+"""Fetching, wearing and wielding what is worth it."""
 
-from savescum.fair import guards
-from savescum.fair.guards import DIGGING_TOOLS, KEYS
+import re
+
+from savescum.fair import guards, paths
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.skills import gear, lifting, using, walking
-from savescum.fair.skills.combat import missiles
+from savescum.fair.policy.packing import is_good_jewel, is_stuck, weight_of
+from savescum.fair.skills import containers, gear, lifting, using, walking
 from savescum.seeing import grid
+from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
 
-_MOST_ITEMS = 45
-_MOST_MISSILES = 4
-_HEAVIEST_ARMOR = 250
-_MELEE = (
-    "sword", "axe", "mace", "katana", "spear", "club", "quarterstaff", "scalpel", "bullwhip",
-    "dagger", "scimitar", "flail", "star", "hammer", "mattock", "pick-axe",
-)  # fmt: skip
+_BOXES = ("large box", "chest")
+_QUIET = 7
 
 
-def digging_tool(now: Outlook) -> Item | None:
-    """A mattock takes both hands, so a shield that will not come off rules it out."""
-    stuck = any(i.slot == "shield" and i.worn and i.blessing == "cursed" for i in now.pack)
-    names = DIGGING_TOOLS[:1] if stuck else DIGGING_TOOLS
-    return next((item for name in names for item in now.pack if item.name == name), None)
-
-
-def has_digging_tool(now: Outlook) -> bool:
-    return digging_tool(now) is not None
-
-
-def _might(item: Item) -> float:
-    if not item.kind or item.name.split()[-1] not in _MELEE or item.blessing == "cursed":
-        return 0
-    # The starting weapon, whose enchantment is known, is the one that the hero is skilled in.
-    bonus = 0 if item.enchantment is None else 2 + item.enchantment
-    return item.kind.damage[0] / 2 + bonus + 5 * ("Excalibur" in item.text)
+def is_at_leisure(now: Outlook) -> bool:
+    """No enemy is on its way, and the hero can see and use both hands."""
+    return not (
+        now.adjacent
+        or any(c.has_moved and c.species and c.species.speed > 3 for c in now.belief.threats(_QUIET))
+        or now.status.polymorphed
+        or now.status.conditions & {"Blind", "Conf", "Stun", "Hallu"}
+    )
 
 
 def take_up_arms(now: Outlook) -> Decisions:
-    if now.belief.role == "Monk" or now.status.polymorphed:
+    if now.status.polymorphed:
         return
+    best = now.packing.launcher or now.packing.weapon
     held = next((item for item in now.pack if item.wielded), None)
-    if held and held.blessing == "cursed":
+    if held and is_stuck(held):
         return
-    shield = any(item.worn and item.slot == "shield" for item in now.pack)
-    usable = [i for i in now.pack if _might(i) and not (shield and i.kind and i.kind.two_handed)]
-    best = max(usable, key=_might, default=None)
-    if best and (not held or _might(best) > _might(held)):
+    if best and not best.wielded:
         yield gear.wield.intent(best.letter).because("it is the best weapon in the pack")
+    elif held and not best:
+        yield gear.wield.intent("-").because("bare hands are better")
 
 
-def _protection(item: Item) -> int:
-    return item.kind.protection + (item.enchantment or 0) if item.kind else 0
-
-
-def _is_better_armor(now: Outlook, item: Item) -> bool:
-    if not item.kind or not item.slot or item.slot == "shield" or item.blessing == "cursed":
-        return False
-    # One whose appearance is shuffled may be levitation or fumbling, and cursed.
-    unknown = item.kind.cost == 0 and item.slot != "cloak"
-    if unknown or item.kind.weight > _HEAVIEST_ARMOR or now.status.polymorphed:
-        return False
-    if now.belief.role == "Monk" and item.slot == "suit":
-        return False
-    worn = {other.slot: other for other in now.pack if other.worn}
-    in_the_way = (item.slot, "cloak") if item.slot == "suit" else (item.slot,)
-    if any(worn[slot].blessing == "cursed" for slot in in_the_way if slot in worn):
-        return False
-    return _protection(item) > (_protection(worn[item.slot]) if item.slot in worn else 0)
-
-
-def _is_wanted(now: Outlook, item: Item) -> bool:
-    if guards.against_lifting(item):
-        return False
-    if item.name in DIGGING_TOOLS:
-        return not now.belief.carried(item.name, DIGGING_TOOLS[0])
-    if item.name in KEYS:
-        return not now.belief.carried(*KEYS)
-    if item.name.endswith("dagger"):
-        return sum(i.count for i in now.pack if i.name.endswith("dagger")) < _MOST_MISSILES
-    if item.name == "dart":
-        return not missiles(now.belief)
-    if item.name == "corpse":
-        return "lichen" in item.text or "lizard" in item.text
-    if item.group == "food":
-        return item.name not in ("egg", "tin") and "glob" not in item.text
-    return item.group in ("wand", "potion", "scroll") or _is_better_armor(now, item)
-
-
-def dress(now: Outlook) -> Decisions:
-    if now.threats:
+def take_stock(now: Outlook) -> Decisions:
+    status = now.status
+    if status.polymorphed:
         return
     if now.belief.can_enhance:
         yield gear.enhance.intent().because("a skill is ready")
+    reviewed = now.belief.reviewed
+    if not reviewed or (now.belief.spells and reviewed != (status.experience, status.armor_class)):
+        yield gear.review.intent().because("the hero's abilities may have changed")
+
+
+def dress(now: Outlook) -> Decisions:
+    if not is_at_leisure(now) or now.level.shops >> now.here & 1:
+        return
+    packing = now.packing
     for item in now.pack:
-        if item.slot and not item.worn:
-            if _is_better_armor(now, item):
-                yield gear.wear.intent(item.letter).because("it is better armor")
-            elif not now.level.shops >> now.here & 1 and item.slot != "shield":
-                yield lifting.drop.intent(item.letter).because("this armor is of no use")
-    if now.status.burden and not now.status.polymorphed:
-        spare = [i for i in now.pack if not (i.worn or i.wielded or i.name in DIGGING_TOOLS)]
-        spare.sort(key=lambda item: -item.count * (item.kind.weight if item.kind else 10))
-        for item in spare:
-            if item.group not in ("food", "coin"):
-                yield lifting.drop.intent(item.letter).because("the load is a burden")
+        is_chosen = item.slot and packing.armor.get(item.slot) == item and item in packing.kept
+        if is_chosen and not item.worn:
+            yield gear.wear.intent(item.letter).because("it is better armor")
+        elif item.slot and item.worn and not is_chosen and item not in packing.kept:
+            yield gear.remove.intent(item.letter).because("this armor is a hindrance")
+    for group, places in (("amulet", 1), ("ring", 2)):
+        jewels = [item for item in now.pack if item.group == group]
+        for item in jewels if sum(jewel.worn for jewel in jewels) < places else ():
+            is_safe = not item.kind and group == "amulet" and item.blessing in ("blessed", "uncursed")
+            if not item.worn and (is_good_jewel(item) or is_safe):
+                yield gear.wear.intent(item.letter).because("it may well help")
+
+
+def shed(now: Outlook) -> Decisions:
+    if now.adjacent:
+        return
+    loose = [i for i in now.pack if not (i.worn or i.wielded or is_stuck(i) or i.group == "coin")]
+    if now.level.shops >> now.here & 1:
+        for item in (item for item in loose if item.for_sale):
+            yield lifting.drop.intent(item.letter).because("it is not paid for")
+        return
+    if is_at_leisure(now):
+        for item in (item for item in loose if item not in now.packing.kept):
+            yield lifting.drop.intent(item.letter).because("it is not worth its weight")
+    if now.status.burden not in (None, "Burdened"):
+        for item in sorted(loose, key=weight_of, reverse=True):
+            yield lifting.drop.intent(item.letter).because("the load is a burden")
 
 
 def collect(now: Outlook) -> Decisions:
     level = now.level
-    if now.threats or len(now.pack) >= _MOST_ITEMS or now.status.burden or now.status.polymorphed:
+    if now.belief.threats(2) or now.status.burden or now.status.polymorphed:
         return
-    reach = now.settings["collecting_range"]
-    if has_digging_tool(now) and level.depth >= now.settings["wary_depth"]:
-        reach = min(reach, 2)
+    if now.status.conditions & {"Blind", "Hallu", "Lev"}:
+        return
+    # Sleepers are best not passed closely.
+    unsafe = grid.around(grid.set_of(c.square for c in now.belief.creatures if c.is_threat))
+    unsafe |= level.shops | level.boulders
+    may_loot = now.health > 0.9 and now.status.hp > 36 and bool(now.having(*guards.KEYS))
     for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
-        if level.shops >> square & 1 or square in level.traps:
+        if unsafe >> square & 1 or square in level.traps:
             continue
-        wanted = [item for item in map(parse_item, level.piles[square]) if _is_wanted(now, item)]
-        # Only the top of a pile shows from afar.
-        unsifted = square in level.corpses and not level.visited >> square & 1
-        if not (wanted or unsifted) or (steps := now.steps_to(1 << square)) is None:
+        pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
+        wanted = [i for i in pile if not guards.against_lifting(i) and now.packing.wants(i)]
+        has_gold = any(item.group == "coin" for item in pile)
+        has_box = may_loot and any(i.name in _BOXES for i in pile) and not level.looted >> square & 1
+        is_sifted = level.sifted >> square & 1
+        if not (wanted or has_gold or has_box or (pile and not is_sifted)):
             continue
-        if steps <= reach or any(item.name in DIGGING_TOOLS for item in wanted):
-            for item in wanted:
-                # For a digging tool, other things can be dropped afterwards.
-                taking = lifting.pickup.intent(square, _keyword(item))
-                yield taking.insisting(item.name in DIGGING_TOOLS).because(f"{item.text} is of use")
-            if unsifted:
-                yield walking.travel.intent(square).because("a corpse may hide something")
+        steps = now.steps_to(1 << square)
+        if steps is None or steps > now.settings["collecting_range"] * (4 if wanted else 1):
+            continue
+        if square != now.here:
+            yield walking.travel.intent(square).because("something of use may lie there")
+            continue
+        for item in wanted:
+            yield lifting.pickup.intent(None, keyword(item)).because(f"{item.text} is of use")
+        if has_gold:
+            yield lifting.pickup.intent(None, "gold piece").because("it is gold")
+        if has_box:
+            # Forcing a lock may break the weapon.
+            yield containers.loot.intent().because("a box may hold anything")
 
 
-def _keyword(item: Item) -> str:
-    """Words that are in its description both from afar and close by."""
-    if item.group in ("wand", "potion", "scroll"):
-        return item.group
-    words = item.text.partition(" ")[2].partition(" (")[0].removesuffix("s")
-    return words[:60].strip() or item.text
+def keyword(item: Item) -> str:
+    """Words that are in its description wherever it is listed."""
+    return re.sub(r"^(an?|the|\d+) | \(.*", "", item.text)[:100]
 
 
 def seek_excalibur(now: Outlook) -> Decisions:
     """One dip in six gives it to a lawful hero of level 5 (fountain.c: dipfountain)."""
-    sword = now.belief.carried("long sword")
-    if not sword or "Excalibur" in sword.text or now.status.alignment != "Lawful":
+    if not (sword := sword_to_dip(now)) or guards.against_dipping(now.belief):
         return
-    ready = now.status.experience >= max(5, now.settings["excalibur_experience"])
-    safe = now.health > 0.85 and not now.threats and not guards.against_dipping(now.belief)
-    if (
-        ready
-        and safe
-        and not has_digging_tool(now)
-        and now.reaches(now.level.squares(Terrain.FOUNTAIN), 0)
-    ):
+    fountains = now.level.squares(Terrain.FOUNTAIN)
+    if now.health > 0.9 and is_at_leisure(now) and now.reaches(fountains, paths.EASY):
         yield using.dip.intent(sword.letter).because("it may become Excalibur")
+
+
+def sword_to_dip(now: Outlook) -> Item | None:
+    is_ready = now.status.experience >= now.settings["excalibur_experience"]
+    if not is_ready or now.status.alignment != "Lawful":
+        return None
+    swords = now.having("long sword")
+    return None if any("Excalibur" in sword.text for sword in swords) else next(iter(swords), None)

@@ -1,27 +1,37 @@
-"""Whom to hit, and when."""
+"""Whom to hit, with what, and when."""
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import Intent
-from savescum.fair.policy.equipment import has_digging_tool, take_up_arms
+from savescum.fair.policy import odds
+from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.survival import expected_harm
+from savescum.fair.policy.survival import attackers, castable, shooters
 from savescum.fair.skills import using
-from savescum.fair.skills.combat import approach, attack, fight, line_of_fire, missiles, shoot
+from savescum.fair.skills.casting import cast
+from savescum.fair.skills.combat import attack, fight, line_of_fire, shoot
 from savescum.fair.skills.recovery import rest
+from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
+from savescum.seeing.identities import suspects
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import UNWALKABLE
+from savescum.seeing.screen.symbols import Terrain
 
-_WANDS_FOR_ENEMIES = ("", "striking", "teleportation", "magic missile", "cold", "fire", "lightning")
-
-
-def _menace(creature: Creature) -> float:
-    species = creature.species
-    return species.damage * species.speed / (species.level + 2) if species else 0
+# The best first, each with the resistance that stops it.
+_WANDS = {
+    "wand of sleep": "sleep", "wand of death": "", "wand of fire": "fire", "wand of cold": "cold",
+    "wand of lightning": "shock", "wand of striking": "", "wand of magic missile": "",
+    "wand of teleportation": "",
+}  # fmt: skip
+_BEAMS = ("wand of striking", "wand of teleportation")
+_LONGEST_RAY = 13
+_SLEEP_TURNS = 12
 
 
 def _is_best_left_asleep(now: Outlook, creature: Creature) -> bool:
     """Nymphs and leprechauns are made asleep (makemon.c: makemon), and steal once woken."""
-    undisturbed = not creature.has_moved and now.status.turn - now.belief.last_attacked > 2
+    undisturbed = not creature.has_moved and now.since(now.belief.last_attacked) > 2
     return creature.symbol in "nl" and undisturbed
 
 
@@ -29,53 +39,129 @@ def _blow(now: Outlook, creature: Creature) -> Intent:
     return attack.intent(grid.KEYS[creature.square - now.here])
 
 
+def _may_bounce_back(now: Outlook, direction: str) -> bool:
+    """A ray has a range of 7 to 13, and loses 2 on each hit (zap.c: dobuzz)."""
+    step = grid.STEPS[direction]
+    for length in range(1, (_LONGEST_RAY - 2) // 2 + 1):
+        if now.level.terrain[now.here + length * step] in (*UNWALKABLE[:2], Terrain.CLOSED_DOOR):
+            return True
+    return False
+
+
+def _is_dire(now: Outlook, enemies: list[Creature]) -> bool:
+    return odds.cost_of(now, enemies) * now.settings["wand_rounds"] > 2.5 * now.status.hp
+
+
 def use_wand(now: Outlook) -> Decisions:
-    """On an enemy that a few more rounds would let win. An unknown wand is worth one try."""
-    if not now.adjacent or now.status.hp > expected_harm(now) * now.settings["wand_rounds"]:
-        return
+    """On an enemy that would cost too much by hand. An unknown wand is worth one try."""
     wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
-    direction = line_of_fire(now.belief, max(now.adjacent, key=_menace).square)
-    for wand in sorted(wands, key=lambda item: not item.name):
-        if wand.name == "wand of digging":
-            yield using.zap.intent(wand.letter, ">").because("a hole leads out of a lost fight")
-        elif direction and wand.name.removeprefix("wand of ") in _WANDS_FOR_ENEMIES:
-            yield using.zap.intent(wand.letter, direction).because("the fight is being lost")
+    enemies = [c for c in now.belief.threats(3) if c.attitude == "hostile" and c.species]
+    if not wands or not enemies or not _is_dire(now, attackers(now) or enemies[:1]):
+        return
+    if now.belief.on_elbereth and all(c.respects_elbereth for c in enemies) and now.health < 0.9:
+        return
+    for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
+        direction = line_of_fire(now.belief, enemy.square)
+        if not direction or odds.rounds_to_kill(now, enemy) < 2:
+            continue
+        for wand in sorted(wands, key=lambda item: not item.name):
+            if _would_serve(now, wand, enemy, direction):
+                yield using.zap.intent(wand.letter, direction).because("the fight is too costly")
+
+
+def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> bool:
+    kinds = [kind.name for kind in suspects(now.belief, wand)]
+    resisted = enemy.species.resists if enemy.species else ()
+    useful = [name for name in kinds if name in _WANDS and _WANDS[name] not in resisted]
+    if 4 * len(useful) < len(kinds) or not useful:
+        return False
+    if "wand of sleep" in useful and len(kinds) <= 2:
+        is_asleep = now.since(now.belief.last_zap) < _SLEEP_TURNS
+        if is_asleep and now.belief.last_attacked <= now.belief.last_zap:
+            return False
+    harmless = all(name in _BEAMS or _WANDS[name] in now.resists for name in useful)
+    return harmless or not _may_bounce_back(now, direction) or (
+        now.status.hp > 30 and not {"wand of sleep", "wand of death"} & set(useful)
+    )
+
+
+def _bolt(now: Outlook, enemy: Creature) -> Decisions:
+    spells = castable(now, "force bolt")
+    # Power comes back slowly, so the last of it is kept for what matters.
+    is_spare = now.status.power >= now.status.max_power - 2
+    if spells and (is_spare or odds.cost_of(now, [enemy]) * 6 > now.status.hp):
+        # It would break a nymph's mirror, which is bad luck (dothrow.c: breakobj).
+        if enemy.symbol != "n" and (direction := line_of_fire(now.belief, enemy.square)):
+            yield cast.intent(spells[0].letter, direction).because(f"the {enemy.name} is in line")
+
+
+def _throw(now: Outlook, enemy: Creature, least: float) -> Decisions:
+    """With the best missile, if that does more damage than `least`."""
+    packing = now.packing
+    if not line_of_fire(now.belief, enemy.square) or now.status.polymorphed:
+        return
+    if now.level.shops >> enemy.square & 1 or now.status.conditions & {"Conf", "Stun"}:
+        return
+    for missile in packing.missiles[:1]:
+        if packing.shot(missile) > least and not missile.wielded:
+            if packing.launcher and missile.kind and missile.kind.skill == "bow":
+                yield from take_up_arms(now)
+            yield shoot.intent(enemy.square, missile.letter).because(f"the {enemy.name} is in line")
 
 
 def fight_back(now: Outlook) -> Decisions:
     if now.belief.engulfed:
         yield attack.intent("h").because("the hero is engulfed")
     enemies = [enemy for enemy in now.adjacent if not _is_best_left_asleep(now, enemy)]
-    if now.status.turn - now.belief.last_attacked > 2:
+    is_attacked = now.since(now.belief.last_attacked) <= 2
+    if not is_attacked:
         # It may be a shopkeeper, seen through a hallucination or felt in the dark.
         sighted = not now.status.conditions & {"Blind", "Hallu"}
         enemies = [c for c in enemies if c.attitude == "hostile" or (sighted and c.symbol == "I")]
     if enemies:
         yield from take_up_arms(now)
-    for enemy in sorted(enemies, key=_menace, reverse=True):
-        if not guards.against_melee(now.belief, enemy):
+    held = next((item for item in now.pack if item.wielded), None)
+    for enemy in sorted(enemies, key=lambda c: -odds.urgency(now, c)):
+        yield from _bolt(now, enemy)
+        objection = guards.against_melee(now.belief, enemy)
+        if enemy.species:
+            yield from _throw(now, enemy, 0 if objection else 1.25 * now.packing.blow(held))
+        if not objection:
             yield _blow(now, enemy).because(f"the {enemy.name} is adjacent")
+    if is_attacked and now.status.conditions & {"Conf", "Stun"} and now.health < 0.6:
+        if not any(c.attitude == "peaceful" for c in now.belief.creatures):
+            for enemy in enemies[:1]:
+                yield _blow(now, enemy).insisting().because("a stray blow is the lesser risk")
 
 
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
-    for enemy in now.threats:
+    for enemy in now.belief.threats(6):
         if enemy.attitude != "hostile" or not enemy.species or _is_best_left_asleep(now, enemy):
             continue
         steps = grid.distance(now.here, enemy.square)
-        armed = any(item.group == "weapon" for item in missiles(now.belief)[:1])
-        if armed and steps > 1 and line_of_fire(now.belief, enemy.square):
-            yield shoot.intent(enemy.square).because(f"the {enemy.name} is in line")
-        if steps == 2 and enemy.species.speed >= 9 and now.status.turn % 4:
+        if steps > 1:
+            yield from _bolt(now, enemy)
+            if odds.cost_of(now, [enemy]) * 25 > now.status.hp or enemy.symbol in "nyl":
+                yield from _throw(now, enemy, 1)
+        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % 5
+        if 1 < steps <= 1 + max(1, enemy.species.speed // 10) and is_coming and not shooters(now):
             yield from take_up_arms(now)
-            yield rest.intent(1).because(f"let the {enemy.name} come, and strike first")
+            yield rest.intent(1).insisting().because(f"let the {enemy.name} come, and strike first")
+
+
+def _close_in(now: Outlook, enemy: Creature, reason: str) -> Decisions:
+    """One step, since every step may bring it into line."""
+    path = paths.route(now.belief, grid.around(1 << enemy.square), paths.EASY)
+    if path:
+        yield move.intent(grid.KEYS[path[0] - now.here]).insisting().because(reason)
 
 
 def return_fire(now: Outlook) -> Decisions:
-    if now.status.turn - now.belief.last_hurt < 6:
-        for enemy in now.belief.threats(8):
-            if enemy.attitude == "hostile" and grid.line_step(now.here, enemy.square):
-                yield fight.intent(enemy.square).because(f"the {enemy.name} may be shooting")
+    for enemy in shooters(now):
+        steps = now.steps_to(grid.around(1 << enemy.square))
+        if enemy.attitude == "hostile" and steps and steps <= 8:
+            yield from _close_in(now, enemy, f"the {enemy.name} may be shooting")
 
 
 def hunt(now: Outlook) -> Decisions:
@@ -86,14 +172,31 @@ def hunt(now: Outlook) -> Decisions:
             continue
         if grid.distance(now.here, prey.square) > now.settings["hunting_range"]:
             return
-        if species.name == "floating eye" or species.name == "gas spore":
+        steps = now.steps_to(grid.around(1 << prey.square))
+        if steps is None or steps > now.settings["hunting_range"] or species.symbol in ";nl":
             continue
-        harmless = not species.passive and not species.effects & {"theft", "seduction"}
-        harmless &= species.difficulty <= now.status.experience + 2
-        if harmless and species.symbol not in ";l" and species.speed <= 12:
-            steps = now.steps_to(grid.around(1 << prey.square))
-            if steps is not None and steps <= now.settings["hunting_range"]:
-                yield fight.intent(prey.square).because(f"the {prey.name} is easy prey")
+        reason = f"the {prey.name} is easy prey"
+        if prey.is_threat:
+            if odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
+                yield from _close_in(now, prey, reason)
+        elif species.name == "gas spore":
+            yield from _pop(now, prey)
+        else:
+            yield from _throw(now, prey, 1)
+            is_safe = species.passive not in ("acid", "paralysis") and now.health > 0.9
+            if is_safe and now.status.hp > 25 and not guards.against_melee(now.belief, prey):
+                yield from _close_in(now, prey, reason)
+                if not steps:
+                    yield _blow(now, prey).because(reason)
+
+
+def _pop(now: Outlook, spore: Creature) -> Decisions:
+    """Its blast reaches the squares next to it, and angers whoever is there."""
+    friends = (c for c in now.belief.creatures if c.is_friendly)
+    if any(grid.distance(friend.square, spore.square) <= 2 for friend in friends):
+        return
+    if grid.distance(now.here, spore.square) > 1:
+        yield from _throw(now, spore, 0)
 
 
 def clear_the_way(now: Outlook, goals: int) -> Decisions:
@@ -105,45 +208,25 @@ def clear_the_way(now: Outlook, goals: int) -> Decisions:
     if not blocker or grid.distance(now.here, blocker.square) > 2:
         return
     reason = f"the {blocker.name} bars the only way"
-    if missiles(now.belief) and line_of_fire(now.belief, blocker.square):
-        yield shoot.intent(blocker.square).because(reason)
+    is_spore = blocker.name == "gas spore"
+    yield from _pop(now, blocker) if is_spore else _throw(now, blocker, 0)
     if not guards.against_melee(now.belief, blocker):
         yield fight.intent(blocker.square).because(reason)
     elif now.health < 1:
         yield rest.intent(30).because(f"{reason}, and hitting it hurts")
-    elif now.level.turns > now.settings["most_turns_on_a_level"] / 3 and not now.adjacent:
-        yield fight.intent(blocker.square).insisting().because(f"{reason}, and will not leave")
-    elif not now.threats and now.status.turn % 100 < 80:
+    elif not is_spore and not now.status.polymorphed and line_of_fire(now.belief, blocker.square):
+        for junk in sorted(now.pack, key=lambda item: item.group != "weapon"):
+            if junk.group in ("weapon", "gem", "ring", "tool") and not (junk.worn or junk.wielded):
+                yield shoot.intent(blocker.square, junk.letter).because(reason)
+    if not now.threats and now.status.turn % 100 < 80:
         yield rest.intent(10).because(f"{reason}, but may drift off")
 
 
 def make_room(now: Outlook) -> Decisions:
     """With nothing better to do, a mold may be what hems the hero in."""
     for creature in now.belief.creatures:
-        adjacent = grid.distance(now.here, creature.square) == 1
-        if (
-            adjacent
-            and creature.attitude == "hostile"
-            and not guards.against_melee(now.belief, creature)
-        ):
-            yield _blow(now, creature).because(f"the {creature.name} may be in the way")
-
-
-def rob_a_dwarf(now: Outlook) -> Decisions:
-    """Three dwarves in eight carry something to dig with (makemon.c: m_initweap)."""
-    if now.belief.merit < 0 or now.health < 0.8 or now.belief.threats(3) or has_digging_tool(now):
-        return
-    if now.status.experience < now.settings["robbing_experience"]:
-        return
-    peaceful = [c for c in now.belief.creatures if c.attitude == "peaceful"]
-    if any(creature.symbol == "@" for creature in peaceful):
-        return  # It may be the watch.
-    victims = ("dwarf", "dwarf lord") if now.status.hp >= 45 else ("dwarf",)
-    reason = "the dwarf may have a pick-axe"
-    for dwarf in (c for c in now.belief.creatures if c.name in victims):
-        steps = now.steps_to(grid.around(1 << dwarf.square))
-        # Onlookers may take its side (mon.c: setmangry).
-        if steps == 0 and len(peaceful) - 1 <= now.settings["most_onlookers"]:
-            yield _blow(now, dwarf).insisting().because(reason)
-        elif steps and steps <= 50:
-            yield approach.intent(dwarf.square).because(reason)
+        if grid.distance(now.here, creature.square) == 1 and creature.attitude == "hostile":
+            if not guards.against_melee(now.belief, creature):
+                yield _blow(now, creature).because(f"the {creature.name} may be in the way")
+            elif now.hunger >= 2 and not now.reaches(~grid.around(grid.around(1 << now.here)), 1):
+                yield _blow(now, creature).insisting().because("the hero is hemmed in, and starving")

@@ -3,10 +3,16 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping
 
-from savescum.fair import paths
+from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
+from savescum.fair.interrupts import appetite
+from savescum.fair.policy.packing import Packing, packing_of
+from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
+from savescum.seeing.identities import as_inferred
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import GEHENNOM
 
 _LONGEST_SULK = 400
 
@@ -18,16 +24,46 @@ class Outlook:
         self.belief, self.settings = belief, settings
         self.status, self.level, self.here = belief.status, belief.level, belief.square
         self.health = self.status.hp / max(1, self.status.max_hp)
-        self.pack = belief.inventory
+        self.hunger = appetite(self.status)
         self.threats = belief.threats()
         self.adjacent = belief.threats(1)
+
+    @functools.cached_property
+    def pack(self) -> list[Item]:
+        return [as_inferred(self.belief, item) for item in self.belief.inventory]
+
+    @functools.cached_property
+    def packing(self) -> Packing:
+        return packing_of(self.belief)
+
+    @functools.cached_property
+    def resists(self) -> frozenset[str]:
+        return guards.resistances(self.belief)
+
+    @functools.cached_property
+    def prayer_odds(self) -> float:
+        """That a prayer in major trouble would be heard."""
+        belief = self.belief
+        if belief.god_is_angry or belief.merit < 0 or self.level.branch == GEHENNOM:
+            return 0
+        if belief.last_prayer is None:
+            return float(self.status.turn >= guards.FIRST_PRAYER_TURN)
+        return prayer_odds(self.since(belief.last_prayer))
+
+    def since(self, turn: int) -> int:
+        return self.status.turn - turn
+
+    def having(self, *names: str) -> list[Item]:
+        """The items of these kinds, in that order, less wands that are known to be spent."""
+        usable = [item for item in self.pack if item.text not in self.belief.dud_wands]
+        return [item for name in names for item in usable if item.name == name]
 
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
         return bool(goals and goals & self._reachable(fuss))
 
     def steps_to(self, goals: int) -> int | None:
-        path = paths.route(self.belief, goals, paths.EASY)
-        return None if path is None else len(path)
+        """By an easy way."""
+        return next((steps for steps, ring in enumerate(self._rings) if ring & goals), None)
 
     def is_worth_trying(self, decision: Decision) -> bool:
         """An intent that came to nothing waits twice as long each time."""
@@ -35,7 +71,13 @@ class Outlook:
         return not count or self.status.turn - turn >= min(_LONGEST_SULK, 1 << min(count - 1, 10))
 
     def _reachable(self, fuss: int) -> int:
+        if fuss == paths.EASY:
+            return sum(self._rings)
         return sum(grid.rings(self.here, self._passable[fuss], *paths.corners(self.belief)))
+
+    @functools.cached_property
+    def _rings(self) -> list[int]:
+        return list(grid.rings(self.here, self._passable[paths.EASY], *paths.corners(self.belief)))
 
     @functools.cached_property
     def _passable(self) -> list[int]:

@@ -1,19 +1,25 @@
 """Staying alive."""
 
-from savescum.fair import guards
-from savescum.fair.interrupts import appetite
+from savescum.fair import guards, paths
+from savescum.fair.policy import odds
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import HEALING
+from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth, pray, rest
 from savescum.fair.skills.stairs import ascend, quit_
-from savescum.fair.skills.using import quaff, read, zap
-from savescum.nethack.monsters import species_in
+from savescum.fair.skills.using import apply, quaff, read, zap
+from savescum.fair.skills.walking import move
 from savescum.seeing import grid
+from savescum.seeing.belief import Spell
+from savescum.seeing.creatures import Creature
+from savescum.seeing.identities import chance_of
 from savescum.seeing.screen.symbols import Terrain
 
-_HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
 _MOST_IDLE_INTENTS = 60
 _SCATTERING_TURNS = 20
+_MOST_FAILURE = 35
+_SHOOTING = ("weapon", "spit", "breath", "gaze", "spell")
 
 
 def give_up(now: Outlook) -> Decisions:
@@ -27,51 +33,32 @@ def give_up(now: Outlook) -> Decisions:
 
 
 def is_under_attack(now: Outlook) -> bool:
-    return (
-        bool(now.threats) or now.belief.engulfed or now.status.turn - now.belief.last_attacked < 3
-    )
+    return bool(now.threats) or now.belief.engulfed or now.since(now.belief.last_attacked) < 3
 
 
-def escape_death(now: Outlook) -> Decisions:
-    doomed = now.status.conditions & guards.DEADLY_CONDITIONS
-    critical = guards.is_critically_hurt(now.status) and now.health < 0.5 and is_under_attack(now)
-    if "Stone" in doomed:
-        for lizard in (item for item in now.pack if "lizard corpse" in item.text):
-            yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
-    if now.health < 0.35 and is_under_attack(now) and not now.belief.on_elbereth:
-        for potion in (item for item in now.pack if item.name in _HEALING):
-            yield quaff.intent(potion.letter).because("the hero is badly hurt")
-    if doomed or critical:
-        if not guards.against_prayer(now.belief):
-            yield pray.intent().because("death is near")
-        if doomed:
-            yield pray.intent().insisting().because("death is certain otherwise")
+def castable(now: Outlook, *names: str) -> list[Spell]:
+    if now.status.conditions & {"Conf", "Stun"} or now.hunger >= 2 or now.status.polymorphed:
+        return []
+    return [
+        spell
+        for name in names
+        for spell in now.belief.spells
+        if spell.name == name
+        and spell.failure <= _MOST_FAILURE
+        and now.status.power >= guards.POWER_PER_LEVEL * spell.level
+    ]
 
 
-def last_resort(now: Outlook) -> Decisions:
-    if not (guards.is_critically_hurt(now.status) and now.health < 0.5 and is_under_attack(now)):
-        return
-    if now.status.turn - now.belief.last_hurt > 2:
-        return
-    reason = "death is near, and nothing safer is left"
-    if now.status.turn - (now.belief.last_prayer or 0) > 150 and not now.belief.god_is_angry:
-        yield pray.intent().insisting().because(reason)
-    for item in now.pack:
-        if item.name == "scroll of teleportation":
-            yield read.intent(item.letter).because(reason)
-        elif item.name == "wand of teleportation":
-            yield zap.intent(item.letter, ".").because(reason)
-    unknown = [item for item in now.pack if not item.kind]
-    yield from (quaff.intent(i.letter).because(reason) for i in unknown if i.group == "potion")
-    yield from (read.intent(i.letter).because(reason) for i in unknown if i.group == "scroll")
-
-
-def expected_harm(now: Outlook) -> float:
-    """From one round of every enemy that is close."""
-    return sum(
-        c.species.damage * max(1, c.species.speed / 12) if c.species else 4
-        for c in now.belief.threats(2)
-    )
+def attackers(now: Outlook) -> list[Creature]:
+    """Those who could strike within a round or so, and one unseen if blows came from nowhere."""
+    near = [
+        c
+        for c in now.belief.threats(3)
+        if grid.distance(now.here, c.square) <= 1 + (c.species.speed if c.species else 12) // 12
+    ]
+    if not near and (now.belief.engulfed or now.since(now.belief.last_attacked) < 2):
+        return [Creature(now.here, "I", 0, None, "hostile")]
+    return near
 
 
 def can_write(now: Outlook) -> bool:
@@ -85,92 +72,169 @@ def can_write(now: Outlook) -> bool:
 
 
 def shelter_would_hold(now: Outlook) -> bool:
-    return can_write(now) and all(c.respects_elbereth for c in now.belief.threats(2))
+    """Or it would keep off those who do most of the harm."""
+    if not (now.belief.is_sheltered or can_write(now)):
+        return False
+    heedless = [c for c in now.belief.threats(2) if not c.respects_elbereth]
+    return odds.harm_from(now, heedless).mean * 4 <= odds.harm_from(now, attackers(now)).mean
 
 
-def is_shot_at(now: Outlook) -> bool:
-    """Hurt in spite of Elbereth, which stops no missile."""
-    memory = now.belief
-    recently = now.status.turn - memory.last_hurt < 6
-    return now.belief.on_elbereth and recently and memory.last_hurt > memory.elbereth_turn
+def shooters(now: Outlook) -> list[Creature]:
+    """Elbereth stops no missile."""
+    if now.since(now.belief.last_shot_at) > 12:
+        return []
+    return [
+        c
+        for c in now.belief.threats(8)
+        if c.species and any(attack.method in _SHOOTING for attack in c.species.attacks)
+    ]
+
+
+def peril(now: Outlook) -> float:
+    """The chance of death soon, with nothing but weapons and Elbereth."""
+    near, hit_points = attackers(now), now.status.hp
+    if now.belief.is_sheltered and now.since(max(now.belief.last_hurt, 0)) > 1:
+        near = [c for c in near if not c.respects_elbereth]
+    shot = odds.harm_from(now, shooters(now)[:1]).kills(hit_points, 1) / 2
+    if not near:
+        return shot
+    harm = odds.harm_from(now, near)
+    if shelter_would_hold(now) and not now.belief.is_sheltered:
+        return max(shot, harm.kills_writer(hit_points))
+    return harm.kills(hit_points, min(2, odds.rounds_to_kill(now, near[0])))
+
+
+def cure_doom(now: Outlook) -> Decisions:
+    if not (doomed := now.status.conditions & guards.DEADLY_CONDITIONS):
+        return
+    if "Stone" in doomed:
+        for lizard in (item for item in now.pack if "lizard corpse" in item.text):
+            yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
+    if doomed & {"FoodPois", "TermIll"}:
+        for leaf in now.having("eucalyptus leaf"):
+            yield eat.intent(leaf.letter).insisting().because("it cures illness")
+        for potion in now.having(*HEALING[:2]):
+            yield quaff.intent(potion.letter).because("it cures illness")
+    yield pray.intent().insisting().because("death is certain otherwise")
+
+
+def escape_death(now: Outlook) -> Decisions:
+    if now.health >= 0.6 or now.status.polymorphed or not (risk := peril(now)):
+        return
+    may_pray = guards.is_critically_hurt(now.status)
+    prayer = pray.intent().insisting().because("death is near")
+    if risk > 0.02:
+        if may_pray and 1 - now.prayer_odds < min(risk, 0.06):
+            yield prayer
+        yield from leave_by_stairs(now)
+        for potion in now.having(*HEALING):
+            yield quaff.intent(potion.letter).because("the hero is badly hurt")
+        if may_pray and 1 - now.prayer_odds < risk:
+            yield prayer
+    if risk > 0.1:
+        yield from _vanish(now)
+        for spell in castable(now, "extra healing", "healing"):
+            yield cast.intent(spell.letter, ".").because("the hero is badly hurt")
+    if risk > 0.5:
+        if may_pray and now.prayer_odds > 0.3:
+            yield prayer
+        yield from _gamble(now)
+
+
+def leave_by_stairs(now: Outlook) -> Decisions:
+    if now.level.terrain[now.here] == Terrain.STAIRS_UP and now.status.depth != 1:
+        yield ascend.intent().insisting().because("the hero is hurt, and on the stairs")
+
+
+def _vanish(now: Outlook) -> Decisions:
+    reason = "it leads out of a lost fight"
+    for wand in now.having("wand of teleportation"):
+        yield zap.intent(wand.letter, ".").because(reason)
+    for scroll in now.having("scroll of teleportation"):
+        yield read.intent(scroll.letter).because(reason)
+    for wand in now.having("wand of digging"):
+        yield zap.intent(wand.letter, ">").because(reason)
+
+
+def _gamble(now: Outlook) -> Decisions:
+    reason = "death is near, and nothing safer is left"
+    saving = (*HEALING, "scroll of teleportation", "scroll of taming", "wand of teleportation")
+    unknown = [item for item in now.pack if not item.kind and item.text not in now.belief.dud_wands]
+    for item in sorted(unknown, key=lambda item: -chance_of(now.belief, item, saving)):
+        if chance_of(now.belief, item, saving) < 0.06:
+            return
+        if item.group == "wand":
+            yield zap.intent(item.letter, ".").because(reason)
+        else:
+            yield (quaff if item.group == "potion" else read).intent(item.letter).because(reason)
 
 
 def take_shelter(now: Outlook) -> Decisions:
     """Behind Elbereth, until the wounds have healed or a mob has scattered."""
-    settings, sheltered_for = now.settings, now.status.turn - now.belief.elbereth_turn
-    if not shelter_would_hold(now) or appetite(now.status) == 3:
+    settings, near = now.settings, attackers(now)
+    if not shelter_would_hold(now):
         return
-    harm = expected_harm(now)
-    mobbed = len(now.adjacent) > 1 and now.status.hp < harm * settings["shelter_rounds"]
+    harm = odds.harm_from(now, near)
+    risky = harm.kills_writer(now.status.hp, delay=1) > settings["fighting_risk"]
+    mobbed = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
     if now.belief.on_elbereth:
-        if is_shot_at(now):
-            if "Blind" in now.status.conditions:
-                yield elbereth.intent().because("it may have come out wrong")
-        elif now.health < settings["rested_health"]:
+        if "Blind" in now.status.conditions and now.belief.last_hurt > now.belief.elbereth_turn:
+            yield elbereth.intent().because("it may have come out wrong")
+        if shooters(now) and now.since(now.belief.last_hurt) < 6 and not near:
+            return
+        if now.health < settings["rested_health"]:
+            yield from _heal(now)
             yield rest.intent(30).insisting().because("wounds heal safely behind Elbereth")
-        elif mobbed and sheltered_for < _SCATTERING_TURNS:
+        elif mobbed and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
             yield rest.intent(1).insisting().because("the mob may scatter")
         return
-    scratched = now.health < settings["rested_health"] - 0.1
-    outmatched = scratched and now.status.hp < harm * settings["shelter_rounds"]
+    is_hurt = now.health < settings["rested_health"]
+    is_low = now.health < min(settings["shelter_health"], settings["rested_health"])
     # After leaving it to fight an archer, going straight back only gives away turns.
-    pressed = now.adjacent or (is_under_attack(now) and sheltered_for > 8)
-    if pressed and (
-        mobbed
-        or outmatched
-        or now.health < min(settings["shelter_health"], settings["rested_health"])
-    ):
+    is_archer = shooters(now) and not now.adjacent
+    if near and not is_archer and (is_low or (risky and is_hurt) or (mobbed and len(now.adjacent) > 1)):
         yield elbereth.intent().because("the fight is too dangerous")
 
 
-def retreat_upstairs(now: Outlook) -> Decisions:
-    stairs = now.level.terrain[now.here] == Terrain.STAIRS_UP and now.status.depth != 1
-    if stairs and now.threats and now.health < now.settings["shelter_health"]:
-        yield ascend.intent().insisting().because("the hero is hurt, and on the stairs")
-
-
-def eat_when_hungry(now: Outlook) -> Decisions:
-    hunger = appetite(now.status)
-    exposed = now.adjacent and not now.belief.on_elbereth
-    if hunger < (2 if now.threats else 1) or (exposed and hunger < 3):
+def dodge(now: Outlook) -> Decisions:
+    """Missiles fly only in straight lines."""
+    aiming = [c for c in shooters(now) if grid.line_step(c.square, now.here)]
+    if not aiming or now.adjacent or now.health >= now.settings["shelter_health"]:
         return
-    for food in guards.provisions(now.belief)[:1]:
-        yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
-    waited = now.status.turn - (now.belief.last_prayer or -10_000)
-    if hunger >= 2 and not guards.against_prayer(now.belief):
-        if hunger == 3 or waited > now.settings["hunger_prayer_interval"]:
-            yield pray.intent().because("there is nothing to eat")
-    elif hunger == 3 and waited > 400 and not now.belief.god_is_angry:
-        yield pray.intent().insisting().because("the hero is starving")
+    free = grid.neighbours(1 << now.here, *paths.corners(now.belief))
+    free &= next(paths.passable(now.belief)) & ~now.level.squares(Terrain.CLOSED_DOOR)
+    free &= ~grid.around(grid.set_of(c.square for c in now.threats))
+    for square in grid.members(free):
+        if not any(grid.line_step(c.square, square) for c in shooters(now)):
+            step = move.intent(grid.KEYS[square - now.here])
+            yield step.insisting().because("it is out of the line of fire")
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:
-    if now.belief.lycanthropy and not guards.against_prayer(now.belief):
-        yield pray.intent().because("it cures lycanthropy")
-
-
-def eat_fresh_corpse(now: Outlook) -> Decisions:
-    if now.status.hunger == "Satiated" or now.threats:
+    if not now.belief.lycanthropy:
         return
-    for square, (name, died) in now.level.corpses.items():
-        species, names = species_in(name), now.level.piles.get(square, ())
-        age = now.status.turn - died + grid.distance(now.here, square)
-        off_limits = now.level.shops >> square & 1 or square in now.level.traps
-        if not species or age >= guards.FRESH_TURNS or off_limits:
-            continue
-        edible = not guards.against_species_as_food(now.belief, species)
-        if edible and any(f"{name} corpse" in text for text in names):
-            yield eat.intent(None, square).because(f"the {name} corpse is fresh")
+    for sprig in now.having("sprig of wolfsbane"):
+        yield eat.intent(sprig.letter).insisting().because("it cures lycanthropy")
+    if now.prayer_odds > 0.92:
+        yield pray.intent().insisting().because("it cures lycanthropy")
+
+
+def _heal(now: Outlook) -> Decisions:
+    if now.status.max_hp - now.status.hp >= 8 and not now.hunger:
+        for spell in castable(now, "healing"):
+            yield cast.intent(spell.letter, ".").because("the hero is hurt")
 
 
 def recover(now: Outlook) -> Decisions:
-    if appetite(now.status) == 3 or now.adjacent or is_shot_at(now):
+    if now.adjacent or (shooters(now) and now.since(now.belief.last_hurt) < 6):
         return
     if now.status.conditions & PASSING_CONDITIONS:
-        yield rest.intent(8).because("the condition will pass")
+        for horn in now.having("unicorn horn"):
+            if horn.blessing != "cursed" and now.status.turn % 16:
+                yield apply.intent(horn.letter).because("it cures the condition")
+        yield rest.intent(8).insisting().because("the condition will pass")
     if now.health < now.settings["resting_health"]:
-        if now.threats and now.status.turn - now.belief.last_hurt < 6:
-            return
+        yield from _heal(now)
         if not now.belief.on_elbereth and can_write(now):
             yield elbereth.intent().because("it guards a rest")
         yield rest.intent(30).insisting().because("the hero is hurt")

@@ -9,11 +9,12 @@ from savescum.fair.player import Player
 from savescum.fair.skills.stairs import take_stairs
 from savescum.fair.skills.using import has_fewer
 from savescum.fair.skills.walking import step
+from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature, newcomers
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import UNWALKABLE, without
+from savescum.seeing.level import UNWALKABLE, Level, without
 from savescum.seeing.screen.symbols import Terrain
 
 RANGE = 6
@@ -22,6 +23,8 @@ _MOST_ROUNDS = 30
 _MURDER = 19
 _STAIRS_WITHIN = 12
 _KILL = re.compile(r"You (?:kill|destroy) (?:the |poor )*([^!]*)!")
+_UNDEAD = re.compile(r"(.*) (?:zombie|mummy)|vampire.*")
+_ROT_AWAY = 300
 _THROWN = ("dagger", "dart", "shuriken", "javelin")
 _AMMUNITION = {"bow": ("arrow", "ya"), "yumi": ("arrow", "ya"), "crossbow": ("bolt",)}
 
@@ -46,13 +49,12 @@ def strike(player: Player, square: int) -> str:
         player.conclude(player.belief.doubting_the_peaceful())
         player.note(merit=player.belief.merit - _MURDER)
     prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
-    return _deal(player, square, prefix + grid.KEYS[square - player.square], {})
+    return deal(player, square, prefix + grid.KEYS[square - player.square], {})
 
 
-def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
+def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
     """Attack, and note the time of a death, by which the corpse is known to be fresh."""
     level, victim, turn = player.level, player.belief.creature_at(square), player.status.turn
-    older = any("corpse" in name for name in level.piles.get(square, ())) or square in level.corpses
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
     player.note(elbereth=None)  # An attack rubs it out (uhitm.c: attack).
     if victim and player.status.turn == turn and not said.startswith("You "):
@@ -61,10 +63,26 @@ def _deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> st
         return ""
     now = player.level
     if victim and victim.name in kill[1] and now.key == level.key and square in now.objects:
-        player.note_on_level(piles=without(now.piles, square), visited=now.visited & ~(1 << square))
-        if not older:
-            player.note_on_level(corpses={**now.corpses, square: (victim.name, player.status.turn)})
+        deaths = _deaths_with(level, square, victim.name, turn)
+        now = now.replace(piles=without(now.piles, square), visited=now.visited & ~(1 << square))
+        player.note(level=now.with_deaths(square, deaths))
     return f"killed {kill[1]}"
+
+
+def _deaths_with(level: Level, square: int, victim: str, turn: int) -> tuple[tuple[str, int], ...]:
+    """Whatever else may lie there is listed too, so that it is never taken for the new corpse."""
+    pile = level.piles.get(square, ())
+    there = {species.name for text in pile if "corpse" in text and (species := species_in(text))}
+    earlier = [
+        (name, died)
+        for name, died in level.deaths_at(square)
+        if name in there or (turn - died < _ROT_AWAY and not level.sifted >> square & 1)
+    ]
+    strangers = sorted(there - {name for name, _ in earlier})
+    # The undead leave old corpses of the living (mon.c: make_corpse).
+    if living := _UNDEAD.fullmatch(victim):
+        strangers.append(living[1] or "human")
+    return *earlier, *((name, turn - _ROT_AWAY) for name in strangers), (victim, turn)
 
 
 def _enemies(belief: Belief) -> list[Creature]:
@@ -179,7 +197,7 @@ def shoot(player: Player, square: int | None = None, letter: str | None = None) 
         raise Stop("there is nothing to shoot in the pack")
     player.guard(guards.against_touching(missile))
     player.guard(guards.against_aiming(player.belief, direction, RANGE))
-    outcome = _deal(
+    outcome = deal(
         player, target.square, "t", {"to throw": missile.letter, "direction": direction}
     )
     said = " ".join(player.belief.messages)

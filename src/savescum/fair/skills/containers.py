@@ -25,6 +25,7 @@ def loot(player: Player, square: int | None = None, words: str | None = None) ->
         walk_to(player, square)
     haul, failure = Haul(player, words), Stop("there is no container here")
     said = ""
+    player.note_on_level(looted=player.level.looted | 1 << player.square)
     for index, container in enumerate(_containers_here(player)):
         try:
             player.guard(guards.against_opening(container))

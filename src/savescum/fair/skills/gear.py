@@ -83,12 +83,23 @@ def _put_on(player: Player, item: Item) -> None:
 @skill("enhance", ignores=["hunger"])
 def enhance(player: Player) -> None:
     """Advance the first weapon or spell skill that is ready."""
-    player.note(can_enhance=False)
+    player.note(can_enhance=False, reviewed=None)
     player.press(f"#enhance{ENTER}")
     if player.prompt:
         player.press("n")  # Debug mode offers to skip the practice.
     if not any("You are now" in line for line in player.choose(lambda _: True)):
         raise Stop("no skill is ready")
+
+
+@skill("review", ignores=["hunger"])
+def review(player: Player) -> str:
+    """List the spells known, with their letters, and the skills trained. Takes no time."""
+    player.look.at_abilities()
+    belief = player.belief
+    player.note(reviewed=(belief.status.experience, belief.status.armor_class))
+    spells = [f"{s.letter} - {s.name} ({s.failure}% to fail)" for s in belief.spells]
+    trained = [f"{name} ({level})" for name, level in belief.training.items() if level != "Unskilled"]
+    return f"spells: {', '.join(spells) or 'none'}; skills: {', '.join(trained) or 'none'}"
 
 
 @skill("pay", ignores=["hunger"])

@@ -28,7 +28,9 @@ def rest(player: Player, turns: int | None = None) -> str:
             return "rested"
         if end is not None and status.turn >= end:
             return ""
-        stretch = min(1 if player.threats() else 8, end - status.turn if end else 8)
+        # The game itself stops a search when an enemy comes near (monmove.c: dochugw).
+        stretch = 1 if player.threats() else 8 if sheltered or end is None else 20
+        stretch = min(stretch, end - status.turn) if end else stretch
         player.command(f"{stretch}s" if stretch > 1 else "s")
         if sheltered:
             player.look.here()

@@ -78,7 +78,9 @@ def _plan(player: Player) -> None:
     try:
         pushes = solve(_floor(level) | holes, level.boulders, holes, player.square)
     except GaveUpError:
+        player.note_on_level(forsaken=True)
         raise Stop(f"no solution was found among {MOST_POSITIONS:,} positions") from None
+    player.note_on_level(forsaken=not pushes)
     if not pushes:
         raise Stop("no pushes can fill every hole from this position")
     player.note_on_level(pushes=tuple(pushes), planned_boulders=level.boulders, planned_holes=holes)

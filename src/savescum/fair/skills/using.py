@@ -9,10 +9,12 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.walking import walk
 from savescum.seeing import grid
+from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER, ESCAPE
 
+USUAL_WISH = "blessed greased +2 gray dragon scale mail"
 _MOST_DUDS = 30
 _CAMERA_RANGE = 80  # apply.c: use_camera
 _REFUSED = re.compile(
@@ -108,8 +110,13 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
         answers["direction"] = direction
     said = use(player, "z", letter, answers)
     player.look.at_pack()
+    player.note(last_zap=player.status.turn)
+    if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
+        # One who was fast already is told nothing (zap.c: zapyourself).
+        player.note(gains=tuple(sorted({*player.belief.gains, "speed"})))
     is_empty = "Nothing happens" in said
-    if is_empty or (player.belief.pack.get(letter) == wand.text and not wand.kind):
+    is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
+    if is_empty or (player.belief.pack.get(letter) == wand.text and is_mystery):
         player.note(dud_wands=(*player.belief.dud_wands[-_MOST_DUDS:], wand.text))
     if is_empty:
         raise Stop(said)

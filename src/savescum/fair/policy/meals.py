@@ -1,0 +1,69 @@
+"""When and what to eat."""
+
+from savescum.fair import guards
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import nutrition_of
+from savescum.fair.policy.survival import can_write
+from savescum.fair.skills.eating import eat
+from savescum.fair.skills.recovery import elbereth, pray, rest
+from savescum.nethack.heroes import prayer_odds
+from savescum.nethack.monsters import species_in
+from savescum.seeing import grid
+
+
+def larder(now: Outlook) -> int:
+    """The nutrition in the pack."""
+    return sum(nutrition_of(item) * item.count for item in now.pack if item.group == "food")
+
+
+def eat_when_hungry(now: Outlook) -> Decisions:
+    """Food that keeps is saved for when a prayer would come too soon, unless there is plenty."""
+    is_plenty = larder(now) >= now.settings["food_reserve"]
+    if now.hunger < (1 if is_plenty and not now.threats else 2):
+        return
+    exposed = now.adjacent and not now.belief.on_elbereth
+    if exposed and now.hunger < 3:
+        return
+    is_due = now.prayer_odds >= prayer_odds(int(now.settings["hunger_prayer_interval"]))
+    prayer = pray.intent().insisting().because(f"the hero is {now.status.hunger}")
+    if is_due and now.hunger >= 2 and (exposed or not is_plenty):
+        yield prayer
+    for food in guards.provisions(now.belief)[:1]:
+        yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
+    if now.hunger < 3:
+        return
+    # Each turn makes the prayer safer, and a faint behind Elbereth is survived.
+    has_time = now.since(now.belief.fainting_since) < now.settings["fainting_turns"]
+    if now.prayer_odds and (not has_time or (now.threats and now.prayer_odds > 0.85)):
+        yield prayer
+    if now.prayer_odds and not now.threats and not any(_corpses(now)):
+        if not now.belief.on_elbereth and can_write(now):
+            yield elbereth.intent().because("it guards a faint")
+        yield rest.intent(8).insisting().because("a prayer would come too soon")
+
+
+def eat_fresh_corpse(now: Outlook) -> Decisions:
+    if now.status.hunger != "Satiated" and not now.belief.threats(3) and not now.status.polymorphed:
+        yield from _corpses(now)
+
+
+def _corpses(now: Outlook) -> Decisions:
+    level = now.level
+    for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
+        if level.shops >> square & 1 or square in level.traps:
+            continue
+        for name, died in level.deaths_at(square):
+            if now.since(died) >= guards.FRESH_TURNS or not (species := species_in(name)):
+                continue
+            pile = level.piles.get(square, ())
+            shown = (species_in(text) for text in pile if "corpse" in text)
+            is_there = species in shown or (not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1)
+            if not is_there or guards.against_species_as_food(now.belief, species):
+                continue
+            # A lichen keeps, and a rotten bite may knock the hero out.
+            if name in ("lichen", "lizard") or (now.threats and not now.hunger):
+                continue
+            steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
+            if steps is not None and now.since(oldest) + steps < guards.FRESH_TURNS:
+                meal = eat.intent(None, square).because(f"the {name} corpse is fresh")
+                yield meal

@@ -1,0 +1,110 @@
+"""The arithmetic of a fight."""
+
+import functools
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from savescum.fair.policy.outlook import Outlook
+from savescum.nethack.monsters import Species
+from savescum.seeing.creatures import Creature
+
+# Each of its eight letters is spoiled one time in 25 (engrave.c: doengrave).
+ELBERETH_FAILS = 1 - (24 / 25) ** 8
+_HERO_SPEED = 12
+_SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Overloaded": 1.5}
+# The sides of the die of what it usually holds (makemon.c: m_initweap).
+_WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 6}
+# What else a hit may bring, as if it were so much more damage.
+_AFTERMATH = {"poison": 2.5, "sleep": 5, "paralysis": 6, "lycanthropy": 2, "stoning": 8}
+
+
+class Harm(NamedTuple):
+    """The damage of one round."""
+
+    mean: float
+    variance: float
+
+    def kills(self, hit_points: int, rounds: float) -> float:
+        """The chance that so many rounds do."""
+        if not rounds or not self.mean:
+            return 0
+        # The cube root of a sum of dice is close to normal, and keeps its long upper tail.
+        spread = self.variance / (9 * rounds * self.mean**2)
+        score = ((max(0.1, hit_points - 0.5) / (rounds * self.mean)) ** (1 / 3) - 1 + spread)
+        return math.erfc(score / math.sqrt(2 * spread)) / 2
+
+    def kills_writer(self, hit_points: int, delay: int = 0) -> float:
+        """The same for a hero who writes Elbereth until it holds, after `delay` rounds."""
+        return sum(
+            ELBERETH_FAILS**failures * (1 - ELBERETH_FAILS) * self.kills(hit_points, failures + delay)
+            for failures in range(6)
+        )
+
+
+def level_of(now: Outlook, species: Species) -> int:
+    """makemon.c: adj_lev"""
+    base, deeper = species.level, now.level.depth - species.level
+    level = base + (deeper // 5 if deeper >= 0 else -1) + max(0, now.status.experience - base) // 4
+    return max(0, min(level, base * 3 // 2))
+
+
+def hit_points_of(now: Outlook, creature: Creature) -> float:
+    return max(2.5, 4.5 * level_of(now, creature.species)) if creature.species else 15
+
+
+def harm_from(now: Outlook, creatures: Iterable[Creature]) -> Harm:
+    armor, haste = now.status.armor_class, _HERO_SPEED / _SLOWED.get(now.status.burden or "", 12)
+    unknown = 2 + now.level.depth / 2
+    each = [
+        _harm(c.species, level_of(now, c.species), armor, now.resists)
+        if c.species
+        else Harm(unknown, unknown**2 / 2)
+        for c in creatures
+    ]
+    return Harm(haste * sum(h.mean for h in each), haste * sum(h.variance for h in each))
+
+
+@functools.lru_cache(maxsize=1024)
+def _harm(species: Species, level: int, armor: int, resists: frozenset[str]) -> Harm:
+    """mhitu.c: mattacku, hitmu"""
+    mean = variance = 0.0
+    for index, attack in enumerate(species.active_attacks):
+        # An armor class below zero counts as a random one between it and -1.
+        bar = 10 + level + (armor if armor >= 0 else (armor - 1) / 2)
+        hits = min(1.0, max(0.05, (bar - 1) / (20 + index)))
+        dice = attack.dice or (level // 2 + 1 if attack.method == "spell" else 0)
+        sides = attack.sides or 6
+        if attack.effect in resists - {"poison"} or attack.effect == "blindness":
+            dice = 0
+        weapon = _WEAPONS.get(species.symbol, 6) if attack.method == "weapon" else 0
+        damage = dice * (sides + 1) / 2 + (weapon + 1) / 2 * bool(weapon) + min(0, armor - 1) / 2 * (armor < 0)
+        damage = max(1, damage) + (attack.effect not in resists) * _AFTERMATH.get(attack.effect, 0)
+        spread = (dice * (sides**2 - 1) + weapon**2) / 12
+        mean += hits * damage
+        variance += hits * spread + hits * (1 - hits) * damage**2
+    moves = max(species.speed, 3) / _HERO_SPEED
+    chance = moves % 1
+    return Harm(moves * mean, moves * variance + chance * (1 - chance) * mean**2 + 0.1)
+
+
+def rounds_to_kill(now: Outlook, creature: Creature) -> float:
+    packing = now.packing
+    damage = max([packing.blow(packing.weapon), *map(packing.shot, packing.missiles[:1])])
+    armor = creature.species.armor_class if creature.species else 7
+    # uhitm.c: find_roll_to_hit, where `blow` counts on seven hits in ten
+    hits = min(1.0, max(0.15, (2 + armor + now.status.experience) / 20))
+    return max(1, hit_points_of(now, creature) / damage) * 0.7 / hits + 0.3
+
+
+def cost_of(now: Outlook, creatures: Iterable[Creature]) -> float:
+    """The hit points that it takes to kill these, the most urgent first, while all attack."""
+    spent = cost = 0.0
+    for creature in sorted(creatures, key=lambda c: urgency(now, c), reverse=True):
+        spent += rounds_to_kill(now, creature)
+        cost += spent * harm_from(now, [creature]).mean
+    return cost
+
+
+def urgency(now: Outlook, creature: Creature) -> float:
+    return harm_from(now, [creature]).mean / rounds_to_kill(now, creature)

@@ -1,0 +1,269 @@
+"""What is worth carrying, wielding and wearing."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from savescum.fair import guards
+from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
+from savescum.seeing.belief import Belief
+from savescum.seeing.identities import as_inferred
+from savescum.seeing.inventory import Item
+
+SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
+HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
+_MOST_ITEMS = 48
+# Left free for gold, and for what was guessed too light.
+_SPARE_CAPACITY = 25
+# To hit and to damage (weapon.c: weapon_hit_bonus, weapon_dam_bonus). Twenty blows make the
+# unskilled basic, so that is valued by what it will soon be.
+_TRAINING = {
+    None: (-4, -2), "Unskilled": (-1, -0.3), "Basic": (0, 0), "Skilled": (2, 1), "Expert": (3, 2),
+}  # fmt: skip
+# The mean of what weapon.c: dmgval adds to the die, against small monsters.
+_EXTRA_DAMAGE = {
+    "mace": 1, "war hammer": 1, "flail": 1, "trident": 1, "battle-axe": 2.5, "morning star": 2.5,
+    "broadsword": 2.5, "elven broadsword": 2.5, "runesword": 2.5,
+}  # fmt: skip
+_NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
+_THROWN = ("dagger", "dart", "shuriken")
+_BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
+_FINE_ARMOR = re.compile(
+    r"speed boots|gauntlets of power|magic resistance|displacement|reflection|dragon scale"
+)
+_GOOD_AMULETS = ("life saving", "reflection", "versus poison", "ESP", "magical breathing")
+_GOOD_RINGS = ("free action", "slow digestion", "poison resistance", "fire resistance")
+_CHARGED_RINGS = ("protection", "increase damage", "increase accuracy", "gain strength")
+_USEFUL = (
+    *HEALING, "unicorn horn", "luckstone", "scroll of teleportation", "scroll of scare monster",
+    "scroll of identify", "scroll of enchant armor", "scroll of enchant weapon",
+    "scroll of remove curse", "potion of gain level", "potion of gain ability", "potion of speed",
+    "bag of holding", "wand of wishing", "wand of death", "wand of sleep", "wand of fire",
+    "wand of cold", "wand of lightning", "wand of magic missile", "wand of striking",
+    "wand of teleportation", "wand of digging", "wand of speed monster", "wand of slow monster",
+)  # fmt: skip
+_UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
+_CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
+
+
+class Build(NamedTuple):
+    """All of the hero that the worth of an item depends on."""
+
+    role: str
+    is_lawful: bool
+    strength: int
+    capacity: int
+    training: tuple[tuple[str, str], ...]
+    duds: tuple[str, ...]
+
+
+def packing_of(belief: Belief) -> "Packing":
+    status = belief.status
+    strength = strength_of(status.attributes["St"])
+    # Weakness from hunger takes a point of strength only for a while.
+    strength += status.hunger in ("Weak", "Fainting", "Fainted")
+    capacity = carrying_capacity(strength, int(status.attributes["Co"]))
+    build = Build(
+        belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 500 * 5,
+        tuple(belief.training.items()), belief.dud_wands,
+    )  # fmt: skip
+    pack = tuple(as_inferred(belief, item) for item in belief.inventory if item.group != "coin")
+    return _packing(build, pack)
+
+
+def weight_of(item: Item) -> int:
+    if item.name == "corpse":
+        return item.count * next((w for n, w in _CORPSE_WEIGHTS.items() if n in item.text), 500)
+    return item.count * (item.kind.weight if item.kind else _UNKNOWN_WEIGHTS.get(item.group, 50))
+
+
+def is_stuck(item: Item) -> bool:
+    return item.blessing == "cursed" and (item.worn or item.wielded or item.name == "loadstone")
+
+
+class Packing:
+    """The best use of some items. One on the floor is wanted if it would have a place among them,
+    and one in the pack is dropped if it has none, so nothing is picked up only to be dropped.
+    """
+
+    def __init__(self, build: Build, items: Sequence[Item]) -> None:
+        self._build, self._items, self._training = build, items, dict(build.training)
+        self._verdicts: dict[Item, bool] = {}
+        self.weapon = self._best_weapon()
+        self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
+        self.launcher, self.missiles = self._best_missiles()
+        self.kept = self._fill()
+
+    def wants(self, item: Item) -> bool:
+        if item not in self._verdicts:
+            self._verdicts[item] = item in self.with_(item).kept
+        return self._verdicts[item]
+
+    def with_(self, item: Item) -> "Packing":
+        return Packing(self._build, (*self._items, item))
+
+    def blow(self, weapon: Item | None) -> float:
+        """The mean damage of an attack, for a hero who hits seven times in ten when basic."""
+        strength = damage_bonus(self._build.strength)
+        if not weapon or not weapon.kind or not _is_for_melee(weapon):
+            is_monk = self._build.role == "Monk"
+            return 0.85 * (6.5 + strength) if is_monk else 0.7 * max(1, 1.5 + strength)
+        kind, plus = weapon.kind, weapon.enchantment or 0
+        to_hit, damage = _TRAINING.get(self._training.get(kind.skill), (3, 2))
+        damage += (kind.damage[0] + 1) / 2 + _EXTRA_DAMAGE.get(kind.name, 0) + plus + strength
+        damage += 5.5 * ("Excalibur" in weapon.text) - _erosion(weapon)
+        return min(1, 0.7 + (to_hit + plus) / 20) * max(1, damage)
+
+    def shot(self, missile: Item) -> float:
+        """The same for a throw, or a volley."""
+        kind, role = missile.kind, self._build.role
+        if not kind or not (kind.skill in _THROWN or (self.launcher and kind.skill == "bow")):
+            return 0.5
+        level = self._training.get(kind.skill)
+        to_hit, damage = _TRAINING.get(level, (3, 2))
+        damage += (kind.damage[0] + 1) / 2 + (missile.enchantment or 0)
+        damage += 0 if kind.skill == "bow" else damage_bonus(self._build.strength)
+        # dothrow.c: throw_obj
+        most = 1 + (level == "Skilled") + 2 * (level == "Expert")
+        most += (role, kind.skill) in (("Ranger", "bow"), ("Rogue", "dagger"))
+        volley = (1 + min(most, missile.count)) / 2
+        return min(1, 0.8 + to_hit / 20) * max(1, damage) * volley
+
+    def _best_weapon(self) -> Item | None:
+        if welded := next((i for i in self._items if i.wielded and is_stuck(i)), None):
+            return welded
+        shield_stays = any(i.slot == "shield" and is_stuck(i) for i in self._items)
+
+        def worth(item: Item) -> float:
+            both_hands = bool(item.kind and item.kind.two_handed)
+            unknown = not item.wielded and item.blessing is None and item.enchantment is None
+            if item.blessing == "cursed" or (both_hands and (shield_stays or unknown)):
+                return 0
+            # One of a stack is for throwing, but the game wields them all.
+            risk = 0.5 * unknown + 0.5 * both_hands + 2 * (item.count > 1)
+            return self.blow(item) - risk + 0.25 * item.wielded - weight_of(item) / 500
+
+        best = max(filter(_is_for_melee, self._items), key=worth, default=None)
+        return best if best and worth(best) > self.blow(None) else None
+
+    def _best_armor(self, slot: str) -> Item | None:
+        worn = [item for item in self._items if item.slot and item.worn]
+        covers = {"suit": ("suit", "cloak"), "shirt": ("shirt", "suit", "cloak")}.get(slot, (slot,))
+        if any(is_stuck(item) and item.slot in covers for item in worn):
+            return next((item for item in worn if item.slot == slot), None)
+        pieces = (item for item in self._items if item.slot == slot)
+        best = max(pieces, key=self._armor_worth, default=None)
+        return best if best and self._armor_worth(best) > 0 else None
+
+    def _armor_worth(self, item: Item) -> float:
+        kind, role = item.kind, self._build.role
+        if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.text):
+            return 0
+        if _may_be_harmful(item) and not (item.blessing or role.startswith("Priest")):
+            return 0
+        both_hands = self.weapon and self.weapon.kind and self.weapon.kind.two_handed
+        if item.slot == "shield" and (both_hands or role in ("Monk", "Wizard")):
+            return 0
+        if (role == "Monk" and item.slot == "suit") or (role == "Wizard" and kind.is_metal):
+            return 0
+        protection = kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
+        burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
+        return protection + 3 * bool(_FINE_ARMOR.search(item.text)) + 0.3 * item.worn - burden
+
+    def _best_missiles(self) -> tuple[Item | None, list[Item]]:
+        spare = [i for i in self._items if i.kind and i.kind.skill and i is not self.weapon]
+        bows = [i for i in spare if i.kind and i.kind.skill == "bow" and not i.kind.is_missile]
+        arrows = [i for i in spare if i.kind and i.kind.skill == "bow" and i.kind.is_missile]
+        bows = [bow for bow in bows if bow.blessing != "cursed" and self._build.role == "Ranger"]
+        self.launcher = bows[0] if bows and arrows else None
+        thrown = [i for i in spare if i.kind and i.kind.skill in _THROWN]
+        missiles = sorted(thrown + (arrows if self.launcher else []), key=self.shot, reverse=True)
+        # Anything will do for a floating eye.
+        pebbles = [i for i in spare if i.kind and i.kind.is_missile and i not in missiles]
+        pebbles = [i for i in pebbles if weight_of(i) <= 60 and i.name != "luckstone"]
+        return self.launcher, missiles + (pebbles[:1] if len(missiles) < 2 else [])
+
+    def _fill(self) -> list[Item]:
+        kept = [item for item in self._items if is_stuck(item)]
+        room = self._build.capacity - _SPARE_CAPACITY - sum(map(weight_of, kept))
+        for item in self._ranked():
+            fits = weight_of(item) <= room and len(kept) < _MOST_ITEMS
+            if fits and not any(item is other for other in kept):
+                kept.append(item)
+                room -= weight_of(item)
+        return kept
+
+    def _ranked(self) -> Iterator[Item]:
+        items = [item for item in self._items if item.text not in self._build.duds]
+        yield from filter(None, [self.weapon, self.launcher])
+        food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
+        yield from _up_to(food, 60)
+        yield from self.armor.values()
+        yield from _up_to(self.missiles, 30)
+        yield from _up_to(food, 200)
+        yield from (item for item in items if item.name in _USEFUL or is_good_jewel(item))
+        yield from _up_to([item for item in items if item.name in guards.KEYS], 1)
+        unknown = [item for item in items if not item.kind]
+        yield from (item for item in unknown if item.group in ("wand", "amulet"))
+        yield from _up_to(self.missiles, 100)
+        yield from food
+        if self._build.is_lawful and "long sword" in self._training:
+            swords = [item for item in items if item.name == "long sword"]
+            yield from swords[: not any(sword is self.weapon for sword in swords)]
+        yield from _up_to([item for item in items if item.name == "pick-axe"], 1)
+        yield from (item for item in unknown if item.group in ("scroll", "ring"))
+        untested = [i for i in items if _may_be_harmful(i) and not i.blessing]
+        yield from _up_to([i for i in untested if i.slot not in self.armor], 50)
+        yield from _up_to([item for item in unknown if item.group == "potion"], 100)
+
+
+_packing = functools.lru_cache(maxsize=16)(Packing)
+
+
+def is_good_jewel(item: Item) -> bool:
+    effect = re.sub(r"^(ring|amulet)( of)? ", "", item.name)
+    if item.group not in ("ring", "amulet") or item.blessing == "cursed":
+        return False
+    is_charged = effect in _CHARGED_RINGS and (item.enchantment or 0) > 0
+    return is_charged or effect in _GOOD_AMULETS + _GOOD_RINGS
+
+
+def _is_for_melee(item: Item) -> bool:
+    return bool(item.kind and item.kind.skill not in _NOT_FOR_MELEE and not item.kind.is_missile)
+
+
+def _may_be_harmful(item: Item) -> bool:
+    """Armor whose appearance is shuffled may be levitation or fumbling, and is then cursed."""
+    return bool(item.kind and item.slot and not item.kind.cost and item.slot != "cloak")
+
+
+def _erosion(item: Item) -> int:
+    found = re.search(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)", item.text)
+    return {None: 1, "very ": 2, "thoroughly ": 3}[found[1]] if found else 0
+
+
+def _keeps_well(item: Item) -> bool:
+    if item.name == "corpse":
+        return any(name in item.text for name in _CORPSE_WEIGHTS)
+    return item.group == "food" and item.name != "egg" and "glob" not in item.text
+
+
+def nutrition_of(item: Item) -> int:
+    """Of one. A tin's is a guess."""
+    whole = {"tin": 80, "corpse": 200 if "lichen" in item.text else 40}.get(item.name)
+    whole = whole or (item.kind.nutrition if item.kind else 0)
+    return whole // 2 if "partly eaten" in item.text else whole
+
+
+def _food_density(item: Item) -> float:
+    is_cure = "lizard" in item.text
+    return 100 if is_cure else nutrition_of(item) * item.count / max(1, weight_of(item))
+
+
+def _up_to(items: Sequence[Item], weight: int) -> Iterator[Item]:
+    """The first few, ending with the one that reaches the weight."""
+    for item in items:
+        if weight > 0:
+            yield item
+        weight -= weight_of(item)

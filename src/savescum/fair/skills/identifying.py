@@ -1,0 +1,116 @@
+"""Experiments that tell what an item is."""
+
+import re
+
+from savescum.fair import guards
+from savescum.fair.intents import skill
+from savescum.fair.interrupts import Stop
+from savescum.fair.player import Answer, Player
+from savescum.fair.skills.lifting import Haul
+from savescum.fair.skills.using import USUAL_WISH
+from savescum.fair.skills.walking import walk
+from savescum.seeing import identities
+from savescum.seeing.belief import Belief
+from savescum.seeing.inventory import Item
+from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.terminal import ENTER
+
+_MOST_TESTS = 200
+# engrave.c: doengrave. The wands that are not here identify themselves.
+_SIGNS = {
+    "unsuccessfully fights": ("striking",),
+    "slow down": ("slow monster",),
+    "speed up": ("speed monster",),
+    "bullet holes": ("magic missile",),
+    "stop moving": ("sleep", "death"),
+    "ice cubes": ("cold",),
+    "vanishes": ("cancellation", "make invisible", "teleportation"),
+    "now reads": ("polymorph",),
+}
+_SILENT = (
+    "nothing", "undead turning", "opening", "locking", "probing", "secret door detection",
+    "create monster",
+)  # fmt: skip
+
+
+def is_tested(belief: Belief, test: str, what: str) -> bool:
+    return f"{test} {what}" in belief.tested
+
+
+def note_test(player: Player, test: str, *what: str) -> None:
+    tested = (*player.belief.tested, *(f"{test} {each}" for each in what))
+    player.note(tested=tested[-_MOST_TESTS:])
+
+
+@skill("engrave ITEM")
+def engrave(player: Player, letter: str) -> str:
+    """Write on the floor with a wand, and report what kinds of wand do what it did."""
+    wand = player.item(letter)
+    if wand.group != "wand":
+        raise Stop(f"{wand.text} is no wand")
+    player.guard(guards.against_engraving(player.belief, wand))
+    # Some wands act only on writing that is there already.
+    answers: dict[str, Answer] = {"add to the current": "n", "want to (write|add)": f"x{ENTER}"}
+    if "You write in" not in (said := player.command("E", answers | {"write with": "-"})):
+        raise Stop(said or "nothing can be written here")
+    player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)
+    player.note(elbereth=None, pack_changed=True)
+    player.check()
+    answers = {
+        "write with": letter,
+        "add to the current": "y",
+        "do you wish": USUAL_WISH + ENTER,
+        "want to (write|add|burn|engrave|melt)": f"x{ENTER}",
+    }
+    said = player.command("E", answers)
+    note_test(player, "engrave", wand.appearance)
+    player.look.at_pack()
+    if "too worn out" in said or "turns to dust" in said or letter not in player.belief.pack:
+        player.note(dud_wands=(*player.belief.dud_wands, wand.text))
+        return "it has no charges"
+    effects = next((names for sign, names in _SIGNS.items() if sign in said), _SILENT)
+    wand = player.item(letter)
+    player.conclude(identities.narrowed(player.belief, wand, (f"wand of {e}" for e in effects)))
+    return "it is a " + " or a ".join(k.name for k in identities.suspects(player.belief, wand))
+
+
+def of_unknown_blessing(belief: Belief) -> list[Item]:
+    """The game leaves `uncursed` out for a priest, and where charges show (objnam.c: doname)."""
+    if belief.role.startswith("Priest"):
+        return []
+    return [
+        item
+        for item in belief.inventory
+        if not (item.blessing or item.worn or item.wielded or item.group == "coin")
+        and not is_tested(belief, "altar", item.text)
+        # It would turn to dust (pickup.c: pickup_object).
+        and item.name != "scroll of scare monster"
+    ]
+
+
+@skill("appraise")
+def appraise(player: Player) -> str:
+    """Walk to an altar, and learn there which items in the pack are cursed or blessed."""
+    if not of_unknown_blessing(player.belief):
+        raise Stop("every item's blessing is known")
+    if not walk(player, lambda: player.level.squares(Terrain.ALTAR)):
+        raise Stop("no known way leads to an altar")
+    if player.status.conditions & {"Blind", "Hallu", "Lev"}:
+        raise Stop("the altar's flashes cannot be made out")
+    items = {item.letter: item for item in of_unknown_blessing(player.belief)}
+    player.look.here()
+    lying = set(player.level.piles.get(player.square, ()))
+    player.note(pack_changed=True)
+    player.press("D")
+    player.choose(lambda entry: entry.text.startswith("All types"))
+    player.choose(lambda entry: entry.key in items)
+    player.cancel()
+    player.look.at_pack()
+    haul = Haul(player, None)
+    said = player.press(",") + player.choose(lambda entry: entry.text not in lying)
+    haul.finish(said)
+    report = haul.report("took back", "nothing was learned")
+    # Two of a kind may differ, so only what the game will never mark is noted.
+    unmarked = (item.text for item in of_unknown_blessing(player.belief))
+    note_test(player, "altar", *unmarked)
+    return re.sub(r"\d+ more, for ", "", report)

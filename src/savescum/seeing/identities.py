@@ -1,0 +1,45 @@
+"""What an unidentified item can still be."""
+
+from collections.abc import Iterable
+
+from savescum.nethack.items import Kind, kinds_of
+from savescum.seeing.belief import Belief
+from savescum.seeing.inventory import Item
+
+
+def suspects(belief: Belief, item: Item) -> tuple[Kind, ...]:
+    if item.kind:
+        return (item.kind,)
+    names = belief.suspects.get(item.appearance)
+    # No two appearances are the same kind.
+    taken = {
+        others[0]
+        for look, others in belief.suspects.items()
+        if len(others) == 1 and look != item.appearance
+    }
+    kinds = (kind for kind in kinds_of(item.group) if kind.name not in taken)
+    return tuple(kind for kind in kinds if names is None or kind.name in names)
+
+
+def narrowed(belief: Belief, item: Item, names: Iterable[str]) -> Belief:
+    """With evidence that the item is one of these. What contradicts all else is ignored."""
+    named = set(names)
+    left = tuple(kind.name for kind in suspects(belief, item) if kind.name in named)
+    if item.kind or not left:
+        return belief
+    return belief.replace(suspects={**belief.suspects, item.appearance: left})
+
+
+def as_inferred(belief: Belief, item: Item) -> Item:
+    """With its kind, if only one is left."""
+    if item.kind or item.appearance not in belief.suspects:
+        return item
+    kinds = suspects(belief, item)
+    return item._replace(kind=kinds[0]) if len(kinds) == 1 else item
+
+
+def chance_of(belief: Belief, item: Item, names: Iterable[str]) -> float:
+    """That it is one of these, by how often each kind is made."""
+    kinds, named = suspects(belief, item), set(names)
+    weights = [(kind.frequency or 1, kind.name in named) for kind in kinds]
+    return sum(w for w, is_named in weights if is_named) / (sum(w for w, _ in weights) or 1)
