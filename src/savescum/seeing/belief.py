@@ -44,6 +44,7 @@ class Belief(msgspec.Struct, frozen=True):
     too_wide: bool = False  # to squeeze between two corners
     last_attacked: int = -100
     last_hurt: int = -100
+    last_wound: int = 0  # the hit points lost then
     last_shot_at: int = -100
     last_zap: int = -100
     fainting_since: int = 0  # the last turn on which the hero was no worse than weak

@@ -36,6 +36,12 @@ class Creature(NamedTuple):
         return not self.is_friendly and (not self.species or bool(self.species.active_attacks))
 
     @property
+    def stays_put(self) -> bool:
+        """Nymphs and leprechauns are made asleep (makemon.c: makemon)."""
+        is_asleep = self.symbol in "nl" and not self.has_moved
+        return self.attitude == "hostile" and (is_asleep or not self.is_threat)
+
+    @property
     def respects_elbereth(self) -> bool:
         # monmove.c: onscary
         return self.symbol not in "@A" and self.name != "minotaur"

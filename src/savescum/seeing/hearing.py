@@ -41,9 +41,9 @@ _ATTACKED = re.compile(
     r"|You (are|get) (hit|zapped|stung)"
 )
 _SHOT_AT = re.compile(
-    r"^(?!You ).* (throws|shoots|hurls|zaps|breathes|spits|thrusts|casts)\b"
+    r"^(?!You ).* (throws|shoots(?! out)|hurls|zaps|breathes|spits)\b"
     r"|^The (bolt|blast|magic missile|sleep ray|wand).* (hits you|whizzes by you|misses you)"
-    r"|attacks you with a fiery gaze"
+    r"|attacks you with a fiery gaze|^You are (almost )?hit by|^An? [a-z ]+ misses you\.$|hear a nearby zap"
 )
 # eat.c: givit
 _GAINS = {

@@ -6,11 +6,14 @@ from savescum.nethack.items import Kind, kinds_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item
 
+# o_init.c: obj_shuffle_range
+_NOT_SHUFFLED = {"clear potion": ("potion of water",), "unlabeled scroll": ("scroll of blank paper",)}
+
 
 def suspects(belief: Belief, item: Item) -> tuple[Kind, ...]:
     if item.kind:
         return (item.kind,)
-    names = belief.suspects.get(item.appearance)
+    names = belief.suspects.get(item.appearance) or _NOT_SHUFFLED.get(item.appearance)
     # No two appearances are the same kind.
     taken = {
         others[0]
@@ -32,7 +35,7 @@ def narrowed(belief: Belief, item: Item, names: Iterable[str]) -> Belief:
 
 def as_inferred(belief: Belief, item: Item) -> Item:
     """With its kind, if only one is left."""
-    if item.kind or item.appearance not in belief.suspects:
+    if item.kind or not (item.appearance in belief.suspects or item.appearance in _NOT_SHUFFLED):
         return item
     kinds = suspects(belief, item)
     return item._replace(kind=kinds[0]) if len(kinds) == 1 else item

@@ -37,6 +37,7 @@ class Level(msgspec.Struct, frozen=True):
     boulders: Squares = 0
     statues: Squares = 0
     blocked: Squares = 0  # looked passable and was not
+    lurkers: Squares = 0  # where a mold or the like was last seen
     hard_rock: Squares = 0
     locked: Squares = 0
     written_on: Squares = 0
@@ -97,7 +98,9 @@ class Level(msgspec.Struct, frozen=True):
     def with_time_spent(self, turns: int) -> Self:
         # What held a boulder back may have been a creature.
         is_due = self.turns % _RETRY_TURNS + turns >= _RETRY_TURNS
-        return self.replace(turns=self.turns + turns, blocked=0 if is_due else self.blocked)
+        if is_due:
+            return self.replace(turns=self.turns + turns, blocked=0, lurkers=0)
+        return self.replace(turns=self.turns + turns)
 
     def with_search(self, square: int, turns: int) -> Self:
         spent = self.searches.get(square, 0) + turns

@@ -73,6 +73,7 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         turn=status.turn,
         hit_points=status.hp,
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
+        last_wound=max(0, belief.hit_points - status.hp) or belief.last_wound,
         fainting_since=belief.fainting_since if status.hunger in _FAINT else status.turn,
         level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),
         oriented=True,
@@ -110,4 +111,13 @@ def _follow_creatures(belief: Belief) -> Belief:
     creatures = follow(belief.creatures, squares, display.text, display.colors)
     if "Hallu" in belief.status.conditions:
         creatures = [c._replace(species=None, description="") for c in creatures]
-    return belief.replace(creatures=tuple(creatures))
+    belief = belief.replace(creatures=tuple(creatures))
+    return _note_lurkers(belief) if creatures or belief.level.lurkers else belief
+
+
+def _note_lurkers(belief: Belief) -> Belief:
+    """Out of sight they still bar the way, or the hero would walk up to them again and again."""
+    level = belief.level
+    seen = grid.set_of(c.square for c in belief.creatures if c.stays_put)
+    lurkers = level.lurkers & ~grid.around(seen | 1 << belief.square) | seen
+    return belief if lurkers == level.lurkers else belief.replace(level=level.replace(lurkers=lurkers))

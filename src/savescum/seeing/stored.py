@@ -25,7 +25,7 @@ _LASTING = (
     "setbacks", "idle_intents", "result",
 )  # fmt: skip
 # Release 0.1.0 stored none of these.
-_OPTIONAL = ("last_shot_at", "last_zap", "fainting_since", "gains", "spells", "training", "reviewed", "suspects", "tested")
+_OPTIONAL = ("last_wound", "last_shot_at", "last_zap", "fainting_since", "gains", "spells", "training", "reviewed", "suspects", "tested")
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.
 _UNREADABLE = (LookupError, ValueError, msgspec.ValidationError)
@@ -103,7 +103,7 @@ def _level_from_json(stored: dict[str, Any]) -> Level:
     if len(terrain) != ROWS * COLUMNS:
         raise ValueError("the map is not the size of a screen")
     # Release 0.1.0 took any writing for a shop's notice.
-    stored = {"notices": stored["written_on"], "sifted": 0, "looted": 0} | stored
+    stored = {"notices": stored["written_on"], "sifted": 0, "looted": 0, "lurkers": 0} | stored
     sets = {name: int(str(stored[name]), 16) & grid.MAP for name in _SETS}
     return msgspec.convert(stored | sets | {"terrain": terrain}, Level, str_keys=True)
 

@@ -78,7 +78,10 @@ def shed(now: Outlook) -> Decisions:
     if is_at_leisure(now):
         for item in (item for item in loose if item not in now.packing.kept):
             yield lifting.drop.intent(item.letter).because("it is not worth its weight")
-    if now.status.burden not in (None, "Burdened"):
+    if now.status.burden and is_at_leisure(now):
+        for item in (item for item in reversed(now.packing.kept) if item in loose):
+            yield lifting.drop.intent(item.letter).because("the load is a burden")
+    elif now.status.burden not in (None, "Burdened"):
         for item in sorted(loose, key=weight_of, reverse=True):
             yield lifting.drop.intent(item.letter).because("the load is a burden")
 
@@ -110,7 +113,10 @@ def collect(now: Outlook) -> Decisions:
             yield walking.travel.intent(square).because("something of use may lie there")
             continue
         for item in wanted:
-            yield lifting.pickup.intent(None, keyword(item)).because(f"{item.text} is of use")
+            # What it replaces is dropped afterwards.
+            is_upgrade = item in now.packing.with_(item).armor.values()
+            taking = lifting.pickup.intent(None, keyword(item)).insisting(is_upgrade)
+            yield taking.because(f"{item.text} is of use")
         if has_gold:
             yield lifting.pickup.intent(None, "gold piece").because("it is gold")
         if has_box:

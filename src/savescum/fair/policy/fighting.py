@@ -5,11 +5,11 @@ from savescum.fair.intents import Intent
 from savescum.fair.policy import odds
 from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.survival import attackers, castable, shooters
+from savescum.fair.policy.survival import attackers, can_write, castable, is_shot_at, shooters
 from savescum.fair.skills import using
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import attack, fight, line_of_fire, shoot
-from savescum.fair.skills.recovery import rest
+from savescum.fair.skills.recovery import elbereth, rest
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
@@ -27,6 +27,11 @@ _WANDS = {
 _BEAMS = ("wand of striking", "wand of teleportation")
 _LONGEST_RAY = 13
 _SLEEP_TURNS = 12
+# One hit with any of these costs more than hit points.
+_DREADED = {
+    "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
+    "sleep", "rust", "level drain", "brain eating", "slime", "digestion", "teleport",
+}  # fmt: skip
 
 
 def _is_best_left_asleep(now: Outlook, creature: Creature) -> bool:
@@ -56,6 +61,8 @@ def use_wand(now: Outlook) -> Decisions:
     """On an enemy that would cost too much by hand. An unknown wand is worth one try."""
     wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
     enemies = [c for c in now.belief.threats(3) if c.attitude == "hostile" and c.species]
+    if now.belief.on_elbereth and now.belief.merit < 10:
+        return
     if not wands or not enemies or not _is_dire(now, attackers(now) or enemies[:1]):
         return
     if now.belief.on_elbereth and all(c.respects_elbereth for c in enemies) and now.health < 0.9:
@@ -86,7 +93,8 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
 
 
 def _bolt(now: Outlook, enemy: Creature) -> Decisions:
-    spells = castable(now, "force bolt")
+    # A spell leaves Elbereth whole, and an attack from it is a sin (mon.c: setmangry).
+    spells = [] if now.belief.on_elbereth else castable(now, "force bolt")
     # Power comes back slowly, so the last of it is kept for what matters.
     is_spare = now.status.power >= now.status.max_power - 2
     if spells and (is_spare or odds.cost_of(now, [enemy]) * 6 > now.status.hp):
@@ -134,18 +142,30 @@ def fight_back(now: Outlook) -> Decisions:
                 yield _blow(now, enemy).insisting().because("a stray blow is the lesser risk")
 
 
+def _is_formidable(now: Outlook, enemy: Creature) -> bool:
+    effects = {attack.effect for attack in enemy.species.active_attacks} if enemy.species else set()
+    if effects & _DREADED - now.resists or ("poison" in effects - now.resists and enemy.symbol != "B"):
+        return True
+    return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
+
+
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
     for enemy in now.belief.threats(6):
         if enemy.attitude != "hostile" or not enemy.species or _is_best_left_asleep(now, enemy):
             continue
         steps = grid.distance(now.here, enemy.square)
+        is_near = 1 < steps <= 2 + (enemy.species.speed > 12) + _is_formidable(now, enemy)
         if steps > 1:
             yield from _bolt(now, enemy)
+        if is_near and enemy.has_moved and _is_formidable(now, enemy) and not is_shot_at(now):
+            if enemy.respects_elbereth and can_write(now) and not now.belief.on_elbereth:
+                yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
+        if steps > 1:
             if odds.cost_of(now, [enemy]) * 25 > now.status.hp or enemy.symbol in "nyl":
                 yield from _throw(now, enemy, 1)
-        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % 5
-        if 1 < steps <= 1 + max(1, enemy.species.speed // 10) and is_coming and not shooters(now):
+        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % (40 if _is_formidable(now, enemy) else 5)
+        if is_near and is_coming and not shooters(now):
             yield from take_up_arms(now)
             yield rest.intent(1).insisting().because(f"let the {enemy.name} come, and strike first")
 
@@ -177,7 +197,8 @@ def hunt(now: Outlook) -> Decisions:
             continue
         reason = f"the {prey.name} is easy prey"
         if prey.is_threat:
-            if odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
+            is_fair_game = species.speed < 6 or not prey.has_moved or not _is_formidable(now, prey)
+            if is_fair_game and odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
                 yield from _close_in(now, prey, reason)
         elif species.name == "gas spore":
             yield from _pop(now, prey)
@@ -205,9 +226,12 @@ def clear_the_way(now: Outlook, goals: int) -> Decisions:
         return
     path = paths.route(now.belief, goals) or []
     blocker = next((c for c in map(now.belief.creature_at, path) if c and not c.is_friendly), None)
-    if not blocker or grid.distance(now.here, blocker.square) > 2:
+    if not blocker:
         return
     reason = f"the {blocker.name} bars the only way"
+    if grid.distance(now.here, blocker.square) > 2:
+        yield from _close_in(now, blocker, reason)
+        return
     is_spore = blocker.name == "gas spore"
     yield from _pop(now, blocker) if is_spore else _throw(now, blocker, 0)
     if not guards.against_melee(now.belief, blocker):
@@ -218,6 +242,9 @@ def clear_the_way(now: Outlook, goals: int) -> Decisions:
         for junk in sorted(now.pack, key=lambda item: item.group != "weapon"):
             if junk.group in ("weapon", "gem", "ring", "tool") and not (junk.worn or junk.wielded):
                 yield shoot.intent(blocker.square, junk.letter).because(reason)
+    yield from _close_in(now, blocker, reason)
+    if can_write(now) and not now.belief.on_elbereth:
+        yield elbereth.intent().because(f"{reason}, but will flee from Elbereth")
     if not now.threats and now.status.turn % 100 < 80:
         yield rest.intent(10).because(f"{reason}, but may drift off")
 

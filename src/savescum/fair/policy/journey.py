@@ -40,7 +40,7 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
     need = settings["caution"] + settings["experience_per_depth"] * min(depth, 6 + (depth - 6) / 2)
     if branch == MINES:
         is_kin = now.belief.race in ("dwarven", "gnomish")
-        return need if is_kin else max(need + 0.5, settings["mines_experience"])
+        return need + 1 if is_kin else max(need + 0.5, settings["mines_experience"])
     return need if depth > 1 else 0
 
 

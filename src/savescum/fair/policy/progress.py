@@ -43,7 +43,7 @@ def climb_back(now: Outlook) -> Decisions:
     level = now.level
     if level.branch == SOKOBAN or level.depth <= 1:
         return
-    if journey.need_for(now, level.branch, level.depth) > _fitness(now) + 1:
+    if journey.need_for(now, level.branch, level.depth) > _fitness(now) + 0.75:
         yield from _take(now, level.squares(Terrain.STAIRS_UP), "this level is too dangerous")
 
 

@@ -19,7 +19,9 @@ from savescum.seeing.screen.symbols import Terrain
 _MOST_IDLE_INTENTS = 60
 _SCATTERING_TURNS = 20
 _MOST_FAILURE = 35
-_SHOOTING = ("weapon", "spit", "breath", "gaze", "spell")
+_SHOOTING = ("spit", "breath", "gaze")
+_VOLLEY_TURNS = 12
+_STAIRS_WITHIN = 40
 
 
 def give_up(now: Outlook) -> Decisions:
@@ -65,7 +67,7 @@ def can_write(now: Outlook) -> bool:
     return (
         not now.belief.engulfed
         and not now.status.polymorphed
-        and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu"}
+        and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu", "Blind"}
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
         and now.level.heeds_elbereth
     )
@@ -75,18 +77,26 @@ def shelter_would_hold(now: Outlook) -> bool:
     """Or it would keep off those who do most of the harm."""
     if not (now.belief.is_sheltered or can_write(now)):
         return False
-    heedless = [c for c in now.belief.threats(2) if not c.respects_elbereth]
-    return odds.harm_from(now, heedless).mean * 4 <= odds.harm_from(now, attackers(now)).mean
+    if now.belief.is_sheltered and now.belief.last_attacked > now.belief.elbereth_turn:
+        if not now.since(now.belief.last_attacked) > 1:
+            return False  # Someone is blind, or cornered (monmove.c: onscary, dochug).
+    near = attackers(now)
+    heedless = [c for c in near if not c.respects_elbereth]
+    return odds.harm_from(now, heedless).mean * 4 <= odds.harm_from(now, near).mean
+
+
+def is_shot_at(now: Outlook) -> bool:
+    """Elbereth stops no missile."""
+    return now.since(now.belief.last_shot_at) <= _VOLLEY_TURNS
 
 
 def shooters(now: Outlook) -> list[Creature]:
-    """Elbereth stops no missile."""
-    if now.since(now.belief.last_shot_at) > 12:
-        return []
+    """Those who may be doing it. Anyone with hands may have found a wand."""
     return [
         c
-        for c in now.belief.threats(8)
-        if c.species and any(attack.method in _SHOOTING for attack in c.species.attacks)
+        for c in (now.belief.threats(8) if is_shot_at(now) else ())
+        if c.species
+        and ("handless" not in c.species.traits or any(a.method in _SHOOTING for a in c.species.attacks))
     ]
 
 
@@ -95,7 +105,9 @@ def peril(now: Outlook) -> float:
     near, hit_points = attackers(now), now.status.hp
     if now.belief.is_sheltered and now.since(max(now.belief.last_hurt, 0)) > 1:
         near = [c for c in near if not c.respects_elbereth]
-    shot = odds.harm_from(now, shooters(now)[:1]).kills(hit_points, 1) / 2
+    shot = 0.0
+    if now.since(now.belief.last_shot_at) <= 3 and now.since(now.belief.last_hurt) <= 3:
+        shot = 0.3 * odds.Harm(now.belief.last_wound, now.belief.last_wound**2 / 6).kills(hit_points, 1)
     if not near:
         return shot
     harm = odds.harm_from(now, near)
@@ -135,7 +147,7 @@ def escape_death(now: Outlook) -> Decisions:
         yield from _vanish(now)
         for spell in castable(now, "extra healing", "healing"):
             yield cast.intent(spell.letter, ".").because("the hero is badly hurt")
-    if risk > 0.5:
+    if risk > 0.5 and now.health < 0.3:
         if may_pray and now.prayer_odds > 0.3:
             yield prayer
         yield from _gamble(now)
@@ -170,44 +182,60 @@ def _gamble(now: Outlook) -> Decisions:
 
 
 def take_shelter(now: Outlook) -> Decisions:
-    """Behind Elbereth, until the wounds have healed or a mob has scattered."""
+    """Behind Elbereth, while a round of blows is more than the hero can afford."""
     settings, near = now.settings, attackers(now)
     if not shelter_would_hold(now):
         return
-    harm = odds.harm_from(now, near)
-    risky = harm.kills_writer(now.status.hp, delay=1) > settings["fighting_risk"]
-    mobbed = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
-    if now.belief.on_elbereth:
-        if "Blind" in now.status.conditions and now.belief.last_hurt > now.belief.elbereth_turn:
-            yield elbereth.intent().because("it may have come out wrong")
-        if shooters(now) and now.since(now.belief.last_hurt) < 6 and not near:
-            return
-        if now.health < settings["rested_health"]:
-            yield from _heal(now)
-            yield rest.intent(30).insisting().because("wounds heal safely behind Elbereth")
-        elif mobbed and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
-            yield rest.intent(1).insisting().because("the mob may scatter")
-        return
-    is_hurt = now.health < settings["rested_health"]
     is_low = now.health < min(settings["shelter_health"], settings["rested_health"])
-    # After leaving it to fight an archer, going straight back only gives away turns.
-    is_archer = shooters(now) and not now.adjacent
-    if near and not is_archer and (is_low or (risky and is_hurt) or (mobbed and len(now.adjacent) > 1)):
-        yield elbereth.intent().because("the fight is too dangerous")
-
-
-def dodge(now: Outlook) -> Decisions:
-    """Missiles fly only in straight lines."""
-    aiming = [c for c in shooters(now) if grid.line_step(c.square, now.here)]
-    if not aiming or now.adjacent or now.health >= now.settings["shelter_health"]:
+    is_hurt = now.health < settings["rested_health"]
+    is_risky = odds.harm_from(now, near).kills_writer(now.status.hp, 1) > settings["fighting_risk"]
+    is_mob = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
+    if not now.belief.on_elbereth:
+        if near and (is_low or (is_risky and is_hurt) or (is_mob and len(now.adjacent) > 1)):
+            if now.adjacent or not is_shot_at(now):
+                yield elbereth.intent().because("the fight is too dangerous")
         return
-    free = grid.neighbours(1 << now.here, *paths.corners(now.belief))
-    free &= next(paths.passable(now.belief)) & ~now.level.squares(Terrain.CLOSED_DOOR)
-    free &= ~grid.around(grid.set_of(c.square for c in now.threats))
-    for square in grid.members(free):
-        if not any(grid.line_step(c.square, square) for c in shooters(now)):
-            step = move.intent(grid.KEYS[square - now.here])
-            yield step.insisting().because("it is out of the line of fire")
+    if is_shot_at(now) and now.since(now.belief.last_hurt) <= _VOLLEY_TURNS and len(now.adjacent) < 2:
+        return
+    # Whoever stands next to it is fleeing, and seldom strikes back.
+    if now.adjacent and not (is_low or is_risky):
+        return
+    if is_hurt:
+        yield from _heal(now)
+        turns = 1 if now.threats and not is_low else 30
+        yield rest.intent(turns).insisting().because("wounds heal safely behind Elbereth")
+    elif is_mob and is_risky and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
+        yield rest.intent(1).insisting().because("the mob may scatter")
+
+
+def retreat(now: Outlook) -> Decisions:
+    """From what Elbereth does not stop. No one as slow as the hero can strike while it runs."""
+    is_hunted = attackers(now) and not shelter_would_hold(now)
+    if not (is_hunted or is_shot_at(now)) or now.health >= now.settings["resting_health"]:
+        return
+    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or now.status.burden:
+        return
+    enemies = now.belief.threats(8)
+    if any(not c.species or c.species.speed > 12 for c in attackers(now)):
+        return
+    if enemies and odds.cost_of(now, enemies) * 2 < now.status.hp and now.belief.last_wound * 3 < now.status.hp:
+        return
+    if len(now.adjacent) > 1 and shelter_would_hold(now):
+        return
+    yield from leave_by_stairs(now)
+    reach = grid.around(grid.set_of(enemy.square for enemy in enemies))
+    free = next(paths.passable(now.belief)) & ~(reach | now.level.squares(Terrain.CLOSED_DOOR))
+    stairs = now.level.squares(Terrain.STAIRS_UP) if now.status.depth != 1 else 0
+    corners = paths.corners(now.belief)
+    path = grid.shortest_path(now.here, stairs, free, *corners)
+    if not path or len(path) > _STAIRS_WITHIN:
+        *_, farthest = grid.rings(now.here, free, *corners)
+        path = grid.shortest_path(now.here, farthest, free, *corners)
+        if not path or len(path) < 4:
+            return
+    steps = zip([now.here, *path], path[: 1 if enemies else 6], strict=False)
+    moves = "".join(grid.KEYS[after - before] for before, after in steps)
+    yield move.intent(moves).insisting().because("Elbereth is no shelter from this")
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:
@@ -226,7 +254,7 @@ def _heal(now: Outlook) -> Decisions:
 
 
 def recover(now: Outlook) -> Decisions:
-    if now.adjacent or (shooters(now) and now.since(now.belief.last_hurt) < 6):
+    if now.adjacent:
         return
     if now.status.conditions & PASSING_CONDITIONS:
         for horn in now.having("unicorn horn"):
