@@ -7,7 +7,7 @@ from typing import NamedTuple
 from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy import equipment, fighting, learning, meals, progress, survival
+from savescum.fair.policy import cover, equipment, fighting, learning, meals, progress, survival
 from savescum.fair.policy.outlook import Outlook, Rule
 from savescum.fair.skills.exploring import search, survey
 from savescum.seeing.belief import Belief
@@ -19,14 +19,17 @@ POLICY: tuple[Rule, ...] = (
     survival.escape_death,
     meals.eat_when_hungry,
     fighting.use_wand,
-    survival.retreat,
+    cover.retreat,
+    cover.narrow_the_front,
     survival.take_shelter,
     fighting.fight_back,
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
     meals.eat_fresh_corpse,
+    cover.find_a_nook,
     survival.recover,
+    cover.lie_in_wait,
     equipment.dress,
     equipment.take_up_arms,
     equipment.shed,
@@ -67,13 +70,13 @@ TUNABLES = (
     # Levels of the Mines to comb for a digging tool.
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("experience_per_depth", 1.0, 0.0, 3.0),
+    Tunable("experience_per_depth", 1.4, 0.0, 3.0),
     Tunable("wary_share", 0.2, 0, 2),
     Tunable("caution", 1.5, -5, 6),
     Tunable("fighting_risk", 0.01, 0, 0.2),
     Tunable("food_reserve", 2400, 0, 8000),
     Tunable("fainting_turns", 120, 0, 400),
-    Tunable("patience_with_waiting", 4000, 100, 20000),
+    Tunable("patience_with_waiting", 6000, 100, 20000),
     Tunable("mines_experience", 11, 1, 15),
     Tunable("robbing_experience", 2, 1, 15),
     Tunable("digging_experience", 1, 1, 12),

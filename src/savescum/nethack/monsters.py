@@ -32,7 +32,7 @@ _TRAITS_2 = {
     1: "undead", 2: "were", 3: "human", 4: "elf", 5: "dwarf", 6: "gnome", 7: "orc", 8: "demon",
     14: "shapeshifter", 20: "always hostile", 21: "always peaceful", 22: "domestic",
 }  # fmt: skip
-_FREQUENCY = 0x7
+_FREQUENCY, _GROUPS = 0x7, 0xC0
 _PLURALS = (
     ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"), ("i", "us"),
     ("ia", "ium"), ("ices", "ex"), ("il", ""), ("yes", "ys"), ("djinn", "djinni"),
@@ -116,6 +116,7 @@ def _species(row: Any, symbol: str) -> Species:
     )
     traits = {name for bit, name in _TRAITS_1.items() if row.flags1 >> bit & 1}
     traits |= {name for bit, name in _TRAITS_2.items() if row.flags2 >> bit & 1}
+    traits |= {"groups"} if row.geno & _GROUPS else set()
     return Species(
         row.name.decode(), symbol, row.color, row.level, row.difficulty, row.speed, row.ac,
         row.geno & _FREQUENCY, row.weight, row.nutrition, attacks, resistances(row.resists),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from savescum.seeing import grid
 from savescum.seeing.attributes import read_hero
 from savescum.seeing.belief import Belief, Spell
+from savescum.seeing.enemies import note_enemies
 from savescum.seeing.hearing import hear_of_place
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
@@ -86,7 +87,7 @@ def _read_monsters(belief: Belief) -> Belief:
         else:
             statues |= 1 << creature.square
     level = belief.level.replace(statues=statues, watched=watched)
-    return belief.replace(level=level, creatures=tuple(named))
+    return note_enemies(belief.replace(level=level, creatures=tuple(named)))
 
 
 def _read_objects(belief: Belief) -> Belief:

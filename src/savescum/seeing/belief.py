@@ -46,6 +46,8 @@ class Belief(msgspec.Struct, frozen=True):
     last_hurt: int = -100
     last_wound: int = 0  # the hit points lost then
     last_shot_at: int = -100
+    last_enemies: int = 0  # their squares, when any were last in view
+    last_enemies_turn: int = -100
     last_zap: int = -100
     fainting_since: int = 0  # the last turn on which the hero was no worse than weak
     gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
@@ -138,6 +140,7 @@ class Belief(msgspec.Struct, frozen=True):
             other_levels={other.key: other for other in others},
             charted=Charted(),
             creatures=(),
+            last_enemies=0,
         )
 
     def disoriented(self) -> Self:
@@ -154,7 +157,8 @@ class Belief(msgspec.Struct, frozen=True):
 
     def having_tried(self, intent: str, took_time: bool, failed: bool) -> Self:
         setbacks = without(self.setbacks, intent)
-        if failed or not took_time:
+        # A fast hero may act twice in a turn.
+        if failed or (not took_time and self.idle_intents):
             count, _ = self.setbacks.get(intent, (0, 0))
             setbacks = dict([*setbacks.items(), (intent, (count + 1, self.turn))][-_MOST_SETBACKS:])
         return self.replace(

@@ -4,6 +4,7 @@ from savescum.seeing import answers, attributes, grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
+from savescum.seeing.enemies import note_enemies
 from savescum.seeing.hearing import hear_of_hero, hear_of_place
 from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
@@ -112,12 +113,4 @@ def _follow_creatures(belief: Belief) -> Belief:
     if "Hallu" in belief.status.conditions:
         creatures = [c._replace(species=None, description="") for c in creatures]
     belief = belief.replace(creatures=tuple(creatures))
-    return _note_lurkers(belief) if creatures or belief.level.lurkers else belief
-
-
-def _note_lurkers(belief: Belief) -> Belief:
-    """Out of sight they still bar the way, or the hero would walk up to them again and again."""
-    level = belief.level
-    seen = grid.set_of(c.square for c in belief.creatures if c.stays_put)
-    lurkers = level.lurkers & ~grid.around(seen | 1 << belief.square) | seen
-    return belief if lurkers == level.lurkers else belief.replace(level=level.replace(lurkers=lurkers))
+    return note_enemies(belief)

@@ -3,9 +3,17 @@
 from savescum.fair import guards, paths
 from savescum.fair.intents import Intent
 from savescum.fair.policy import odds
+from savescum.fair.policy.danger import (
+    attackers,
+    can_write,
+    is_formidable,
+    is_shot_at,
+    shelter_would_hold,
+    shooters,
+)
 from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.survival import attackers, can_write, castable, is_shot_at, shooters
+from savescum.fair.policy.survival import castable
 from savescum.fair.skills import using
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import attack, fight, line_of_fire, shoot
@@ -27,11 +35,6 @@ _WANDS = {
 _BEAMS = ("wand of striking", "wand of teleportation")
 _LONGEST_RAY = 13
 _SLEEP_TURNS = 12
-# One hit with any of these costs more than hit points.
-_DREADED = {
-    "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
-    "sleep", "rust", "level drain", "brain eating", "slime", "digestion", "teleport",
-}  # fmt: skip
 
 
 def _is_best_left_asleep(now: Outlook, creature: Creature) -> bool:
@@ -65,7 +68,7 @@ def use_wand(now: Outlook) -> Decisions:
         return
     if not wands or not enemies or not _is_dire(now, attackers(now) or enemies[:1]):
         return
-    if now.belief.on_elbereth and all(c.respects_elbereth for c in enemies) and now.health < 0.9:
+    if shelter_would_hold(now) and not is_shot_at(now) and (now.health < 0.9 or len(attackers(now)) > 1):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
         direction = line_of_fire(now.belief, enemy.square)
@@ -142,29 +145,22 @@ def fight_back(now: Outlook) -> Decisions:
                 yield _blow(now, enemy).insisting().because("a stray blow is the lesser risk")
 
 
-def _is_formidable(now: Outlook, enemy: Creature) -> bool:
-    effects = {attack.effect for attack in enemy.species.active_attacks} if enemy.species else set()
-    if effects & _DREADED - now.resists or ("poison" in effects - now.resists and enemy.symbol != "B"):
-        return True
-    return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
-
-
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
     for enemy in now.belief.threats(6):
         if enemy.attitude != "hostile" or not enemy.species or _is_best_left_asleep(now, enemy):
             continue
         steps = grid.distance(now.here, enemy.square)
-        is_near = 1 < steps <= 2 + (enemy.species.speed > 12) + _is_formidable(now, enemy)
+        is_near = 1 < steps <= 2 + (enemy.species.speed > 12) + is_formidable(now, enemy)
         if steps > 1:
             yield from _bolt(now, enemy)
-        if is_near and enemy.has_moved and _is_formidable(now, enemy) and not is_shot_at(now):
+        if is_near and enemy.has_moved and is_formidable(now, enemy) and not is_shot_at(now):
             if enemy.respects_elbereth and can_write(now) and not now.belief.on_elbereth:
                 yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
         if steps > 1:
             if odds.cost_of(now, [enemy]) * 25 > now.status.hp or enemy.symbol in "nyl":
                 yield from _throw(now, enemy, 1)
-        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % (40 if _is_formidable(now, enemy) else 5)
+        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % (40 if is_formidable(now, enemy) else 5)
         if is_near and is_coming and not shooters(now):
             yield from take_up_arms(now)
             yield rest.intent(1).insisting().because(f"let the {enemy.name} come, and strike first")
@@ -178,6 +174,8 @@ def _close_in(now: Outlook, enemy: Creature, reason: str) -> Decisions:
 
 
 def return_fire(now: Outlook) -> Decisions:
+    if odds.cost_of(now, now.belief.threats(8)) * 2 > now.status.hp or now.health < 0.35:
+        return
     for enemy in shooters(now):
         steps = now.steps_to(grid.around(1 << enemy.square))
         if enemy.attitude == "hostile" and steps and steps <= 8:
@@ -197,7 +195,7 @@ def hunt(now: Outlook) -> Decisions:
             continue
         reason = f"the {prey.name} is easy prey"
         if prey.is_threat:
-            is_fair_game = species.speed < 6 or not prey.has_moved or not _is_formidable(now, prey)
+            is_fair_game = species.speed < 6 or not prey.has_moved or not is_formidable(now, prey)
             if is_fair_game and odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
                 yield from _close_in(now, prey, reason)
         elif species.name == "gas spore":
@@ -253,7 +251,10 @@ def make_room(now: Outlook) -> Decisions:
     """With nothing better to do, a mold may be what hems the hero in."""
     for creature in now.belief.creatures:
         if grid.distance(now.here, creature.square) == 1 and creature.attitude == "hostile":
+            is_hemmed_in = not now.reaches(~grid.around(grid.around(1 << now.here)), paths.AWKWARD)
+            if creature.symbol == "n" and not is_hemmed_in:
+                continue
             if not guards.against_melee(now.belief, creature):
                 yield _blow(now, creature).because(f"the {creature.name} may be in the way")
-            elif now.hunger >= 2 and not now.reaches(~grid.around(grid.around(1 << now.here)), 1):
+            elif now.hunger >= 2 and is_hemmed_in:
                 yield _blow(now, creature).insisting().because("the hero is hemmed in, and starving")

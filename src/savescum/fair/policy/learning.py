@@ -1,10 +1,10 @@
 """Finding out what items are, and using up those that do lasting good."""
 
 from savescum.fair import paths
+from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import is_stuck
-from savescum.fair.policy.survival import can_write
 from savescum.fair.skills import identifying, using
 from savescum.seeing.screen.symbols import Terrain
 

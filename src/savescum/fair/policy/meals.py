@@ -1,9 +1,9 @@
 """When and what to eat."""
 
 from savescum.fair import guards
+from savescum.fair.policy.danger import can_write, is_shot_at
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
-from savescum.fair.policy.survival import can_write
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import elbereth, pray, rest
 from savescum.nethack.heroes import prayer_odds
@@ -43,12 +43,13 @@ def eat_when_hungry(now: Outlook) -> Decisions:
 
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
-    if now.status.hunger != "Satiated" and not now.belief.threats(3) and not now.status.polymorphed:
+    if now.status.hunger != "Satiated" and not now.belief.threats(3) and not now.status.polymorphed and not is_shot_at(now):
         yield from _corpses(now)
 
 
 def _corpses(now: Outlook) -> Decisions:
-    level = now.level
+    level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.9 and not larder(now)
+    reach = guards.FRESH_TURNS if now.health > 0.7 or now.hunger > 1 else 1
     for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
             continue
@@ -58,12 +59,19 @@ def _corpses(now: Outlook) -> Decisions:
             pile = level.piles.get(square, ())
             shown = (species_in(text) for text in pile if "corpse" in text)
             is_there = species in shown or (not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1)
-            if not is_there or guards.against_species_as_food(now.belief, species):
+            objection = guards.against_species_as_food(now.belief, species)
+            if not is_there or (objection and not (is_starving and _is_bearable(now, objection))):
                 continue
             # A lichen keeps, and a rotten bite may knock the hero out.
             if name in ("lichen", "lizard") or (now.threats and not now.hunger):
                 continue
             steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
-            if steps is not None and now.since(oldest) + steps < guards.FRESH_TURNS:
-                meal = eat.intent(None, square).because(f"the {name} corpse is fresh")
-                yield meal
+            if steps is not None and steps <= reach and now.since(oldest) + steps < guards.FRESH_TURNS:
+                meal = eat.intent(None, square).insisting(bool(objection) and len(pile) == 1)
+                yield meal.because(f"the {name} corpse is fresh")
+
+
+def _is_bearable(now: Outlook, objection: str) -> bool:
+    if objection.endswith(("poisonous", "acidic")):
+        return now.status.hp > 25
+    return objection.endswith(("stuns", "aggravates monsters", "teleport"))

@@ -14,7 +14,7 @@ ELBERETH_FAILS = 1 - (24 / 25) ** 8
 _HERO_SPEED = 12
 _SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Overloaded": 1.5}
 # The sides of the die of what it usually holds (makemon.c: m_initweap).
-_WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 6}
+_WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 7}
 # What else a hit may bring, as if it were so much more damage.
 _AFTERMATH = {"poison": 2.5, "sleep": 5, "paralysis": 6, "lycanthropy": 2, "stoning": 8}
 

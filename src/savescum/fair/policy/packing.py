@@ -90,6 +90,8 @@ class Packing:
     def __init__(self, build: Build, items: Sequence[Item]) -> None:
         self._build, self._items, self._training = build, items, dict(build.training)
         self._verdicts: dict[Item, bool] = {}
+        # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
+        self._casts = build.role == "Wizard" and not any("mithril" in i.name for i in items)
         self.weapon = self._best_weapon()
         self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
         self.launcher, self.missiles = self._best_missiles()
@@ -163,9 +165,9 @@ class Packing:
         if _may_be_harmful(item) and not (item.blessing or role.startswith("Priest")):
             return 0
         both_hands = self.weapon and self.weapon.kind and self.weapon.kind.two_handed
-        if item.slot == "shield" and (both_hands or role in ("Monk", "Wizard")):
+        if item.slot == "shield" and (both_hands or role == "Monk" or self._casts):
             return 0
-        if (role == "Monk" and item.slot == "suit") or (role == "Wizard" and kind.is_metal):
+        if (role == "Monk" and item.slot == "suit") or (self._casts and kind.is_metal):
             return 0
         protection = kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400

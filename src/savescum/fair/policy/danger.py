@@ -1,0 +1,99 @@
+"""What the hero is up against at this moment."""
+
+from savescum.fair.policy import odds
+from savescum.fair.policy.outlook import Outlook
+from savescum.seeing import grid
+from savescum.seeing.creatures import Creature
+from savescum.seeing.screen.symbols import Terrain
+
+_SHOOTING = ("spit", "breath", "gaze")
+_VOLLEY_TURNS = 10
+# One hit with any of these costs more than hit points.
+_DREADED = frozenset({
+    "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
+    "sleep", "rust", "level drain", "brain eating", "slime", "digestion",
+})  # fmt: skip
+
+
+def attackers(now: Outlook) -> list[Creature]:
+    """Those who could strike within a round or so, and one unseen if blows came from nowhere."""
+    near = [
+        c
+        for c in now.belief.threats(3)
+        if grid.distance(now.here, c.square) <= 1 + (c.species.speed if c.species else 12) // 12
+    ]
+    if not near and (now.belief.engulfed or (now.since(now.belief.last_attacked) < 1 and now.since(now.belief.last_enemies_turn) > 2)):
+        return [Creature(now.here, "I", 0, None, "hostile")]
+    return near
+
+
+def is_dreaded(now: Outlook, enemy: Creature) -> bool:
+    attacks = enemy.species.active_attacks if enemy.species else ()
+    return any(attack.effect in _DREADED - now.resists for attack in attacks)
+
+
+def is_formidable(now: Outlook, enemy: Creature) -> bool:
+    """It is not worth the risk of a fair fight."""
+    if is_dreaded(now, enemy) or (enemy.species and "poison" in enemy.species.effects - now.resists):
+        return True
+    return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
+
+
+def can_write(now: Outlook) -> bool:
+    return (
+        not now.belief.engulfed
+        and not now.status.polymorphed
+        and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu", "Blind"}
+        and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
+        and now.level.heeds_elbereth
+    )
+
+
+def shelter_would_hold(now: Outlook) -> bool:
+    """Or it would keep off those who do most of the harm."""
+    belief = now.belief
+    if not (belief.is_sheltered or can_write(now)):
+        return False
+    near = attackers(now)
+    heedless = [c for c in near if not c.respects_elbereth]
+    is_breached = belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
+    if belief.is_sheltered and is_breached and len(now.adjacent) == 1:
+        return False  # It is blind, or cornered (monmove.c: onscary, dochug).
+    return odds.harm_from(now, heedless).mean * 3 <= odds.harm_from(now, near).mean
+
+
+def is_shot_at(now: Outlook) -> bool:
+    """Elbereth stops no missile."""
+    return now.since(now.belief.last_shot_at) <= _VOLLEY_TURNS
+
+
+def shooters(now: Outlook) -> list[Creature]:
+    """Those who may be doing it. Anyone with hands may have found a wand."""
+    return [
+        c
+        for c in (now.belief.threats(8) if is_shot_at(now) else ())
+        if c.species
+        and not c.stays_put
+        and ("handless" not in c.species.traits or any(a.method in _SHOOTING for a in c.species.attacks))
+    ]
+
+
+def peril(now: Outlook, healing: int = 0) -> float:
+    """The chance of death soon, with weapons and Elbereth, after a round spent on any healing."""
+    belief, near, delay = now.belief, attackers(now), int(healing > 0)
+    hit_points = min(now.status.max_hp, now.status.hp + healing)
+    holds = shelter_would_hold(now)
+    if holds and belief.is_sheltered:
+        near = [c for c in near if not c.respects_elbereth]
+    shot = 0.0
+    if now.since(belief.last_shot_at) <= 2 and now.since(belief.last_hurt) <= 2:
+        wound = belief.last_wound
+        shot = 0.3 * odds.Harm(wound, wound**2 / 6).kills(hit_points, 1)
+    if not near:
+        return shot
+    harm = odds.harm_from(now, near)
+    if holds and not belief.is_sheltered:
+        return max(shot, harm.kills_writer(hit_points, delay))
+    # The last blow of a fight is the hero's.
+    rounds = odds.cost_of(now, near) / harm.mean - 0.7
+    return max(shot, harm.kills(hit_points, min(3, rounds) + delay))
