@@ -9,6 +9,7 @@ import click
 from savescum.cli import fair_game
 from savescum.cli.destination import writable_folder
 from savescum.cli.text import say
+from savescum.errors import InputError
 from savescum.harness.record import current
 from savescum.harness.serving import keeper
 from savescum.support.text import printable
@@ -20,6 +21,7 @@ _dir_option = click.option(
     envvar="SAVESCUM_GAME",
     help="The game's folder.  [default: $SAVESCUM_GAME, or the game started last]",
 )
+_short_option = click.option("--short", is_flag=True, help="Print only what changed.")
 # So that the key `-` and an intent's own flags need no `--` before them.
 _VERBATIM = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
@@ -61,17 +63,19 @@ def look(folder: str | None) -> None:
 @command.command(context_settings=_VERBATIM)
 @click.argument("typed", metavar="KEYS...", nargs=-1, required=True)
 @_dir_option
-def keys(typed: tuple[str, ...], folder: str | None) -> None:
+@_short_option
+def keys(typed: tuple[str, ...], folder: str | None, short: bool) -> None:
     """Type raw keys. Write special ones as <esc>, <enter>, <space>, <ctrl-d> or \\x04."""
-    _call(folder, "keys", "".join(typed))
+    _call(folder, "keys", "".join(typed), short)
 
 
 @command.command(context_settings=_VERBATIM)
 @click.argument("words", metavar="INTENT...", nargs=-1, required=True)
 @_dir_option
-def do(words: tuple[str, ...], folder: str | None) -> None:
+@_short_option
+def do(words: tuple[str, ...], folder: str | None, short: bool) -> None:
     """Carry out a skill, such as explore, until it is done or something stops it."""
-    _call(folder, "do", " ".join(words))
+    _call(folder, "do", " ".join(words), short)
 
 
 @command.command()
@@ -90,6 +94,52 @@ def lookup(words: tuple[str, ...]) -> None:
     _show(look_up(" ".join(words)))
 
 
+@command.command(context_settings=_VERBATIM)
+@click.argument("words", metavar="QUESTION...", nargs=-1, required=True)
+@_dir_option
+def price(words: tuple[str, ...], folder: str | None) -> None:
+    """Tell what an item can be from its price in a shop.
+
+    QUESTION is `[COUNT] CLASS PRICE [offered] [charisma N]`, such as `scroll 27`. The answer is
+    for the game's hero or, if there is no game, for any.
+    """
+    try:
+        place = current.current_game() if folder is None else Path(folder)
+    except InputError:
+        from savescum.harness.aids import pricing
+
+        _show(pricing.price(" ".join(words)))
+    else:
+        _call(str(place), "price", " ".join(words))
+
+
+@command.command()
+@click.argument("words", metavar="[WORDS]...", nargs=-1)
+@_dir_option
+def overview(words: tuple[str, ...], folder: str | None) -> None:
+    """Show the dungeon so far, the last prayer and the ages of corpses.
+
+    Each level has its stairs, altars, shops and stashes. WORDS keep only the lines that have them.
+    """
+    _call(folder, "overview", " ".join(words))
+
+
+@command.command(context_settings=_VERBATIM)
+@click.argument("words", metavar="TEXT...", nargs=-1, required=True)
+@_dir_option
+def note(words: tuple[str, ...], folder: str | None) -> None:
+    """Keep a line of up to 300 characters with the game."""
+    _call(folder, "note", " ".join(words))
+
+
+@command.command(context_settings=_VERBATIM)
+@click.argument("words", metavar="[WORDS]...", nargs=-1)
+@_dir_option
+def notes(words: tuple[str, ...], folder: str | None) -> None:
+    """Show the newest notes, or the newest that have WORDS."""
+    _call(folder, "notes", " ".join(words))
+
+
 @command.command()
 @_dir_option
 def end(folder: str | None) -> None:
@@ -97,8 +147,9 @@ def end(folder: str | None) -> None:
     _call(folder, "end")
 
 
-def _call(folder: str | None, verb: str, text: str = "") -> None:
-    _show(keeper.call(current.current_game() if folder is None else Path(folder), verb, text))
+def _call(folder: str | None, verb: str, text: str = "", short: bool = False) -> None:
+    place = current.current_game() if folder is None else Path(folder)
+    _show(keeper.call(place, verb, text, short))
 
 
 def _show(answer: str) -> None:

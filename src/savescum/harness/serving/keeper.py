@@ -20,9 +20,11 @@ from savescum.version import VERSION
 LONG_TRAIL_BYTES = 256 << 10
 _IDLE_SECONDS = 15 * 60
 _REQUEST_SECONDS = 10
+# Of requests. A keeper that was started before an upgrade is left to fall idle.
+_FORMAT = 2
 
 
-def call(folder: Path, verb: str, text: str = "") -> str:
+def call(folder: Path, verb: str, text: str = "", short: bool = False) -> str:
     """As `Seat.call`, through the game's keeper if it has or deserves one."""
     folder = folder.resolve()
     if (connection := _connect(folder)) is None and _is_long(folder):
@@ -33,10 +35,10 @@ def call(folder: Path, verb: str, text: str = "") -> str:
         from savescum.harness.serving.seat import Seat
 
         with contextlib.closing(Seat(folder)) as seat:
-            return seat.call(verb, text)
+            return seat.call(verb, text, short)
     with connection, connection.makefile("rb") as replies:
         try:
-            connection.sendall(json.dumps([verb, text]).encode() + b"\n")
+            connection.sendall(json.dumps([verb, text, short]).encode() + b"\n")
             kind, answer = json.loads(replies.readline())
         except (OSError, ValueError):
             raise SavescumError("the call was cut short: look before you send it again") from None
@@ -54,7 +56,7 @@ def _is_long(folder: Path) -> bool:
 
 def _address(folder: Path) -> bytes:
     """An abstract socket: it has no file to go stale, and no limit on the folder's name."""
-    identity = os.fsencode(f"{os.getuid()}:{VERSION}:{folder}")
+    identity = os.fsencode(f"{os.getuid()}:{VERSION}:{_FORMAT}:{folder}")
     return b"\0savescum-" + hashlib.sha256(identity).hexdigest().encode()
 
 
@@ -99,9 +101,9 @@ def _serve(folder: Path, listener: socket.socket) -> None:
                     continue
                 connection.settimeout(_REQUEST_SECONDS)
                 with connection.makefile("rb") as requests:
-                    verb, text = json.loads(requests.readline())
+                    verb, text, short = json.loads(requests.readline())
                 try:
-                    reply = "answer", seat.call(verb, text)
+                    reply = "answer", seat.call(verb, text, short)
                 except (SavescumError, OSError) as error:
                     reply = "refusal" if isinstance(error, InputError) else "failure", str(error)
                 if not seat.is_playing:

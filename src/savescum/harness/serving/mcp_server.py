@@ -10,6 +10,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from savescum.errors import InputError, SavescumError
+from savescum.harness.aids import pricing
 from savescum.harness.record import current
 from savescum.harness.record.folder import Setup, create_game, games_in, read_game
 from savescum.harness.serving.game_thread import GameThread
@@ -22,7 +23,8 @@ from savescum.version import VERSION
 _INSTRUCTIONS = (
     "Play NetHack 3.6 through its terminal. Start with new_game, or with look to carry on an "
     "earlier game, and read guide once. Prefer do, whose skills stop at danger, to raw keys. "
-    "Nothing can be undone."
+    "Pass short to both for only what changed. Write down with note what you must not forget, "
+    "and read notes and overview when you carry on. Nothing can be undone."
 )
 
 
@@ -55,9 +57,16 @@ class _Table:
         self._seat = self._seat_at(folder)
         return self.call("look")
 
-    def call(self, verb: str, text: str = "") -> str:
+    def call(self, verb: str, text: str = "", short: bool = False) -> str:
         self._seat = self._seat or self._seat_at(self._latest())
-        return self._seat.call(verb, text)
+        return self._seat.call(verb, text, short)
+
+    def price(self, question: str) -> str:
+        try:
+            self._seat = self._seat or self._seat_at(self._latest())
+        except InputError:
+            return pricing.price(question)
+        return self._seat.call("price", question)
 
     def close(self) -> None:
         if self._seat:
@@ -104,14 +113,20 @@ def serve(setup: Setup, out: Path | None, seed: int | None) -> None:
         return await told(table.call, "look")
 
     @tool
-    async def do(intent: str) -> str:
-        """Carry out a skill, such as "explore", until it is done or stopped. See guide."""
-        return await told(table.call, "do", intent)
+    async def do(intent: str, short: bool = False) -> str:
+        """Carry out a skill, such as "explore", until it is done or stopped. See guide.
+
+        With short, the reply has only what changed. `X,Y [text]` is new text on the screen.
+        """
+        return await told(table.call, "do", intent, short)
 
     @tool
-    async def keys(keys: str) -> str:
-        """Type raw keys. Write special ones as <esc>, <enter>, <space> or <ctrl-d>."""
-        return await told(table.call, "keys", keys)
+    async def keys(keys: str, short: bool = False) -> str:
+        """Type raw keys. Write special ones as <esc>, <enter>, <space> or <ctrl-d>.
+
+        With short, the reply has only what changed, as for do.
+        """
+        return await told(table.call, "keys", keys, short)
 
     @tool
     async def guide() -> str:
@@ -122,6 +137,32 @@ def serve(setup: Setup, out: Path | None, seed: int | None) -> None:
     async def lookup(name: str) -> str:
         """Facts about a monster or an item, from the game's own data."""
         return await told(look_up, name)
+
+    @tool
+    async def price(question: str) -> str:
+        """What an unidentified item can be, by its price in a shop and this hero's Charisma.
+
+        Ask as [COUNT] CLASS PRICE [offered] [charisma N]: "scroll 27", "2 potions 50 offered".
+        """
+        return await told(table.price, question)
+
+    @tool
+    async def overview(words: str = "") -> str:
+        """The last prayer, the ages of corpses, and each level's stairs, altars, shops and stashes.
+
+        With words, such as "altar", only the lines that have them. Takes no turn.
+        """
+        return await told(table.call, "overview", words)
+
+    @tool
+    async def note(text: str) -> str:
+        """Keep a line of up to 300 characters with this game, for notes to give back."""
+        return await told(table.call, "note", text)
+
+    @tool
+    async def notes(words: str = "") -> str:
+        """The newest notes on this game, or the newest that have these words."""
+        return await told(table.call, "notes", words)
 
     @tool
     async def end_game() -> str:

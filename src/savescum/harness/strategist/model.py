@@ -8,6 +8,8 @@ from typing import Any
 from savescum.errors import InputError, SavescumError
 from savescum.fair.intents import Intent
 from savescum.fair.scripted import Scripted
+from savescum.harness.aids.overview import overview
+from savescum.harness.aids.pricing import price
 from savescum.harness.limits import LimitReachedError
 from savescum.harness.session import DO, KEYS, Session
 from savescum.harness.strategist import handbook
@@ -23,6 +25,7 @@ _MOST_FAULTS_IN_A_ROW = 3 * _MOST_MISTAKES
 _STEPS_SHOWN = 8
 # In characters. With the journal's limit, these bound a prompt.
 _LONGEST_STEP, _LONGEST_FEEDBACK, _LONGEST_OBSERVATION = 300, 1000, 8000
+_LONGEST_ANSWER = 3000
 _LONGEST_RECORDED_REPLY = 4000
 
 _ROLE = """\
@@ -31,6 +34,10 @@ Answer with one JSON object, in one of these forms:
 {"intent": "explore"} to use a skill
 {"keys": "i"} to type raw keys, such as <esc>, <enter> or <ctrl-d>, when no skill fits
 {"lookup": "floating eye"} for facts about a monster or an item, and your old notes on it
+{"lookup": "overview"} for your last prayer, corpses' ages, and each level's stairs, altars, \
+shops and stashes; "overview altar" keeps the lines with that word
+{"lookup": "price scroll 27"} for what an item of that price can be; "price 2 wands 150 offered" \
+if you are selling
 Add "note": "..." to write a line in your journal, which is all that you will remember."""
 _QUESTION = 'What next? Answer with one JSON object, such as {"intent": "explore"}.'
 _MALFORMED = 'Your answer must hold exactly one of "intent" and "keys".'
@@ -79,12 +86,14 @@ class ModelStrategist:
                 try:
                     return self._act(verb, text, observation=observation, reply=reply)
                 except InputError as error:
-                    feedback.append(f"That was refused: {error}")
+                    feedback.append(f"That was refused: {error}"[:_LONGEST_FEEDBACK])
                 except (OSError, SavescumError):
                     raise
                 except Exception as error:
                     # It is in the trail. A fault in one skill should not cost a long game.
-                    feedback.append(f"That crashed, so try another way: {error!r}")
+                    feedback.append(
+                        f"That crashed, so try another way: {error!r}"[:_LONGEST_FEEDBACK]
+                    )
             else:
                 self._asides.append(reply or str(answer.fault))
                 feedback.append(_CUT_OFF if answer.cut_off else _MALFORMED)
@@ -104,7 +113,7 @@ class ModelStrategist:
             "Journal": self._journal.recent(),
             "Your last steps": self._steps,
             "Now": [observation[:_LONGEST_OBSERVATION]],
-            "In answer to you": [line[:_LONGEST_FEEDBACK] for line in feedback],
+            "In answer to you": feedback,
         }
         parts = ["\n".join([f"# {title}", *lines]) for title, lines in sections.items() if lines]
         prompt = "\n\n".join([*parts, _QUESTION])
@@ -125,7 +134,16 @@ class ModelStrategist:
         return reply
 
     def _look_up(self, name: str) -> str:
-        return "\n".join([look_up(name), *self._journal.search(name.strip())])
+        topic, _, rest = name.strip().lower().partition(" ")
+        belief = self._session.pilot.belief
+        if topic == "overview":
+            return overview(belief, rest)[:_LONGEST_ANSWER]
+        if topic == "price":
+            try:
+                return price(rest, belief)[:_LONGEST_ANSWER]
+            except InputError as error:
+                return str(error)
+        return "\n".join([look_up(name), *self._journal.search(name.strip())])[:_LONGEST_FEEDBACK]
 
     def _act(self, verb: str, order: str | Intent, **notes: Any) -> None:
         notes["tokens"] = self._tokens - self._tokens_recorded
