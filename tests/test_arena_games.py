@@ -46,7 +46,7 @@ def play(call):
         played, run, log = call(
             games.play, games.Match(Bot.load(folder, python), deal, protocol, Limits(**limits))
         )
-        assert call(games.check, games.Claim(played, run, protocol)) is None
+        assert call(games.check, games.Claim(played, run, protocol)) == (None, played.steps)
         return played, run, log
 
     return run
@@ -261,10 +261,10 @@ def test_a_replay_finds_any_false_claim(play, call, tmp_path):
     lies = {"depth": 9, "experience": 9, "score": 999, "turns": 999, "ending": Ending.ASCENDED}
     for name, value in lies.items():
         claim = games.Claim(dataclasses.replace(played, **{name: value}), run, SHORT)
-        assert name in call(games.check, claim)
+        assert name in call(games.check, claim)[0]
     for other in (
         run.replace(seed=4),
         run.replace(keys=run.keys + "s"),
         run.replace(options=["playmode:debug"]),
     ):
-        assert "not of this game" in call(games.check, games.Claim(played, other, SHORT))
+        assert "not of this game" in call(games.check, games.Claim(played, other, SHORT))[0]

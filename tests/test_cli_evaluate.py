@@ -80,7 +80,7 @@ def test_evaluate_verify_and_compare(savescum):
     for damage, complaint in [
         ("UPDATE games SET seed = '9' WHERE seed = '0'", "not of its objective"),
         ("UPDATE games SET depth = 'deep'", "cannot use"),
-        ("PRAGMA user_version = 2", "newer"),
+        ("PRAGMA user_version = 3", "newer"),
     ]:
         sql("b", damage)
         status, _, err = savescum("compare", "a", "b")
@@ -126,7 +126,7 @@ def test_bad_input_is_one_line_and_leaves_nothing(savescum, arguments, complaint
 
 def test_a_folder_holds_one_evaluation(savescum):
     entry = Entry(Bot.load(write_bot(Path("bot"), "return 0")), Suite(), Path("out"))
-    with claim_store(entry.folder, entry.bot, entry.suite, entry.limits):
+    with claim_store(entry.folder, entry.bot, entry.suite, entry.limits, entry.rating):
         assert "is using this folder" in savescum("evaluate", "bot", "--out=out")[2]
     assert "seed 0, not 5" in savescum("evaluate", "bot", "--out=out", "--seed=5")[2]
     write_bot(Path("bot"), "return 1")

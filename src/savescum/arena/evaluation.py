@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from savescum.arena import games
 from savescum.arena.bots import Bot
-from savescum.arena.records import Ending, Limits, Played
+from savescum.arena.records import USUAL_RATING, Ending, Limits, Played, Rating
 from savescum.arena.results import Result
 from savescum.arena.store import RERUN, Store, claim_store, open_store
 from savescum.arena.suites import PROTOCOLS, Suite
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     suite: Suite
     folder: Path
     limits: Limits = Limits()
+    rating: Rating = USUAL_RATING
 
 
 def evaluate(
@@ -38,10 +39,7 @@ def evaluate(
     never raised: it is the ending of a game. `on_game` may raise to stop; what is done is kept.
     """
     with contextlib.ExitStack() as stack:
-        stores = [
-            stack.enter_context(claim_store(entry.folder, entry.bot, entry.suite, entry.limits))
-            for entry in entries
-        ]
+        stores = [stack.enter_context(_claim(entry)) for entry in entries]
         owners: dict[int, tuple[Entry, Store]] = {}
 
         def matches() -> Iterator[games.Match]:
@@ -62,6 +60,10 @@ def evaluate(
         return [store.result() for store in stores]
 
 
+def _claim(entry: Entry) -> contextlib.AbstractContextManager[Store]:
+    return claim_store(entry.folder, entry.bot, entry.suite, entry.limits, entry.rating)
+
+
 def _lost(match: games.Match, failure: str) -> Played:
     return Played(**match.deal._asdict(), ending=Ending.LOST, detail=failure)
 
@@ -77,12 +79,15 @@ def why_it_cannot_load(bot: Bot, executor: Executor, limits: Limits) -> str | No
 
 def rerun_of(entry: Entry) -> Entry:
     """The entry whose result, once replayed, can make this one's `verified`."""
-    with claim_store(entry.folder, entry.bot, entry.suite, entry.limits) as store:
+    with _claim(entry) as store:
         return entry._replace(suite=store.rerun_suite(), folder=entry.folder / RERUN)
 
 
 def replay(folder: Path, executor: Executor) -> list[str]:
-    """Check every game against its run file, whatever its row claims. Returns what is wrong."""
+    """Check every game against its run file, whatever its row claims. Returns what is wrong.
+
+    A game that was stored without its steps gains them.
+    """
     with open_store(folder) as store:
         return _replay(store, executor)
 
@@ -90,9 +95,10 @@ def replay(folder: Path, executor: Executor) -> list[str]:
 def _replay(store: Store, executor: Executor) -> list[str]:
     faults = []
 
-    def judge(game: Played, fault: str | None) -> None:
-        if game.replayed != (fault is None):
-            store.record(dataclasses.replace(game, replayed=fault is None))
+    def judge(game: Played, fault: str | None, steps: str = "") -> None:
+        steps = game.steps if fault else steps
+        if (game.replayed, game.steps) != (fault is None, steps):
+            store.record(dataclasses.replace(game, replayed=fault is None, steps=steps))
         if fault:
             faults.append(f"{game.name}: {fault}")
 
@@ -105,6 +111,6 @@ def _replay(store: Store, executor: Executor) -> list[str]:
             except InputError as error:
                 judge(game, "a worker lost it" if game.ending is Ending.LOST else str(error))
 
-    for claim, fault, failure in run_all(executor, games.check, claims()):
-        judge(claim.played, failure or fault)
+    for claim, finding, failure in run_all(executor, games.check, claims()):
+        judge(claim.played, *finding or [failure])
     return sorted(faults)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from nle import nethack
 
 from savescum.arena.bots import Bot
+from savescum.arena.judge import TURNS_BETWEEN_LOOKS, Judge
 from savescum.arena.process import BotFailedError, start_bot
 from savescum.arena.records import BOT_FAILURES, Ending, Limits, Played
 from savescum.arena.suites import Deal, Protocol
@@ -70,8 +71,8 @@ def bot_seed(game_seed: int) -> int:
     return int.from_bytes(hashlib.sha256(b"bot %d" % game_seed).digest()[:4])
 
 
-def check(claim: Claim) -> str | None:
-    """How the replay of a game differs from its record, if it does."""
+def check(claim: Claim) -> tuple[str | None, str]:
+    """How the replay of a game differs from its record, if it does, and the steps in it."""
     claimed, run, protocol = claim
 
     def typist(opening: str) -> Policy:
@@ -87,13 +88,18 @@ def check(claim: Claim) -> str | None:
 
     found, retyped = _play(Deal(claimed.seed, claimed.character), protocol, typist)
     if retyped != run:
-        return "its run file is not of this game"
+        return "its run file is not of this game", ""
+    return _difference(claimed, found, run), found.steps
+
+
+def _difference(claimed: Played, found: Played, run: Run) -> str | None:
     for name in ("ending", "detail", "depth", "experience", "score", "turns", "actions"):
         if getattr(found, name) != getattr(claimed, name):
             return f"the replay has {name} {getattr(found, name)}, not {getattr(claimed, name)}"
-    # Release 0.1.0 recorded no places.
-    if claimed.places not in ("", found.places):
-        return f"the replay has places {found.places!r}, not {claimed.places!r}"
+    # Release 0.1.0 recorded neither.
+    for name in ("places", "steps"):
+        if getattr(claimed, name) not in ("", getattr(found, name)):
+            return f"the replay has {name} {getattr(found, name)!r}, not {getattr(claimed, name)!r}"
     verdict = verify(run)
     if found.ending is Ending.GAME_FAULT and (verdict.error or verdict.panic):
         return None
@@ -120,6 +126,7 @@ def _play(
     depth = experience = score = turns = actions = turn_began = 0
     over, detail, levels = False, "", set()
     ending = None
+    judge, judged_on = Judge(table.nethack.moment().snapshot), 0
     while not over:
         depth = max(depth, status[nethack.NLE_BL_DEPTH])
         experience = max(experience, status[nethack.NLE_BL_XP])
@@ -127,6 +134,9 @@ def _play(
         score = status[nethack.NLE_BL_SCORE]
         if status[nethack.NLE_BL_TIME] > turns:
             turns, turn_began = status[nethack.NLE_BL_TIME], actions
+            if turns >= judged_on + TURNS_BETWEEN_LOOKS:
+                judge.look(table.nethack.moment().snapshot)
+                judged_on = turns
         if actions - turn_began == protocol.actions_in_one_turn:
             ending = Ending.STALLED
             break
@@ -146,9 +156,11 @@ def _play(
         ending, detail = _ENDINGS.get(last.outcome, Ending.GAME_FAULT), last.cause or ""
     if Glance(last.snapshot).gauge(Gauge.EXPLORE_MODE):
         ending, detail = Ending.CHEATED, "it entered explore mode"
+    steps = judge.steps(last.snapshot, {branch << 8 | floor for branch, floor in levels})
     played = Played(
         **deal._asdict(), ending=ending, detail=detail, depth=depth, experience=experience,
         score=score, turns=turns, actions=actions,
         places=",".join(filter(None, itertools.starmap(place_at, sorted(levels)))),
+        steps=",".join(steps),
     )  # fmt: skip
     return played, run

@@ -5,7 +5,6 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from savescum.arena.records import Played
 from savescum.support.estimates import student_95
 
 # This share of a rating comes from this share of its games, the worst.
@@ -35,13 +34,12 @@ class Estimate(NamedTuple):
         return Estimate(self.value, max(self.low, min(least, self.value)), min(self.high, most))
 
 
-def shares(games: Sequence[Played]) -> list[float]:
+def shares(points: Sequence[float]) -> list[float]:
     """A number for each game, whose mean is the rating and whose spread gives its error.
 
     The mean of a tail is the mean of `edge + min(0, x - edge) / tail` over all x, where `edge` is
     the tail's quantile (Rockafellar and Uryasev, 2000).
     """
-    points = [game.points for game in games]
     edge = sorted(points)[math.ceil(len(points) * _TAIL) - 1]
     return [
         (1 - _TAIL_WEIGHT) * each + _TAIL_WEIGHT * (edge + min(0, each - edge) / _TAIL)

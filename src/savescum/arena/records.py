@@ -3,12 +3,26 @@
 import dataclasses
 import enum
 import math
+from typing import Literal, get_args
 
+from savescum.arena.steps import STEPS, ascent_points
 from savescum.errors import InputError
 from savescum.nethack.progress import progress
 from savescum.support.checks import check_integer
 
 _ASCENSION_POINTS, FAILURE_POINTS = 100.0, -1.0
+
+Rating = Literal["progress", "ascent"]
+RATINGS: tuple[Rating, ...] = get_args(Rating)
+USUAL_RATING: Rating = "progress"
+# A savescum that knows one rating would take a folder of another for its own. So that has format 2.
+FOLDER_FORMATS: dict[Rating, int] = {"progress": 1, "ascent": 2}
+
+
+def check_rating(name: object) -> Rating:
+    if name not in RATINGS:
+        raise InputError(f"the rating must be {' or '.join(RATINGS)}, not {name!r:.40}")
+    return name
 
 
 class Ending(enum.StrEnum):
@@ -65,9 +79,19 @@ class Played:
     score: int = 0  # the last that the status line showed
     turns: int = 0
     actions: int = 0
+    # Toward a win, with commas between. Release 0.1.0 recorded none, so they are not compared.
+    steps: str = dataclasses.field(default="", compare=False)
     printed: int = dataclasses.field(default=0, compare=False)  # bytes
     seconds: float = dataclasses.field(default=0.0, compare=False)
     replayed: bool = dataclasses.field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.step_names if name not in STEPS]:
+            raise InputError(f"no step toward a win is called {unknown[0]!r:.40}")
+
+    @property
+    def step_names(self) -> list[str]:
+        return self.steps.split(",") if self.steps else []
 
     @property
     def name(self) -> str:
@@ -83,8 +107,13 @@ class Played:
 
     @property
     def points(self) -> float:
-        """What the game adds to a rating."""
+        """What the game adds to the usual rating."""
         if self.ending in FAILED:
             return FAILURE_POINTS
         bonus = _ASCENSION_POINTS if self.ending is Ending.ASCENDED else 0
         return 100 * self.progress + math.log10(1 + max(0, self.score)) + bonus
+
+    def points_by(self, rating: Rating) -> float:
+        if rating == USUAL_RATING or self.ending in FAILED:
+            return self.points
+        return ascent_points(self.step_names, self.depth, self.experience)

@@ -4,13 +4,24 @@ import collections
 import dataclasses
 import math
 import statistics
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from savescum.arena import ratings
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import CENSORED, FAILED, FAILURE_POINTS, FINISHED, Ending, Played
+from savescum.arena.records import (
+    CENSORED,
+    FAILED,
+    FAILURE_POINTS,
+    FINISHED,
+    USUAL_RATING,
+    Ending,
+    Played,
+    Rating,
+)
 from savescum.arena.results import Result, compare
+from savescum.arena.steps import START, STEPS
 from savescum.arena.suites import GAME_VERSION
 
 _MOST_LISTED = 5
@@ -19,7 +30,7 @@ _MOST_LISTED = 5
 class _Measure(NamedTuple):
     """A number for each game, and the range in which their mean must lie."""
 
-    values: Callable[[Sequence[Played]], Sequence[float]]
+    values: Callable[[Result], Sequence[float]]
     least: float
     most: float = math.inf
 
@@ -28,14 +39,18 @@ class _Measure(NamedTuple):
         return self.most - self.least
 
 
+def _each(value: Callable[[Played], float]) -> Callable[[Result], list[float]]:
+    return lambda result: list(map(value, result.games))
+
+
 _MEASURES = {
-    "rating": _Measure(ratings.shares, FAILURE_POINTS),
-    "progress": _Measure(lambda games: [100 * game.progress for game in games], 0.0, 100.0),
-    "score": _Measure(lambda games: [game.score for game in games], 0.0),
-    "depth": _Measure(lambda games: [game.depth for game in games], 1.0),
+    "rating": _Measure(lambda result: result.shares, FAILURE_POINTS),
+    "progress": _Measure(_each(lambda game: 100 * game.progress), 0.0, 100.0),
+    "score": _Measure(_each(lambda game: game.score), 0.0),
+    "depth": _Measure(_each(lambda game: game.depth), 1.0),
     # global.h: MAXULEV
-    "experience": _Measure(lambda games: [game.experience for game in games], 1.0, 30.0),
-    "turns": _Measure(lambda games: [game.turns for game in games], 1.0),
+    "experience": _Measure(_each(lambda game: game.experience), 1.0, 30.0),
+    "turns": _Measure(_each(lambda game: game.turns), 1.0),
 }
 
 
@@ -49,13 +64,14 @@ def summary(result: Result) -> dict[str, Any]:
         "digest": result.suite.digest,
         "game_version": GAME_VERSION,
         **dataclasses.asdict(result.suite),
+        "rated_by": result.rated_by,
         "standing": result.standing,
         "played": len(games),
         **{kind: sum(endings[each] for each in members) for kind, members in kinds.items()},
         "ascended": endings[Ending.ASCENDED],
         "endings": dict(endings.most_common()),
         **{
-            name: ratings.mean_of(measure.values(games))._asdict() if games else None
+            name: ratings.mean_of(measure.values(result))._asdict() if games else None
             for name, measure in _MEASURES.items()
         },
         "median_score": statistics.median(game.score for game in games) if games else None,
@@ -63,7 +79,10 @@ def summary(result: Result) -> dict[str, Any]:
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    rows = [dataclasses.asdict(game) | {"points": game.points} for game in result.games]
+    rows = [
+        dataclasses.asdict(game) | {"points": game.points_by(result.rated_by)}
+        for game in result.games
+    ]
     return summary(result) | {"rerun": result.rerun and summary(result.rerun), "results": rows}
 
 
@@ -97,6 +116,8 @@ def lines(result: Result) -> list[str]:
     text += [f"{causes[cause]:>6}  {cause}" for cause in listed]
     if rest := len(games) - sum(causes[cause] for cause in listed):
         text.append(f"{rest:>6}  others")
+    if result.rated_by != USUAL_RATING:
+        text += _step_lines(games)
     if printers := sum(game.printed > 0 for game in games):
         text.append(f"The bot printed in {printers} of them: see logs/")
     if result.rerun and result.rerun.is_complete:
@@ -145,8 +166,20 @@ def _suite_line(result: Result) -> str:
     suite = result.suite
     return (
         f"{suite.objective}, {suite.protocol} protocol, {suite.games} games from seed "
-        f"{suite.seed}; digest {suite.digest}"
+        f"{suite.seed}; digest {suite.digest}{rating_words(result.rated_by)}"
     )
+
+
+def rating_words(rating: Rating) -> str:
+    return "" if rating == USUAL_RATING else f"; rated by {rating}"
+
+
+def _step_lines(games: Sequence[Played]) -> list[str]:
+    counts = collections.Counter(
+        name for game in games if game.ending not in FAILED for name in game.step_names
+    )
+    taken = ", ".join(f"{name}={counts[name]}" for name in STEPS if counts[name] and name != START)
+    return textwrap.wrap(f"Games with each step: {taken or 'none'}", 100, break_on_hyphens=False)
 
 
 def _table(estimates: dict[str, Estimate], heading: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from savescum.arena import ratings
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import FAILURE_POINTS, Played
+from savescum.arena.records import FAILED, FAILURE_POINTS, USUAL_RATING, Played, Rating
 from savescum.arena.suites import Suite
 from savescum.errors import InputError
 
@@ -20,6 +20,24 @@ class Result:
     suite: Suite
     games: tuple[Played, ...]  # by seed
     rerun: "Result | None" = None  # the same bot, on seeds that were drawn after it was fixed
+    rated_by: Rating = USUAL_RATING
+
+    @property
+    def points(self) -> list[float]:
+        return [game.points_by(self.rated_by) for game in self.games]
+
+    @property
+    def shares(self) -> list[float]:
+        return ratings.shares(self.points)
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether the steps of its games are known, as the rating `ascent` needs."""
+        return all(game.steps or game.ending in FAILED for game in self.games)
+
+    def rerated(self, rating: Rating) -> "Result":
+        rerun = self.rerun and self.rerun.rerated(rating)
+        return dataclasses.replace(self, rated_by=rating, rerun=rerun)
 
     @property
     def is_complete(self) -> bool:
@@ -28,7 +46,7 @@ class Result:
     @property
     def rating(self) -> Estimate:
         """Of the games so far, of which there must be one."""
-        return ratings.mean_of(ratings.shares(self.games)).within(FAILURE_POINTS)
+        return ratings.mean_of(self.shares).within(FAILURE_POINTS)
 
     @property
     def standing(self) -> Standing:
@@ -43,7 +61,7 @@ class Result:
 def compare(
     first: Result,
     second: Result,
-    measure: Callable[[Sequence[Played]], Sequence[float]] = ratings.shares,
+    measure: Callable[[Result], Sequence[float]] = lambda result: result.shares,
 ) -> Estimate:
     """The first's rating minus the second's, paired game by game."""
     if first.suite.digest != second.suite.digest:
@@ -52,10 +70,15 @@ def compare(
             f"{name} {ours[name]} and {theirs[name]}" for name in ours if ours[name] != theirs[name]
         ]
         raise InputError(f"results of different digests are never ranked: {'; '.join(differences)}")
+    if first.rated_by != second.rated_by:
+        raise InputError(
+            f"one result is rated by {first.rated_by} and the other by {second.rated_by}: "
+            "choose with --rating"
+        )
     for result in (first, second):
         if not result.is_complete:
             raise InputError(
                 f"{result.bot} has played {len(result.games)} of {result.suite.games} games: "
                 "finish its evaluation first"
             )
-    return ratings.paired_difference(measure(first.games), measure(second.games))
+    return ratings.paired_difference(measure(first), measure(second))

@@ -14,7 +14,15 @@ from pathlib import Path
 from typing import Any, get_type_hints
 
 from savescum.arena.bots import RESULTS_FILE, Bot
-from savescum.arena.records import Ending, Limits, Played
+from savescum.arena.records import (
+    FOLDER_FORMATS,
+    USUAL_RATING,
+    Ending,
+    Limits,
+    Played,
+    Rating,
+    check_rating,
+)
 from savescum.arena.results import Result
 from savescum.arena.suites import GAME_VERSION, Suite
 from savescum.errors import InputError, SavescumError
@@ -23,17 +31,16 @@ from savescum.support.checks import check_format
 from savescum.support.database import blaming, claim_database
 from savescum.support.files import write_atomically
 
-FORMAT = 1
 RERUN = "rerun"
-# Release 0.1.0 knew one table, and did not record it.
-UNRECORDED_FACTS = {"action_table": "current"}
+# Release 0.1.0 knew one table and one rating, and did not record them.
+UNRECORDED_FACTS = {"action_table": "current", "rating": USUAL_RATING}
 _REASONS = {"bot_digest": ": its files differ, as a built-in bot's may after an upgrade"}
 _FIELDS = get_type_hints(Played)
 _SQL_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT", Ending: "TEXT"}
 # A seed is text, since it may be past SQLite's integers.
 _COLUMNS = {name: _SQL_TYPES[kind] for name, kind in _FIELDS.items()} | {"seed": "TEXT PRIMARY KEY"}
-# Release 0.1.0 did not have it.
-_ADDED_COLUMN = "places"
+# Release 0.1.0 did not have them.
+_ADDED_COLUMNS = ("places", "steps")
 _SCHEMA = (
     f"CREATE TABLE games ({', '.join(map(' '.join, _COLUMNS.items()))})",
     "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -44,7 +51,9 @@ class Store:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder = folder
         self._database = database
-        check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT)
+        check_format(
+            database.execute("PRAGMA user_version").fetchone()[0], *FOLDER_FORMATS.values()
+        )
         facts = database.execute("SELECT name, value FROM facts").fetchall()
         self.facts: dict[str, Any] = {name: json.loads(value) for name, value in facts}
         if not self.facts:
@@ -56,6 +65,7 @@ class Store:
         self.suite = Suite(
             **{each.name: self.facts[each.name] for each in dataclasses.fields(Suite)}
         )
+        self._rating = check_rating((UNRECORDED_FACTS | self.facts)["rating"])
         self._names = str(self.facts["bot"]), str(self.facts["bot_digest"])
         self._rerun_suite = (
             dataclasses.replace(self.suite, seed=self.facts["rerun_seed"])
@@ -84,9 +94,10 @@ class Store:
 
     def record(self, game: Played) -> None:
         row = dataclasses.asdict(game) | {"seed": str(game.seed)}
-        if _ADDED_COLUMN not in self._columns:
-            self._write(f"ALTER TABLE games ADD COLUMN {_ADDED_COLUMN} TEXT DEFAULT ''")
-            self._columns.append(_ADDED_COLUMN)
+        for column in _ADDED_COLUMNS:
+            if column not in self._columns:
+                self._write(f"ALTER TABLE games ADD COLUMN {column} TEXT DEFAULT ''")
+                self._columns.append(column)
         blanks = ", ".join("?" * len(row))
         self._write(f"REPLACE INTO games ({', '.join(row)}) VALUES ({blanks})", *row.values())
         self.games[game.seed] = game
@@ -104,10 +115,18 @@ class Store:
         if with_rerun and self._rerun_suite and _is_begun(self.folder / RERUN):
             with open_store(self.folder / RERUN) as store:
                 rerun = store.result(with_rerun=False)
-            if (rerun.suite, rerun.bot_digest) != (self._rerun_suite, bot_digest):
+            expected = self._rerun_suite, bot_digest, self._rating
+            if (rerun.suite, rerun.bot_digest, rerun.rated_by) != expected:
                 raise InputError(f"{self.folder / RERUN}: not the rerun of this evaluation")
         games = tuple(game for _, game in sorted(self.games.items()))
-        return Result(bot=bot, bot_digest=bot_digest, suite=self.suite, games=games, rerun=rerun)
+        return Result(
+            bot=bot,
+            bot_digest=bot_digest,
+            suite=self.suite,
+            games=games,
+            rerun=rerun,
+            rated_by=self._rating,
+        )
 
     def _write(self, statement: str, *values: object) -> None:
         try:
@@ -135,11 +154,14 @@ def open_store(folder: Path) -> Iterator[Store]:
 
 
 @contextlib.contextmanager
-def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterator[Store]:
+def claim_store(
+    folder: Path, bot: Bot, suite: Suite, limits: Limits, rating: Rating
+) -> Iterator[Store]:
     """Begin an evaluation or carry one on, and keep any other out meanwhile."""
-    facts = {"bot_digest": bot.digest, "action_table": bot.action_table}
+    facts = {"bot_digest": bot.digest, "action_table": bot.action_table, "rating": rating}
     facts |= dataclasses.asdict(suite) | dataclasses.asdict(limits)
-    with claim_database(folder, RESULTS_FILE, FORMAT, _SCHEMA) as database:
+    version, readable = FOLDER_FORMATS[rating], list(FOLDER_FORMATS.values())
+    with claim_database(folder, RESULTS_FILE, version, _SCHEMA, readable) as database:
         with naming(folder):
             if not database.execute("SELECT * FROM facts").fetchall():
                 labels = {"bot": bot.name, "digest": suite.digest, "game_version": GAME_VERSION}
@@ -151,10 +173,10 @@ def claim_store(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> Iterato
         yield store
 
 
-def check_folder(folder: Path, bot: Bot, suite: Suite, limits: Limits) -> None:
+def check_folder(folder: Path, bot: Bot, suite: Suite, limits: Limits, rating: Rating) -> None:
     """Raise what `claim_store` would, but leave no new folder behind."""
     if is_taken(folder):
-        with claim_store(folder, bot, suite, limits):
+        with claim_store(folder, bot, suite, limits, rating):
             pass
 
 
@@ -177,7 +199,7 @@ def check_agreement(recorded: dict[str, Any], wanted: dict[str, Any], work: str)
 
 
 def _played(row: dict[str, Any]) -> Played:
-    row = {_ADDED_COLUMN: ""} | row
+    row = dict.fromkeys(_ADDED_COLUMNS, "") | row
     return Played(**{name: kind(row[name]) for name, kind in _FIELDS.items()})
 
 

@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from savescum.arena import report
-from savescum.arena.results import compare
+from savescum.arena.records import RATINGS, USUAL_RATING, Rating
+from savescum.arena.results import Result, compare
 from savescum.arena.store import RERUN, read_result
 from savescum.cli.evaluate import say_faults
 from savescum.cli.options import cores
 from savescum.cli.text import say
+from savescum.errors import SavescumError
 from savescum.support.executor import open_executor
 from savescum.support.text import printable
 
@@ -23,25 +25,45 @@ from savescum.support.text import printable
     is_flag=True,
     help="First replay every game and check it. Use this for results from someone else.",
 )
+@click.option(
+    "--rating",
+    type=click.Choice(RATINGS, case_sensitive=False),
+    help="Rate both by this. Their folders keep the rating that they have.  [default: theirs]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as one JSON object.")
-def command(a: Path, b: Path, replay: bool, as_json: bool) -> int:
+def command(a: Path, b: Path, replay: bool, rating: Rating | None, as_json: bool) -> int:
     """Compare two folders that evaluate wrote, game by game.
 
-    Exits 1 if --replay finds a game that is not as recorded; 2 if the two cannot be compared.
+    Exits 1 if a replay finds a game that is not as recorded; 2 if the two cannot be compared.
     """
-    first, second = read_result(a), read_result(b)
+    first, second = _read(a, rating), _read(b, rating)
     compare(first, second)  # Refuses before any time is spent.
+    parts = _parts(a, first) | _parts(b, second)
     faults = []
-    if replay:
-        reruns = [folder / RERUN for folder, result in ((a, first), (b, second)) if result.rerun]
-        faults = _replay([a, b, *reruns])
+    if folders := [folder for folder, result in parts.items() if replay or _lacks_steps(result)]:
+        faults = _replay(folders)
         say_faults(faults)
-        first, second = read_result(a), read_result(b)
+        first, second = _read(a, rating), _read(b, rating)
+    if any(map(_lacks_steps, (first, second))):
+        raise SavescumError("a game that does not replay cannot be rated by its steps")
     if as_json:
         say(json.dumps(report.comparison(first, second)))
     else:
         say("\n".join(map(printable, report.comparison_lines(first, second))))
     return 1 if faults else 0
+
+
+def _read(folder: Path, rating: Rating | None) -> Result:
+    result = read_result(folder)
+    return result.rerated(rating) if rating else result
+
+
+def _parts(folder: Path, result: Result) -> dict[Path, Result]:
+    return {folder: result} | ({folder / RERUN: result.rerun} if result.rerun else {})
+
+
+def _lacks_steps(result: Result) -> bool:
+    return result.rated_by != USUAL_RATING and not result.is_judged
 
 
 def _replay(folders: list[Path]) -> list[str]:

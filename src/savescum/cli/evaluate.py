@@ -8,7 +8,7 @@ import click
 
 from savescum.arena import report
 from savescum.arena.bots import ActionTable, Bot
-from savescum.arena.records import Limits, Played
+from savescum.arena.records import RATINGS, USUAL_RATING, Limits, Played, Rating
 from savescum.arena.store import RERUN, check_folder, read_result
 from savescum.arena.suites import MOST_GAMES, PROTOCOLS, USUAL_GAMES, Suite
 from savescum.cli import options
@@ -53,6 +53,13 @@ _DOUBTFUL = 1
     default="standard",
     help="The most actions in a game: 5,000 for screen, a million for standard, and ten "
     "million for extended.  [default: standard]",
+)
+@click.option(
+    "--rating",
+    type=click.Choice(RATINGS, case_sensitive=False),
+    default=USUAL_RATING,
+    help="What earns points: for progress, the greatest depth or experience level; for ascent, "
+    "steps toward a win, such as strength, resistances and prizes.  [default: progress]",
 )
 @click.option(
     "--python",
@@ -102,6 +109,7 @@ def command(
     games: int | None,
     seed: int,
     protocol: str,
+    rating: Rating,
     python: str | None,
     action_table: ActionTable | None,
     verify: bool,
@@ -123,8 +131,8 @@ def command(
     suite = Suite(",".join(objective), protocol, games or 0, seed)
     limits = Limits(action_seconds=action_seconds, game_seconds=game_seconds, megabytes=memory)
     bot = Bot.load(source, python, action_table or "current")
-    entry = evaluation.Entry(bot, suite, Path(out), limits)
-    check_folder(entry.folder, entry.bot, suite, limits)
+    entry = evaluation.Entry(bot, suite, Path(out), limits, rating)
+    check_folder(entry.folder, entry.bot, suite, limits, rating)
     status = 0
     with open_executor(workers, cluster) as executor:
         if fault := evaluation.why_it_cannot_load(entry.bot, executor, limits):

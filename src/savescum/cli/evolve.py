@@ -149,6 +149,6 @@ def command(
 
 
 command.params += as_in_evaluate(
-    "out", "objective", "protocol", "seed", "python", "action_table", "action_seconds",
-    "game_seconds", "memory", "workers", "cluster", "as_json",
+    "out", "objective", "protocol", "rating", "seed", "python", "action_table",
+    "action_seconds", "game_seconds", "memory", "workers", "cluster", "as_json",
 )  # fmt: skip

@@ -20,6 +20,13 @@ _TABLES = {
     "current": "`nle.nethack.ACTIONS`",
     "2021": "the 113 actions of `nle.nethack.ACTIONS` as of nle 0.7.2, not today's",
 }
+_POINTS = {
+    "progress": "A game earns points for its greatest depth or experience level, and a few for "
+    "its score.",
+    "ascent": "A game earns points for steps toward a win: experience levels, armor, an artifact "
+    "weapon, resistances, the prizes of Sokoban and Mines' End, the Quest, Medusa, the Castle and "
+    "on. Depth earns little, and less for a weak hero. The score earns nothing.",
+}
 _MOST_RECIPE_BYTES = 2**16
 _WORST_GAMES, _LATEST, _BEST = 10, 30, 10
 
@@ -44,7 +51,7 @@ def write_brief(
     parent, *mates = (ledger.candidates[number] for number in child.parents)
     folder = ledger.place(parent.number, "full").absolute()
     result = read_result(folder)
-    worst = sorted(result.games, key=lambda game: game.points)[:_WORST_GAMES]
+    worst = sorted(result.games, key=lambda game: game.points_by(result.rated_by))[:_WORST_GAMES]
     # An import's words are a stranger's, and whoever reads the brief may act on them.
     own = [each for each in ledger.candidates if each.commit and each.parents]
     shown = {each.number for each in [*own[-_LATEST:], *ledger.ranking()[:_BEST], parent]}
@@ -75,10 +82,7 @@ def write_brief(
         "## Strategy",
         recipe,
         "## Scores and deaths",
-        (
-            "A game earns points for its greatest depth or experience level, and a few for its "
-            "score. A crash earns -1. The worst quarter of the games weighs more."
-        ),
+        f"{_POINTS[result.rated_by]} A crash earns -1. The worst quarter of the games weighs more.",
         _block(report.lines(result)[1:]),
         "## The worst games",
         _block([report.game_line(game) for game in worst]),

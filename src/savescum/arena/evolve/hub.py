@@ -11,6 +11,7 @@ from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import FORMAT, ROOT, Candidate
 from savescum.arena.evolve.report import leaders
 from savescum.arena.evolve.scoring import Scorer
+from savescum.arena.records import USUAL_RATING
 from savescum.errors import InputError, SavescumError
 from savescum.support.checks import check_format
 
@@ -24,7 +25,7 @@ class _Offer(NamedTuple):
     name: str
     commit: str
     hypothesis: str
-    claim: float | None  # its rating, if that is of our objective digest
+    claim: float | None  # its rating, if that is our rating, of our objective digest
 
 
 def push(ledger: Ledger, remote: str) -> list[int]:
@@ -95,7 +96,8 @@ def _offers(scorer: Scorer) -> Iterator[_Offer]:
 
 def _offer(name: str, commit: str, record: Any, ledger: Ledger) -> _Offer:
     check_format(record["format"], FORMAT)
-    comparable = record["objective_digest"] == ledger.settings.full.digest
+    measure = record["objective_digest"], record.get("rated_by", USUAL_RATING)
+    comparable = measure == (ledger.settings.full.digest, ledger.settings.rating)
     claim = float(record["full"]["rating"]) if comparable else None
     return _Offer(name, commit, " ".join(str(record["hypothesis"])[:400].split()), claim)
 

@@ -13,7 +13,8 @@ import msgspec
 
 from savescum.arena.bots import EVOLUTION_FILE, Bot
 from savescum.arena.evolve.lineage import Lineage
-from savescum.arena.evolve.records import FORMAT, Candidate, Fate, Settings, Verdict
+from savescum.arena.evolve.records import Candidate, Fate, Settings, Verdict
+from savescum.arena.records import FOLDER_FORMATS, USUAL_RATING
 from savescum.arena.store import UNRECORDED_FACTS, check_agreement, is_taken, naming
 from savescum.arena.suites import GAME_VERSION
 from savescum.errors import InputError
@@ -33,7 +34,9 @@ class Ledger:
         self.folder = folder
         self.lineage = Lineage(folder / "lineage.git")
         self._database = database
-        check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT)
+        check_format(
+            database.execute("PRAGMA user_version").fetchone()[0], *FOLDER_FORMATS.values()
+        )
         with database:
             database.execute("BEGIN")  # All three tables as of one moment.
             self.facts = self._read("facts")
@@ -104,7 +107,9 @@ def claim_ledger(folder: Path, start: tuple[Bot, Settings] | None = None) -> Ite
     """Carry on or, given a start, begin. Keeps other writers out meanwhile."""
     if start is None:
         read_ledger(folder)
-    with claim_database(folder, EVOLUTION_FILE, FORMAT, _SCHEMA) as database:
+    version = FOLDER_FORMATS[start[1].rating if start else USUAL_RATING]
+    readable = list(FOLDER_FORMATS.values())
+    with claim_database(folder, EVOLUTION_FILE, version, _SCHEMA, readable) as database:
         with naming(folder, EVOLUTION_FILE):
             wanted = {"bot_digest": start[0].digest} | dataclasses.asdict(start[1]) if start else {}
             if start and not database.execute("SELECT * FROM facts").fetchone():

@@ -100,7 +100,9 @@ def _best_game(ledger: Ledger, candidate: Candidate) -> tuple[str, str]:
     """A caption and a page, or why there is no page."""
     try:
         with open_store(ledger.place(candidate.number, "full")) as store:
-            game = max(store.result().games, key=lambda each: each.points)
+            game = max(
+                store.result().games, key=lambda each: each.points_by(ledger.settings.rating)
+            )
             return f"Candidate {candidate.number}, {game_line(game)}", _replay(store.run_file(game))
     except SavescumError:
         return "Its games are missing", ""

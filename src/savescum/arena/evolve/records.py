@@ -9,12 +9,19 @@ from msgspec import Struct, field
 
 from savescum.arena.bots import ActionTable
 from savescum.arena.ratings import Estimate
-from savescum.arena.records import FAILED, FAILURE_POINTS, Limits
+from savescum.arena.records import (
+    FAILED,
+    FAILURE_POINTS,
+    USUAL_RATING,
+    Limits,
+    Rating,
+    check_rating,
+)
 from savescum.arena.results import Result
 from savescum.arena.suites import Suite
 from savescum.support.checks import check_integer
 
-FORMAT = 1
+FORMAT = 1  # of what it prints and commits
 ROOT = 0  # the starting bot's number
 MOST_ISLANDS = 64
 BUILT_IN = "built-in"  # the mutator's name
@@ -28,6 +35,7 @@ class Settings:
 
     objective: str = "random"
     protocol: str = "standard"
+    rating: Rating = USUAL_RATING
     games: int = 20
     screen_games: int = 6
     seed: int = 0
@@ -41,6 +49,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_integer("the first seed", self.seed, 0, 2**62)
         check_integer("the number of islands", self.islands, 1, MOST_ISLANDS)
+        check_rating(self.rating)
         object.__setattr__(self, "objective", self.full.objective)
         _ = self.screen, self.limits
 
@@ -96,7 +105,7 @@ class Score(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             rating=rating,
             low=low,
             high=high,
-            variance=statistics.pvariance([game.points for game in games]),
+            variance=statistics.pvariance(result.points),
             **{
                 name: statistics.fmean(getattr(game, name) for game in games)
                 for name in ("depth", "experience", "turns", "seconds")

@@ -10,6 +10,7 @@ import msgspec
 from savescum.arena.evolve.ledger import Ledger
 from savescum.arena.evolve.records import FORMAT, ROOT, Candidate, Fate, Score, Verdict
 from savescum.arena.ratings import Estimate
+from savescum.arena.report import rating_words
 
 PAGE = "index.html"
 _LEADERS = 8
@@ -60,6 +61,7 @@ def suite_line(ledger: Ledger) -> str:
     suite = ledger.settings.full
     return (
         f"{suite.objective}, {suite.protocol} protocol, {suite.games} games; digest {suite.digest}"
+        + rating_words(ledger.settings.rating)
     )
 
 

@@ -57,9 +57,13 @@ class Scorer:
             self.settle(each, Fate.SCORED)
 
     def play(self, candidates: Sequence[Candidate], suite: Suite, stage: str) -> list[Result]:
-        ledger = self.ledger
+        ledger, limits, rating = (
+            self.ledger,
+            self.ledger.settings.limits,
+            self.ledger.settings.rating,
+        )
         entries = [
-            Entry(ledger.bot(each), suite, ledger.place(each.number, stage), ledger.settings.limits)
+            Entry(ledger.bot(each), suite, ledger.place(each.number, stage), limits, rating)
             for each in candidates
         ]
         results = evaluate(entries, self.executor)
@@ -99,9 +103,7 @@ class Scorer:
             cut_short = any(game.ending is Ending.OUT_OF_ACTIONS for game in result.games)
             if self.ledger.settings.protocol == "screen" or not cut_short:
                 return Fate.UNCHANGED, f"it plays as {rival} does"
-        gain = ratings.paired_difference(
-            *([game.points for game in each.games] for each in (result, theirs))
-        )
+        gain = ratings.paired_difference(result.points, theirs.points)
         # About one standard error: a few games must not turn away most of the good children.
         doubt = 0.0 if gain.high is None else (gain.high - gain.value) / 2.5
         if gain.value + doubt < 0:
@@ -119,6 +121,7 @@ class Scorer:
             "objective": suite.objective,
             "protocol": suite.protocol,
             "objective_digest": suite.digest,
+            "rated_by": self.ledger.settings.rating,
             **fields,
             "recipe": facts.get(f"recipe {candidate.recipe}"),
         }
