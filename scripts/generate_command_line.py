@@ -54,6 +54,7 @@ GUIDES = {
     "audit.md": ("audit",),
     "scenarios.md": ("scenarios",),
     "evaluate.md": ("evaluate", "compare"),
+    "postmortem.md": ("postmortem",),
     "evolve.md": ("evolve",),
 }
 GUIDE_OF = {name: guide for guide, names in GUIDES.items() for name in names}

@@ -21,7 +21,7 @@ _JOBS = {
     "Watch, play and export runs": ("replay", "view", "play", "export"),
     "Hunt bugs": ("fuzz", "diagnose", "shrink", "trace", "diff", "odds", "check-binary"),
     "Let agents play fairly": ("game", "mcp", "watch", "agent", "supervise", "audit", "scenarios"),
-    "Evaluate and evolve bots": ("evaluate", "compare", "evolve"),
+    "Evaluate and evolve bots": ("evaluate", "compare", "postmortem", "evolve"),
 }
 _COMMANDS = tuple(name for names in _JOBS.values() for name in names)
 _FAILED, _BAD_INPUT = 1, 2

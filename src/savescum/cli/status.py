@@ -23,7 +23,7 @@ class StatusLine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._clear()
+        self.clear()
 
     def show(self, text: str) -> None:
         """The next status replaces it."""
@@ -35,9 +35,9 @@ class StatusLine:
 
     def say(self, text: str) -> None:
         """A line that stays."""
-        self._clear()
+        self.clear()
         say(printable(text), err=True)
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         if self._live:
             say(CLEAR_LINE, err=True, newline=False)
