@@ -132,6 +132,8 @@ def against_prayer(belief: Belief) -> str | None:
     turn = belief.status.turn
     if belief.level.branch == GEHENNOM:
         return "no god helps in Gehennom"
+    if belief.level.terrain[belief.square] == Terrain.ALTAR:
+        return "the altar may be another god's, who would not help"
     if belief.god_is_angry:
         return "your god is angry"
     if belief.merit < 0:

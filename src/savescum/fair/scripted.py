@@ -7,7 +7,16 @@ from typing import NamedTuple
 from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy import cover, equipment, fighting, learning, meals, progress, survival
+from savescum.fair.policy import (
+    cover,
+    equipment,
+    fighting,
+    learning,
+    meals,
+    progress,
+    survival,
+    trade,
+)
 from savescum.fair.policy.outlook import Outlook, Rule
 from savescum.fair.skills.exploring import search, survey
 from savescum.seeing.belief import Belief
@@ -17,6 +26,7 @@ POLICY: tuple[Rule, ...] = (
     survival.cure_doom,
     equipment.take_stock,
     survival.escape_death,
+    survival.leave_altar,
     meals.eat_when_hungry,
     fighting.use_wand,
     cover.retreat,
@@ -36,6 +46,7 @@ POLICY: tuple[Rule, ...] = (
     fighting.hunt,
     progress.climb_back,
     equipment.collect,
+    trade.go_shopping,
     learning.test_wands,
     learning.improve,
     learning.visit_altar,
@@ -70,10 +81,11 @@ TUNABLES = (
     # Levels of the Mines to comb for a digging tool.
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("experience_per_depth", 1.4, 0.0, 3.0),
+    Tunable("experience_per_depth", 1.75, 0.0, 3.0),
     Tunable("wary_share", 0.2, 0, 2),
-    Tunable("caution", 1.5, -5, 6),
-    Tunable("fighting_risk", 0.01, 0, 0.2),
+    Tunable("solitary_experience", 3, 1, 30),
+    Tunable("caution", -0.3, -5, 6),
+    Tunable("fighting_risk", 0.003, 0, 0.2),
     Tunable("food_reserve", 2400, 0, 8000),
     Tunable("fainting_turns", 120, 0, 400),
     Tunable("patience_with_waiting", 6000, 100, 20000),

@@ -48,6 +48,8 @@ class Belief(msgspec.Struct, frozen=True):
     last_shot_at: int = -100
     last_enemies: int = 0  # their squares, when any were last in view
     last_enemies_turn: int = -100
+    standoff_since: int = 0  # when they came into view, or the hero last struck
+    shot_on: int = 0  # the squares on which the hero was shot at, of late
     last_zap: int = -100
     fainting_since: int = 0  # the last turn on which the hero was no worse than weak
     gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
@@ -141,6 +143,7 @@ class Belief(msgspec.Struct, frozen=True):
             charted=Charted(),
             creatures=(),
             last_enemies=0,
+            shot_on=0,
         )
 
     def disoriented(self) -> Self:

@@ -8,6 +8,7 @@ from savescum.seeing.level import Level
 from savescum.seeing.screen.symbols import GRAY, Terrain
 
 MOST_MESSAGES = 200
+_VOLLEY_TURNS = 40
 
 # trap.c: dotrap
 TRAP_SPRUNG = re.compile(
@@ -80,8 +81,20 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
         elif message.startswith("You feel like a hypocrite"):
             belief = belief.replace(merit=belief.merit - 5)
         elif _SHOT_AT.search(message):
-            belief = belief.replace(last_shot_at=belief.result.turns)
+            turn = belief.result.turns
+            earlier = belief.shot_on if turn - belief.last_shot_at < _VOLLEY_TURNS else 0
+            belief = belief.replace(last_shot_at=turn, shot_on=earlier | 1 << belief.square)
+        if message.startswith(("You hit", "You miss", "You kill", "You destroy", "You smite")):
+            belief = belief.replace(standoff_since=belief.result.turns)
+        if "nymph" in message or message.startswith("She "):
+            belief = _hear_of_nymph(belief, message)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
+
+
+def _hear_of_nymph(belief: Belief, message: str) -> Belief:
+    if "statue" in message or "corpse" in message or "figurine" in message:
+        return belief
+    return belief.replace(level=belief.level.replace(haunted=not message.startswith("You kill")))
 
 
 def hear_of_place(

@@ -47,6 +47,7 @@ class Level(msgspec.Struct, frozen=True):
     sifted: Squares = 0  # where the whole pile is known, not only its top
     looted: Squares = 0
     watched: bool = False  # by a town's guards
+    haunted: bool = False  # by a nymph who is awake
     undiggable: bool = False
     forsaken: bool = False  # a level of Sokoban that can no longer be solved
     traps: Mapping[Square, int] = {}  # the colour of each

@@ -17,7 +17,7 @@ _OPAQUE = frozenset((*UNWALKABLE[:2], Terrain.CLOSED_DOOR))
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
 _FRESH_TURNS = 15
-_AMBUSH_TURNS = 12
+_AMBUSH_TURNS = 8
 
 
 def leave_by_stairs(now: Outlook) -> Decisions:
@@ -49,14 +49,15 @@ def _way_to_cover(now: Outlook, farthest: int, may_leave: bool) -> list[int] | N
     open_ground = ~level.squares(*UNWALKABLE)
     # Nothing in the middle of a room is worth weighing.
     narrow = grid.around(grid.MAP & ~open_ground) & level.visited | stairs
-    best, least = now.here, _exposure(now, now.here, archers) - 2
-    if archers or now.since(belief.last_shot_at) < 2:
-        least += _PER_ARCHER * (now.since(belief.last_shot_at) < 2)
+    raked = grid.around(grid.around(belief.shot_on)) if is_shot_at(now) else 0
+    best = now.here
+    least = _exposure(now, best, archers) + _PER_ARCHER * (raked >> best & 1) - 2
     for steps, ring in enumerate(grid.rings(now.here, free, *corners)):
         if steps > farthest or steps > least:
             break
         for square in grid.members(ring & narrow if steps else 0):
             cost = steps + (0 if stairs >> square & 1 else _exposure(now, square, archers))
+            cost += _PER_ARCHER * ((raked & ~stairs) >> square & 1)
             if cost < least:
                 best, least = square, cost
     return grid.shortest_path(now.here, 1 << best, free, *corners) or None
@@ -97,7 +98,7 @@ def narrow_the_front(now: Outlook) -> Decisions:
     pack = [c for c in pack if c.species and c.species.speed >= 6]
     # Elves and orcs seldom come alone (monst.c: G_SGROUP, G_LGROUP).
     is_pack = len(pack) > 1 or any(c.species and "groups" in c.species.traits for c in pack)
-    if not is_pack or not _can_run(now) or (now.belief.on_elbereth and shelter_would_hold(now)):
+    if not is_pack or not now.is_patient or not _can_run(now) or (now.belief.on_elbereth and shelter_would_hold(now)):
         return
     if odds.cost_of(now, pack * (3 if len(pack) == 1 else 1)) < now.status.hp * now.settings["wary_share"] * 2:
         return
@@ -109,10 +110,12 @@ def narrow_the_front(now: Outlook) -> Decisions:
 def lie_in_wait(now: Outlook) -> Decisions:
     """For a pack that was on its way."""
     belief = now.belief
-    is_narrow = _exposure(now, now.here, 0) <= 5 * _PER_NEIGHBOUR
-    if is_narrow and belief.last_enemies.bit_count() > 1 and now.status.turn % 60 < 50:
-        if now.since(belief.last_enemies_turn) < _AMBUSH_TURNS // 2 and not now.adjacent:
-            yield rest.intent(1).insisting().because("the pack will come one at a time")
+    if not now.is_patient or now.adjacent or now.since(belief.last_enemies_turn) >= _AMBUSH_TURNS:
+        return
+    if belief.last_enemies.bit_count() > 1 and _exposure(now, now.here, 0) <= 5 * _PER_NEIGHBOUR:
+        yield rest.intent(1).insisting().because("the pack will come one at a time")
+    elif belief.on_elbereth and now.level.haunted:
+        yield rest.intent(1).insisting().because("the nymph may come back")
 
 
 def find_a_nook(now: Outlook) -> Decisions:

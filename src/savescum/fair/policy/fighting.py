@@ -139,7 +139,7 @@ def fight_back(now: Outlook) -> Decisions:
             yield from _throw(now, enemy, 0 if objection else 1.25 * now.packing.blow(held))
         if not objection:
             yield _blow(now, enemy).because(f"the {enemy.name} is adjacent")
-    if is_attacked and now.status.conditions & {"Conf", "Stun"} and now.health < 0.6:
+    if is_attacked and now.status.conditions & {"Conf", "Stun"}:
         if not any(c.attitude == "peaceful" for c in now.belief.creatures):
             for enemy in enemies[:1]:
                 yield _blow(now, enemy).insisting().because("a stray blow is the lesser risk")
@@ -154,13 +154,16 @@ def meet_attack(now: Outlook) -> Decisions:
         is_near = 1 < steps <= 2 + (enemy.species.speed > 12) + is_formidable(now, enemy)
         if steps > 1:
             yield from _bolt(now, enemy)
-        if is_near and enemy.has_moved and is_formidable(now, enemy) and not is_shot_at(now):
+        is_coming = enemy.has_moved and (now.is_patient or enemy.symbol == "n")
+        # To strike one who flees is beneath a knight (uhitm.c: check_caitiff).
+        may_stoop = now.belief.role != "Knight" or now.belief.merit > 6
+        if is_near and is_coming and may_stoop and is_formidable(now, enemy) and not is_shot_at(now):
             if enemy.respects_elbereth and can_write(now) and not now.belief.on_elbereth:
                 yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
         if steps > 1:
             if odds.cost_of(now, [enemy]) * 25 > now.status.hp or enemy.symbol in "nyl":
                 yield from _throw(now, enemy, 1)
-        is_coming = enemy.has_moved and enemy.species.speed >= 6 and now.status.turn % (40 if is_formidable(now, enemy) else 5)
+        is_coming &= enemy.species.speed >= 6 and (is_formidable(now, enemy) or now.status.turn % 5 > 0)
         if is_near and is_coming and not shooters(now):
             yield from take_up_arms(now)
             yield rest.intent(1).insisting().because(f"let the {enemy.name} come, and strike first")
@@ -186,6 +189,8 @@ def hunt(now: Outlook) -> Decisions:
     """For the experience and the meat."""
     for prey in now.belief.creatures:
         species = prey.species
+        if now.status.conditions & {"Conf", "Stun", "Blind"}:
+            return
         if prey.attitude != "hostile" or not species or now.level.shops >> prey.square & 1:
             continue
         if grid.distance(now.here, prey.square) > now.settings["hunting_range"]:

@@ -27,7 +27,7 @@ def strength(now: Outlook) -> float:
     packing = now.packing
     damage = max([packing.blow(packing.weapon), *map(packing.shot, packing.missiles[:1])])
     gear = (6 - now.status.armor_class) / 4 + (damage - 4) / 3
-    return now.belief.result.experience + max(-1.0, min(gear, 1.5))
+    return now.belief.result.experience + max(-1.0, min(gear, 1.0))
 
 
 def need_for(now: Outlook, branch: str, depth: int) -> float:

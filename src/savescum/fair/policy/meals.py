@@ -49,7 +49,7 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
 
 def _corpses(now: Outlook) -> Decisions:
     level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.9 and not larder(now)
-    reach = guards.FRESH_TURNS if now.health > 0.7 or now.hunger > 1 else 1
+    reach = guards.FRESH_TURNS if now.health > 0.7 or now.hunger > 1 else now.hunger + (now.health > 0.55) - 1 + (now.health > 0.55)
     for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
             continue

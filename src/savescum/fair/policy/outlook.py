@@ -13,8 +13,10 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM
+from savescum.seeing.screen.symbols import Terrain
 
 _LONGEST_SULK = 400
+_LONGEST_STANDOFF = 30
 
 
 class Outlook:
@@ -46,9 +48,16 @@ class Outlook:
         belief = self.belief
         if belief.god_is_angry or belief.merit < 0 or self.level.branch == GEHENNOM:
             return 0
+        if self.level.terrain[self.here] == Terrain.ALTAR:
+            return 0
         if belief.last_prayer is None:
             return float(self.status.turn >= guards.FIRST_PRAYER_TURN)
         return prayer_odds(self.since(belief.last_prayer))
+
+    @property
+    def is_patient(self) -> bool:
+        """Enemies who have been in view for long, with no blow struck, are not coming."""
+        return self.since(self.belief.standoff_since) < _LONGEST_STANDOFF
 
     def since(self, turn: int) -> int:
         return self.status.turn - turn

@@ -155,10 +155,10 @@ class Packing:
         if any(is_stuck(item) and item.slot in covers for item in worn):
             return next((item for item in worn if item.slot == slot), None)
         pieces = (item for item in self._items if item.slot == slot)
-        best = max(pieces, key=self._armor_worth, default=None)
-        return best if best and self._armor_worth(best) > 0 else None
+        best = max(pieces, key=self.armor_worth, default=None)
+        return best if best and self.armor_worth(best) > 0 else None
 
-    def _armor_worth(self, item: Item) -> float:
+    def armor_worth(self, item: Item) -> float:
         kind, role = item.kind, self._build.role
         if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.text):
             return 0

@@ -16,7 +16,7 @@ from savescum.fair.skills.sokoban import sokoban
 from savescum.fair.skills.stairs import ascend, descend, dig, digging_spots
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
-from savescum.seeing.level import MINES, SOKOBAN, WALKABLE
+from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FALLS = 3  # the colour of holes and trap doors
@@ -28,7 +28,12 @@ def _take(now: Outlook, stairs: int, reason: str) -> Decisions:
     if (path := paths.route(now.belief, stairs)) is not None:
         square = path[-1] if path else now.here
         way = ascend if now.level.terrain[square] == Terrain.STAIRS_UP else descend
-        yield way.intent(square).because(reason)
+        if path and now.status.experience >= now.settings["solitary_experience"]:
+            # A pet takes the kills that the hero needs, so it is not waited for.
+            yield travel.intent(square).because(reason)
+        else:
+            is_solitary = now.status.experience >= now.settings["solitary_experience"]
+            yield way.intent(square).insisting(is_solitary).because(reason)
 
 
 def _fitness(now: Outlook) -> float:
@@ -62,7 +67,7 @@ def explore(now: Outlook) -> Decisions:
     level = now.level
     known_way = now.reaches(level.squares(Terrain.STAIRS_DOWN), paths.AWKWARD)
     edge = unknown(now.belief)
-    if known_way and level.turns > now.settings["exploring_turns"]:
+    if known_way and (level.haunted or level.turns > now.settings["exploring_turns"]):
         return
     if now.reaches(edge, paths.AWKWARD if known_way else paths.DESPERATE):
         yield from clear_the_way(now, edge)
@@ -124,6 +129,20 @@ def _tunnel(now: Outlook, stairs: int) -> Decisions:
             return
 
 
+def _leave_nymph(now: Outlook) -> Decisions:
+    """She would come back until the pack is empty."""
+    ways = journey.ways_from_here(now)
+    quiet = [
+        level
+        for level in now.belief.levels
+        if level.key in ways and level.branch == MAIN_DUNGEON and not level.haunted
+        and journey.need_for(now, level.branch, level.depth) <= _fitness(now)
+    ]
+    if quiet:
+        refuge = max(quiet, key=lambda level: level.depth)
+        yield from _take(now, ways[refuge.key][1], "a nymph haunts this level")
+
+
 def patrol(now: Outlook) -> Decisions:
     """Until the hero is fit to go on: look for hidden rooms, then keep watch in each room in turn."""
     level, reason = now.level, "the hero is not yet fit to go on"
@@ -131,6 +150,8 @@ def patrol(now: Outlook) -> Decisions:
         for errand, stairs in journey.agenda(now):
             if errand.level.branch != MINES:
                 yield from _take(now, stairs, "the main dungeon is a safer place to wait")
+    if level.haunted:
+        yield from _leave_nymph(now)
     is_sparse = level.squares(*WALKABLE).bit_count() < 330
     if level.branch != MINES and level.turns_searched < (600 if is_sparse else 150):
         yield exploring.search.intent().because("there may be hidden rooms")

@@ -1,6 +1,6 @@
 """Staying alive."""
 
-from savescum.fair import guards
+from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds
 from savescum.fair.policy.cover import leave_by_stairs
@@ -11,6 +11,7 @@ from savescum.fair.policy.danger import (
     is_shot_at,
     peril,
     shelter_would_hold,
+    shooters,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING
@@ -19,9 +20,12 @@ from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth, pray, rest
 from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
+from savescum.fair.skills.walking import move
+from savescum.seeing import grid
 from savescum.seeing.belief import Spell
 from savescum.seeing.identities import chance_of
 from savescum.seeing.level import SOKOBAN
+from savescum.seeing.screen.symbols import Terrain
 
 _MOST_IDLE_INTENTS = 60
 _SCATTERING_TURNS = 20
@@ -85,7 +89,7 @@ def escape_death(now: Outlook) -> Decisions:
         ways.append((peril(now, _HEALS[spell.name]) + odds_of_miscast, cast.intent(spell.letter, ".").because(reason)))
     ways += [(0.08, way) for way in _vanish(now)]
     if now.health < 0.3:
-        ways += [(0.7, way) for way in _gamble(now)]
+        ways += [(0.9, way) for way in _gamble(now)]
     yield from (way for chance, way in sorted(ways, key=lambda pair: pair[0]) if chance < risk)
 
 
@@ -130,6 +134,8 @@ def take_shelter(now: Outlook) -> Decisions:
             and (c.has_moved or now.since(now.belief.last_attacked) < 2)
             for c in now.adjacent
         )
+        if len(near) == 1 and now.since(now.belief.last_shot_at) < 2 and shooters(now) == near:
+            return
         if near and (is_low or is_risky or is_dread or (is_mob and len(now.adjacent) > 1)):
             yield elbereth.intent().because("the fight is too dangerous")
         return
@@ -145,6 +151,15 @@ def take_shelter(now: Outlook) -> Decisions:
         yield rest.intent(turns).insisting().because("wounds heal safely behind Elbereth")
     elif is_mob and is_risky and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
         yield rest.intent(1).insisting().because("the mob may scatter")
+
+
+def leave_altar(now: Outlook) -> Decisions:
+    """Neither a prayer nor Elbereth is safe on one."""
+    is_needy = now.hunger > 1 or now.threats or now.health < now.settings["resting_health"]
+    if now.level.terrain[now.here] == Terrain.ALTAR and is_needy:
+        if path := paths.route(now.belief, now.level.squares(Terrain.FLOOR), paths.EASY):
+            step = move.intent(grid.KEYS[path[0] - now.here]).insisting()
+            yield step.because("neither a prayer nor Elbereth is safe on an altar")
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:

@@ -34,6 +34,9 @@ def step(player: Player, target: int) -> bool:
     if "diagonally" in said:
         door = origin if "out of" in said else target
         player.note(level=player.level.with_terrain(door, Terrain.OPEN_DOOR))
+    elif "door is locked" in said:
+        level = player.level.with_terrain(target, Terrain.CLOSED_DOOR).without_objects(target)
+        player.note(level=level.replace(locked=level.locked | 1 << target))
     elif "carrying too much" in said or "too large to fit" in said:
         player.note(too_wide=True)
     elif "Really attack" in said or player.belief.creature_at(target):

@@ -1,0 +1,54 @@
+"""What to buy."""
+
+from savescum.fair import guards
+from savescum.fair.policy.equipment import is_at_leisure, keyword
+from savescum.fair.policy.meals import larder
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import HEALING, nutrition_of, weight_of
+from savescum.fair.skills import shopping, walking
+from savescum.seeing import grid
+from savescum.seeing.identities import as_inferred
+from savescum.seeing.inventory import Item, parse_item
+
+# Enough to get away from a mimic.
+_LEAST_HIT_POINTS = 30
+# With the usual surcharges (shk.c: get_cost).
+_MARKUP = 1.5
+_OTHER_WORTH = {"unicorn horn": 150, "scroll of teleportation": 100} | dict.fromkeys(HEALING, 150)
+
+
+def _worth(now: Outlook, item: Item) -> float:
+    """In gold: no more than this is paid."""
+    if not item.kind or not now.packing.wants(item) or guards.against_touching(item):
+        return 0
+    before, after = now.packing, now.packing.with_(item)
+    if item.slot and after.armor.get(item.slot) is item:
+        old = before.armor.get(item.slot)
+        return 200 * (after.armor_worth(item) - (before.armor_worth(old) if old else 0))
+    if after.weapon is item:
+        return 200 * (after.blow(item) - before.blow(before.weapon))
+    if item.group == "food" and larder(now) < now.settings["food_reserve"]:
+        nutrition = nutrition_of(item) * item.count
+        return nutrition / 6 if nutrition >= 10 * weight_of(item) else 0
+    return 40 if item.name in guards.KEYS else _OTHER_WORTH.get(item.name, 0)
+
+
+def go_shopping(now: Outlook) -> Decisions:
+    level, gold = now.level, now.status.gold
+    if not level.shops or not gold or now.status.burden or not is_at_leisure(now):
+        return
+    if now.having(*guards.DIGGING_TOOLS) or (now.status.hp < _LEAST_HIT_POINTS and not now.hunger):
+        return  # A shopkeeper lets no pick-axe in (shk.c: u_entered_shop).
+    bargains = []
+    for square in grid.members(level.shops & grid.set_of(level.piles) & ~grid.set_of(level.traps)):
+        for text in level.piles[square]:
+            item = as_inferred(now.belief, parse_item(text))
+            guess = _MARKUP * item.count * ((item.kind.cost or 50) if item.kind else 0)
+            price = item.price or (0 if "no charge" in text else guess)
+            if 0 < price <= min(gold, worth := _worth(now, item)):
+                bargains.append((worth / price, square, item))
+    for _, square, item in sorted(bargains, key=lambda bargain: -bargain[0]):
+        if square == now.here:
+            yield shopping.buy.intent(None, keyword(item)).because(f"{item.text} is worth it")
+        elif now.steps_to(1 << square) is not None:
+            yield walking.travel.intent(square).because(f"{item.text} may be worth its price")
