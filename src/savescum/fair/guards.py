@@ -104,6 +104,8 @@ def against_staggering(belief: Belief, targets: Collection[Creature] | None = No
 def against_breaking_in(belief: Belief, door: int) -> str | None:
     if belief.level.watched:
         return "the watch arrests those who break a door"
+    if grid.around(1 << door) & belief.level.shops:
+        return "a shopkeeper kills for a broken door"
     # A closed shop has a notice in the dust outside (shknam.c: stock_room).
     if grid.beside(1 << door) & belief.level.notices:
         return "the writing outside may mark a closed shop, whose keeper kills for a broken door"

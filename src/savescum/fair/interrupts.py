@@ -80,5 +80,7 @@ class Watch:
             yield f"now {status.hunger}", "hunger"
         if intruder := intruder_among(near, self._threats, hero):
             yield intruder.label, "creature"
+        if escort := next((c for c in belief.creatures if c.is_escort), None):
+            yield escort.label, "creature"
         if status.turn - self._began >= MOST_TURNS:
             yield f"{status.turn - self._began} turns have passed", "turns"

@@ -36,6 +36,10 @@ class Creature(NamedTuple):
         return not self.is_friendly and (not self.species or bool(self.species.active_attacks))
 
     @property
+    def is_escort(self) -> bool:
+        return self.attitude == "peaceful" and self.name == "guard"
+
+    @property
     def stays_put(self) -> bool:
         """Nymphs and leprechauns are made asleep (makemon.c: makemon)."""
         is_asleep = self.symbol in "nl" and not self.has_moved

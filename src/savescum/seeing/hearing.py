@@ -86,6 +86,8 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
             belief = belief.replace(last_shot_at=turn, shot_on=earlier | 1 << belief.square)
         if message.startswith(("You hit", "You miss", "You kill", "You destroy", "You smite")):
             belief = belief.replace(standoff_since=belief.result.turns)
+        if message.startswith(("You kill", "You destroy")):
+            belief = belief.replace(last_enemies=0)  # Any others will be seen again.
         if "nymph" in message or message.startswith("She "):
             belief = _hear_of_nymph(belief, message)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])

@@ -31,10 +31,7 @@ class Item(NamedTuple):
 
     @property
     def group(self) -> str:
-        if self.kind:
-            return self.kind.group
-        found = re.search(r"\b(potion|scroll|wand|ring|amulet|spellbook|gem)s?\b", self.text)
-        return found[1] if found else ""
+        return self.kind.group if self.kind else _group_named_in(self.text)
 
     @property
     def appearance(self) -> str:
@@ -50,6 +47,12 @@ class Item(NamedTuple):
     @property
     def slot(self) -> str | None:
         return self.kind.slot if self.kind else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _group_named_in(text: str) -> str:
+    found = re.search(r"\b(potion|scroll|wand|ring|amulet|spellbook|gem)s?\b", text)
+    return found[1] if found else ""
 
 
 @functools.lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from savescum.fair import paths
 from savescum.fair.policy import odds
-from savescum.fair.policy.danger import attackers, is_shot_at, shelter_would_hold
+from savescum.fair.policy.danger import attackers, is_shot_at, is_stalked, shelter_would_hold
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.stairs import ascend
@@ -17,7 +17,7 @@ _OPAQUE = frozenset((*UNWALKABLE[:2], Terrain.CLOSED_DOOR))
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
 _FRESH_TURNS = 15
-_AMBUSH_TURNS = 8
+_NARROW = 7 * _PER_NEIGHBOUR
 
 
 def leave_by_stairs(now: Outlook) -> Decisions:
@@ -87,7 +87,8 @@ def retreat(now: Outlook) -> Decisions:
     yield from leave_by_stairs(now)
     if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
-    if now.belief.on_elbereth and now.since(now.belief.last_shot_at) > 2:
+    is_besieged = now.belief.last_enemies.bit_count() > 2 and now.belief.last_wound * 2.5 < now.status.hp
+    if now.belief.on_elbereth and (is_besieged or now.since(now.belief.last_hurt) > 2):
         return
     yield from _step(now, _way_to_cover(now, _FARTHEST, True), "Elbereth is no shelter from this")
 
@@ -100,7 +101,8 @@ def narrow_the_front(now: Outlook) -> Decisions:
     is_pack = len(pack) > 1 or any(c.species and "groups" in c.species.traits for c in pack)
     if not is_pack or not now.is_patient or not _can_run(now) or (now.belief.on_elbereth and shelter_would_hold(now)):
         return
-    if odds.cost_of(now, pack * (3 if len(pack) == 1 else 1)) < now.status.hp * now.settings["wary_share"] * 2:
+    cost = odds.cost_of(now, pack * (3 if len(pack) == 1 else 1))
+    if cost < now.status.hp * now.settings["wary_share"] * 2 and not is_shot_at(now):
         return
     if len(now.adjacent) > 1 and shelter_would_hold(now):
         return
@@ -108,14 +110,10 @@ def narrow_the_front(now: Outlook) -> Decisions:
 
 
 def lie_in_wait(now: Outlook) -> Decisions:
-    """For a pack that was on its way."""
-    belief = now.belief
-    if not now.is_patient or now.adjacent or now.since(belief.last_enemies_turn) >= _AMBUSH_TURNS:
-        return
-    if belief.last_enemies.bit_count() > 1 and _exposure(now, now.here, 0) <= 5 * _PER_NEIGHBOUR:
-        yield rest.intent(1).insisting().because("the pack will come one at a time")
-    elif belief.on_elbereth and now.level.haunted:
-        yield rest.intent(1).insisting().because("the nymph may come back")
+    """For an enemy who was on its way."""
+    if is_stalked(now) and not now.adjacent:
+        if now.belief.on_elbereth or _exposure(now, now.here, 0) <= _NARROW:
+            yield rest.intent(1).insisting().because("the enemy is best met here")
 
 
 def find_a_nook(now: Outlook) -> Decisions:

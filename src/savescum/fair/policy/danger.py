@@ -7,7 +7,7 @@ from savescum.seeing.creatures import Creature
 from savescum.seeing.screen.symbols import Terrain
 
 _SHOOTING = ("spit", "breath", "gaze")
-_VOLLEY_TURNS = 10
+_VOLLEY_TURNS, _AMBUSH_TURNS = 10, 7
 # One hit with any of these costs more than hit points.
 _DREADED = frozenset({
     "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
@@ -32,11 +32,37 @@ def is_dreaded(now: Outlook, enemy: Creature) -> bool:
     return any(attack.effect in _DREADED - now.resists for attack in attacks)
 
 
+def is_fleeing(now: Outlook, enemy: Creature) -> bool:
+    """It has just come up to Elbereth, and will be gone again without a blow."""
+    return any(said.endswith(f"{enemy.name} turns to flee.") for said in now.belief.messages[-6:])
+
+
+def coming(now: Outlook, within: int) -> list[Creature]:
+    """The enemies who are awake, as far as can be told."""
+    return [
+        c
+        for c in now.belief.threats(within)
+        if c.attitude == "hostile" and c.species and c.species.speed and not c.stays_put
+    ]
+
+
+def is_stalked(now: Outlook) -> bool:
+    """An enemy has just gone out of sight."""
+    belief = now.belief
+    is_recent = now.since(belief.last_enemies_turn) < _AMBUSH_TURNS
+    return bool(belief.last_enemies) and is_recent and now.is_patient and not coming(now, 80)
+
+
 def is_formidable(now: Outlook, enemy: Creature) -> bool:
     """It is not worth the risk of a fair fight."""
     if is_dreaded(now, enemy) or (enemy.species and "poison" in enemy.species.effects - now.resists):
         return True
     return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
+
+
+def may_stoop(now: Outlook) -> bool:
+    """To strike one who flees costs a knight alignment (uhitm.c: check_caitiff)."""
+    return now.belief.role != "Knight" or now.belief.merit > 5
 
 
 def can_write(now: Outlook) -> bool:
@@ -45,6 +71,7 @@ def can_write(now: Outlook) -> bool:
         and not now.status.polymorphed
         and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu", "Blind"}
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
+        and now.here not in now.level.traps
         and now.level.heeds_elbereth
     )
 

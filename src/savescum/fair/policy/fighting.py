@@ -6,8 +6,11 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     attackers,
     can_write,
+    coming,
+    is_dreaded,
     is_formidable,
     is_shot_at,
+    may_stoop,
     shelter_would_hold,
     shooters,
 )
@@ -16,7 +19,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.survival import castable
 from savescum.fair.skills import using
 from savescum.fair.skills.casting import cast
-from savescum.fair.skills.combat import attack, fight, line_of_fire, shoot
+from savescum.fair.skills.combat import RANGE, attack, fight, line_of_fire, shoot
 from savescum.fair.skills.recovery import elbereth, rest
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
@@ -132,7 +135,7 @@ def fight_back(now: Outlook) -> Decisions:
     if enemies:
         yield from take_up_arms(now)
     held = next((item for item in now.pack if item.wielded), None)
-    for enemy in sorted(enemies, key=lambda c: -odds.urgency(now, c)):
+    for enemy in sorted(enemies, key=lambda c: (not is_dreaded(now, c), -odds.urgency(now, c))):
         yield from _bolt(now, enemy)
         objection = guards.against_melee(now.belief, enemy)
         if enemy.species:
@@ -147,26 +150,32 @@ def fight_back(now: Outlook) -> Decisions:
 
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
-    for enemy in now.belief.threats(6):
-        if enemy.attitude != "hostile" or not enemy.species or _is_best_left_asleep(now, enemy):
+    for enemy in coming(now, RANGE):
+        steps, speed = grid.distance(now.here, enemy.square), enemy.species.speed if enemy.species else 0
+        if steps == 1:
             continue
-        steps = grid.distance(now.here, enemy.square)
-        is_near = 1 < steps <= 2 + (enemy.species.speed > 12) + is_formidable(now, enemy)
-        if steps > 1:
-            yield from _bolt(now, enemy)
-        is_coming = enemy.has_moved and (now.is_patient or enemy.symbol == "n")
-        # To strike one who flees is beneath a knight (uhitm.c: check_caitiff).
-        may_stoop = now.belief.role != "Knight" or now.belief.merit > 6
-        if is_near and is_coming and may_stoop and is_formidable(now, enemy) and not is_shot_at(now):
-            if enemy.respects_elbereth and can_write(now) and not now.belief.on_elbereth:
+        is_wary = is_formidable(now, enemy)
+        is_near = now.is_patient and steps <= 2 + (speed > 12) + is_wary and not is_shot_at(now)
+        yield from _bolt(now, enemy)
+        if is_near and is_wary and enemy.respects_elbereth and may_stoop(now):
+            if can_write(now) and not now.belief.on_elbereth:
                 yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
-        if steps > 1:
-            if odds.cost_of(now, [enemy]) * 25 > now.status.hp or enemy.symbol in "nyl":
-                yield from _throw(now, enemy, 1)
-        is_coming &= enemy.species.speed >= 6 and (is_formidable(now, enemy) or now.status.turn % 5 > 0)
-        if is_near and is_coming and not shooters(now):
+        # A throw spoils Elbereth, and there must be time to write it again.
+        is_exposed = now.belief.on_elbereth and now.health < now.settings["resting_health"]
+        if (is_wary or odds.cost_of(now, [enemy]) * 15 > now.status.hp) and not is_exposed:
+            yield from _throw(now, enemy, 1)
+        if is_near and enemy.has_moved and speed >= 6 and (is_wary or now.status.turn % 5):
             yield from take_up_arms(now)
             yield rest.intent(1).insisting().because(f"let the {enemy.name} come, and strike first")
+
+
+def hold_ground(now: Outlook) -> Decisions:
+    """No errand is run with an enemy on its way."""
+    if not now.is_patient or is_shot_at(now):
+        return
+    for enemy in coming(now, RANGE):
+        if is_formidable(now, enemy) and now.steps_to(grid.around(1 << enemy.square)) is not None:
+            yield rest.intent(1).insisting().because(f"the {enemy.name} is on its way")
 
 
 def _close_in(now: Outlook, enemy: Creature, reason: str) -> Decisions:
@@ -181,7 +190,7 @@ def return_fire(now: Outlook) -> Decisions:
         return
     for enemy in shooters(now):
         steps = now.steps_to(grid.around(1 << enemy.square))
-        if enemy.attitude == "hostile" and steps and steps <= 8:
+        if enemy.attitude == "hostile" and steps and steps <= (8 if len(coming(now, 8)) == 1 or not now.is_patient else 1):
             yield from _close_in(now, enemy, f"the {enemy.name} may be shooting")
 
 
@@ -200,7 +209,8 @@ def hunt(now: Outlook) -> Decisions:
             continue
         reason = f"the {prey.name} is easy prey"
         if prey.is_threat:
-            is_fair_game = species.speed < 6 or not prey.has_moved or not is_formidable(now, prey)
+            is_fair_game = species.speed < 6 or not now.is_patient or not is_formidable(now, prey)
+            is_fair_game &= not is_dreaded(now, prey)
             if is_fair_game and odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
                 yield from _close_in(now, prey, reason)
         elif species.name == "gas spore":

@@ -24,9 +24,7 @@ class Errand(NamedTuple):
 
 def strength(now: Outlook) -> float:
     """The experience level, corrected for armor and weapon."""
-    packing = now.packing
-    damage = max([packing.blow(packing.weapon), *map(packing.shot, packing.missiles[:1])])
-    gear = (6 - now.status.armor_class) / 4 + (damage - 4) / 3
+    gear = (6 - now.status.armor_class) / 4 + (now.packing.damage - 4) / 3
     return now.belief.result.experience + max(-1.0, min(gear, 1.0))
 
 
@@ -37,7 +35,7 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
         # Its monsters are those of a level as far below its entrance (dungeon.c: level_difficulty).
         entrance = max(level.depth for level in now.belief.levels if _leads_to_sokoban(level))
         depth = entrance + (entrance - depth) // 2
-    need = settings["caution"] + settings["experience_per_depth"] * min(depth, 5 + (depth - 5) / 3)
+    need = settings["caution"] + settings["experience_per_depth"] * min(depth, 5 + (depth - 5) / 3.5)
     if branch == MINES:
         is_kin = now.belief.race in ("dwarven", "gnomish")
         return need + 1 if is_kin else max(need + 0.5, settings["mines_experience"])

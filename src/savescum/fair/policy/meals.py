@@ -1,7 +1,7 @@
 """When and what to eat."""
 
 from savescum.fair import guards
-from savescum.fair.policy.danger import can_write, is_shot_at
+from savescum.fair.policy.danger import can_write, is_shot_at, is_stalked
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
 from savescum.fair.skills.eating import eat
@@ -9,6 +9,8 @@ from savescum.fair.skills.recovery import elbereth, pray, rest
 from savescum.nethack.heroes import prayer_odds
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
+
+_FAIR_ODDS, _LONGEST_FAINTING = 0.87, 300
 
 
 def larder(now: Outlook) -> int:
@@ -30,20 +32,22 @@ def eat_when_hungry(now: Outlook) -> Decisions:
         yield prayer
     for food in guards.provisions(now.belief)[:1]:
         yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
-    if now.hunger < 3:
+    if now.hunger < 2 or not now.prayer_odds or (now.hunger == 2 and any(_corpses(now))):
         return
-    # Each turn makes the prayer safer, and a faint behind Elbereth is survived.
-    has_time = now.since(now.belief.fainting_since) < now.settings["fainting_turns"]
-    if now.prayer_odds and (not has_time or (now.threats and now.prayer_odds > 0.85)):
+    # The first faint comes at once, and the odds rise too slowly to be worth one.
+    is_starving = now.since(now.belief.fainting_since) > _LONGEST_FAINTING
+    if now.prayer_odds >= _FAIR_ODDS or is_starving or now.belief.last_prayer is None:
         yield prayer
-    if now.prayer_odds and not now.threats and not any(_corpses(now)):
+    elif now.hunger == 3 and not now.threats:
         if not now.belief.on_elbereth and can_write(now):
             yield elbereth.intent().because("it guards a faint")
         yield rest.intent(8).insisting().because("a prayer would come too soon")
 
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
-    if now.status.hunger != "Satiated" and not now.belief.threats(3) and not now.status.polymorphed and not is_shot_at(now):
+    if now.status.hunger == "Satiated" or now.status.polymorphed or is_shot_at(now):
+        return
+    if not now.belief.threats(3) and not (is_stalked(now) and now.hunger < 2):
         yield from _corpses(now)
 
 

@@ -89,12 +89,10 @@ def _harm(species: Species, level: int, armor: int, resists: frozenset[str]) -> 
 
 
 def rounds_to_kill(now: Outlook, creature: Creature) -> float:
-    packing = now.packing
-    damage = max([packing.blow(packing.weapon), *map(packing.shot, packing.missiles[:1])])
     armor = creature.species.armor_class if creature.species else 7
     # uhitm.c: find_roll_to_hit, where `blow` counts on seven hits in ten
     hits = min(1.0, max(0.15, (2 + armor + now.status.experience) / 20))
-    return max(1, hit_points_of(now, creature) / damage) * 0.7 / hits + 0.3
+    return max(1, hit_points_of(now, creature) / now.packing.damage) * 0.7 / hits + 0.3
 
 
 def cost_of(now: Outlook, creatures: Iterable[Creature]) -> float:

@@ -51,13 +51,15 @@ class Outlook:
         if self.level.terrain[self.here] == Terrain.ALTAR:
             return 0
         if belief.last_prayer is None:
-            return float(self.status.turn >= guards.FIRST_PRAYER_TURN)
+            # With no merit at all, it is ignored half the time (pray.c: pleased).
+            return (self.status.turn >= guards.FIRST_PRAYER_TURN) * (1 if belief.merit else 0.6)
         return prayer_odds(self.since(belief.last_prayer))
 
     @property
     def is_patient(self) -> bool:
         """Enemies who have been in view for long, with no blow struck, are not coming."""
-        return self.since(self.belief.standoff_since) < _LONGEST_STANDOFF
+        longest = _LONGEST_STANDOFF * (4 if self.level.haunted else 1)
+        return self.since(self.belief.standoff_since) < longest
 
     def since(self, turn: int) -> int:
         return self.status.turn - turn

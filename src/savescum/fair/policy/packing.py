@@ -32,6 +32,7 @@ _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mumm
 _FINE_ARMOR = re.compile(
     r"speed boots|gauntlets of power|magic resistance|displacement|reflection|dragon scale"
 )
+_ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
 _GOOD_AMULETS = ("life saving", "reflection", "versus poison", "ESP", "magical breathing")
 _GOOD_RINGS = ("free action", "slow digestion", "poison resistance", "fire resistance")
 _CHARGED_RINGS = ("protection", "increase damage", "increase accuracy", "gain strength")
@@ -89,18 +90,20 @@ class Packing:
 
     def __init__(self, build: Build, items: Sequence[Item]) -> None:
         self._build, self._items, self._training = build, items, dict(build.training)
-        self._verdicts: dict[Item, bool] = {}
+        self._verdicts: dict[str, bool] = {}
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
         self._casts = build.role == "Wizard" and not any("mithril" in i.name for i in items)
         self.weapon = self._best_weapon()
         self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
         self.launcher, self.missiles = self._best_missiles()
         self.kept = self._fill()
+        self.damage = max([self.blow(self.weapon), *map(self.shot, self.missiles[:1])])
 
     def wants(self, item: Item) -> bool:
-        if item not in self._verdicts:
-            self._verdicts[item] = item in self.with_(item).kept
-        return self._verdicts[item]
+        if item.text not in self._verdicts:
+            is_possible = _has_a_use(item, self._build)
+            self._verdicts[item.text] = is_possible and item in self.with_(item).kept
+        return self._verdicts[item.text]
 
     def with_(self, item: Item) -> "Packing":
         return Packing(self._build, (*self._items, item))
@@ -187,14 +190,13 @@ class Packing:
         return self.launcher, missiles + (pebbles[:1] if len(missiles) < 2 else [])
 
     def _fill(self) -> list[Item]:
-        kept = [item for item in self._items if is_stuck(item)]
-        room = self._build.capacity - _SPARE_CAPACITY - sum(map(weight_of, kept))
+        kept = {id(item): item for item in self._items if is_stuck(item)}
+        room = self._build.capacity - _SPARE_CAPACITY - sum(map(weight_of, kept.values()))
         for item in self._ranked():
-            fits = weight_of(item) <= room and len(kept) < _MOST_ITEMS
-            if fits and not any(item is other for other in kept):
-                kept.append(item)
+            if id(item) not in kept and weight_of(item) <= room and len(kept) < _MOST_ITEMS:
+                kept[id(item)] = item
                 room -= weight_of(item)
-        return kept
+        return list(kept.values())
 
     def _ranked(self) -> Iterator[Item]:
         items = [item for item in self._items if item.text not in self._build.duds]
@@ -223,10 +225,16 @@ class Packing:
 _packing = functools.lru_cache(maxsize=16)(Packing)
 
 
+@functools.lru_cache(maxsize=1024)
+def _has_a_use(item: Item, build: Build) -> bool:
+    """A quick test, which most of what lies about fails."""
+    return item.name.endswith("arrow") or bool(Packing(build, (item,)).kept)
+
+
 def is_good_jewel(item: Item) -> bool:
-    effect = re.sub(r"^(ring|amulet)( of)? ", "", item.name)
     if item.group not in ("ring", "amulet") or item.blessing == "cursed":
         return False
+    effect = re.sub(r"^(ring|amulet)( of)? ", "", item.name)
     is_charged = effect in _CHARGED_RINGS and (item.enchantment or 0) > 0
     return is_charged or effect in _GOOD_AMULETS + _GOOD_RINGS
 
@@ -241,7 +249,7 @@ def _may_be_harmful(item: Item) -> bool:
 
 
 def _erosion(item: Item) -> int:
-    found = re.search(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)", item.text)
+    found = _ERODED.search(item.text)
     return {None: 1, "very ": 2, "thoroughly ": 3}[found[1]] if found else 0
 
 

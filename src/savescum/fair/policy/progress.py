@@ -28,28 +28,38 @@ def _take(now: Outlook, stairs: int, reason: str) -> Decisions:
     if (path := paths.route(now.belief, stairs)) is not None:
         square = path[-1] if path else now.here
         way = ascend if now.level.terrain[square] == Terrain.STAIRS_UP else descend
-        if path and now.status.experience >= now.settings["solitary_experience"]:
-            # A pet takes the kills that the hero needs, so it is not waited for.
+        is_solitary = now.status.experience >= now.settings["solitary_experience"]
+        pets = (c for c in now.belief.creatures if c.attitude == "tame")
+        if is_solitary and path:
             yield travel.intent(square).because(reason)
-        else:
-            is_solitary = now.status.experience >= now.settings["solitary_experience"]
-            yield way.intent(square).insisting(is_solitary).because(reason)
+        elif is_solitary and any(grid.distance(now.here, pet.square) == 1 for pet in pets):
+            if now.status.turn % 20 and not now.threats:
+                yield rest.intent(1).because("a pet takes the kills and corpses that the hero needs")
+        yield way.intent(square).insisting(is_solitary and not path).because(reason)
 
 
 def _fitness(now: Outlook) -> float:
     """The strength, and more once waiting has gone on too long or no prayer will feed the hero."""
-    impatience = max(0, now.level.turns / now.settings["patience_with_waiting"] - 1) * 2
+    due = now.status.turn / now.settings["patience_with_waiting"]
+    impatience = max(0, due - now.belief.result.experience - 1)
     is_forsaken = now.belief.god_is_angry and larder(now) < now.settings["food_reserve"]
-    return journey.strength(now) + impatience + 3 * is_forsaken
+    return journey.strength(now) + impatience + 2 * is_forsaken
 
 
 def climb_back(now: Outlook) -> Decisions:
     """From a level that the hero fell to, or is not yet fit for."""
     level = now.level
-    if level.branch == SOKOBAN or level.depth <= 1:
-        return
     if journey.need_for(now, level.branch, level.depth) > _fitness(now) + 0.75:
-        yield from _take(now, level.squares(Terrain.STAIRS_UP), "this level is too dangerous")
+        yield from _take(now, _ways_back(now), "this level is too dangerous")
+
+
+def _ways_back(now: Outlook) -> int:
+    level = now.level
+    if level.branch == SOKOBAN:
+        return level.squares(Terrain.STAIRS_DOWN)
+    onward = grid.set_of(at for at, key in level.exits.items() if key.startswith(SOKOBAN))
+    up = level.squares(Terrain.STAIRS_UP) & ~onward
+    return up & grid.set_of(level.exits) or up if level.depth > 1 else 0
 
 
 def solve_sokoban(now: Outlook) -> Decisions:
@@ -85,8 +95,8 @@ def move_on(now: Outlook) -> Decisions:
             yield from _find_a_way(now, stairs)
     if now.level.branch == SOKOBAN:
         yield from _take(now, now.level.squares(Terrain.STAIRS_DOWN), "nothing is left to do here")
-    elif not now.level.exits and now.level.depth > 1:
-        up = now.level.squares(Terrain.STAIRS_UP)
+    elif journey.need_for(now, now.level.branch, now.level.depth) > fitness + 0.75 or not agenda:
+        up = _ways_back(now)
         yield from _take(now, up, "the hero fell past levels") if now.reaches(up) else _find_a_way(now, up)
 
 
@@ -150,7 +160,7 @@ def patrol(now: Outlook) -> Decisions:
         for errand, stairs in journey.agenda(now):
             if errand.level.branch != MINES:
                 yield from _take(now, stairs, "the main dungeon is a safer place to wait")
-    if level.haunted:
+    if level.haunted and not any(e.need <= _fitness(now) for e, _ in journey.agenda(now)):
         yield from _leave_nymph(now)
     is_sparse = level.squares(*WALKABLE).bit_count() < 330
     if level.branch != MINES and level.turns_searched < (600 if is_sparse else 150):

@@ -8,7 +8,9 @@ from savescum.fair.policy.danger import (
     attackers,
     can_write,
     is_dreaded,
+    is_fleeing,
     is_shot_at,
+    may_stoop,
     peril,
     shelter_would_hold,
     shooters,
@@ -17,6 +19,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
+from savescum.fair.skills.lifting import drop
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth, pray, rest
 from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
@@ -126,28 +129,40 @@ def take_shelter(now: Outlook) -> Decisions:
         return
     is_low = now.health < min(settings["shelter_health"], settings["rested_health"])
     is_hurt = now.health < settings["rested_health"]
-    is_risky = odds.harm_from(now, near).kills_writer(now.status.hp, 1) > settings["fighting_risk"]
+    harm = odds.harm_from(now, near)
+    risk = harm.kills_writer(now.status.hp, 1)
+    if now.belief.on_elbereth:
+        risk = (3 * harm.kills_writer(now.status.hp) + risk) / 4
+    elif len(near) == 1 and near == now.adjacent:
+        risk *= 1 - 1 / odds.rounds_to_kill(now, near[0])
+    is_risky = risk > settings["fighting_risk"]
     is_mob = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
+    dreaded = [c for c in near if is_dreaded(now, c) and c.respects_elbereth and not c.stays_put]
+    dreaded *= now.is_patient and may_stoop(now)
     if not now.belief.on_elbereth:
         is_dread = any(
-            is_dreaded(now, c) and c.respects_elbereth and odds.rounds_to_kill(now, c) > 1.6
-            and (c.has_moved or now.since(now.belief.last_attacked) < 2)
-            for c in now.adjacent
+            c not in now.adjacent or odds.rounds_to_kill(now, c) > 1.5 for c in dreaded
         )
         if len(near) == 1 and now.since(now.belief.last_shot_at) < 2 and shooters(now) == near:
             return
         if near and (is_low or is_risky or is_dread or (is_mob and len(now.adjacent) > 1)):
             yield elbereth.intent().because("the fight is too dangerous")
+        elif now.health < settings["resting_health"] and not near and not is_shot_at(now):
+            if now.since(now.belief.elbereth_turn) < 100 and now.level.own_writing >> now.here & 1:
+                yield elbereth.intent().because("it has worn away")
         return
     is_cheap = odds.cost_of(now, now.belief.threats(8)) * 2.5 < now.status.hp
     if is_shot_at(now) and now.threats and is_cheap:
         return
+    if dreaded and not any(c in now.adjacent and is_fleeing(now, c) for c in dreaded):
+        yield rest.intent(1).insisting().because(f"the {dreaded[0].name} must flee before it is hit")
     # Whoever stands next to it is fleeing, and seldom strikes back.
     if now.adjacent and not (is_low or is_risky):
         return
     if is_hurt:
         yield from _heal(now)
-        turns = 1 if now.threats and (not is_low or is_shot_at(now)) else 30
+        is_watchful = not is_low or is_shot_at(now)
+        turns = 30 if not (is_watchful and now.belief.last_enemies and now.since(now.belief.last_enemies_turn) < 20) else 1 if now.threats else 3
         yield rest.intent(turns).insisting().because("wounds heal safely behind Elbereth")
     elif is_mob and is_risky and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
         yield rest.intent(1).insisting().because("the mob may scatter")
@@ -160,6 +175,17 @@ def leave_altar(now: Outlook) -> Decisions:
         if path := paths.route(now.belief, now.level.squares(Terrain.FLOOR), paths.EASY):
             step = move.intent(grid.KEYS[path[0] - now.here]).insisting()
             yield step.because("neither a prayer nor Elbereth is safe on an altar")
+
+
+def obey_guard(now: Outlook) -> Decisions:
+    """He leads out of a vault whoever has no gold, and kills anyone else (vault.c: gd_move)."""
+    for guard in (c for c in now.belief.creatures if c.is_escort):
+        reason = "the guard leads the way out"
+        if now.status.gold:
+            yield drop.intent("$").because("the guard wants the gold left behind")
+        if path := paths.route(now.belief, grid.around(1 << guard.square)):
+            yield move.intent(grid.KEYS[path[0] - now.here]).insisting().because(reason)
+        yield rest.intent(1).insisting().because(reason)
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:

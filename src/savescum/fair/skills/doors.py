@@ -17,6 +17,9 @@ def get_through(player: Player, door: int) -> bool:
     said = player.command("o", {"direction": grid.KEYS[door - player.square]})
     if "locked" in said:
         player.note_on_level(locked=player.level.locked | 1 << door)
+    elif "already open" in said or "is broken" in said or "has no door" in said:
+        # A brown spellbook, or a mimic, looks like a closed door.
+        player.note(level=player.level.with_terrain(door, Terrain.OPEN_DOOR))
     elif "no hands" in said or "too small" in said:
         raise Stop("this form cannot open doors")
     return "no door" not in said

@@ -1,5 +1,7 @@
 """Finding the rest of a level."""
 
+import functools
+
 from savescum.fair import paths
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
@@ -129,6 +131,7 @@ def dead_ends(level: Level) -> int:
     return (level.squares(Terrain.CORRIDOR, *DOORS) | doorways) & ~through
 
 
+@functools.cache
 def _surroundings(square: int) -> int:
     x, y = grid.position(square)
     left, right = max(0, x - 12), min(COLUMNS - 1, x + 13)
