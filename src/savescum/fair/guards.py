@@ -138,6 +138,8 @@ def against_prayer(belief: Belief) -> str | None:
         return "the altar may be another god's, who would not help"
     if belief.god_is_angry:
         return "your god is angry"
+    if turn < belief.unlucky_until:
+        return f"a deed has spoiled your luck until about turn {belief.unlucky_until}"
     if belief.merit < 0:
         return "attacking a peaceful creature has put you out of favour: kill some enemies first"
     if belief.last_prayer is None and turn < FIRST_PRAYER_TURN:
@@ -162,9 +164,20 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
         item.wielded or (item.worn and item.slot == "gloves") for item in belief.inventory
     ):
         return f"touching a {species.name} with bare hands turns you to stone"
+    if objection := against_blast(belief, creature):
+        return objection
     if status.hp <= (backlash := _backlash(belief, species)):
         return f"hitting a {species.name} may cost {backlash} hit points"
     return None
+
+
+def against_blast(belief: Belief, creature: Creature) -> str | None:
+    """The hero is blamed for whomever it kills (explode.c: explode), seen or not."""
+    if creature.name != "gas spore":
+        return None
+    near = (c for c in belief.creatures if grid.distance(c.square, creature.square) <= 2)
+    friend = next((c for c in near if c.is_friendly), None)
+    return friend and f"the blast of a gas spore may kill the {friend.name}"
 
 
 def _backlash(belief: Belief, species: Species) -> int:

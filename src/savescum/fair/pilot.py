@@ -112,7 +112,7 @@ class Pilot:
             outcome = "" if intent.skill.name == "quit" else _GAME_OVER
         report = self._report(before, outcome)
         moved = (before.level.key, before.square) != (after.level.key, after.square)
-        failed = report.cause == "failed"
+        failed = report.cause in ("failed", "blocked")
         self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report
 

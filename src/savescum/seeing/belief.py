@@ -39,6 +39,7 @@ class Belief(msgspec.Struct, frozen=True):
     last_prayer: int | None = None
     merit: int = 0  # a cautious estimate of the alignment record
     god_is_angry: bool = False
+    unlucky_until: int = 0
     lycanthropy: bool = False
     can_enhance: bool = False
     too_wide: bool = False  # to squeeze between two corners

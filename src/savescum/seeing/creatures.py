@@ -43,7 +43,8 @@ class Creature(NamedTuple):
     def stays_put(self) -> bool:
         """Nymphs and leprechauns are made asleep (makemon.c: makemon)."""
         is_asleep = self.symbol in "nl" and not self.has_moved
-        return self.attitude == "hostile" and (is_asleep or not self.is_threat)
+        is_rooted = not self.species.speed if self.species else self.symbol in "]~"
+        return self.attitude == "hostile" and (is_asleep or is_rooted or not self.is_threat)
 
     @property
     def respects_elbereth(self) -> bool:

@@ -26,8 +26,16 @@ THEFT = re.compile(
 _NOTICE = re.compile(r'You read: "[Closedfrinvty(c|? ]{1,20}("|$)')
 _GOD_IS_ANGRY = re.compile(
     r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
-    r"|Thou hast strayed|You murderer|You cannibal|rumble of distant thunder"
+    r"|Thou hast strayed"
 )
+# Each costs so much luck (mon.c: xkilled, eat.c: maybe_cannibal, dothrow.c: breakobj).
+_BAD_LUCK = {
+    "You hear the rumble of distant thunder": 1, "You murderer": 2, "You cannibal": 5,
+    "That's bad luck": 2, "You feel guilty...": 5,
+}  # fmt: skip
+_LUCK_TIMEOUT = 600  # timeout.c: nh_timeout
+# mon.c: xkilled
+_PET_MURDER = 15
 _PILE = re.compile(r"(Other t|T)hings that (are|you feel) here:")
 _ONE_OBJECT = re.compile(r"You (?:see|feel) here (.*)\.")
 _TRAP_HERE = re.compile(r"There is .*\b(trap|pit|board|mine|web|hole|field|teleporter) here\.")
@@ -44,7 +52,7 @@ _ATTACKED = re.compile(
 _SHOT_AT = re.compile(
     r"^(?!You ).* (throws|shoots(?! out)|hurls|zaps|breathes|spits)\b"
     r"|^The (bolt|blast|magic missile|sleep ray|wand).* (hits you|whizzes by you|misses you)"
-    r"|attacks you with a fiery gaze|^You are (almost )?hit by|^An? [a-z ]+ misses you\.$|hear a nearby zap"
+    r"|attacks you with a fiery gaze|^You are (almost )?hit by (?!a boulder)|^An? [a-z ]+ misses you\.$|hear a nearby zap"
 )
 # eat.c: givit
 _GAINS = {
@@ -74,6 +82,8 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
             belief = belief.replace(merit=min(belief.merit + 3, 10 + belief.turn // 200))
         elif _GOD_IS_ANGRY.search(message):
             belief = belief.replace(god_is_angry=True)
+        elif message.startswith(tuple(_BAD_LUCK)):
+            belief = _with_bad_luck(belief, message)
         elif message in _GAINS:
             belief = belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
         elif message.startswith(("You feel guilty", "You caitiff", "You dishonorably")):
@@ -91,6 +101,13 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
         if "nymph" in message or message.startswith("She "):
             belief = _hear_of_nymph(belief, message)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
+
+
+def _with_bad_luck(belief: Belief, message: str) -> Belief:
+    points = next(points for opening, points in _BAD_LUCK.items() if message.startswith(opening))
+    until = max(belief.unlucky_until, belief.result.turns) + points * _LUCK_TIMEOUT
+    merit = belief.merit - _PET_MURDER * ("thunder" in message)
+    return belief.replace(unlucky_until=until, merit=merit)
 
 
 def _hear_of_nymph(belief: Belief, message: str) -> Belief:

@@ -6,6 +6,7 @@ from savescum.nethack.items import Kind, kinds_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item
 
+_MOST_TESTS = 200
 # o_init.c: obj_shuffle_range
 _NOT_SHUFFLED = {"clear potion": ("potion of water",), "unlabeled scroll": ("scroll of blank paper",)}
 
@@ -31,6 +32,15 @@ def narrowed(belief: Belief, item: Item, names: Iterable[str]) -> Belief:
     if item.kind or not left:
         return belief
     return belief.replace(suspects={**belief.suspects, item.appearance: left})
+
+
+def is_tested(belief: Belief, test: str, what: str) -> bool:
+    return f"{test} {what}" in belief.tested
+
+
+def having_tested(belief: Belief, test: str, *what: str) -> Belief:
+    news = (f"{test} {each}" for each in what if not is_tested(belief, test, each))
+    return belief.replace(tested=(*belief.tested, *news)[-_MOST_TESTS:])
 
 
 def as_inferred(belief: Belief, item: Item) -> Item:

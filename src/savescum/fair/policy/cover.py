@@ -104,7 +104,7 @@ def narrow_the_front(now: Outlook) -> Decisions:
     cost = odds.cost_of(now, pack * (3 if len(pack) == 1 else 1))
     if cost < now.status.hp * now.settings["wary_share"] * 2 and not is_shot_at(now):
         return
-    if len(now.adjacent) > 1 and shelter_would_hold(now):
+    if now.adjacent and shelter_would_hold(now) and (now.adjacent[1:] or now.health < 0.7):
         return
     yield from _step(now, _way_to_cover(now, _FARTHEST // 2, False), "a pack is best met in a corridor")
 

@@ -39,11 +39,7 @@ def is_fleeing(now: Outlook, enemy: Creature) -> bool:
 
 def coming(now: Outlook, within: int) -> list[Creature]:
     """The enemies who are awake, as far as can be told."""
-    return [
-        c
-        for c in now.belief.threats(within)
-        if c.attitude == "hostile" and c.species and c.species.speed and not c.stays_put
-    ]
+    return [c for c in now.belief.threats(within) if c.attitude == "hostile" and not c.stays_put]
 
 
 def is_stalked(now: Outlook) -> bool:
@@ -86,7 +82,7 @@ def shelter_would_hold(now: Outlook) -> bool:
     is_breached = belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
     if belief.is_sheltered and is_breached and len(now.adjacent) == 1:
         return False  # It is blind, or cornered (monmove.c: onscary, dochug).
-    return odds.harm_from(now, heedless).mean * 3 <= odds.harm_from(now, near).mean
+    return odds.harm_from(now, heedless).mean * (2 if len(near) > 3 else 3) <= odds.harm_from(now, near).mean
 
 
 def is_shot_at(now: Outlook) -> bool:

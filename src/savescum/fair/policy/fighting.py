@@ -24,7 +24,7 @@ from savescum.fair.skills.recovery import elbereth, rest
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
-from savescum.seeing.identities import suspects
+from savescum.seeing.identities import is_tested, suspects
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import UNWALKABLE
 from savescum.seeing.screen.symbols import Terrain
@@ -86,7 +86,9 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     kinds = [kind.name for kind in suspects(now.belief, wand)]
     resisted = enemy.species.resists if enemy.species else ()
     useful = [name for name in kinds if name in _WANDS and _WANDS[name] not in resisted]
-    if 4 * len(useful) < len(kinds) or not useful:
+    # A wand that showed nothing at its first zap is not tried again in a fight.
+    is_spent = len(useful) < len(kinds) and is_tested(now.belief, "zap", wand.appearance)
+    if 4 * len(useful) < len(kinds) or not useful or is_spent:
         return False
     if "wand of sleep" in useful and len(kinds) <= 2:
         is_asleep = now.since(now.belief.last_zap) < _SLEEP_TURNS
@@ -225,11 +227,7 @@ def hunt(now: Outlook) -> Decisions:
 
 
 def _pop(now: Outlook, spore: Creature) -> Decisions:
-    """Its blast reaches the squares next to it, and angers whoever is there."""
-    friends = (c for c in now.belief.creatures if c.is_friendly)
-    if any(grid.distance(friend.square, spore.square) <= 2 for friend in friends):
-        return
-    if grid.distance(now.here, spore.square) > 1:
+    if grid.distance(now.here, spore.square) > 1 and not guards.against_blast(now.belief, spore):
         yield from _throw(now, spore, 0)
 
 
@@ -271,5 +269,5 @@ def make_room(now: Outlook) -> Decisions:
                 continue
             if not guards.against_melee(now.belief, creature):
                 yield _blow(now, creature).because(f"the {creature.name} may be in the way")
-            elif now.hunger >= 2 and is_hemmed_in:
+            elif now.hunger >= 2 and is_hemmed_in and not now.status.polymorphed:
                 yield _blow(now, creature).insisting().because("the hero is hemmed in, and starving")

@@ -6,6 +6,7 @@ from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import is_stuck
 from savescum.fair.skills import identifying, using
+from savescum.seeing.identities import is_tested
 from savescum.seeing.screen.symbols import Terrain
 
 _WORTH_AN_ALTAR = ("armor", "weapon", "amulet", "ring")
@@ -20,7 +21,7 @@ def _is_safe_to_try(now: Outlook) -> bool:
 def test_wands(now: Outlook) -> Decisions:
     for wand in now.pack:
         if wand.group == "wand" and not wand.kind and wand.blessing != "cursed":
-            is_new = not identifying.is_tested(now.belief, "engrave", wand.appearance)
+            is_new = not is_tested(now.belief, "engrave", wand.appearance)
             if is_new and _is_safe_to_try(now) and can_write(now):
                 yield identifying.engrave.intent(wand.letter).because("it tells what the wand is")
 

@@ -10,6 +10,7 @@ from savescum.nethack.heroes import prayer_odds
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 
+_WORTH_A_BITE = 40
 _FAIR_ODDS, _LONGEST_FAINTING = 0.87, 300
 
 
@@ -67,7 +68,8 @@ def _corpses(now: Outlook) -> Decisions:
             if not is_there or (objection and not (is_starving and _is_bearable(now, objection))):
                 continue
             # A lichen keeps, and a rotten bite may knock the hero out.
-            if name in ("lichen", "lizard") or (now.threats and not now.hunger):
+            is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
+            if name in ("lichen", "lizard") or (not now.hunger and (now.threats or is_trifle)):
                 continue
             steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
             if steps is not None and steps <= reach and now.since(oldest) + steps < guards.FRESH_TURNS:

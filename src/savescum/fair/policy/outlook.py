@@ -48,7 +48,7 @@ class Outlook:
         belief = self.belief
         if belief.god_is_angry or belief.merit < 0 or self.level.branch == GEHENNOM:
             return 0
-        if self.level.terrain[self.here] == Terrain.ALTAR:
+        if self.level.terrain[self.here] == Terrain.ALTAR or self.since(belief.unlucky_until) < 0:
             return 0
         if belief.last_prayer is None:
             # With no merit at all, it is ignored half the time (pray.c: pleased).

@@ -185,7 +185,7 @@ def obey_guard(now: Outlook) -> Decisions:
             yield drop.intent("$").because("the guard wants the gold left behind")
         if path := paths.route(now.belief, grid.around(1 << guard.square)):
             yield move.intent(grid.KEYS[path[0] - now.here]).insisting().because(reason)
-        yield rest.intent(1).insisting().because(reason)
+        yield move.intent("s").insisting().because(reason)
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:
@@ -210,6 +210,8 @@ def recover(now: Outlook) -> Decisions:
         for horn in now.having("unicorn horn"):
             if horn.blessing != "cursed" and now.status.turn % 16:
                 yield apply.intent(horn.letter).because("it cures the condition")
+        for cure in now.having("carrot") if "Blind" in now.status.conditions else ():
+            yield eat.intent(cure.letter).because("it cures blindness")
         yield rest.intent(8).insisting().because("the condition will pass")
     if now.health < now.settings["resting_health"]:
         yield from _heal(now)

@@ -15,7 +15,6 @@ from savescum.seeing.inventory import Item
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER
 
-_MOST_TESTS = 200
 # engrave.c: doengrave. The wands that are not here identify themselves.
 _SIGNS = {
     "unsuccessfully fights": ("striking",),
@@ -31,15 +30,6 @@ _SILENT = (
     "nothing", "undead turning", "opening", "locking", "probing", "secret door detection",
     "create monster",
 )  # fmt: skip
-
-
-def is_tested(belief: Belief, test: str, what: str) -> bool:
-    return f"{test} {what}" in belief.tested
-
-
-def note_test(player: Player, test: str, *what: str) -> None:
-    tested = (*player.belief.tested, *(f"{test} {each}" for each in what))
-    player.note(tested=tested[-_MOST_TESTS:])
 
 
 @skill("engrave ITEM")
@@ -63,7 +53,7 @@ def engrave(player: Player, letter: str) -> str:
         "want to (write|add|burn|engrave|melt)": f"x{ENTER}",
     }
     said = player.command("E", answers)
-    note_test(player, "engrave", wand.appearance)
+    player.conclude(identities.having_tested(player.belief, "engrave", wand.appearance))
     player.look.at_pack()
     if "too worn out" in said or "turns to dust" in said or letter not in player.belief.pack:
         player.note(dud_wands=(*player.belief.dud_wands, wand.text))
@@ -82,7 +72,7 @@ def of_unknown_blessing(belief: Belief) -> list[Item]:
         item
         for item in belief.inventory
         if not (item.blessing or item.worn or item.wielded or item.group == "coin")
-        and not is_tested(belief, "altar", item.text)
+        and not identities.is_tested(belief, "altar", item.text)
         # It would turn to dust (pickup.c: pickup_object).
         and item.name != "scroll of scare monster"
     ]
@@ -112,5 +102,5 @@ def appraise(player: Player) -> str:
     report = haul.report("took back", "nothing was learned")
     # Two of a kind may differ, so only what the game will never mark is noted.
     unmarked = (item.text for item in of_unknown_blessing(player.belief))
-    note_test(player, "altar", *unmarked)
+    player.conclude(identities.having_tested(player.belief, "altar", *unmarked))
     return re.sub(r"\d+ more, for ", "", report)

@@ -9,7 +9,7 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.walking import walk
 from savescum.seeing import grid
-from savescum.seeing.identities import as_inferred
+from savescum.seeing.identities import as_inferred, having_tested
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER, ESCAPE
@@ -111,6 +111,7 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     said = use(player, "z", letter, answers)
     player.look.at_pack()
     player.note(last_zap=player.status.turn)
+    player.conclude(having_tested(player.belief, "zap", wand.appearance))
     if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
         # One who was fast already is told nothing (zap.c: zapyourself).
         player.note(gains=tuple(sorted({*player.belief.gains, "speed"})))
