@@ -42,6 +42,7 @@ POLICY: tuple[Rule, ...] = (
     survival.recover,
     cover.lie_in_wait,
     fighting.hold_ground,
+    survival.keep_still,
     equipment.dress,
     equipment.take_up_arms,
     equipment.shed,

@@ -8,7 +8,7 @@ from savescum.seeing import grid
 from savescum.seeing.screen.symbols import DARK_GRAY
 from savescum.seeing.terminal import INVERSE
 
-_FARTHEST_MOVE = 3
+_FARTHEST_MOVE, _CRAWLING = 3, 3
 
 
 class Creature(NamedTuple):
@@ -45,6 +45,12 @@ class Creature(NamedTuple):
         is_asleep = self.symbol in "nl" and not self.has_moved
         is_rooted = not self.species.speed if self.species else self.symbol in "]~"
         return self.attitude == "hostile" and (is_asleep or is_rooted or not self.is_threat)
+
+    @property
+    def is_active(self) -> bool:
+        """Known for an enemy, awake, and fast enough to matter."""
+        is_fast = bool(self.species and self.species.speed > _CRAWLING)
+        return self.attitude == "hostile" and is_fast and not self.stays_put
 
     @property
     def respects_elbereth(self) -> bool:

@@ -15,7 +15,7 @@ def note_enemies(belief: Belief) -> Belief:
         belief = _rouse_nymphs(belief)
         level = belief.level
     hostile = [c for c in belief.creatures if c.attitude == "hostile"]
-    if moving := grid.set_of(c.square for c in hostile if not c.stays_put):
+    if moving := grid.set_of(c.square for c in hostile if c.is_active):
         is_new = belief.turn - belief.last_enemies_turn > _FORGOTTEN_AFTER
         since = belief.turn if is_new else belief.standoff_since
         belief = belief.replace(

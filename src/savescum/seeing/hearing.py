@@ -84,6 +84,10 @@ def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
             belief = belief.replace(god_is_angry=True)
         elif message.startswith(tuple(_BAD_LUCK)):
             belief = _with_bad_luck(belief, message)
+        elif message.startswith("You're having a hard time getting all"):
+            belief = belief.replace(last_gorged=belief.result.turns)
+        elif "Vault's guards" in message or "follow me" in message or "Move along" in message:
+            belief = belief.replace(last_escorted=belief.result.turns)
         elif message in _GAINS:
             belief = belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
         elif message.startswith(("You feel guilty", "You caitiff", "You dishonorably")):

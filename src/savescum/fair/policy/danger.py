@@ -39,7 +39,7 @@ def is_fleeing(now: Outlook, enemy: Creature) -> bool:
 
 def coming(now: Outlook, within: int) -> list[Creature]:
     """The enemies who are awake, as far as can be told."""
-    return [c for c in now.belief.threats(within) if c.attitude == "hostile" and not c.stays_put]
+    return [c for c in now.belief.threats(within) if c.is_active]
 
 
 def is_stalked(now: Outlook) -> bool:
@@ -65,7 +65,7 @@ def can_write(now: Outlook) -> bool:
     return (
         not now.belief.engulfed
         and not now.status.polymorphed
-        and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu", "Blind"}
+        and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu"}
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
         and now.here not in now.level.traps
         and now.level.heeds_elbereth
@@ -80,6 +80,10 @@ def shelter_would_hold(now: Outlook) -> bool:
     near = attackers(now)
     heedless = [c for c in near if not c.respects_elbereth]
     is_breached = belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
+    if "Blind" in now.status.conditions and near:
+        # Written blind, it holds one time in three (engrave.c: doengrave).
+        is_holding = belief.is_sheltered and belief.last_attacked <= belief.elbereth_turn
+        return is_holding or (now.health < 0.6 and len(now.adjacent) > 1)
     if belief.is_sheltered and is_breached and len(now.adjacent) == 1:
         return False  # It is blind, or cornered (monmove.c: onscary, dochug).
     return odds.harm_from(now, heedless).mean * (2 if len(near) > 3 else 3) <= odds.harm_from(now, near).mean

@@ -213,6 +213,8 @@ def hunt(now: Outlook) -> Decisions:
         if prey.is_threat:
             is_fair_game = species.speed < 6 or not now.is_patient or not is_formidable(now, prey)
             is_fair_game &= not is_dreaded(now, prey)
+            if not prey.is_active and is_dreaded(now, prey):
+                yield from _throw(now, prey, 1)
             if is_fair_game and odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
                 yield from _close_in(now, prey, reason)
         elif species.name == "gas spore":

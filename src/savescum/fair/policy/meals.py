@@ -6,11 +6,12 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import elbereth, pray, rest
+from savescum.fair.skills.walking import travel
 from savescum.nethack.heroes import prayer_odds
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 
-_WORTH_A_BITE = 40
+_WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
 _FAIR_ODDS, _LONGEST_FAINTING = 0.87, 300
 
 
@@ -46,14 +47,18 @@ def eat_when_hungry(now: Outlook) -> Decisions:
 
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
-    if now.status.hunger == "Satiated" or now.status.polymorphed or is_shot_at(now):
+    # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
+    is_full = now.status.hunger == "Satiated" and (
+        now.since(now.belief.last_gorged) < _DIGESTING_TURNS or larder(now) >= now.settings["food_reserve"]
+    )
+    if is_full or now.status.polymorphed or is_shot_at(now):
         return
     if not now.belief.threats(3) and not (is_stalked(now) and now.hunger < 2):
         yield from _corpses(now)
 
 
 def _corpses(now: Outlook) -> Decisions:
-    level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.9 and not larder(now)
+    level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.95 and not larder(now)
     reach = guards.FRESH_TURNS if now.health > 0.7 or now.hunger > 1 else now.hunger + (now.health > 0.55) - 1 + (now.health > 0.55)
     for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
@@ -73,11 +78,22 @@ def _corpses(now: Outlook) -> Decisions:
                 continue
             steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
             if steps is not None and steps <= reach and now.since(oldest) + steps < guards.FRESH_TURNS:
-                meal = eat.intent(None, square).insisting(bool(objection) and len(pile) == 1)
-                yield meal.because(f"the {name} corpse is fresh")
+                yield from _meal(now, square, name, bool(objection))
+
+
+def _meal(now: Outlook, square: int, name: str, is_unwholesome: bool) -> Decisions:
+    reason = f"the {name} corpse is fresh"
+    if not is_unwholesome and now.status.hunger != "Satiated":
+        yield eat.intent(None, square).because(reason)
+    elif square != now.here:
+        yield travel.intent(square).because(reason)
+    # With the guards overruled, the hero eats whatever is offered first.
+    elif (food := next((i for i in now.belief.underfoot if i.group == "food"), None)) and food.text.endswith(f" {name} corpse"):
+        if species_in(food.text) is species_in(name) and "Blind" not in now.status.conditions:
+            yield eat.intent(None, square).insisting().because(reason)
 
 
 def _is_bearable(now: Outlook, objection: str) -> bool:
     if objection.endswith(("poisonous", "acidic")):
-        return now.status.hp > 25
+        return now.status.hp > 25 and (now.prayer_odds < 0.8 or "acidic" in objection)
     return objection.endswith(("stuns", "aggravates monsters", "teleport"))

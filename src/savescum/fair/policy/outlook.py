@@ -58,7 +58,7 @@ class Outlook:
     @property
     def is_patient(self) -> bool:
         """Enemies who have been in view for long, with no blow struck, are not coming."""
-        longest = _LONGEST_STANDOFF * (4 if self.level.haunted else 1)
+        longest = _LONGEST_STANDOFF * (2 if self.level.haunted else 1)
         return self.since(self.belief.standoff_since) < longest
 
     def since(self, turn: int) -> int:

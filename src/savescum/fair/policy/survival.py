@@ -19,6 +19,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
+from savescum.fair.skills.exploring import explore
 from savescum.fair.skills.lifting import drop
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth, pray, rest
 from savescum.fair.skills.stairs import quit_
@@ -33,6 +34,8 @@ from savescum.seeing.screen.symbols import Terrain
 _MOST_IDLE_INTENTS = 60
 _SCATTERING_TURNS = 20
 _MOST_FAILURE = 35
+_DEADLY = 0.03
+_ESCORT_TURNS = 40
 # The mean (potion.c: peffects, zap.c: zapyourself).
 _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
 
@@ -137,8 +140,17 @@ def take_shelter(now: Outlook) -> Decisions:
         risk *= 1 - 1 / odds.rounds_to_kill(now, near[0])
     is_risky = risk > settings["fighting_risk"]
     is_mob = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
-    dreaded = [c for c in near if is_dreaded(now, c) and c.respects_elbereth and not c.stays_put]
+    dreaded = [
+        c
+        for c in near
+        if c.respects_elbereth
+        and c.is_active
+        and (is_dreaded(now, c) or odds.harm_from(now, [c]).kills_writer(now.status.hp, 1) > _DEADLY)
+    ]
     dreaded *= now.is_patient and may_stoop(now)
+    is_breached = now.belief.last_attacked > now.belief.elbereth_turn
+    if "Blind" in now.status.conditions and is_breached and near:
+        yield elbereth.intent().because("it may have come out wrong")
     if not now.belief.on_elbereth:
         is_dread = any(
             c not in now.adjacent or odds.rounds_to_kill(now, c) > 1.5 for c in dreaded
@@ -186,6 +198,15 @@ def obey_guard(now: Outlook) -> Decisions:
         if path := paths.route(now.belief, grid.around(1 << guard.square)):
             yield move.intent(grid.KEYS[path[0] - now.here]).insisting().because(reason)
         yield move.intent("s").insisting().because(reason)
+    if now.since(now.belief.last_escorted) < _ESCORT_TURNS:
+        yield explore.intent(1).insisting().because("the guard went this way")
+        yield move.intent("s").insisting().because("the guard will be back")
+
+
+def keep_still(now: Outlook) -> Decisions:
+    """In another form, since armor and weapon lie where the hero changed."""
+    if now.status.polymorphed and now.belief.lycanthropy and not now.adjacent:
+        yield rest.intent(20).because("the change of form will pass")
 
 
 def cure_lycanthropy(now: Outlook) -> Decisions:
@@ -193,7 +214,7 @@ def cure_lycanthropy(now: Outlook) -> Decisions:
         return
     for sprig in now.having("sprig of wolfsbane"):
         yield eat.intent(sprig.letter).insisting().because("it cures lycanthropy")
-    if now.prayer_odds > 0.92:
+    if now.prayer_odds > 0.87:
         yield pray.intent().insisting().because("it cures lycanthropy")
 
 
@@ -212,6 +233,8 @@ def recover(now: Outlook) -> Decisions:
                 yield apply.intent(horn.letter).because("it cures the condition")
         for cure in now.having("carrot") if "Blind" in now.status.conditions else ():
             yield eat.intent(cure.letter).because("it cures blindness")
+        if can_write(now) and not now.belief.on_elbereth:
+            yield elbereth.intent().because("it may guard the wait")
         yield rest.intent(8).insisting().because("the condition will pass")
     if now.health < now.settings["resting_health"]:
         yield from _heal(now)
