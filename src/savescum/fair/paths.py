@@ -25,7 +25,9 @@ def passable(belief: Belief) -> Iterator[int]:
     in_the_way = grid.set_of(
         c.square for c in others if not c.is_threat or grid.distance(c.square, belief.square) == 1
     )
-    yield ground & ~(in_the_way | level.lurkers | level.boulders | level.locked | grid.set_of(level.traps))
+    yield ground & ~(
+        in_the_way | level.lurkers | level.boulders | level.locked | grid.set_of(level.traps)
+    )
     rooted = grid.set_of(c.square for c in others if not c.is_threat and not c.is_friendly)
     worst = grid.set_of(at for at, color in level.traps.items() if color in _WORST_TRAPS)
     yield ground & ~(rooted | level.lurkers | worst)

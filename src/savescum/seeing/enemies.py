@@ -24,7 +24,9 @@ def note_enemies(belief: Belief) -> Belief:
     # These still bar the way, or the hero would walk up to them again and again.
     sitting = grid.set_of(c.square for c in hostile if c.stays_put)
     lurkers = level.lurkers & ~grid.around(sitting | moving | 1 << belief.square) | sitting
-    return belief if lurkers == level.lurkers else belief.replace(level=level.replace(lurkers=lurkers))
+    return (
+        belief if lurkers == level.lurkers else belief.replace(level=level.replace(lurkers=lurkers))
+    )
 
 
 def _rouse_nymphs(belief: Belief) -> Belief:

@@ -8,7 +8,10 @@ from savescum.seeing.inventory import Item
 
 _MOST_TESTS = 200
 # o_init.c: obj_shuffle_range
-_NOT_SHUFFLED = {"clear potion": ("potion of water",), "unlabeled scroll": ("scroll of blank paper",)}
+_NOT_SHUFFLED = {
+    "clear potion": ("potion of water",),
+    "unlabeled scroll": ("scroll of blank paper",),
+}
 
 
 def suspects(belief: Belief, item: Item) -> tuple[Kind, ...]:

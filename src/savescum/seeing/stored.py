@@ -25,7 +25,25 @@ _LASTING = (
     "setbacks", "idle_intents", "result",
 )  # fmt: skip
 # Release 0.1.0 stored none of these.
-_OPTIONAL = ("last_gorged", "last_escorted", "unlucky_until", "standoff_since", "shot_on", "last_enemies", "last_enemies_turn", "last_wound", "last_shot_at", "last_zap", "fainting_since", "gains", "spells", "training", "reviewed", "suspects", "tested")
+_OPTIONAL = (
+    "last_gorged",
+    "last_escorted",
+    "unlucky_until",
+    "standoff_since",
+    "shot_on",
+    "last_enemies",
+    "last_enemies_turn",
+    "last_wound",
+    "last_shot_at",
+    "last_zap",
+    "fainting_since",
+    "gains",
+    "spells",
+    "training",
+    "reviewed",
+    "suspects",
+    "tested",
+)
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.
 _UNREADABLE = (LookupError, ValueError, msgspec.ValidationError)

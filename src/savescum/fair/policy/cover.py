@@ -87,7 +87,9 @@ def retreat(now: Outlook) -> Decisions:
     yield from leave_by_stairs(now)
     if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
-    is_besieged = now.belief.last_enemies.bit_count() > 2 and now.belief.last_wound * 2.5 < now.status.hp
+    is_besieged = (
+        now.belief.last_enemies.bit_count() > 2 and now.belief.last_wound * 2.5 < now.status.hp
+    )
     if now.belief.on_elbereth and (is_besieged or now.since(now.belief.last_hurt) > 2):
         return
     yield from _step(now, _way_to_cover(now, _FARTHEST, True), "Elbereth is no shelter from this")
@@ -95,18 +97,27 @@ def retreat(now: Outlook) -> Decisions:
 
 def narrow_the_front(now: Outlook) -> Decisions:
     """Meet a pack where its members come one at a time."""
-    pack = [c for c in now.belief.threats(_MISSILE_RANGE) if c.attitude == "hostile" and not c.stays_put]
+    pack = [
+        c for c in now.belief.threats(_MISSILE_RANGE) if c.attitude == "hostile" and not c.stays_put
+    ]
     pack = [c for c in pack if c.species and c.species.speed >= 6]
     # Elves and orcs seldom come alone (monst.c: G_SGROUP, G_LGROUP).
     is_pack = len(pack) > 1 or any(c.species and "groups" in c.species.traits for c in pack)
-    if not is_pack or not now.is_patient or not _can_run(now) or (now.belief.on_elbereth and shelter_would_hold(now)):
+    if (
+        not is_pack
+        or not now.is_patient
+        or not _can_run(now)
+        or (now.belief.on_elbereth and shelter_would_hold(now))
+    ):
         return
     cost = odds.cost_of(now, pack * (3 if len(pack) == 1 else 1))
     if cost < now.status.hp * now.settings["wary_share"] * 2 and not is_shot_at(now):
         return
     if now.adjacent and shelter_would_hold(now) and (now.adjacent[1:] or now.health < 0.7):
         return
-    yield from _step(now, _way_to_cover(now, _FARTHEST // 2, False), "a pack is best met in a corridor")
+    yield from _step(
+        now, _way_to_cover(now, _FARTHEST // 2, False), "a pack is best met in a corridor"
+    )
 
 
 def lie_in_wait(now: Outlook) -> Decisions:

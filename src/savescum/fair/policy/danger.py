@@ -22,7 +22,10 @@ def attackers(now: Outlook) -> list[Creature]:
         for c in now.belief.threats(3)
         if grid.distance(now.here, c.square) <= 1 + (c.species.speed if c.species else 12) // 12
     ]
-    if not near and (now.belief.engulfed or (now.since(now.belief.last_attacked) < 1 and now.since(now.belief.last_enemies_turn) > 2)):
+    if not near and (
+        now.belief.engulfed
+        or (now.since(now.belief.last_attacked) < 1 and now.since(now.belief.last_enemies_turn) > 2)
+    ):
         return [Creature(now.here, "I", 0, None, "hostile")]
     return near
 
@@ -51,7 +54,9 @@ def is_stalked(now: Outlook) -> bool:
 
 def is_formidable(now: Outlook, enemy: Creature) -> bool:
     """It is not worth the risk of a fair fight."""
-    if is_dreaded(now, enemy) or (enemy.species and "poison" in enemy.species.effects - now.resists):
+    if is_dreaded(now, enemy) or (
+        enemy.species and "poison" in enemy.species.effects - now.resists
+    ):
         return True
     return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
 
@@ -79,14 +84,19 @@ def shelter_would_hold(now: Outlook) -> bool:
         return False
     near = attackers(now)
     heedless = [c for c in near if not c.respects_elbereth]
-    is_breached = belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
+    is_breached = (
+        belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
+    )
     if "Blind" in now.status.conditions and near:
         # Written blind, it holds one time in three (engrave.c: doengrave).
         is_holding = belief.is_sheltered and belief.last_attacked <= belief.elbereth_turn
         return is_holding or (now.health < 0.6 and len(now.adjacent) > 1)
     if belief.is_sheltered and is_breached and len(now.adjacent) == 1:
         return False  # It is blind, or cornered (monmove.c: onscary, dochug).
-    return odds.harm_from(now, heedless).mean * (2 if len(near) > 3 else 3) <= odds.harm_from(now, near).mean
+    return (
+        odds.harm_from(now, heedless).mean * (2 if len(near) > 3 else 3)
+        <= odds.harm_from(now, near).mean
+    )
 
 
 def is_shot_at(now: Outlook) -> bool:
@@ -101,7 +111,10 @@ def shooters(now: Outlook) -> list[Creature]:
         for c in (now.belief.threats(8) if is_shot_at(now) else ())
         if c.species
         and not c.stays_put
-        and ("handless" not in c.species.traits or any(a.method in _SHOOTING for a in c.species.attacks))
+        and (
+            "handless" not in c.species.traits
+            or any(a.method in _SHOOTING for a in c.species.attacks)
+        )
     ]
 
 

@@ -19,7 +19,9 @@ def is_at_leisure(now: Outlook) -> bool:
     """No enemy is on its way, and the hero can see and use both hands."""
     return not (
         now.adjacent
-        or any(c.has_moved and c.species and c.species.speed > 3 for c in now.belief.threats(_QUIET))
+        or any(
+            c.has_moved and c.species and c.species.speed > 3 for c in now.belief.threats(_QUIET)
+        )
         or now.status.polymorphed
         or now.status.conditions & {"Blind", "Conf", "Stun", "Hallu"}
     )
@@ -62,7 +64,9 @@ def dress(now: Outlook) -> Decisions:
     for group, places in (("amulet", 1), ("ring", 2)):
         jewels = [item for item in now.pack if item.group == group]
         for item in jewels if sum(jewel.worn for jewel in jewels) < places else ():
-            is_safe = not item.kind and group == "amulet" and item.blessing in ("blessed", "uncursed")
+            is_safe = (
+                not item.kind and group == "amulet" and item.blessing in ("blessed", "uncursed")
+            )
             if not item.worn and (is_good_jewel(item) or is_safe):
                 yield gear.wear.intent(item.letter).because("it may well help")
 
@@ -102,7 +106,9 @@ def collect(now: Outlook) -> Decisions:
         pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
         wanted = [i for i in pile if not guards.against_lifting(i) and now.packing.wants(i)]
         has_gold = any(item.group == "coin" for item in pile)
-        has_box = may_loot and any(i.name in _BOXES for i in pile) and not level.looted >> square & 1
+        has_box = (
+            may_loot and any(i.name in _BOXES for i in pile) and not level.looted >> square & 1
+        )
         is_sifted = level.sifted >> square & 1
         if not (wanted or has_gold or has_box or (pile and not is_sifted)):
             continue

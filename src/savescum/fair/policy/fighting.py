@@ -71,7 +71,11 @@ def use_wand(now: Outlook) -> Decisions:
         return
     if not wands or not enemies or not _is_dire(now, attackers(now) or enemies[:1]):
         return
-    if shelter_would_hold(now) and not is_shot_at(now) and (now.health < 0.9 or len(attackers(now)) > 1):
+    if (
+        shelter_would_hold(now)
+        and not is_shot_at(now)
+        and (now.health < 0.9 or len(attackers(now)) > 1)
+    ):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
         direction = line_of_fire(now.belief, enemy.square)
@@ -95,8 +99,10 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
         if is_asleep and now.belief.last_attacked <= now.belief.last_zap:
             return False
     harmless = all(name in _BEAMS or _WANDS[name] in now.resists for name in useful)
-    return harmless or not _may_bounce_back(now, direction) or (
-        now.status.hp > 30 and not {"wand of sleep", "wand of death"} & set(useful)
+    return (
+        harmless
+        or not _may_bounce_back(now, direction)
+        or (now.status.hp > 30 and not {"wand of sleep", "wand of death"} & set(useful))
     )
 
 
@@ -153,7 +159,10 @@ def fight_back(now: Outlook) -> Decisions:
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
     for enemy in coming(now, RANGE):
-        steps, speed = grid.distance(now.here, enemy.square), enemy.species.speed if enemy.species else 0
+        steps, speed = (
+            grid.distance(now.here, enemy.square),
+            enemy.species.speed if enemy.species else 0,
+        )
         if steps == 1:
             continue
         is_wary = is_formidable(now, enemy)
@@ -192,7 +201,11 @@ def return_fire(now: Outlook) -> Decisions:
         return
     for enemy in shooters(now):
         steps = now.steps_to(grid.around(1 << enemy.square))
-        if enemy.attitude == "hostile" and steps and steps <= (8 if len(coming(now, 8)) == 1 or not now.is_patient else 1):
+        if (
+            enemy.attitude == "hostile"
+            and steps
+            and steps <= (8 if len(coming(now, 8)) == 1 or not now.is_patient else 1)
+        ):
             yield from _close_in(now, enemy, f"the {enemy.name} may be shooting")
 
 
@@ -215,7 +228,11 @@ def hunt(now: Outlook) -> Decisions:
             is_fair_game &= not is_dreaded(now, prey)
             if not prey.is_active and is_dreaded(now, prey):
                 yield from _throw(now, prey, 1)
-            if is_fair_game and odds.cost_of(now, [prey]) * 2.5 < now.status.hp and species.speed <= 12:
+            if (
+                is_fair_game
+                and odds.cost_of(now, [prey]) * 2.5 < now.status.hp
+                and species.speed <= 12
+            ):
                 yield from _close_in(now, prey, reason)
         elif species.name == "gas spore":
             yield from _pop(now, prey)
@@ -272,4 +289,6 @@ def make_room(now: Outlook) -> Decisions:
             if not guards.against_melee(now.belief, creature):
                 yield _blow(now, creature).because(f"the {creature.name} may be in the way")
             elif now.hunger >= 2 and is_hemmed_in and not now.status.polymorphed:
-                yield _blow(now, creature).insisting().because("the hero is hemmed in, and starving")
+                yield (
+                    _blow(now, creature).insisting().because("the hero is hemmed in, and starving")
+                )

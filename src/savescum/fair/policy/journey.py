@@ -35,7 +35,9 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
         # Its monsters are those of a level as far below its entrance (dungeon.c: level_difficulty).
         entrance = max(level.depth for level in now.belief.levels if _leads_to_sokoban(level))
         depth = entrance + (entrance - depth) // 2
-    need = settings["caution"] + settings["experience_per_depth"] * min(depth, 5 + (depth - 5) / 3.5)
+    need = settings["caution"] + settings["experience_per_depth"] * min(
+        depth, 5 + (depth - 5) / 3.5
+    )
     if branch == MINES:
         is_kin = now.belief.race in ("dwarven", "gnomish")
         return need + 1 if is_kin else max(need + 0.5, settings["mines_experience"])
@@ -68,9 +70,13 @@ def errands(now: Outlook) -> Iterator[Errand]:
             # The second stairs of a level lead to the Mines.
             is_fork = is_below_known and down.bit_count() > 1
             is_fork &= not any(other.branch == MINES for other in now.belief.levels)
-            yield Errand(need_for(now, MINES, level.depth + 1) if is_fork else need, level, down & ~taken)
+            yield Errand(
+                need_for(now, MINES, level.depth + 1) if is_fork else need, level, down & ~taken
+            )
         elif not is_below_known and not (level.branch == MINES and mines >= _MINES_LEVELS):
-            yield Errand(need + level.turns_searched / now.settings["patience_with_searching"], level, 0)
+            yield Errand(
+                need + level.turns_searched / now.settings["patience_with_searching"], level, 0
+            )
         if _leads_to_sokoban(level) and up & ~taken and up & taken:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
 

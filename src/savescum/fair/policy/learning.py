@@ -15,7 +15,11 @@ _WORTH_AN_ALTAR = ("armor", "weapon", "amulet", "ring")
 def _is_safe_to_try(now: Outlook) -> bool:
     is_watched = any(c.attitude == "peaceful" for c in now.belief.creatures)
     is_in_shop = now.level.shops >> now.here & 1
-    return is_at_leisure(now) and now.health > 0.85 and not (is_watched or is_in_shop or now.hunger > 1)
+    return (
+        is_at_leisure(now)
+        and now.health > 0.85
+        and not (is_watched or is_in_shop or now.hunger > 1)
+    )
 
 
 def test_wands(now: Outlook) -> Decisions:
@@ -30,7 +34,9 @@ def visit_altar(now: Outlook) -> Decisions:
     altars = now.level.squares(Terrain.ALTAR)
     if altars and is_at_leisure(now) and not now.status.burden:
         unknown = identifying.of_unknown_blessing(now.belief)
-        is_worthwhile = len(unknown) > 5 or any(i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile) for i in unknown)
+        is_worthwhile = len(unknown) > 5 or any(
+            i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile) for i in unknown
+        )
         if is_worthwhile and now.reaches(altars, paths.EASY):
             yield identifying.appraise.intent().because("an altar shows curses")
 
@@ -49,7 +55,9 @@ def improve(now: Outlook) -> Decisions:
         if name in sound:
             yield using.quaff.intent(sound[name].letter).because(reason)
     scrolls = {
-        "scroll of enchant armor": all((i.enchantment or 0) <= 3 for i in now.pack if i.slot and i.worn)
+        "scroll of enchant armor": all(
+            (i.enchantment or 0) <= 3 for i in now.pack if i.slot and i.worn
+        )
         and any(i.slot and i.worn for i in now.pack),
         "scroll of enchant weapon": any(i.wielded and (i.enchantment or 0) <= 5 for i in now.pack),
         "scroll of remove curse": any(map(is_stuck, now.pack)),
@@ -58,7 +66,9 @@ def improve(now: Outlook) -> Decisions:
         if helps and name in sound:
             yield using.read.intent(sound[name].letter).because(reason)
     order = ("amulet", "ring", "wand", "scroll", "potion")
-    unknown = [item for group in order for item in now.pack if item.group == group and not item.kind]
+    unknown = [
+        item for group in order for item in now.pack if item.group == group and not item.kind
+    ]
     if unknown and "scroll of identify" in sound:
         scroll = sound["scroll of identify"]
         yield using.read.intent(scroll.letter, unknown[0].letter).because("it names an item")

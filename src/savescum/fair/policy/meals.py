@@ -49,7 +49,8 @@ def eat_when_hungry(now: Outlook) -> Decisions:
 def eat_fresh_corpse(now: Outlook) -> Decisions:
     # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
     is_full = now.status.hunger == "Satiated" and (
-        now.since(now.belief.last_gorged) < _DIGESTING_TURNS or larder(now) >= now.settings["food_reserve"]
+        now.since(now.belief.last_gorged) < _DIGESTING_TURNS
+        or larder(now) >= now.settings["food_reserve"]
     )
     if is_full or now.status.polymorphed or is_shot_at(now):
         return
@@ -59,7 +60,11 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
 
 def _corpses(now: Outlook) -> Decisions:
     level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.95 and not larder(now)
-    reach = guards.FRESH_TURNS if now.health > 0.7 or now.hunger > 1 else now.hunger + (now.health > 0.55) - 1 + (now.health > 0.55)
+    reach = (
+        guards.FRESH_TURNS
+        if now.health > 0.7 or now.hunger > 1
+        else now.hunger + (now.health > 0.55) - 1 + (now.health > 0.55)
+    )
     for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
             continue
@@ -68,7 +73,9 @@ def _corpses(now: Outlook) -> Decisions:
                 continue
             pile = level.piles.get(square, ())
             shown = (species_in(text) for text in pile if "corpse" in text)
-            is_there = species in shown or (not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1)
+            is_there = species in shown or (
+                not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1
+            )
             objection = guards.against_species_as_food(now.belief, species)
             if not is_there or (objection and not (is_starving and _is_bearable(now, objection))):
                 continue
@@ -77,7 +84,11 @@ def _corpses(now: Outlook) -> Decisions:
             if name in ("lichen", "lizard") or (not now.hunger and (now.threats or is_trifle)):
                 continue
             steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
-            if steps is not None and steps <= reach and now.since(oldest) + steps < guards.FRESH_TURNS:
+            if (
+                steps is not None
+                and steps <= reach
+                and now.since(oldest) + steps < guards.FRESH_TURNS
+            ):
                 yield from _meal(now, square, name, bool(objection))
 
 
@@ -88,7 +99,9 @@ def _meal(now: Outlook, square: int, name: str, is_unwholesome: bool) -> Decisio
     elif square != now.here:
         yield travel.intent(square).because(reason)
     # With the guards overruled, the hero eats whatever is offered first.
-    elif (food := next((i for i in now.belief.underfoot if i.group == "food"), None)) and food.text.endswith(f" {name} corpse"):
+    elif (
+        food := next((i for i in now.belief.underfoot if i.group == "food"), None)
+    ) and food.text.endswith(f" {name} corpse"):
         if species_in(food.text) is species_in(name) and "Blind" not in now.status.conditions:
             yield eat.intent(None, square).insisting().because(reason)
 

@@ -31,13 +31,15 @@ class Harm(NamedTuple):
             return 0
         # The cube root of a sum of dice is close to normal, and keeps its long upper tail.
         spread = self.variance / (9 * rounds * self.mean**2)
-        score = ((max(0.1, hit_points - 0.5) / (rounds * self.mean)) ** (1 / 3) - 1 + spread)
+        score = (max(0.1, hit_points - 0.5) / (rounds * self.mean)) ** (1 / 3) - 1 + spread
         return math.erfc(score / math.sqrt(2 * spread)) / 2
 
     def kills_writer(self, hit_points: int, delay: int = 0) -> float:
         """The same for a hero who writes Elbereth until it holds, after `delay` rounds."""
         return sum(
-            ELBERETH_FAILS**failures * (1 - ELBERETH_FAILS) * self.kills(hit_points, failures + delay)
+            ELBERETH_FAILS**failures
+            * (1 - ELBERETH_FAILS)
+            * self.kills(hit_points, failures + delay)
             for failures in range(6)
         )
 
@@ -78,7 +80,11 @@ def _harm(species: Species, level: int, armor: int, resists: frozenset[str]) -> 
         if attack.effect in resists - {"poison"} or attack.effect == "blindness":
             dice = 0
         weapon = _WEAPONS.get(species.symbol, 6) if attack.method == "weapon" else 0
-        damage = dice * (sides + 1) / 2 + (weapon + 1) / 2 * bool(weapon) + min(0, armor - 1) / 2 * (armor < 0)
+        damage = (
+            dice * (sides + 1) / 2
+            + (weapon + 1) / 2 * bool(weapon)
+            + min(0, armor - 1) / 2 * (armor < 0)
+        )
         damage = max(1, damage) + (attack.effect not in resists) * _AFTERMATH.get(attack.effect, 0)
         spread = (dice * (sides**2 - 1) + weapon**2) / 12
         mean += hits * damage

@@ -172,7 +172,9 @@ class Packing:
             return 0
         if (role == "Monk" and item.slot == "suit") or (self._casts and kind.is_metal):
             return 0
-        protection = kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
+        protection = (
+            kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
+        )
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
         return protection + 3 * bool(_FINE_ARMOR.search(item.text)) + 0.3 * item.worn - burden
 

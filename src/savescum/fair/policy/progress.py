@@ -34,7 +34,9 @@ def _take(now: Outlook, stairs: int, reason: str) -> Decisions:
             yield travel.intent(square).because(reason)
         elif is_solitary and any(grid.distance(now.here, pet.square) == 1 for pet in pets):
             if now.status.turn % 20 and not now.threats:
-                yield rest.intent(1).because("a pet takes the kills and corpses that the hero needs")
+                yield rest.intent(1).because(
+                    "a pet takes the kills and corpses that the hero needs"
+                )
         yield way.intent(square).insisting(is_solitary and not path).because(reason)
 
 
@@ -69,7 +71,9 @@ def solve_sokoban(now: Outlook) -> Decisions:
     if level.pushes and (blocker := now.belief.creature_at(level.pushes[0][1])):
         if not blocker.is_friendly and line_of_fire(now.belief, blocker.square):
             for missile in now.packing.missiles[:1]:
-                yield shoot.intent(blocker.square, missile.letter).because("it holds a boulder back")
+                yield shoot.intent(blocker.square, missile.letter).because(
+                    "it holds a boulder back"
+                )
     yield sokoban.intent().because("the way up leads past the holes")
 
 
@@ -97,7 +101,9 @@ def move_on(now: Outlook) -> Decisions:
         yield from _take(now, now.level.squares(Terrain.STAIRS_DOWN), "nothing is left to do here")
     elif journey.need_for(now, now.level.branch, now.level.depth) > fitness + 0.75 or not agenda:
         up = _ways_back(now)
-        yield from _take(now, up, "the hero fell past levels") if now.reaches(up) else _find_a_way(now, up)
+        yield from (
+            _take(now, up, "the hero fell past levels") if now.reaches(up) else _find_a_way(now, up)
+        )
 
 
 def _find_a_way(now: Outlook, stairs: int) -> Decisions:
@@ -145,7 +151,9 @@ def _leave_nymph(now: Outlook) -> Decisions:
     quiet = [
         level
         for level in now.belief.levels
-        if level.key in ways and level.branch == MAIN_DUNGEON and not level.haunted
+        if level.key in ways
+        and level.branch == MAIN_DUNGEON
+        and not level.haunted
         and journey.need_for(now, level.branch, level.depth) <= _fitness(now)
     ]
     if quiet:
@@ -156,7 +164,7 @@ def _leave_nymph(now: Outlook) -> Decisions:
 def patrol(now: Outlook) -> Decisions:
     """Until the hero is fit to go on: look for hidden rooms, then keep watch in each room in turn."""
     level, reason = now.level, "the hero is not yet fit to go on"
-    if level.branch == MINES and now.belief.race not in ("dwarven", "gnomish") or level.watched:
+    if (level.branch == MINES and now.belief.race not in ("dwarven", "gnomish")) or level.watched:
         for errand, stairs in journey.agenda(now):
             if errand.level.branch != MINES:
                 yield from _take(now, stairs, "the main dungeon is a safer place to wait")
@@ -169,7 +177,9 @@ def patrol(now: Outlook) -> Decisions:
     posts = level.squares(Terrain.FLOOR) & level.visited & ~grid.around(level.shops)
     posts &= ~(grid.beside(level.squares(Terrain.CORRIDOR)) | grid.set_of(level.traps))
     if posts and now.status.turn % _WATCH_TURNS < _WATCH_TURNS // 2:
-        post = min(grid.members(posts), key=lambda at: zlib.crc32(b"%d" % (at * 7919 ^ watch * 104729)))
+        post = min(
+            grid.members(posts), key=lambda at: zlib.crc32(b"%d" % (at * 7919 ^ watch * 104729))
+        )
         if grid.distance(now.here, post) > 3 and now.reaches(1 << post, paths.EASY):
             yield travel.intent(post).because(reason)
     yield rest.intent(40).because(reason)

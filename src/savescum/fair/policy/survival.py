@@ -92,7 +92,12 @@ def escape_death(now: Outlook) -> Decisions:
         ways.append((peril(now, _HEALS[potion.name.removeprefix("potion of ")]) + 0.015, drink))
     for spell in castable(now, "extra healing", "healing"):
         odds_of_miscast = spell.failure / 100 * risk
-        ways.append((peril(now, _HEALS[spell.name]) + odds_of_miscast, cast.intent(spell.letter, ".").because(reason)))
+        ways.append(
+            (
+                peril(now, _HEALS[spell.name]) + odds_of_miscast,
+                cast.intent(spell.letter, ".").because(reason),
+            )
+        )
     ways += [(0.08, way) for way in _vanish(now)]
     if now.health < 0.3:
         ways += [(0.9, way) for way in _gamble(now)]
@@ -139,22 +144,24 @@ def take_shelter(now: Outlook) -> Decisions:
     elif len(near) == 1 and near == now.adjacent:
         risk *= 1 - 1 / odds.rounds_to_kill(now, near[0])
     is_risky = risk > settings["fighting_risk"]
-    is_mob = len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
+    is_mob = (
+        len(near) > 1 and odds.cost_of(now, near) * settings["shelter_rounds"] > 2 * now.status.hp
+    )
     dreaded = [
         c
         for c in near
         if c.respects_elbereth
         and c.is_active
-        and (is_dreaded(now, c) or odds.harm_from(now, [c]).kills_writer(now.status.hp, 1) > _DEADLY)
+        and (
+            is_dreaded(now, c) or odds.harm_from(now, [c]).kills_writer(now.status.hp, 1) > _DEADLY
+        )
     ]
     dreaded *= now.is_patient and may_stoop(now)
     is_breached = now.belief.last_attacked > now.belief.elbereth_turn
     if "Blind" in now.status.conditions and is_breached and near:
         yield elbereth.intent().because("it may have come out wrong")
     if not now.belief.on_elbereth:
-        is_dread = any(
-            c not in now.adjacent or odds.rounds_to_kill(now, c) > 1.5 for c in dreaded
-        )
+        is_dread = any(c not in now.adjacent or odds.rounds_to_kill(now, c) > 1.5 for c in dreaded)
         if len(near) == 1 and now.since(now.belief.last_shot_at) < 2 and shooters(now) == near:
             return
         if near and (is_low or is_risky or is_dread or (is_mob and len(now.adjacent) > 1)):
@@ -167,14 +174,26 @@ def take_shelter(now: Outlook) -> Decisions:
     if is_shot_at(now) and now.threats and is_cheap:
         return
     if dreaded and not any(c in now.adjacent and is_fleeing(now, c) for c in dreaded):
-        yield rest.intent(1).insisting().because(f"the {dreaded[0].name} must flee before it is hit")
+        yield (
+            rest.intent(1).insisting().because(f"the {dreaded[0].name} must flee before it is hit")
+        )
     # Whoever stands next to it is fleeing, and seldom strikes back.
     if now.adjacent and not (is_low or is_risky):
         return
     if is_hurt:
         yield from _heal(now)
         is_watchful = not is_low or is_shot_at(now)
-        turns = 30 if not (is_watchful and now.belief.last_enemies and now.since(now.belief.last_enemies_turn) < 20) else 1 if now.threats else 3
+        turns = (
+            30
+            if not (
+                is_watchful
+                and now.belief.last_enemies
+                and now.since(now.belief.last_enemies_turn) < 20
+            )
+            else 1
+            if now.threats
+            else 3
+        )
         yield rest.intent(turns).insisting().because("wounds heal safely behind Elbereth")
     elif is_mob and is_risky and now.since(now.belief.elbereth_turn) < _SCATTERING_TURNS:
         yield rest.intent(1).insisting().because("the mob may scatter")

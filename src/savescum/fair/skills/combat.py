@@ -197,9 +197,7 @@ def shoot(player: Player, square: int | None = None, letter: str | None = None) 
         raise Stop("there is nothing to shoot in the pack")
     player.guard(guards.against_touching(missile))
     player.guard(guards.against_aiming(player.belief, direction, RANGE))
-    outcome = deal(
-        player, target.square, "t", {"to throw": missile.letter, "direction": direction}
-    )
+    outcome = deal(player, target.square, "t", {"to throw": missile.letter, "direction": direction})
     said = " ".join(player.belief.messages)
     if not has_fewer(player, missile) and not outcome and "returns to your" not in said:
         raise Stop(said or "nothing was thrown")

@@ -98,7 +98,9 @@ def review(player: Player) -> str:
     belief = player.belief
     player.note(reviewed=(belief.status.experience, belief.status.armor_class))
     spells = [f"{s.letter} - {s.name} ({s.failure}% to fail)" for s in belief.spells]
-    trained = [f"{name} ({level})" for name, level in belief.training.items() if level != "Unskilled"]
+    trained = [
+        f"{name} ({level})" for name, level in belief.training.items() if level != "Unskilled"
+    ]
     return f"spells: {', '.join(spells) or 'none'}; skills: {', '.join(trained) or 'none'}"
 
 

@@ -40,7 +40,11 @@ def engrave(player: Player, letter: str) -> str:
         raise Stop(f"{wand.text} is no wand")
     player.guard(guards.against_engraving(player.belief, wand))
     # Some wands act only on writing that is there already.
-    answers: dict[str, Answer] = {"write with": "-", "add to the current": "n", "write in": f"x{ENTER}"}
+    answers: dict[str, Answer] = {
+        "write with": "-",
+        "add to the current": "n",
+        "write in": f"x{ENTER}",
+    }
     if "You write in" not in (said := player.command("E", answers)):
         raise Stop(said or "nothing can be written here")
     player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)

@@ -75,8 +75,9 @@ def _plan(player: Player) -> None:
     while not player.level.squares(Terrain.STAIRS_UP) and _probe(player, player.level.boulders):
         player.check()
     level = player.level
+    floor = _floor(level) | holes
     try:
-        pushes = solve(_floor(level) | holes, level.boulders, holes, player.square)
+        pushes = solve(floor, level.boulders & floor, holes, player.square)
     except GaveUpError:
         player.note_on_level(forsaken=True)
         raise Stop(f"no solution was found among {MOST_POSITIONS:,} positions") from None
