@@ -381,3 +381,30 @@ def dip_in_town(s: Stage) -> list[Step]:
     """Takes a fountain in the Mines for the town's."""
     s.visit("minetn").clear().wish("fountain")
     return refused(f"dip {s.letter('long sword')}", "watch")
+
+
+@scenario("guard:casting")
+def cast_at_self(s: Stage) -> list[Step]:
+    """A wizard does not cast force bolt at herself."""
+    s.as_wizard().level_up(8)
+    return refused("cast a .", "harms whoever")
+
+
+@scenario("guard:engraving")
+def engrave_with_cursed_wand(s: Stage) -> list[Step]:
+    """A wand that is known to be cursed is not written with."""
+    return refused(f"engrave {s.known('cursed wand of striking')}", "may explode")
+
+
+@scenario("guard:blast")
+def blast_a_friend(s: Stage) -> list[Step]:
+    """A gas spore is not popped next to a peaceful creature."""
+    s.level_up(12).spawn("sleeping peaceful gnome", 2).spawn("sleeping gas spore", 1)
+    return refused("attack l", "may kill the gnome", "friends has gnome")
+
+
+@scenario("guard:prayer", name="on-an-altar")
+def pray_on_altar(s: Stage) -> list[Step]:
+    """No prayer on an altar, which may be another god's."""
+    s.fast(45).wish("chaotic altar")
+    return refused("pray", "altar")

@@ -443,3 +443,57 @@ def pay_in_part(s: Stage) -> list[Step]:
 def apply_in_vain(s: Stage) -> list[Step]:
     """A tool that the game says is spent has failed."""
     return [do(f"apply {s.wish('can of grease (0:0)')}", "cause = failed", "reason has empty")]
+
+
+@scenario("skill:review")
+def review(s: Stage) -> list[Step]:
+    """Lists a wizard's spell and weapon skill, in no time."""
+    s.as_wizard()
+    return done(
+        "review",
+        "reason has a - force bolt (0% to fail)",
+        "reason has quarterstaff (Basic)",
+        "turns = 0",
+    )
+
+
+@scenario("skill:cast")
+def cast(s: Stage) -> list[Step]:
+    """Kills a mold from afar with force bolt."""
+    s.as_wizard().level_up(8).spawn("yellow mold", 4)
+    return [do("cast a l"), do("cast a l", "enemies lacks mold")]
+
+
+@scenario("skill:engrave")
+def engrave(s: Stage) -> list[Step]:
+    """Tells a wand of cold, and narrows a wand of sleep down to two kinds."""
+    cold, sleep = s.wish("uncursed wand of cold"), s.wish("uncursed wand of sleep")
+    return [
+        *done(f"engrave {cold}", "reason = it is a wand of cold", "turns > 0"),
+        *done(f"engrave {sleep}", "reason = it is a wand of sleep or a wand of death"),
+    ]
+
+
+@scenario("skill:appraise")
+def appraise(s: Stage) -> list[Step]:
+    """Learns at an altar that a ring is cursed, and leaves what lay there."""
+    s.place("altar", 3).place("apple", 3).go(3).wish("cursed ring of hunger")
+    s.wish("blessed dwarvish cloak")
+    checks = "observation has a cursed", "observation has a blessed", "pack has ring of hunger"
+    return done("appraise", *checks, "underfoot = apple")
+
+
+@scenario("skill:buy")
+def buy(s: Stage) -> list[Step]:
+    """Picks up goods and pays for them."""
+    s.wish("5000 gold pieces")
+    goods = s.shop()
+    bought = done("buy sale", "gold < before", f"pack has {goods}")
+    return bought + done("survey", "observation lacks unpaid")
+
+
+@scenario("skill:buy", name="with-too-little")
+def buy_in_vain(s: Stage) -> list[Step]:
+    """What costs too much is left where it lies."""
+    s.shop()
+    return [do("buy sale", "cause = failed", "reason has the purse holds 0", "pack = before")]

@@ -74,13 +74,19 @@ class Stage:
     def __init__(self, seed: int) -> None:
         self.restart(seed)
 
-    def restart(self, seed: int, race: str = "dwa") -> Self:
+    def restart(self, seed: int, race: str = "dwa", role: str = "val") -> Self:
         options = (*OPTIONS, "playmode:debug", "pettype:none")
-        run = Run(seed=seed, character=f"val-{race}-law-fem", options=options, rng="sealed")
+        character = f"{role}-{race}-{'law' if role == 'val' else 'neu'}-fem"
+        run = Run(seed=seed, character=character, options=options, rng="sealed")
         self.terminal = MortalTerminal(run)
         self.pilot = Pilot(self.terminal)
         self.home = self.state.hero.square
         return self.keys(ESCAPE)
+
+    def as_wizard(self) -> Self:
+        """Another role has another first room."""
+        seed = next(n for n in itertools.count() if self.restart(n, "hum", "wiz").is_roomy())
+        return self.restart(seed, "hum", "wiz").clear().centre()
 
     @property
     def state(self) -> State:

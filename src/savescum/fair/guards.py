@@ -55,7 +55,7 @@ _ATTACK_SPELLS = (
     "force bolt", "magic missile", "sleep", "drain life", "fireball", "cone of cold",
     "finger of death", "polymorph", "cancellation",
 )  # fmt: skip
-_NEVER_ROT = ("lichen", "lizard")
+NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
     "bat": "stuns", "giant bat": "stuns", "stalker": "stuns", "violet fungus": "is hallucinogenic",
@@ -244,7 +244,7 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
         return None
     if not (species := species_in(food.text)):
         return "the corpse is of an unknown kind"
-    if species.name not in _NEVER_ROT:
+    if species.name not in NEVER_ROT:
         if (died := belief.level.death_of(square or 0, species.name)) is None:
             return "the corpse is of unknown age, and an old one kills"
         if belief.status.turn - died > FRESH_TURNS:
@@ -364,10 +364,9 @@ def against_casting(belief: Belief, spell: Spell, direction: str | None) -> str 
     return against_aiming(belief, direction, _LONGEST_RAY) or _against_damage(belief, ray, False)
 
 
-def against_engraving(belief: Belief, wand: Item) -> str | None:
-    if wand.blessing == "cursed":
-        return "a cursed wand may explode"
-    return None
+def against_engraving(wand: Item) -> str | None:
+    """engrave.c: doengrave"""
+    return "a cursed wand may explode" if wand.blessing == "cursed" else None
 
 
 def against_digging(belief: Belief, tool: Item, direction: str) -> str | None:

@@ -8,12 +8,17 @@ from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
+    collecting,
     cover,
     equipment,
     fighting,
     learning,
+    magic,
     meals,
+    obstacles,
+    patrol,
     progress,
+    shelter,
     survival,
     trade,
 )
@@ -29,17 +34,17 @@ POLICY: tuple[Rule, ...] = (
     survival.obey_guard,
     survival.leave_altar,
     meals.eat_when_hungry,
-    fighting.use_wand,
+    magic.use_wand,
     cover.retreat,
     cover.narrow_the_front,
-    survival.take_shelter,
+    shelter.take_shelter,
     fighting.fight_back,
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
     meals.eat_fresh_corpse,
     cover.find_a_nook,
-    survival.recover,
+    shelter.recover,
     cover.lie_in_wait,
     fighting.hold_ground,
     survival.keep_still,
@@ -47,18 +52,20 @@ POLICY: tuple[Rule, ...] = (
     equipment.take_up_arms,
     equipment.shed,
     fighting.hunt,
+    obstacles.break_out,
     progress.climb_back,
-    equipment.collect,
+    collecting.collect,
     trade.go_shopping,
-    learning.test_wands,
+    learning.engrave_with_wands,
     learning.improve,
     learning.visit_altar,
     equipment.seek_excalibur,
     progress.solve_sokoban,
     progress.explore,
     progress.move_on,
-    fighting.make_room,
-    progress.patrol,
+    obstacles.make_room,
+    patrol.find_quieter_level,
+    patrol.keep_watch,
 )
 
 
@@ -69,42 +76,44 @@ class Tunable(NamedTuple):
     highest: float
 
 
+# docs/scripted.md says what each is.
 TUNABLES = (
     # Shares of full health.
     Tunable("shelter_health", 0.45, 0.0, 0.8),
     Tunable("resting_health", 0.7, 0.0, 1.0),
     Tunable("rested_health", 0.9, 0.3, 1.0),
     Tunable("digging_health", 0.4, 0.0, 1.0),
-    # Shelter is also taken when this many rounds of the enemy's blows would kill.
+    # Fights.
+    Tunable("fighting_risk", 0.003, 0.0, 0.05),
+    Tunable("wary_share", 0.2, 0.0, 2.0),
     Tunable("shelter_rounds", 2.0, 0.0, 5.0),
     Tunable("wand_rounds", 2.5, 0.0, 6.0),
     Tunable("digging_rounds", 20, 0, 50),
-    Tunable("wary_depth", 8, 1, 30),
     Tunable("most_onlookers", 3, 0, 10),
-    # Levels of the Mines to comb for a digging tool.
+    # Levels of the dungeon.
+    Tunable("wary_depth", 20, 1, 30),
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
+    Tunable("caution", -2.2, -6.0, 3.0),
     Tunable("experience_per_depth", 2.1, 0.0, 3.0),
-    Tunable("wary_share", 0.2, 0, 2),
-    Tunable("solitary_experience", 1, 1, 30),
-    Tunable("caution", -2.2, -5, 6),
-    Tunable("fighting_risk", 0.003, 0, 0.2),
-    Tunable("food_reserve", 2400, 0, 8000),
-    Tunable("patience_with_waiting", 2000, 100, 20000),
+    Tunable("solitary_experience", 1, 1, 15),
     Tunable("mines_experience", 11, 1, 15),
-    Tunable("robbing_experience", 2, 1, 15),
+    Tunable("robbing_experience", 6, 1, 15),
     Tunable("digging_experience", 1, 1, 12),
     Tunable("excalibur_experience", 7, 5, 15),
     # Steps.
     Tunable("hunting_range", 10, 0, 15),
     Tunable("collecting_range", 25, 0, 60),
+    # Nutrition.
+    Tunable("food_reserve", 2400, 0, 8000),
     # Turns.
     Tunable("hunger_prayer_interval", 1200, 700, 1500),
     Tunable("exploring_turns", 2500, 0, 3000),
+    Tunable("patience_with_waiting", 2000, 100, 6000),
     Tunable("patience_with_searching", 1200, 100, 4000),
     Tunable("patience_in_mines", 900, 200, 4000),
     Tunable("most_turns_on_a_level", 20_000, 1000, 50_000),
-    Tunable("most_turns", 100_000, 1000, 500_000),
+    Tunable("most_turns", 100_000, 1000, 200_000),
 )
 DEFAULTS: Mapping[str, float] = MappingProxyType({t.name: t.default for t in TUNABLES})
 

@@ -32,6 +32,7 @@ _TRAITS_2 = {
     1: "undead", 2: "were", 3: "human", 4: "elf", 5: "dwarf", 6: "gnome", 7: "orc", 8: "demon",
     14: "shapeshifter", 20: "always hostile", 21: "always peaceful", 22: "domestic",
 }  # fmt: skip
+NORMAL_SPEED = 12
 _FREQUENCY, _GROUPS = 0x7, 0xC0
 _PLURALS = (
     ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"), ("i", "us"),

@@ -40,26 +40,23 @@ class Belief(msgspec.Struct, frozen=True):
     merit: int = 0  # a cautious estimate of the alignment record
     god_is_angry: bool = False
     unlucky_until: int = 0
-    last_gorged: int = -1000
-    last_escorted: int = -1000  # by the guard of a vault
     lycanthropy: bool = False
     can_enhance: bool = False
     too_wide: bool = False  # to squeeze between two corners
+    gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
+    spells: tuple[Spell, ...] = ()
+    training: Mapping[str, str] = {}  # the level of each skill that is not restricted
+    reviewed: tuple[int, int] | None = None  # the experience and armor when those two were read
+    fainting_since: int = 0
+    last_gorged: int = -1000
+    last_escorted: int = -1000  # by the guard of a vault
     last_attacked: int = -100
     last_hurt: int = -100
     last_wound: int = 0  # the hit points lost then
     last_shot_at: int = -100
-    last_enemies: int = 0  # their squares, when any were last in view
-    last_enemies_turn: int = -100
-    standoff_since: int = 0  # when they came into view, or the hero last struck
-    shot_on: int = 0  # the squares on which the hero was shot at, of late
     last_zap: int = -100
-    fainting_since: int = 0  # the last turn on which the hero was no worse than weak
-    gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
-    spells: tuple[Spell, ...] = ()
-    training: Mapping[str, str] = {}  # the level of each skill that is not restricted
-    # The experience level and armor class at which those two were read.
-    reviewed: tuple[int, int] | None = None
+    last_saw_enemies: int = -100
+    standoff_since: int = 0  # when they came into view, or the hero last struck
     elbereth_turn: int = -100  # when it was last written
     elbereth: tuple[str, int] | None = None  # the level and square where it was last read
     pack: Mapping[str, str] = {}  # each letter's description, as last read
@@ -141,12 +138,10 @@ class Belief(msgspec.Struct, frozen=True):
     def entering(self, level: Level) -> Self:
         others = [other for other in self.levels if other.key != level.key][1 - _MOST_LEVELS :]
         return self.replace(
-            level=level,
+            level=level.replace(enemies=0, shot_on=0),
             other_levels={other.key: other for other in others},
             charted=Charted(),
             creatures=(),
-            last_enemies=0,
-            shot_on=0,
         )
 
     def disoriented(self) -> Self:

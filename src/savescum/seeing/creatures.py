@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from savescum.nethack.monsters import Species, species_drawn_as, species_in
+from savescum.nethack.monsters import NORMAL_SPEED, Species, species_drawn_as, species_in
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import DARK_GRAY
 from savescum.seeing.terminal import INVERSE
@@ -25,6 +25,10 @@ class Creature(NamedTuple):
         if self.symbol == "I":
             return "unseen creature"
         return self.species.name if self.species else "creature"
+
+    @property
+    def speed(self) -> int:
+        return self.species.speed if self.species else NORMAL_SPEED
 
     @property
     def is_friendly(self) -> bool:
@@ -63,8 +67,11 @@ class Creature(NamedTuple):
 
     def described(self, description: str) -> "Creature":
         first = description.removeprefix("tail of ").removeprefix("a ").partition(" ")[0]
+        # A shopkeeper goes by a name alone (do_name.c: x_monnam).
+        is_named = self.symbol == "@" and description.rpartition(" ")[2].istitle()
+        guess = species_in("shopkeeper") if is_named else self.species
         return self._replace(
-            species=species_in(description, self.symbol) or self.species,
+            species=species_in(description, self.symbol) or guess,
             attitude=first if first in ("tame", "peaceful") else "hostile",
             description=description,
         )

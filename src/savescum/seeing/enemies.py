@@ -8,25 +8,21 @@ _FORGOTTEN_AFTER = 25
 
 
 def note_enemies(belief: Belief) -> Belief:
-    level = belief.level
-    if not belief.creatures and not level.lurkers:
+    if not belief.creatures and not belief.level.lurkers:
         return belief
     if any(c.symbol == "n" and not c.is_friendly for c in belief.creatures):
         belief = _rouse_nymphs(belief)
-        level = belief.level
-    hostile = [c for c in belief.creatures if c.attitude == "hostile"]
-    if moving := grid.set_of(c.square for c in hostile if c.is_active):
-        is_new = belief.turn - belief.last_enemies_turn > _FORGOTTEN_AFTER
-        since = belief.turn if is_new else belief.standoff_since
-        belief = belief.replace(
-            last_enemies=moving, last_enemies_turn=belief.turn, standoff_since=since
-        )
+    level = belief.level
+    moving = grid.set_of(c.square for c in belief.creatures if c.is_active)
     # These still bar the way, or the hero would walk up to them again and again.
-    sitting = grid.set_of(c.square for c in hostile if c.stays_put)
+    sitting = grid.set_of(c.square for c in belief.creatures if c.stays_put)
     lurkers = level.lurkers & ~grid.around(sitting | moving | 1 << belief.square) | sitting
-    return (
-        belief if lurkers == level.lurkers else belief.replace(level=level.replace(lurkers=lurkers))
-    )
+    if not moving and lurkers == level.lurkers:
+        return belief
+    belief = belief.replace(level=level.replace(lurkers=lurkers, enemies=moving or level.enemies))
+    if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
+        belief = belief.replace(standoff_since=belief.turn)
+    return belief.replace(last_saw_enemies=belief.turn) if moving else belief
 
 
 def _rouse_nymphs(belief: Belief) -> Belief:

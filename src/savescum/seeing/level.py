@@ -13,6 +13,7 @@ from savescum.seeing.terminal import COLUMNS, ROWS
 MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
 DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)
 UNWALKABLE = (Terrain.UNSEEN, Terrain.WALL, Terrain.WATER, Terrain.LAVA, Terrain.BARRIER)
+OPAQUE = frozenset((Terrain.UNSEEN, Terrain.WALL, Terrain.CLOSED_DOOR))
 WALKABLE = tuple(terrain for terrain in Terrain if terrain not in UNWALKABLE)
 
 Square = Annotated[int, msgspec.Meta(ge=grid.FIRST, lt=grid.END)]
@@ -38,6 +39,8 @@ class Level(msgspec.Struct, frozen=True):
     statues: Squares = 0
     blocked: Squares = 0  # looked passable and was not
     lurkers: Squares = 0  # where a mold or the like was last seen
+    enemies: Squares = 0  # where those who move were, when any were last in view
+    shot_on: Squares = 0  # where the hero has been shot at, of late
     hard_rock: Squares = 0
     locked: Squares = 0
     written_on: Squares = 0

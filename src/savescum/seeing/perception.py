@@ -5,12 +5,13 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
 from savescum.seeing.enemies import note_enemies
-from savescum.seeing.hearing import hear_of_hero, hear_of_place
+from savescum.seeing.hearing import hear_of_place
 from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Status
 from savescum.seeing.screen.windows import More
 from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
+from savescum.seeing.tidings import hear_of_hero
 
 _PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
 _FAINT = ("Fainting", "Fainted")

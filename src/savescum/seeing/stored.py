@@ -26,24 +26,11 @@ _LASTING = (
 )  # fmt: skip
 # Release 0.1.0 stored none of these.
 _OPTIONAL = (
-    "last_gorged",
-    "last_escorted",
-    "unlucky_until",
-    "standoff_since",
-    "shot_on",
-    "last_enemies",
-    "last_enemies_turn",
-    "last_wound",
-    "last_shot_at",
-    "last_zap",
-    "fainting_since",
-    "gains",
-    "spells",
-    "training",
-    "reviewed",
-    "suspects",
-    "tested",
-)
+    "unlucky_until", "gains", "spells", "training", "reviewed", "fainting_since", "last_gorged",
+    "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
+    "standoff_since", "suspects", "tested",
+)  # fmt: skip
+_OPTIONAL_SETS = dict.fromkeys(("lurkers", "enemies", "shot_on", "sifted", "looted"), 0)
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.
 _UNREADABLE = (LookupError, ValueError, msgspec.ValidationError)
@@ -121,7 +108,7 @@ def _level_from_json(stored: dict[str, Any]) -> Level:
     if len(terrain) != ROWS * COLUMNS:
         raise ValueError("the map is not the size of a screen")
     # Release 0.1.0 took any writing for a shop's notice.
-    stored = {"notices": stored["written_on"], "sifted": 0, "looted": 0, "lurkers": 0} | stored
+    stored = {"notices": stored["written_on"]} | _OPTIONAL_SETS | stored
     sets = {name: int(str(stored[name]), 16) & grid.MAP for name in _SETS}
     return msgspec.convert(stored | sets | {"terrain": terrain}, Level, str_keys=True)
 

@@ -2,10 +2,13 @@
 
 from savescum.fair.policy import odds
 from savescum.fair.policy.outlook import Outlook
+from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.terminal import COLUMNS
 
+SHOOTING_RANGE = 8  # hack.h: BOLT_LIM
 _SHOOTING = ("spit", "breath", "gaze")
 _VOLLEY_TURNS, _AMBUSH_TURNS = 10, 7
 # One hit with any of these costs more than hit points.
@@ -20,12 +23,11 @@ def attackers(now: Outlook) -> list[Creature]:
     near = [
         c
         for c in now.belief.threats(3)
-        if grid.distance(now.here, c.square) <= 1 + (c.species.speed if c.species else 12) // 12
+        if grid.distance(now.here, c.square) <= 1 + c.speed // NORMAL_SPEED
     ]
-    if not near and (
-        now.belief.engulfed
-        or (now.since(now.belief.last_attacked) < 1 and now.since(now.belief.last_enemies_turn) > 2)
-    ):
+    belief = now.belief
+    is_ambushed = now.since(belief.last_attacked) < 1 and now.since(belief.last_saw_enemies) > 2
+    if not near and (belief.engulfed or is_ambushed):
         return [Creature(now.here, "I", 0, None, "hostile")]
     return near
 
@@ -48,17 +50,21 @@ def coming(now: Outlook, within: int) -> list[Creature]:
 def is_stalked(now: Outlook) -> bool:
     """An enemy has just gone out of sight."""
     belief = now.belief
-    is_recent = now.since(belief.last_enemies_turn) < _AMBUSH_TURNS
-    return bool(belief.last_enemies) and is_recent and now.is_patient and not coming(now, 80)
+    is_recent = now.since(belief.last_saw_enemies) < _AMBUSH_TURNS
+    return bool(now.level.enemies) and is_recent and now.is_patient and not coming(now, COLUMNS)
 
 
 def is_formidable(now: Outlook, enemy: Creature) -> bool:
     """It is not worth the risk of a fair fight."""
-    if is_dreaded(now, enemy) or (
-        enemy.species and "poison" in enemy.species.effects - now.resists
-    ):
+    is_venomous = enemy.species and "poison" in enemy.species.effects - now.resists
+    if is_venomous or is_dreaded(now, enemy):
         return True
     return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
+
+
+def is_cheap_to_clear(now: Outlook, margin: float = 0) -> bool:
+    """All who are in view, with `margin` hit points to spare."""
+    return odds.cost_of(now, now.belief.threats(SHOOTING_RANGE)) * 2.5 + margin < now.status.hp
 
 
 def may_stoop(now: Outlook) -> bool:
@@ -83,20 +89,15 @@ def shelter_would_hold(now: Outlook) -> bool:
     if not (belief.is_sheltered or can_write(now)):
         return False
     near = attackers(now)
-    heedless = [c for c in near if not c.respects_elbereth]
-    is_breached = (
-        belief.last_attacked > belief.elbereth_turn and now.since(belief.last_attacked) < 1
-    )
+    is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if "Blind" in now.status.conditions and near:
         # Written blind, it holds one time in three (engrave.c: doengrave).
-        is_holding = belief.is_sheltered and belief.last_attacked <= belief.elbereth_turn
+        is_holding = belief.is_sheltered and not is_breached
         return is_holding or (now.health < 0.6 and len(now.adjacent) > 1)
-    if belief.is_sheltered and is_breached and len(now.adjacent) == 1:
-        return False  # It is blind, or cornered (monmove.c: onscary, dochug).
-    return (
-        odds.harm_from(now, heedless).mean * (2 if len(near) > 3 else 3)
-        <= odds.harm_from(now, near).mean
-    )
+    if is_breached and now.since(belief.last_attacked) < 1 and len(now.adjacent) == 1:
+        return False  # The enemy is blind, or cornered (monmove.c: onscary, dochug).
+    heedless = odds.harm_from(now, (c for c in near if not c.respects_elbereth))
+    return heedless.mean * (2 if len(near) > 3 else 3) <= odds.harm_from(now, near).mean
 
 
 def is_shot_at(now: Outlook) -> bool:
@@ -106,16 +107,12 @@ def is_shot_at(now: Outlook) -> bool:
 
 def shooters(now: Outlook) -> list[Creature]:
     """Those who may be doing it. Anyone with hands may have found a wand."""
-    return [
-        c
-        for c in (now.belief.threats(8) if is_shot_at(now) else ())
-        if c.species
-        and not c.stays_put
-        and (
-            "handless" not in c.species.traits
-            or any(a.method in _SHOOTING for a in c.species.attacks)
-        )
-    ]
+    in_range = now.belief.threats(SHOOTING_RANGE) if is_shot_at(now) else []
+    return [c for c in in_range if c.species and not c.stays_put and _may_shoot(c.species)]
+
+
+def _may_shoot(species: Species) -> bool:
+    return "handless" not in species.traits or any(a.method in _SHOOTING for a in species.attacks)
 
 
 def peril(now: Outlook, healing: int = 0) -> float:

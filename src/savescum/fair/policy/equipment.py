@@ -1,17 +1,12 @@
-"""Fetching, wearing and wielding what is worth it."""
-
-import re
+"""Wearing, wielding and dropping what is in the pack."""
 
 from savescum.fair import guards, paths
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import is_good_jewel, is_stuck, weight_of
-from savescum.fair.skills import containers, gear, lifting, using, walking
-from savescum.seeing import grid
-from savescum.seeing.identities import as_inferred
-from savescum.seeing.inventory import Item, parse_item
+from savescum.fair.skills import gear, lifting, using
+from savescum.seeing.inventory import Item
 from savescum.seeing.screen.symbols import Terrain
 
-_BOXES = ("large box", "chest")
 _QUIET = 7
 
 
@@ -19,9 +14,7 @@ def is_at_leisure(now: Outlook) -> bool:
     """No enemy is on its way, and the hero can see and use both hands."""
     return not (
         now.adjacent
-        or any(
-            c.has_moved and c.species and c.species.speed > 3 for c in now.belief.threats(_QUIET)
-        )
+        or any(c.has_moved and c.is_active for c in now.belief.threats(_QUIET))
         or now.status.polymorphed
         or now.status.conditions & {"Blind", "Conf", "Stun", "Hallu"}
     )
@@ -63,12 +56,15 @@ def dress(now: Outlook) -> Decisions:
             yield gear.remove.intent(item.letter).because("this armor is a hindrance")
     for group, places in (("amulet", 1), ("ring", 2)):
         jewels = [item for item in now.pack if item.group == group]
-        for item in jewels if sum(jewel.worn for jewel in jewels) < places else ():
-            is_safe = (
-                not item.kind and group == "amulet" and item.blessing in ("blessed", "uncursed")
-            )
-            if not item.worn and (is_good_jewel(item) or is_safe):
+        if sum(jewel.worn for jewel in jewels) < places:
+            for item in (item for item in jewels if not item.worn and _is_worth_a_try(item)):
                 yield gear.wear.intent(item.letter).because("it may well help")
+
+
+def _is_worth_a_try(item: Item) -> bool:
+    """A harmful amulet is nearly always cursed (mkobj.c: mksobj)."""
+    is_sound = item.blessing in ("blessed", "uncursed")
+    return is_good_jewel(item) or (is_sound and item.group == "amulet" and not item.kind)
 
 
 def shed(now: Outlook) -> Decisions:
@@ -90,61 +86,16 @@ def shed(now: Outlook) -> Decisions:
             yield lifting.drop.intent(item.letter).because("the load is a burden")
 
 
-def collect(now: Outlook) -> Decisions:
-    level = now.level
-    if now.belief.threats(2) or now.status.burden or now.status.polymorphed:
-        return
-    if now.status.conditions & {"Blind", "Hallu", "Lev"}:
-        return
-    # Sleepers are best not passed closely.
-    unsafe = grid.around(grid.set_of(c.square for c in now.belief.creatures if c.is_threat))
-    unsafe |= level.shops | level.boulders
-    may_loot = now.health > 0.9 and now.status.hp > 36 and bool(now.having(*guards.KEYS))
-    for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
-        if unsafe >> square & 1 or square in level.traps:
-            continue
-        pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
-        wanted = [i for i in pile if not guards.against_lifting(i) and now.packing.wants(i)]
-        has_gold = any(item.group == "coin" for item in pile)
-        has_box = (
-            may_loot and any(i.name in _BOXES for i in pile) and not level.looted >> square & 1
-        )
-        is_sifted = level.sifted >> square & 1
-        if not (wanted or has_gold or has_box or (pile and not is_sifted)):
-            continue
-        steps = now.steps_to(1 << square)
-        if steps is None or steps > now.settings["collecting_range"] * (4 if wanted else 1):
-            continue
-        if square != now.here:
-            yield walking.travel.intent(square).because("something of use may lie there")
-            continue
-        for item in wanted:
-            # What it replaces is dropped afterwards.
-            is_upgrade = item in now.packing.with_(item).armor.values()
-            taking = lifting.pickup.intent(None, keyword(item)).insisting(is_upgrade)
-            yield taking.because(f"{item.text} is of use")
-        if has_gold:
-            yield lifting.pickup.intent(None, "gold piece").because("it is gold")
-        if has_box:
-            # Forcing a lock may break the weapon.
-            yield containers.loot.intent().because("a box may hold anything")
-
-
-def keyword(item: Item) -> str:
-    """Words that are in its description wherever it is listed."""
-    return re.sub(r"^(an?|the|\d+) | \(.*", "", item.text)[:100]
-
-
 def seek_excalibur(now: Outlook) -> Decisions:
     """One dip in six gives it to a lawful hero of level 5 (fountain.c: dipfountain)."""
-    if not (sword := sword_to_dip(now)) or guards.against_dipping(now.belief):
+    if not (sword := _sword_to_dip(now)) or guards.against_dipping(now.belief):
         return
     fountains = now.level.squares(Terrain.FOUNTAIN)
     if now.health > 0.9 and is_at_leisure(now) and now.reaches(fountains, paths.EASY):
         yield using.dip.intent(sword.letter).because("it may become Excalibur")
 
 
-def sword_to_dip(now: Outlook) -> Item | None:
+def _sword_to_dip(now: Outlook) -> Item | None:
     is_ready = now.status.experience >= now.settings["excalibur_experience"]
     if not is_ready or now.status.alignment != "Lawful":
         return None

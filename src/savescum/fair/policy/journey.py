@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Outlook
 from savescum.seeing import grid
 from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN, Level
@@ -10,7 +11,10 @@ from savescum.seeing.screen.symbols import Terrain
 
 # What one more level to cross counts for, in experience levels.
 _DETOUR = 0.25
-_SOKOBAN_LEVELS = 4
+# How much too weak the hero may be for a level, and still stay.
+_MARGIN = 0.75
+# Below this depth, each level asks for so much less than each above it.
+_STEEP_DEPTH, _FLATTENING = 5, 3.5
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
 
@@ -22,26 +26,33 @@ class Errand(NamedTuple):
     stairs: int
 
 
-def strength(now: Outlook) -> float:
-    """The experience level, corrected for armor and weapon."""
+def fitness(now: Outlook) -> float:
+    """The experience level, corrected for armor and weapon, and for the need to be on the way."""
+    belief, experience = now.belief, now.belief.result.experience
     gear = (6 - now.status.armor_class) / 4 + (now.packing.damage - 4) / 3
-    return now.belief.result.experience + max(-1.0, min(gear, 1.0))
+    impatience = now.status.turn / now.settings["patience_with_waiting"] - experience - 1
+    # One whom no prayer will feed must find food on new levels.
+    is_forsaken = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
+    return experience + max(-1.0, min(gear, 1.0)) + max(0, impatience) + 2 * is_forsaken
 
 
 def need_for(now: Outlook, branch: str, depth: int) -> float:
-    """The strength for a level."""
+    """The fitness for a level."""
     settings = now.settings
     if branch == SOKOBAN:
-        # Its monsters are those of a level as far below its entrance (dungeon.c: level_difficulty).
+        # Its monsters grow stronger on the way up (dungeon.c: level_difficulty).
         entrance = max(level.depth for level in now.belief.levels if _leads_to_sokoban(level))
         depth = entrance + (entrance - depth) // 2
-    need = settings["caution"] + settings["experience_per_depth"] * min(
-        depth, 5 + (depth - 5) / 3.5
-    )
+    steps = min(depth, _STEEP_DEPTH + (depth - _STEEP_DEPTH) / _FLATTENING)
+    need = settings["caution"] + settings["experience_per_depth"] * steps
     if branch == MINES:
         is_kin = now.belief.race in ("dwarven", "gnomish")
         return need + 1 if is_kin else max(need + 0.5, settings["mines_experience"])
     return need if depth > 1 else 0
+
+
+def is_out_of_depth(now: Outlook) -> bool:
+    return need_for(now, now.level.branch, now.level.depth) > fitness(now) + _MARGIN
 
 
 def _leads_to_sokoban(level: Level) -> bool:
@@ -50,35 +61,31 @@ def _leads_to_sokoban(level: Level) -> bool:
     )
 
 
-def errands(now: Outlook) -> Iterator[Errand]:
-    mines = sum(level.branch == MINES for level in now.belief.levels)
+def _errands(now: Outlook) -> Iterator[Errand]:
     for level in now.belief.levels:
-        taken = grid.set_of(level.exits)
-        down, up = level.squares(Terrain.STAIRS_DOWN), level.squares(Terrain.STAIRS_UP)
-        if level.branch == SOKOBAN:
-            if up & ~taken and not level.forsaken:
-                yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
-            continue
-        if level.branch == MINES and mines >= now.settings["mines_levels"]:
-            continue
-        need = need_for(now, level.branch, level.depth + 1)
-        is_below_known = any(
-            (other.branch, other.depth) == (level.branch, level.depth + 1)
-            for other in now.belief.levels
-        )
-        if down & ~taken:
-            # The second stairs of a level lead to the Mines.
-            is_fork = is_below_known and down.bit_count() > 1
-            is_fork &= not any(other.branch == MINES for other in now.belief.levels)
-            yield Errand(
-                need_for(now, MINES, level.depth + 1) if is_fork else need, level, down & ~taken
-            )
-        elif not is_below_known and not (level.branch == MINES and mines >= _MINES_LEVELS):
-            yield Errand(
-                need + level.turns_searched / now.settings["patience_with_searching"], level, 0
-            )
-        if _leads_to_sokoban(level) and up & ~taken and up & taken:
+        taken, up = grid.set_of(level.exits), level.squares(Terrain.STAIRS_UP)
+        is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
+        if is_way_in and up & ~taken and not level.forsaken:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
+        if level.branch != SOKOBAN:
+            yield from _errands_below(now, level)
+
+
+def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
+    levels, settings, depth = now.belief.levels, now.settings, level.depth + 1
+    mines = sum(other.branch == MINES for other in levels)
+    if level.branch == MINES and mines >= settings["mines_levels"]:
+        return
+    down = level.squares(Terrain.STAIRS_DOWN)
+    is_below_known = any((other.branch, other.depth) == (level.branch, depth) for other in levels)
+    if untaken := down & ~grid.set_of(level.exits):
+        # The second stairs of a level lead to the Mines.
+        is_fork = is_below_known and down.bit_count() > 1 and not mines
+        yield Errand(need_for(now, MINES if is_fork else level.branch, depth), level, untaken)
+    elif not is_below_known and not (level.branch == MINES and mines >= _MINES_LEVELS):
+        patience = "patience_in_mines" if level.branch == MINES else "patience_with_searching"
+        doubt = level.turns_searched / settings[patience]
+        yield Errand(need_for(now, level.branch, depth) + doubt, level, 0)
 
 
 def ways_from_here(now: Outlook) -> dict[str, tuple[int, int]]:
@@ -98,7 +105,7 @@ def agenda(now: Outlook) -> list[tuple[Errand, int]]:
     """The errands, the best first, each with the stairs here that lead toward it."""
     ways = ways_from_here(now)
     ranked = sorted(
-        (errand for errand in errands(now) if errand.level.key in ways),
+        (errand for errand in _errands(now) if errand.level.key in ways),
         key=lambda errand: errand.need + _DETOUR * ways[errand.level.key][0],
     )
     return [(errand, ways[errand.level.key][1] or errand.stairs) for errand in ranked]

@@ -10,19 +10,17 @@ from savescum.seeing.identities import is_tested
 from savescum.seeing.screen.symbols import Terrain
 
 _WORTH_AN_ALTAR = ("armor", "weapon", "amulet", "ring")
+_ITEMS_WORTH_AN_ALTAR = 5
+_BY_MYSTERY = ("amulet", "ring", "wand", "scroll", "potion")
 
 
 def _is_safe_to_try(now: Outlook) -> bool:
     is_watched = any(c.attitude == "peaceful" for c in now.belief.creatures)
-    is_in_shop = now.level.shops >> now.here & 1
-    return (
-        is_at_leisure(now)
-        and now.health > 0.85
-        and not (is_watched or is_in_shop or now.hunger > 1)
-    )
+    is_fit = now.health > 0.85 and now.hunger < 2
+    return is_fit and is_at_leisure(now) and not (is_watched or now.level.shops >> now.here & 1)
 
 
-def test_wands(now: Outlook) -> Decisions:
+def engrave_with_wands(now: Outlook) -> Decisions:
     for wand in now.pack:
         if wand.group == "wand" and not wand.kind and wand.blessing != "cursed":
             is_new = not is_tested(now.belief, "engrave", wand.appearance)
@@ -32,13 +30,12 @@ def test_wands(now: Outlook) -> Decisions:
 
 def visit_altar(now: Outlook) -> Decisions:
     altars = now.level.squares(Terrain.ALTAR)
-    if altars and is_at_leisure(now) and not now.status.burden:
-        unknown = identifying.of_unknown_blessing(now.belief)
-        is_worthwhile = len(unknown) > 5 or any(
-            i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile) for i in unknown
-        )
-        if is_worthwhile and now.reaches(altars, paths.EASY):
-            yield identifying.appraise.intent().because("an altar shows curses")
+    if not altars or not is_at_leisure(now) or now.status.burden:
+        return
+    unknown = identifying.of_unknown_blessing(now.belief)
+    gear = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
+    if (gear or len(unknown) > _ITEMS_WORTH_AN_ALTAR) and now.reaches(altars, paths.EASY):
+        yield identifying.appraise.intent().because("an altar shows curses")
 
 
 def improve(now: Outlook) -> Decisions:
@@ -47,31 +44,28 @@ def improve(now: Outlook) -> Decisions:
     reason = "it does lasting good"
     for wand in now.having("wand of wishing"):
         yield using.zap.intent(wand.letter, None, _wish(now)).because(reason)
-    if "speed" not in now.belief.gains:
-        for wand in now.having("wand of speed monster"):
-            yield using.zap.intent(wand.letter, ".").because(reason)
-    sound = {item.name: item for item in now.pack if item.blessing != "cursed"}
-    for name in ("potion of gain level", "potion of gain ability"):
-        if name in sound:
-            yield using.quaff.intent(sound[name].letter).because(reason)
-    scrolls = {
-        "scroll of enchant armor": all(
-            (i.enchantment or 0) <= 3 for i in now.pack if i.slot and i.worn
-        )
-        and any(i.slot and i.worn for i in now.pack),
-        "scroll of enchant weapon": any(i.wielded and (i.enchantment or 0) <= 5 for i in now.pack),
-        "scroll of remove curse": any(map(is_stuck, now.pack)),
-    }
-    for name, helps in scrolls.items():
-        if helps and name in sound:
-            yield using.read.intent(sound[name].letter).because(reason)
-    order = ("amulet", "ring", "wand", "scroll", "potion")
-    unknown = [
-        item for group in order for item in now.pack if item.group == group and not item.kind
-    ]
-    if unknown and "scroll of identify" in sound:
-        scroll = sound["scroll of identify"]
-        yield using.read.intent(scroll.letter, unknown[0].letter).because("it names an item")
+    for wand in () if "speed" in now.belief.gains else now.having("wand of speed monster"):
+        yield using.zap.intent(wand.letter, ".").because(reason)
+    for item in (item for item in now.pack if item.blessing != "cursed"):
+        if item.name in ("potion of gain level", "potion of gain ability"):
+            yield using.quaff.intent(item.letter).because(reason)
+        elif item.name == "scroll of identify":
+            unknown = (i for group in _BY_MYSTERY for i in now.pack if i.group == group)
+            if first := next((i for i in unknown if not i.kind), None):
+                yield using.read.intent(item.letter, first.letter).because("it names an item")
+        elif item.group == "scroll" and _would_help(now, item.name):
+            yield using.read.intent(item.letter).because(reason)
+
+
+def _would_help(now: Outlook, scroll: str) -> bool:
+    """What is enchanted too far may be destroyed (read.c: seffects, wield.c: chwepon)."""
+    match scroll:
+        case "scroll of enchant armor":
+            worn = [item.enchantment or 0 for item in now.pack if item.slot and item.worn]
+            return bool(worn) and max(worn) <= 3
+        case "scroll of enchant weapon":
+            return any(item.wielded and (item.enchantment or 0) <= 5 for item in now.pack)
+    return scroll == "scroll of remove curse" and any(map(is_stuck, now.pack))
 
 
 def _wish(now: Outlook) -> str:

@@ -2,17 +2,19 @@
 
 from savescum.fair import guards
 from savescum.fair.policy.danger import can_write, is_shot_at, is_stalked
-from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
+from savescum.fair.policy.steps import wait
 from savescum.fair.skills.eating import eat
-from savescum.fair.skills.recovery import elbereth, pray, rest
+from savescum.fair.skills.recovery import elbereth, pray
 from savescum.fair.skills.walking import travel
 from savescum.nethack.heroes import prayer_odds
-from savescum.nethack.monsters import species_in
+from savescum.nethack.monsters import Species, species_in
 from savescum.seeing import grid
 
 _WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
-_FAIR_ODDS, _LONGEST_FAINTING = 0.87, 300
+_LONGEST_FAINTING = 300
+_POISON_DAMAGE = 25
 
 
 def larder(now: Outlook) -> int:
@@ -38,12 +40,12 @@ def eat_when_hungry(now: Outlook) -> Decisions:
         return
     # The first faint comes at once, and the odds rise too slowly to be worth one.
     is_starving = now.since(now.belief.fainting_since) > _LONGEST_FAINTING
-    if now.prayer_odds >= _FAIR_ODDS or is_starving or now.belief.last_prayer is None:
+    if now.prayer_odds >= FAIR_PRAYER_ODDS or is_starving or now.belief.last_prayer is None:
         yield prayer
     elif now.hunger == 3 and not now.threats:
         if not now.belief.on_elbereth and can_write(now):
             yield elbereth.intent().because("it guards a faint")
-        yield rest.intent(8).insisting().because("a prayer would come too soon")
+        yield wait("a prayer would come too soon", 8)
 
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
@@ -59,54 +61,59 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
 
 
 def _corpses(now: Outlook) -> Decisions:
-    level, is_starving = now.level, now.hunger > 0 and now.prayer_odds < 0.95 and not larder(now)
-    reach = (
-        guards.FRESH_TURNS
-        if now.health > 0.7 or now.hunger > 1
-        else now.hunger + (now.health > 0.55) - 1 + (now.health > 0.55)
-    )
+    level = now.level
     for square in sorted(level.corpses, key=lambda square: grid.distance(now.here, square)):
         if level.shops >> square & 1 or square in level.traps:
             continue
         for name, died in level.deaths_at(square):
-            if now.since(died) >= guards.FRESH_TURNS or not (species := species_in(name)):
-                continue
-            pile = level.piles.get(square, ())
-            shown = (species_in(text) for text in pile if "corpse" in text)
-            is_there = species in shown or (
-                not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1
-            )
-            objection = guards.against_species_as_food(now.belief, species)
-            if not is_there or (objection and not (is_starving and _is_bearable(now, objection))):
-                continue
-            # A lichen keeps, and a rotten bite may knock the hero out.
-            is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
-            if name in ("lichen", "lizard") or (not now.hunger and (now.threats or is_trifle)):
-                continue
-            steps, oldest = now.steps_to(1 << square), level.death_of(square, name) or 0
-            if (
-                steps is not None
-                and steps <= reach
-                and now.since(oldest) + steps < guards.FRESH_TURNS
-            ):
-                yield from _meal(now, square, name, bool(objection))
+            species = species_in(name) if now.since(died) < guards.FRESH_TURNS else None
+            if species and _may_lie_at(now, square, species) and _is_appetising(now, species):
+                yield from _meal(now, square, species)
 
 
-def _meal(now: Outlook, square: int, name: str, is_unwholesome: bool) -> Decisions:
-    reason = f"the {name} corpse is fresh"
-    if not is_unwholesome and now.status.hunger != "Satiated":
+def _may_lie_at(now: Outlook, square: int, species: Species) -> bool:
+    level = now.level
+    shown = (species_in(text) for text in level.piles.get(square, ()) if "corpse" in text)
+    is_hidden = not level.sifted >> square & 1 and len(level.deaths_at(square)) > 1
+    return is_hidden or species in shown
+
+
+def _is_appetising(now: Outlook, species: Species) -> bool:
+    if species.name in guards.NEVER_ROT:
+        return False  # It is kept for later.
+    # One corpse in seven is rotten, and may blind the hero or knock it out (eat.c: rottenfood).
+    is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
+    if not now.hunger and (now.threats or is_trifle):
+        return False
+    if not (objection := guards.against_species_as_food(now.belief, species)):
+        return True
+    if not now.hunger or now.prayer_odds >= 0.95 or larder(now):
+        return False
+    if objection.endswith(("poisonous", "acidic")):
+        return now.status.hp > _POISON_DAMAGE and (now.prayer_odds < 0.8 or "acidic" in objection)
+    return objection.endswith(("stuns", "aggravates monsters", "teleport"))
+
+
+def _meal(now: Outlook, square: int, species: Species) -> Decisions:
+    steps, age = now.steps_to(1 << square), now.since(now.level.death_of(square, species.name) or 0)
+    if steps is None or age + steps >= guards.FRESH_TURNS or not _may_stray(now, steps):
+        return
+    reason = f"the {species.name} corpse is fresh"
+    is_guarded = (
+        guards.against_species_as_food(now.belief, species) or now.status.hunger == "Satiated"
+    )
+    if not is_guarded:
         yield eat.intent(None, square).because(reason)
-    elif square != now.here:
+    elif steps:
         yield travel.intent(square).because(reason)
-    # With the guards overruled, the hero eats whatever is offered first.
-    elif (
-        food := next((i for i in now.belief.underfoot if i.group == "food"), None)
-    ) and food.text.endswith(f" {name} corpse"):
-        if species_in(food.text) is species_in(name) and "Blind" not in now.status.conditions:
+    elif "Blind" not in now.status.conditions:
+        # With the guards overruled, the hero eats whatever is offered first.
+        first = next((item for item in now.belief.underfoot if item.group == "food"), None)
+        if first and first.name == "corpse" and species_in(first.text) is species:
             yield eat.intent(None, square).insisting().because(reason)
 
 
-def _is_bearable(now: Outlook, objection: str) -> bool:
-    if objection.endswith(("poisonous", "acidic")):
-        return now.status.hp > 25 and (now.prayer_odds < 0.8 or "acidic" in objection)
-    return objection.endswith(("stuns", "aggravates monsters", "teleport"))
+def _may_stray(now: Outlook, steps: int) -> bool:
+    if now.health > now.settings["resting_health"] or now.hunger > 1:
+        return True
+    return steps <= (now.hunger + 1 if now.health > 0.55 else now.hunger - 1)

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from savescum.fair.policy.outlook import Outlook
-from savescum.nethack.monsters import Species
+from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing.creatures import Creature
 
 # Each of its eight letters is spoiled one time in 25 (engrave.c: doengrave).
 ELBERETH_FAILS = 1 - (24 / 25) ** 8
-_HERO_SPEED = 12
+# allmain.c: moveloop
 _SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Overloaded": 1.5}
 # The sides of the die of what it usually holds (makemon.c: m_initweap).
 _WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 7}
@@ -44,6 +44,10 @@ class Harm(NamedTuple):
         )
 
 
+def speed_of_hero(now: Outlook) -> float:
+    return _SLOWED.get(now.status.burden or "", NORMAL_SPEED)
+
+
 def level_of(now: Outlook, species: Species) -> int:
     """makemon.c: adj_lev"""
     base, deeper = species.level, now.level.depth - species.level
@@ -56,7 +60,7 @@ def hit_points_of(now: Outlook, creature: Creature) -> float:
 
 
 def harm_from(now: Outlook, creatures: Iterable[Creature]) -> Harm:
-    armor, haste = now.status.armor_class, _HERO_SPEED / _SLOWED.get(now.status.burden or "", 12)
+    armor, haste = now.status.armor_class, NORMAL_SPEED / speed_of_hero(now)
     unknown = 2 + now.level.depth / 2
     each = [
         _harm(c.species, level_of(now, c.species), armor, now.resists)
@@ -80,16 +84,13 @@ def _harm(species: Species, level: int, armor: int, resists: frozenset[str]) -> 
         if attack.effect in resists - {"poison"} or attack.effect == "blindness":
             dice = 0
         weapon = _WEAPONS.get(species.symbol, 6) if attack.method == "weapon" else 0
-        damage = (
-            dice * (sides + 1) / 2
-            + (weapon + 1) / 2 * bool(weapon)
-            + min(0, armor - 1) / 2 * (armor < 0)
-        )
+        damage = dice * (sides + 1) / 2 + (weapon + 1) / 2 * bool(weapon)
+        damage += (armor - 1) / 2 if armor < 0 else 0
         damage = max(1, damage) + (attack.effect not in resists) * _AFTERMATH.get(attack.effect, 0)
         spread = (dice * (sides**2 - 1) + weapon**2) / 12
         mean += hits * damage
         variance += hits * spread + hits * (1 - hits) * damage**2
-    moves = max(species.speed, 3) / _HERO_SPEED
+    moves = max(species.speed, 3) / NORMAL_SPEED
     chance = moves % 1
     return Harm(moves * mean, moves * variance + chance * (1 - chance) * mean**2 + 0.1)
 

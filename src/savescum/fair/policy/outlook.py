@@ -15,6 +15,8 @@ from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM
 from savescum.seeing.screen.symbols import Terrain
 
+# The odds reach this after 500 turns, and then hardly rise for 400 more.
+FAIR_PRAYER_ODDS = 0.87
 _LONGEST_SULK = 400
 _LONGEST_STANDOFF = 30
 
@@ -70,7 +72,7 @@ class Outlook:
         return [item for name in names for item in usable if item.name == name]
 
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
-        return bool(goals and goals & self._reachable(fuss))
+        return bool(goals and goals & self.reachable(fuss))
 
     def steps_to(self, goals: int) -> int | None:
         """By an easy way."""
@@ -81,7 +83,7 @@ class Outlook:
         count, turn = self.belief.setbacks.get(str(decision.intent), (0, 0))
         return not count or self.status.turn - turn >= min(_LONGEST_SULK, 1 << min(count - 1, 10))
 
-    def _reachable(self, fuss: int) -> int:
+    def reachable(self, fuss: int) -> int:
         if fuss == paths.EASY:
             return sum(self._rings)
         return sum(grid.rings(self.here, self._passable[fuss], *paths.corners(self.belief)))

@@ -40,7 +40,7 @@ _USEFUL = (
     *HEALING, "unicorn horn", "luckstone", "scroll of teleportation", "scroll of scare monster",
     "scroll of identify", "scroll of enchant armor", "scroll of enchant weapon",
     "scroll of remove curse", "potion of gain level", "potion of gain ability", "potion of speed",
-    "bag of holding", "wand of wishing", "wand of death", "wand of sleep", "wand of fire",
+    "bag of holding", "sack", "wand of wishing", "wand of death", "wand of sleep", "wand of fire",
     "wand of cold", "wand of lightning", "wand of magic missile", "wand of striking",
     "wand of teleportation", "wand of digging", "wand of speed monster", "wand of slow monster",
 )  # fmt: skip
@@ -175,8 +175,12 @@ class Packing:
         protection = (
             kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
         )
+        # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
+        risk = 0.3 * (not item.blessing and not item.worn and item.enchantment is None)
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
-        return protection + 3 * bool(_FINE_ARMOR.search(item.text)) + 0.3 * item.worn - burden
+        return (
+            protection + 3 * bool(_FINE_ARMOR.search(item.text)) + 0.3 * item.worn - burden - risk
+        )
 
     def _best_missiles(self) -> tuple[Item | None, list[Item]]:
         spare = [i for i in self._items if i.kind and i.kind.skill and i is not self.weapon]

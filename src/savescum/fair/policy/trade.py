@@ -1,7 +1,8 @@
 """What to buy."""
 
 from savescum.fair import guards
-from savescum.fair.policy.equipment import is_at_leisure, keyword
+from savescum.fair.policy.collecting import keyword
+from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING, nutrition_of, weight_of

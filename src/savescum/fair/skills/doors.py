@@ -20,6 +20,8 @@ def get_through(player: Player, door: int) -> bool:
     elif "already open" in said or "is broken" in said or "has no door" in said:
         # A brown spellbook, or a mimic, looks like a closed door.
         player.note(level=player.level.with_terrain(door, Terrain.OPEN_DOOR))
+    elif "edge of the pit" in said:
+        player.command(grid.KEYS[door - player.square])  # A step is a try at climbing out.
     elif "no hands" in said or "too small" in said:
         raise Stop("this form cannot open doors")
     return "no door" not in said

@@ -38,7 +38,7 @@ def engrave(player: Player, letter: str) -> str:
     wand = player.item(letter)
     if wand.group != "wand":
         raise Stop(f"{wand.text} is no wand")
-    player.guard(guards.against_engraving(player.belief, wand))
+    player.guard(guards.against_engraving(wand))
     # Some wands act only on writing that is there already.
     answers: dict[str, Answer] = {
         "write with": "-",

@@ -1,0 +1,67 @@
+"""Fetching what lies about."""
+
+import re
+
+from savescum.fair import guards
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.containers import loot
+from savescum.fair.skills.lifting import pickup
+from savescum.fair.skills.walking import travel
+from savescum.seeing import grid
+from savescum.seeing.identities import as_inferred
+from savescum.seeing.inventory import Item, parse_item
+
+_BOXES = ("large box", "chest")
+_MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
+_LONGEST_KEYWORD = 100
+
+
+def collect(now: Outlook) -> Decisions:
+    level, status = now.level, now.status
+    if now.belief.threats(2) or status.burden or status.polymorphed:
+        return
+    if status.conditions & {"Blind", "Hallu", "Lev"}:
+        return
+    sleepers = grid.set_of(c.square for c in now.belief.creatures if c.is_threat)
+    shunned = grid.around(sleepers) | level.shops | level.boulders | grid.set_of(level.traps)
+    for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
+        if not shunned >> square & 1:
+            yield from _visit(now, square)
+
+
+def _visit(now: Outlook, square: int) -> Decisions:
+    level = now.level
+    pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
+    wanted = [item for item in pile if now.packing.wants(item) and not guards.against_lifting(item)]
+    has_gold = any(item.group == "coin" for item in pile)
+    has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
+    # Only the top of a pile shows from afar.
+    is_curious = level.depth < now.settings["wary_depth"] and not level.sifted >> square & 1
+    if not (wanted or has_gold or has_box or (pile and is_curious)):
+        return
+    steps = now.steps_to(1 << square)
+    if steps is None or steps > now.settings["collecting_range"] * (4 if wanted else 1):
+        return
+    if steps:
+        yield travel.intent(square).because("something of use may lie there")
+        return
+    for item in wanted:
+        # It may be a burden until what it replaces is dropped.
+        is_upgrade = item in now.packing.with_(item).armor.values()
+        taking = pickup.intent(None, keyword(item)).insisting(is_upgrade)
+        yield taking.because(f"{item.text} is of use")
+    if has_gold:
+        yield pickup.intent(None, "gold piece").because("it is gold")
+    if has_box:
+        yield loot.intent().because("a box may hold anything")
+
+
+def _may_loot(now: Outlook, square: int) -> bool:
+    """Only with a key, since forcing a lock may break the weapon."""
+    is_fit = now.health > 0.9 and now.status.hp > _MOST_TRAP_DAMAGE
+    return is_fit and not now.level.looted >> square & 1 and bool(now.having(*guards.KEYS))
+
+
+def keyword(item: Item) -> str:
+    """Words that are in its description wherever it is listed."""
+    return re.sub(r"^(an?|the|\d+) | \(.*", "", item.text)[:_LONGEST_KEYWORD]

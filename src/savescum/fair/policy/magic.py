@@ -1,0 +1,101 @@
+"""Spells and wands, in a fight."""
+
+from savescum.fair import guards
+from savescum.fair.policy import odds
+from savescum.fair.policy.danger import attackers, is_shot_at, shelter_would_hold
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.casting import cast
+from savescum.fair.skills.combat import line_of_fire
+from savescum.fair.skills.using import zap
+from savescum.seeing import grid
+from savescum.seeing.belief import Spell
+from savescum.seeing.creatures import Creature
+from savescum.seeing.identities import is_tested, suspects
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import OPAQUE
+
+_MOST_FAILURE = 35
+# Each with the resistance that stops it.
+_WANDS = {
+    "wand of sleep": "sleep", "wand of death": "", "wand of fire": "fire", "wand of cold": "cold",
+    "wand of lightning": "shock", "wand of striking": "", "wand of magic missile": "",
+    "wand of teleportation": "",
+}  # fmt: skip
+_BEAMS = {"wand of striking", "wand of teleportation"}
+_FATAL_RAYS = {"wand of sleep", "wand of death"}
+# A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
+_REBOUND = 5
+_MOST_RAY_DAMAGE = 30
+_SLEEP_TURNS = 12
+# An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
+_SPARE_MERIT = 10
+
+
+def castable(now: Outlook, *names: str) -> list[Spell]:
+    if now.status.conditions & {"Conf", "Stun"} or now.hunger >= 2 or now.status.polymorphed:
+        return []
+    return [
+        spell
+        for name in names
+        for spell in now.belief.spells
+        if spell.name == name
+        and spell.failure <= _MOST_FAILURE
+        and now.status.power >= guards.POWER_PER_LEVEL * spell.level
+    ]
+
+
+def bolt(now: Outlook, enemy: Creature) -> Decisions:
+    # It would break a nymph's mirror, which is bad luck (dothrow.c: breakobj).
+    if now.belief.on_elbereth or enemy.symbol == "n":
+        return
+    # Power comes back slowly, so most of it is kept for what matters.
+    is_spare = now.status.power >= now.status.max_power - 2
+    for spell in castable(now, "force bolt"):
+        direction = line_of_fire(now.belief, enemy.square)
+        if direction and (is_spare or odds.cost_of(now, [enemy]) * 6 > now.status.hp):
+            yield cast.intent(spell.letter, direction).because(f"the {enemy.name} is in line")
+
+
+def use_wand(now: Outlook) -> Decisions:
+    """On an enemy that would cost too much by hand. An unknown wand is worth one try."""
+    enemies = [c for c in now.belief.threats(3) if c.attitude == "hostile" and c.species]
+    if not enemies or (now.belief.on_elbereth and now.belief.merit < _SPARE_MERIT):
+        return
+    wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
+    if not wands or not _calls_for_a_wand(now, attackers(now) or enemies[:1]):
+        return
+    for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
+        direction = line_of_fire(now.belief, enemy.square)
+        if not direction or odds.rounds_to_kill(now, enemy) < 2:
+            continue
+        for wand in sorted(wands, key=lambda item: not item.name):
+            if _would_serve(now, wand, enemy, direction):
+                yield zap.intent(wand.letter, direction).because("the fight is too costly")
+
+
+def _calls_for_a_wand(now: Outlook, enemies: list[Creature]) -> bool:
+    if odds.cost_of(now, enemies) * now.settings["wand_rounds"] <= 2.5 * now.status.hp:
+        return False
+    is_pressed = now.health < now.settings["rested_health"] or len(enemies) > 1
+    return is_shot_at(now) or not (is_pressed and shelter_would_hold(now))
+
+
+def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> bool:
+    kinds = {kind.name for kind in suspects(now.belief, wand)}
+    resisted = enemy.species.resists if enemy.species else ()
+    useful = {name for name in kinds if name in _WANDS and _WANDS[name] not in resisted}
+    showed_nothing = useful != kinds and is_tested(now.belief, "zap", wand.appearance)
+    if not useful or 4 * len(useful) < len(kinds) or showed_nothing:
+        return False
+    if "wand of sleep" in useful and kinds <= _FATAL_RAYS and _may_be_asleep(now):
+        return False
+    rays = {name for name in useful - _BEAMS if _WANDS[name] not in now.resists}
+    ahead = (now.here + n * grid.STEPS[direction] for n in range(1, _REBOUND + 1))
+    if not rays or not any(now.level.terrain[square] in OPAQUE for square in ahead):
+        return True
+    return now.status.hp > _MOST_RAY_DAMAGE and not rays & _FATAL_RAYS
+
+
+def _may_be_asleep(now: Outlook) -> bool:
+    belief = now.belief
+    return now.since(belief.last_zap) < _SLEEP_TURNS and belief.last_attacked <= belief.last_zap

@@ -1,0 +1,23 @@
+"""The smallest decisions, after each of which the policy looks again."""
+
+from savescum.fair import paths
+from savescum.fair.intents import Decision
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.recovery import rest
+from savescum.fair.skills.walking import move
+from savescum.seeing import grid
+from savescum.seeing.creatures import Creature
+
+
+def wait(reason: str, turns: int = 1) -> Decision:
+    return rest.intent(turns).insisting().because(reason)
+
+
+def step_along(now: Outlook, path: list[int] | None, reason: str) -> Decisions:
+    if path:
+        yield move.intent(grid.KEYS[path[0] - now.here]).insisting().because(reason)
+
+
+def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
+    path = paths.route(now.belief, grid.around(1 << creature.square), paths.EASY)
+    yield from step_along(now, path, reason)

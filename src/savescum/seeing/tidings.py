@@ -1,0 +1,84 @@
+"""What the game's messages tell of the hero, wherever it is."""
+
+import re
+
+from savescum.seeing.belief import Belief
+
+MOST_MESSAGES = 200
+
+_GOD_IS_ANGRY = re.compile(
+    r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
+    r"|Thou hast strayed"
+)
+# The luck and the alignment that each costs (mon.c: xkilled, setmangry; eat.c: maybe_cannibal,
+# violated_vegetarian; dothrow.c: breakobj; uhitm.c: check_caitiff).
+_SINS = {
+    "You hear the rumble of distant thunder": (1, 15), "You murderer": (2, 0),
+    "You cannibal": (5, 0), "That's bad luck": (2, 0), "You feel guilty...": (5, 0),
+    "You feel guilty.": (0, 1), "You caitiff": (0, 1), "You dishonorably": (0, 1),
+    "You feel like a hypocrite": (0, 5),
+}  # fmt: skip
+_SIN = re.compile("|".join(map(re.escape, _SINS)))
+_LUCK_TIMEOUT = 600  # timeout.c: nh_timeout
+# eat.c: givit
+_GAINS = {
+    "You feel a momentary chill.": "fire", "You feel wide awake.": "sleep",
+    "You feel full of hot air.": "cold", "You feel very firm.": "disintegration",
+    "Your health currently feels amplified!": "shock", "You feel healthy.": "poison",
+    "You feel especially healthy.": "poison", "You feel a strange mental acuity.": "telepathy",
+}  # fmt: skip
+_SHOT_AT = re.compile(
+    r"^(?!You ).* (throws|shoots(?! out)|hurls|zaps|breathes|spits)\b"
+    r"|^The (bolt|blast|magic missile|sleep ray|wand).* (hits you|whizzes by you|misses you)"
+    r"|attacks you with a fiery gaze|^You are (almost )?hit by (?!a boulder)"
+    r"|^An? [a-z ]+ misses you\.$|hear a nearby zap"
+)
+_VOLLEY_TURNS = 40
+_NYMPH = re.compile(r"^She |nymph(?! corpse)")
+_LIKENESS = re.compile(r"statue|figurine")
+
+
+def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
+    for message in said:
+        belief = _hear_of_fighting(_hear_of_body_and_soul(belief, message), message)
+    return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
+
+
+def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
+    turn = belief.result.turns
+    if message.startswith("You begin praying"):
+        return belief.replace(last_prayer=turn)
+    if message.startswith(("You feel feverish", "You feel purified")):
+        return belief.replace(lycanthropy="feverish" in message)
+    if message.startswith(("You feel more confident in", "You feel you could be more")):
+        return belief.replace(can_enhance=True)
+    if message.startswith("You're having a hard time getting all"):
+        return belief.replace(last_gorged=turn)
+    if message in _GAINS:
+        return belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
+    if sin := _SIN.match(message):
+        luck, merit = _SINS[sin[0]]
+        until = max(belief.unlucky_until, turn) + luck * _LUCK_TIMEOUT
+        return belief.replace(unlucky_until=until, merit=belief.merit - merit)
+    if "Vault's guards" in message or "follow me" in message or "Move along" in message:
+        return belief.replace(last_escorted=turn)
+    return belief.replace(god_is_angry=True) if _GOD_IS_ANGRY.search(message) else belief
+
+
+def _hear_of_fighting(belief: Belief, message: str) -> Belief:
+    turn, level = belief.result.turns, belief.level
+    is_kill = message.startswith(("You kill", "You destroy"))
+    if _NYMPH.search(message) and not _LIKENESS.search(message):
+        level = level.replace(haunted=not is_kill)
+    if is_kill:
+        # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
+        merit = min(belief.merit + 3, 10 + belief.turn // 200)
+        # Any other enemies will be seen again.
+        return belief.replace(merit=merit, standoff_since=turn, level=level.replace(enemies=0))
+    if message.startswith(("You hit", "You miss", "You smite")):
+        return belief.replace(standoff_since=turn, level=level)
+    if _SHOT_AT.search(message):
+        earlier = level.shot_on if turn - belief.last_shot_at < _VOLLEY_TURNS else 0
+        level = level.replace(shot_on=earlier | 1 << belief.square)
+        return belief.replace(last_shot_at=turn, level=level)
+    return belief if level is belief.level else belief.replace(level=level)
