@@ -6,6 +6,7 @@ Since steps outlive a change of luck, the set-up shrinks too: another seed may d
 import contextlib
 import re
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from savescum.hunt.examine import Failure
@@ -21,6 +22,7 @@ from savescum.runs.run import Run
 _EFFORTS = (40, 300, 1500)
 _MOST_GAMES, _REPEATS = 120, 4
 _LASTING = (staging.POLYMORPH, staging.LEVEL_TELEPORT, staging.CREATE, "#levelchange\n")
+_DRESSING = ("W", "P", "w", "#ride\n")
 
 
 class _OutOfTimeError(Exception):
@@ -98,6 +100,7 @@ class _Shrinker:
             while before != (self._start.options, self._steps):
                 before = self._start.options, self._steps
                 yield from self._keep_the_end()
+                yield from self._delete_kinds()
                 yield from self._delete_steps()
                 yield from self._simplify_steps()
                 yield from self._drop_options()
@@ -122,16 +125,34 @@ class _Shrinker:
                 return
 
     def _keep_the_end(self) -> Iterator[Failure]:
-        """The last few steps with what they use, then with the last form, level and monster."""
+        """The last few steps with what they use, and with what may have set their scene."""
         steps, count = self._steps, 1
-        lasting = {step.command: step.number for step in steps if step.command in _LASTING}
+        lasting = {*{it.command: it.number for it in steps if it.command in _LASTING}.values()}
         while count < len(steps) // 2:
             needed = {it for step in steps[-count:] for it in (step.number, *step.needs)}
-            for numbers in (needed, needed | {*lasting.values()})[: 1 + bool(lasting)]:
+            handling = {step.number for step in steps if step.needs & needed}
+            dressing = {
+                n for it in steps if it.command in _DRESSING for n in (it.number, *it.needs)
+            }
+            scenes = (needed, needed | lasting, needed | handling | lasting | dressing)
+            for numbers in dict.fromkeys(map(frozenset, scenes)):
                 for failure in self._try([it for it in steps if it.number in numbers]):
                     yield failure
                     return
             count *= 2
+
+    def _delete_kinds(self) -> Iterator[Failure]:
+        """Every wish that nothing uses, then every step with the same command."""
+        used = {number for step in self._steps for number in step.needs}
+        idle = [
+            it for it in self._steps[:-1] if it.command == staging.WISH and it.number not in used
+        ]
+        if len(idle) > 1:
+            yield from self._try([it for it in self._steps if it not in idle])
+        for command, count in Counter(it.command for it in self._steps[:-1]).most_common():
+            kept = [it for it in self._steps[:-1] if it.command != command]
+            if count > 1 and len(kept) + 1 < len(self._steps):
+                yield from self._try(kept + self._steps[-1:])
 
     def _delete_steps(self) -> Iterator[Failure]:
         span = len(self._steps) // 2
