@@ -71,7 +71,7 @@ class Terminal:
 def scripted_game(description):
     character, seed = description.split()
     terminal = Terminal(Game(character, int(seed), options=OPTIONS))
-    pilot, script = Pilot(terminal), Scripted()
+    pilot, script = Pilot(terminal), Scripted({"most_turns": 5000})
     while not terminal.is_over():
         pilot.do(script.decide(pilot))
     return signature(terminal.game.to_run().keys)

@@ -73,7 +73,7 @@ def test_the_trail_gives_the_reason_for_each_of_the_scripts_intents(savescum, tm
     (trail,) = (tmp_path / "o").rglob("trail.jsonl")
     intents = events(trail.parent, "intent")
     assert all(intent["reason"] for intent in intents)
-    assert {i["reason"] for i in intents if i["text"] == "explore 40"} == {
+    assert {i["reason"] for i in intents if i["text"] == "explore 15"} == {
         "part of the level is unseen"
     }
 

@@ -1,4 +1,4 @@
-"""The scripted strategist, in whole games. benchmarks/scripted.py measures how deep it gets."""
+"""The scripted strategist, in whole games. docs/scripted.md says how well it does."""
 
 import contextlib
 
@@ -6,7 +6,7 @@ import gymnasium
 import pytest
 from agent_games import BINARY, needs_binary
 from nle import nethack
-from piloting import play_out, staged, terminal, wish
+from piloting import play_out, terminal
 
 from savescum import InputError, Run
 from savescum.fair.pilot import OPTIONS, Pilot
@@ -35,11 +35,6 @@ def test_every_role_plays_to_an_end(role):
     assert_result_matches_log(game, pilot)
     assert pilot.result().death != "quit" or pilot.result().turns > 1500
     assert set(game.to_run().keys) <= set(map(chr, nethack.ACTIONS))
-
-
-def test_with_a_pick_axe_it_digs_its_way_down():
-    game, _ = staged(wish("pick-axe"))
-    assert play_out(game, most_intents=40).result().depth >= 7
 
 
 def test_a_decision_sends_no_key_and_a_seed_gives_one_game():
@@ -79,7 +74,7 @@ def test_it_plays_debians_binary():
     with contextlib.closing(BinaryTerminal(run, BINARY)) as game:
         pilot = play_out(game, script=Scripted({"most_turns": 1000}))
         assert_result_matches_log(game, pilot)
-    assert pilot.result().depth > 1
+    assert pilot.result().score > 0
 
 
 class Challenge:
@@ -113,6 +108,6 @@ def test_it_plays_the_challenge_environment():
     result = play_out(game, script=BRIEF).result()
     game.task.close()
     assert game.is_over()
-    assert result.depth > 1
+    assert result.score > 0
     assert result.death.startswith(("quit", "killed by"))
     assert f" {result.score}  Agent-" in game.screen().characters.decode()

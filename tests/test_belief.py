@@ -17,7 +17,8 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.perception import perceive
 from savescum.seeing.screen.symbols import Terrain
 
-SCRIPT = Scripted()
+# In a hurry, so that a short game has several levels.
+SCRIPT = Scripted({"experience_per_depth": 0})
 # Each leaves a menu, a question, a count or a cursor open, or else nothing.
 RAW_KEYS = ("", "i", "e", "20", ";l", "/", "hh", "\x18")
 

@@ -160,7 +160,7 @@ def test_the_script_plays_through_a_users_terminal(kind):
     result = pilot.result()
     assert result.death is not None
     assert 100 < result.turns < 2000
-    assert result.depth > 1
+    assert result.score > 0
 
 
 def test_a_copy_of_the_built_in_bot_plays(savescum):
@@ -171,7 +171,7 @@ def test_a_copy_of_the_built_in_bot_plays(savescum):
     result = json.loads(printed)
     assert (status, result["failed"], result["standing"]) == (0, 0, "replayed")
     assert 100 < result["results"][0]["turns"] < 2000
-    assert result["results"][0]["depth"] > 1
+    assert result["results"][0]["score"] > 0
 
 
 def test_a_file_of_properties_finds_its_fault(savescum):

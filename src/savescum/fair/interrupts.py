@@ -81,6 +81,6 @@ class Watch:
         if intruder := intruder_among(near, self._threats, hero):
             yield intruder.label, "creature"
         if escort := next((c for c in belief.creatures if c.is_escort), None):
-            yield escort.label, "guard"
+            yield escort.label, "vault"
         if status.turn - self._began >= MOST_TURNS:
             yield f"{status.turn - self._began} turns have passed", "turns"

@@ -66,6 +66,9 @@ def _uses(belief: Belief) -> Iterator[Choice]:
     for item in belief.inventory:
         for intent in _intents_for(item, belief):
             yield Choice((intent,), note=item.text, gamble=item.kind is None)
+    for spell in belief.spells:
+        for way in (*_aim(belief), "."):
+            yield Choice((f"cast {spell.letter} {way}",), note=spell.name)
 
 
 def _intents_for(item: Item, belief: Belief) -> Iterator[str]:

@@ -1,0 +1,85 @@
+"""What the script does in staged positions, judged by the game's hidden state."""
+
+import pytest
+from piloting import letter_of, staged, wish
+
+from savescum.fair.scripted import Scripted
+from savescum.seeing.identities import as_inferred, narrowed, suspects
+
+SCRIPT = Scripted()
+
+
+def play(pilot, intents):
+    """Returns the names of the skills used."""
+    used = []
+    for _ in range(intents):
+        intent = SCRIPT.decide(pilot)
+        used.append(intent.split()[0].removesuffix("!"))
+        pilot.do(intent)
+    return used
+
+
+def test_it_wears_better_armor_and_drops_what_is_only_heavy():
+    game, pilot = staged(wish("uncursed dwarvish mithril-coat", "9 rocks"))
+    play(pilot, 10)
+    held = {item.name: item for item in game.game.state.inventory}
+    assert held["dwarvish mithril-coat"].worn
+    assert "rock" not in held
+
+
+def test_it_engraves_once_with_an_unknown_wand_and_then_knows_it():
+    _, pilot = staged(wish("uncursed wand of striking (0:5)"))
+    assert play(pilot, 30).count("engrave") == 1
+    (wand,) = (item for item in pilot.belief.inventory if item.group == "wand")
+    assert not wand.kind
+    assert as_inferred(pilot.belief, wand).name == "wand of striking"
+
+
+def test_what_one_appearance_is_no_other_can_be():
+    _, pilot = staged(wish("wand of sleep", "wand of death"))
+    first, second = (item for item in pilot.belief.inventory if item.group == "wand")
+    belief = narrowed(pilot.belief, first, ["wand of sleep", "wand of death"])
+    assert not as_inferred(belief, first).kind
+    belief = narrowed(belief, second, ["wand of death"])
+    assert as_inferred(belief, first).name == "wand of sleep"
+    assert suspects(narrowed(belief, first, ["wand of light"]), first) == suspects(belief, first)
+
+
+@pytest.mark.parametrize(
+    ("role", "enemy", "skill"),
+    [("wiz", "jackal", "cast"), ("wiz", "rothe", "elbereth"), ("val", "floating eye", "shoot")],
+)
+def test_it_meets_each_enemy_with_what_suits_it(role, enemy, skill):
+    _, pilot = staged(f"\x07hostile {enemy}\r", character=f"{role}-hum-neu-fem")
+    decisions = []
+    for _ in range(3):
+        decisions.append(SCRIPT.choose(pilot.belief))
+        pilot.do(decisions[-1].intent)
+    used = [(str(intent).split()[0], reason) for intent, reason in decisions]
+    assert skill in dict(used)
+    assert skill == "cast" or ("attack", f"the {enemy} is adjacent") not in used
+
+
+@pytest.mark.parametrize(("experience", "goes_on"), [(2, False), (6, True)])
+def test_it_keeps_its_depth_in_step_with_its_strength(experience, goes_on):
+    _, pilot = staged(f"#levelchange\r{experience}\r\x1b\x162\r\x06")
+    reasons = [offer.reason for offer in SCRIPT.offers(pilot.belief)]
+    assert any(reason.startswith("the way on") for reason in reasons) == goes_on
+
+
+def test_a_hero_who_fell_too_far_climbs_back():
+    game, pilot = staged("\x164\r\x06")
+    assert game.game.state.hero.depth == 4
+    assert "ascend" in play(pilot, 30)
+    assert game.game.state.hero.depth < 4
+
+
+def test_it_eats_a_lizard_when_turning_to_stone():
+    _, pilot = staged(wish("lizard corpse"))
+    pilot.keys("#wizintrinsic\r")
+    (entry,) = (entry for entry in pilot.look().menu.entries if "petrifying" in entry.text)
+    pilot.keys(entry.key + "\r")
+    pilot.do("survey")
+    assert SCRIPT.decide(pilot) == f"eat! {letter_of(pilot, 'lizard')}"
+    play(pilot, 1)
+    assert "Stone" not in pilot.look().status.conditions
