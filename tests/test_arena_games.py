@@ -113,6 +113,26 @@ def test_the_measures_are_those_of_the_game(play, call, tmp_path):
     assert play(find_folder("Scripted"), Protocol(1500))[:2] == (played, run)
 
 
+def test_the_built_in_bot_holds_all_of_its_players_source(tmp_path):
+    Bot.load("scripted").unpack(tmp_path)
+    listing = "import bot, sys; print(*(m.__file__ for n, m in sys.modules.items() if 'savescum' in n))"
+    used = subprocess.check_output([sys.executable, "-c", listing], cwd=tmp_path, text=True).split()
+    assert str(tmp_path / "savescum/fair/policy/meals.py") in used
+    assert all(path.startswith(str(tmp_path)) for path in used)
+
+
+def test_an_edit_of_the_policy_changes_the_bots_digest_and_its_play(play, tmp_path):
+    Bot.load("scripted").unpack(tmp_path / "mine")
+    assert Bot.load(tmp_path / "mine").digest == Bot.load("scripted").digest
+    rules = tmp_path / "mine/savescum/fair/policy/survival.py"
+    rules.write_text(rules.read_text().replace('now.settings["most_turns"]', "20"))
+    assert Bot.load(tmp_path / "mine").digest != Bot.load("scripted").digest
+    played, _, log = play(tmp_path / "mine", Protocol(1500))
+    assert played.ending is Ending.QUIT
+    assert b": explore 15\n    " in log
+    assert log.endswith(b": quit\n")
+
+
 def test_a_fault_in_a_copy_of_the_built_in_bot_is_a_crash(play, tmp_path):
     source = shutil.copytree(find_folder("scripted"), tmp_path / "mine") / "bot.py"
     source.write_text(source.read_text().replace("STRATEGIST.decide(pilot)", "1 / 0"))

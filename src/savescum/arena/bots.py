@@ -13,6 +13,12 @@ from savescum.errors import InputError
 MOST_BYTES, MOST_ENTRIES = 256 * 2**20, 10_000
 RESULTS_FILE, EVOLUTION_FILE = "results.sqlite", "evolution.sqlite"
 _BUILT_IN = Path(__file__).with_name("builtin")
+# All that the built-in bot imports. It is part of the bot, so that it can be bred.
+_PLAYER = (
+    "agent/*.py", "fair/**/*.py", "seeing/**/*.py", "nethack/*.py", "errors.py",
+    "support/__init__.py", "support/checks.py", "support/memory_files.py", "support/scratch.py",
+    "support/text.py", "support/user_code.py",
+)  # fmt: skip
 ENTRY_FILES = ("bot.py", "submission_config.py")
 _NOT_PART_OF_A_BOT = ("pyvenv.cfg", "conda-meta", RESULTS_FILE, EVOLUTION_FILE)
 # numba trusts its cache only for a source file whose time is unchanged.
@@ -44,7 +50,8 @@ class Bot:
         """Read a folder, or a built-in bot by name. Later edits do not reach the result."""
         try:
             folder = find_folder(source)
-            files = tuple(sorted(_read_files(folder)))
+            is_built_in = folder.resolve().parent == _BUILT_IN.resolve()
+            files = tuple(sorted([*_read_files(folder), *(_player() if is_built_in else ())]))
         except OSError as error:
             raise InputError(f"{error.filename}: cannot be read: {error.strerror}") from None
         return cls(folder.resolve().name, files, python and _interpreter(python), action_table)
@@ -81,6 +88,15 @@ def find_folder(source: str | os.PathLike[str]) -> Path:
     if path.is_dir():
         raise InputError(f"{path}: a bot's folder needs a bot.py that defines make_agent()")
     raise InputError(f"{path}: neither a bot's folder nor a built-in bot ({', '.join(built_in)})")
+
+
+def _player() -> Iterator[BotFile]:
+    """In the bot's folder, these are imported in place of the installed package."""
+    package = Path(__file__).parent.parent
+    yield BotFile("savescum/__init__.py", b"", executable=False)
+    for path in (path for pattern in _PLAYER for path in package.glob(pattern)):
+        name = path.relative_to(package.parent).as_posix()
+        yield BotFile(name, path.read_bytes(), executable=False)
 
 
 def _read_files(folder: Path) -> Iterator[BotFile]:

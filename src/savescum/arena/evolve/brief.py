@@ -87,6 +87,10 @@ def write_brief(
         "## The worst games",
         _block([report.game_line(game) for game in worst]),
         f"Their run files, for `savescum replay`, and the bot's logs are in {folder}.",
+        (
+            "`savescum postmortem RUN_FILE` rewinds a death, and names the choice that would have "
+            "saved the hero. Given that whole folder, it ranks the causes of death by their cost."
+        ),
         "## Past hypotheses",
         _block(past or ["None yet."]),
     ]

@@ -1,9 +1,11 @@
 """savescum's scripted strategist, as a bot. Copy this folder to make it your own.
 
 settings.json overrides any of the numbers in `savescum.agent.scripted.TUNABLES`. To change a
-decision, return another intent from `decide`.
+decision, return another intent from `decide`. If a folder `savescum` lies beside this file, the
+player is imported from there, and its rules are ranked in `savescum/fair/scripted.py`.
 """
 
+import collections
 import json
 import queue
 import threading
@@ -21,6 +23,7 @@ SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
 TUNABLES = scripted.TUNABLES  # for `savescum evolve`
 STRATEGIST = scripted.Scripted(SETTINGS)
 
+_LOGGED_LINES = 400
 _ACTIONS = {chr(key): index for index, key in enumerate(nethack.ACTIONS)}
 _ACTIONS["\n"] = _ACTIONS["\r"]
 
@@ -34,6 +37,9 @@ class Bot:
     terminal. The two threads take turns, which keeps a game the same every time.
     """
 
+    def __init__(self) -> None:
+        self._log: collections.deque[str] = collections.deque(maxlen=_LOGGED_LINES)
+
     def reset(self, observation: Mapping[str, Any]) -> None:
         self._observations: queue.SimpleQueue[Mapping[str, Any]] = queue.SimpleQueue()
         self._actions: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
@@ -45,6 +51,9 @@ class Bot:
         if isinstance(action, Exception):
             raise action
         return action
+
+    def close(self) -> None:
+        print(*self._log, sep="\n", flush=True)
 
     def send(self, keys: str) -> None:
         for key in keys:
@@ -70,7 +79,10 @@ class Bot:
             self.send("@")  # The pilot counts on autopickup for gold.
             pilot = Pilot(self)
             while True:
-                pilot.do(decide(pilot))
+                intent = decide(pilot)
+                self._log.append(f"turn {pilot.result().turns}: {intent}")
+                report = pilot.do(intent)
+                self._log.append(f"    {report.text()}. {' '.join(report.messages):.200}")
         except Exception as error:
             self._actions.put(error)  # Or else `act` would wait until its time ran out.
 
