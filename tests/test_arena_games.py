@@ -115,7 +115,9 @@ def test_the_measures_are_those_of_the_game(play, call, tmp_path):
 
 def test_the_built_in_bot_holds_all_of_its_players_source(tmp_path):
     Bot.load("scripted").unpack(tmp_path)
-    listing = "import bot, sys; print(*(m.__file__ for n, m in sys.modules.items() if 'savescum' in n))"
+    listing = (
+        "import bot, sys; print(*(m.__file__ for n, m in sys.modules.items() if 'savescum' in n))"
+    )
     used = subprocess.check_output([sys.executable, "-c", listing], cwd=tmp_path, text=True).split()
     assert str(tmp_path / "savescum/fair/policy/meals.py") in used
     assert all(path.startswith(str(tmp_path)) for path in used)

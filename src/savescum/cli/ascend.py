@@ -34,6 +34,7 @@ _MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
 # Several times the keys of a whole win.
 _ROOM_FOR_KEYS, _ROOM_WITHOUT_WISHES = 100_000, 1_000_000
 _WIN = MILESTONES[-1]
+_SECONDS = {"search": 60, "scripted": 900}
 _CLASHES = {
     "--binary": (
         "--terminal", "--sight memory", "--rng tempered", "--rng sealed", "--kit", "--fewest-turns",
@@ -43,6 +44,10 @@ _CLASHES = {
         "--count", "--fewest-turns",
     ),
     "--sight screen": ("--kit", "--fewest-turns"),
+    "--player scripted": (
+        "--terminal", "--binary", "--sight memory", "--conduct", "--kit", "--from", "--tree",
+        "--fewest-turns", "--count", "--workers",
+    ),
     "--fewest-turns": ("--until", "--kit", "--tree"),
     "--count": ("--from", "--tree"),
     "--conduct wishless": ("--kit",),
@@ -64,6 +69,20 @@ _CLASHES = {
     "--sight",
     type=click.Choice(SIGHTS, case_sensitive=False),
     help="What the search may read: the game's memory, or only its screen.  [default: memory]",
+)
+@click.option(
+    "--player",
+    type=click.Choice(list(_SECONDS), case_sensitive=False),
+    default="search",
+    help="Who plays: the search, with wishes and re-rolls; or the scripted player, by the screen, "
+    "who goes back only when it has lost, and has yet to win. Its --rng is sealed unless given.  "
+    "[default: search]",
+)
+@click.option(
+    "--rewinds",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="How often the scripted player may go back.  [default: no limit]",
 )
 @click.option(
     "--terminal",
@@ -132,9 +151,9 @@ _CLASHES = {
 @click.option(
     "--time-limit",
     type=float,
-    default=60,
     metavar="SECONDS",
-    help="After this long, save the furthest run and give up.  [default: 60]",
+    help="After this long, save the furthest run and give up.  [default: 60, or 900 for the "
+    "scripted player]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and no milestones.")
 @click.option("--without", multiple=True, type=click.Choice(PART_NAMES), hidden=True)
@@ -145,6 +164,8 @@ def command(
     rng: RngMode | None,
     clock: int | None,
     sight: str | None,
+    player: str,
+    rewinds: int | None,
     terminal: str | None,
     binary: str | None,
     conduct: tuple[str, ...],
@@ -157,7 +178,7 @@ def command(
     out: str | None,
     tree: str | None,
     workers: int,
-    time_limit: float,
+    time_limit: float | None,
     as_json: bool,
     without: tuple[str, ...],
 ) -> None:
@@ -172,6 +193,7 @@ def command(
     # Nothing that the search makes is in a cycle. Freezing spares the collection at exit, too.
     gc.disable()
     gc.freeze()
+    time_limit = _SECONDS[player] if time_limit is None else time_limit
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     by_screen = sight == "screen" or terminal is not None or binary is not None
@@ -179,7 +201,7 @@ def command(
     given = {
         "--seed": seed, "--clock": clock, "--from": source, "--out": out, "--tree": tree,
         "--kit": kit_file, "--terminal": terminal, "--count": count, "--binary": binary,
-        f"--rng {rng}": rng,
+        f"--rng {rng}": rng, f"--player {player}": player, "--conduct": conducts or None,
         "--fewest-turns": fewest_turns or None, "--until": until != _WIN or None,
         "--workers": workers > 1 or None, "--sight memory": sight == "memory" or None,
         "--sight screen": by_screen or None, "--conduct wishless": "wishless" in conducts or None,
@@ -187,6 +209,13 @@ def command(
     _refuse_clashes({name for name, value in given.items() if value is not None})
     if rewind_into and source is None:
         raise InputError("--rewind-into needs --from")
+    if player == "scripted":
+        from savescum.cli import ascend_scripted  # start-up counts
+
+        run = origin.chosen_run(None, character, seed, rng or "sealed", clock)
+        ascend_scripted.ascend(run, until, rewinds, out, started, time_limit, as_json=as_json)
+    if rewinds is not None:
+        raise InputError("--rewinds needs --player scripted")
     parts = Parts(**dict.fromkeys(without, False))
     request = Request(conducts, until, kit_file, by_screen, fewest_turns, tree is not None, parts)
     run = origin.chosen_run(source, character, seed, rng, clock, conducts, by_screen=by_screen)

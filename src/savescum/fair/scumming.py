@@ -1,0 +1,108 @@
+"""The script with a saved game: it goes back only when it has lost, and then chooses otherwise."""
+
+import itertools
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from savescum.fair.intents import Intent
+from savescum.fair.pilot import Pilot
+from savescum.fair.scripted import Scripted
+from savescum.fair.skills.stairs import quit_
+from savescum.seeing.belief import Belief
+from savescum.seeing.terminal import Terminal
+
+_Snapshot = TypeVar("_Snapshot")
+
+# In turns. Each further loss to the same trouble goes back so many times as far.
+_FIRST_DISTANCE, _GROWTH = 30, 3
+# A death that was put off by less than this, and the distance gone back, was not avoided.
+_REPRIEVE = 200
+# Of the decisions made between n and 2n ago, about this many stay saved.
+_SAVES_AN_OCTAVE = 32
+
+
+class Rewindable(Terminal, Protocol[_Snapshot]):
+    def snapshot(self) -> _Snapshot: ...
+
+    def restore(self, snapshot: _Snapshot) -> None: ...
+
+
+class _Save(NamedTuple, Generic[_Snapshot]):
+    number: int
+    snapshot: _Snapshot
+    belief: Belief
+    chosen: tuple[Intent, ...]
+
+
+class _Trouble(NamedTuple):
+    turn: int
+    distance: int
+
+
+def _spacing(age: int) -> int:
+    return 1 << (age // (2 * _SAVES_AN_OCTAVE)).bit_length()
+
+
+class Scummer(Generic[_Snapshot]):
+    """The belief goes back with the game, so a lost timeline teaches only where not to go."""
+
+    def __init__(self, terminal: Rewindable[_Snapshot], most_rewinds: int | None = None) -> None:
+        self._terminal, self._most_rewinds = terminal, most_rewinds
+        self._script = Scripted()
+        self._saves: list[_Save[_Snapshot]] = []
+        self._troubles: list[_Trouble] = []
+        self.pilot = Pilot(terminal)
+        self.rewinds = 0
+
+    def step(self) -> bool:
+        """Carry out one intent. False if the game is over for good."""
+        belief = self.pilot.belief
+        if self._terminal.is_over():
+            return not belief.result.ascended and self._try_again()
+        intent = self._script.choose(belief).intent
+        if intent.skill is not quit_ or not self._try_again():
+            self._save(intent)
+            self.pilot.do(intent)
+        return True
+
+    def _save(self, intent: Intent) -> None:
+        number = self._saves[-1].number + 1 if self._saves else 0
+        self._saves.append(_Save(number, self._terminal.snapshot(), self.pilot.belief, (intent,)))
+        if number % _SAVES_AN_OCTAVE == 0:
+            self._saves = [
+                it for it in self._saves if it.number % _spacing(number - it.number) == 0
+            ]
+
+    def _try_again(self) -> bool:
+        if self.rewinds == self._most_rewinds:
+            return False
+        turn = self.pilot.belief.result.turns
+        latest = max(1, turn - self._distance_from(turn))
+        for index, save in reversed(list(enumerate(self._saves))):
+            if save.belief.turn <= latest and (other := self._untried(save)):
+                self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
+                self._terminal.restore(save.snapshot)
+                self.pilot.belief = save.belief
+                self.rewinds += 1
+                self.pilot.do(other)
+                return True
+        return False
+
+    def _untried(self, save: _Save[_Snapshot]) -> Intent | None:
+        offers = (offer.intent for offer in self._script.offers(save.belief))
+        return next((it for it in offers if it not in save.chosen and it.skill is not quit_), None)
+
+    def _distance_from(self, turn: int) -> int:
+        """A loss on the way back to an earlier one is a trouble of its own."""
+        troubles = list(
+            itertools.takewhile(
+                lambda it: turn <= it.turn + it.distance + _REPRIEVE, self._troubles
+            )
+        )
+        if troubles and turn >= troubles[-1].turn - max(
+            _FIRST_DISTANCE, troubles[-1].distance // 3
+        ):
+            troubles[-1] = _Trouble(turn, troubles[-1].distance * _GROWTH)
+        else:
+            troubles.append(_Trouble(turn, _FIRST_DISTANCE))
+        self._troubles = troubles
+        return troubles[-1].distance

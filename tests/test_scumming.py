@@ -1,0 +1,140 @@
+"""The scripted player with rewinds, and `ascend --player scripted`."""
+
+import json
+
+import pytest
+from commands import savescum
+from piloting import staged
+
+from savescum import Game, Outcome, Run
+from savescum.fair.landmarks import landmark
+from savescum.fair.scumming import Scummer
+from savescum.harness.backends.engine import EngineTerminal
+
+SCRIPTED = ("ascend", "--player", "scripted", "--json")
+
+
+class Doomed(EngineTerminal):
+    """The game is given up the first few times that it passes turn 300."""
+
+    def __init__(self, losses):
+        options = ("color", "hilite_pet", "time", "!legacy")
+        super().__init__(Run(seed=1, character="val-dwa-law-fem", rng="sealed", options=options))
+        self.losses, self.lost, self.restored = losses, [], []
+
+    def snapshot(self):
+        return self.game.snapshot()
+
+    def restore(self, snapshot):
+        assert self.is_over()
+        self.game.restore(snapshot)
+        self.restored.append(self.game.state.hero.turn)
+
+    def play(self, most_rewinds=None):
+        scummer = Scummer(self, most_rewinds)
+        while scummer.pilot.belief.turn < 400 and scummer.step():
+            if not self.is_over() and scummer.pilot.belief.turn > 300 and self.losses:
+                self.losses -= 1
+                self.lost.append(self.to_run().keys)
+                scummer.pilot.do("quit")
+        return scummer
+
+
+def test_it_goes_further_back_each_time_and_never_plays_a_lost_game_again():
+    game = Doomed(losses=3)
+    scummer = game.play()
+    assert scummer.rewinds == len(game.restored) == 3
+    assert 300 > game.restored[0] > game.restored[1] > game.restored[2]
+    assert len(set(game.lost)) == 3
+    assert "quit" not in game.to_run().keys
+    assert scummer.pilot.belief.turn == Game.from_run(game.to_run()).state.hero.turn >= 400
+
+
+@pytest.mark.parametrize("most", [0, 2])
+def test_the_last_loss_stands(most):
+    game = Doomed(losses=3)
+    assert game.play(most).rewinds == len(game.restored) == most
+    assert game.is_over()
+
+
+def test_with_no_rewinds_it_plays_the_game_that_evaluate_does(capsys, tmp_path):
+    evaluate = "evaluate scripted --protocol screen --objective character:hea-hum-neu-mal"
+    _, printed, _ = savescum(
+        capsys,
+        *evaluate.split(),
+        "--games",
+        1,
+        "--seed",
+        3,
+        "--workers",
+        1,
+        "--out",
+        tmp_path / "a",
+        "--json",
+    )
+    (rated,) = json.loads(printed)["results"]
+    game = "--character", rated["character"], "--seed", rated["seed"], "--out", tmp_path / "b.json"
+    status, printed, _ = savescum(capsys, *SCRIPTED, *game, "--rewinds", 0)
+    result = json.loads(printed)
+    assert (status, result["stopped"], result["rewinds"]) == (1, "lost", 0)
+    assert rated["ending"] == "died"
+    assert (result["turns"], result["stall"]) == (rated["turns"], rated["detail"])
+    assert Game.from_run(Run.load(result["file"])).outcome is Outcome.DIED
+
+
+def test_until_gives_a_living_hero_whose_run_replays(capsys, tmp_path):
+    arguments = "--seed", 1, "--until", "depth:3", "--out", tmp_path / "run.json"
+    status, printed, _ = savescum(capsys, *SCRIPTED, *arguments)
+    result = json.loads(printed)
+    game = Game.from_run(Run.load(result["file"]))
+    assert (status, result["reached"], result["ascended"]) == (0, True, False)
+    assert (game.outcome, game.rng_digest) == (Outcome.PLAYING, result["rng_digest"])
+    assert game.state.hero.depth == result["depth"] >= 3
+    assert game.state.hero.experience_level == result["experience"] > 1
+
+
+def test_out_of_time_the_game_so_far_is_saved(capsys, tmp_path):
+    arguments = "--time-limit", 0.001, "--out", tmp_path / "run.json"
+    status, printed, _ = savescum(capsys, *SCRIPTED, *arguments)
+    assert (status, json.loads(printed)["stopped"]) == (1, "out of time")
+    assert Run.load(tmp_path / "run.json").rng == "sealed"
+
+
+def teleport(pilot, place):
+    pilot.keys("\x16?\r")
+    while not (found := [entry for entry in pilot.look().menu.entries if place in entry.text]):
+        pilot.keys(">")
+    pilot.keys(found[0].key + "\x06")
+    pilot.do("survey")
+
+
+def test_minetown_and_sokoban_are_known_by_sight():
+    _, pilot = staged()
+    is_minetown, is_sokoban = landmark("minetown"), landmark("sokoban")
+    teleport(pilot, "minetn")
+    town = pilot.belief.level.depth
+    for depth in (town - 2, town - 1):
+        pilot.keys(f"\x16{depth}\r\x06")
+        pilot.do("survey")
+        assert not is_minetown(pilot.belief)
+    teleport(pilot, "minetn")
+    assert (is_minetown(pilot.belief), is_sokoban(pilot.belief)) == (True, False)
+    teleport(pilot, "soko4")
+    assert (is_minetown(pilot.belief), is_sokoban(pilot.belief)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--player", "scripted", "--until", "amulet"), "cannot stop at amulet"),
+        (("--player", "scripted", "--until", "depth:0"), "cannot stop at depth:0"),
+        (("--player", "scripted", "--conduct", "vegan"), "cannot be used with --conduct"),
+        (("--player", "scripted", "--sight", "memory"), "cannot be used with --sight memory"),
+        (("--player", "scripted", "--rewinds", -1), "--rewinds"),
+        (("--rewinds", 3), "needs --player scripted"),
+    ],
+)
+def test_bad_input(capsys, arguments, cause):
+    status, printed, error = savescum(capsys, "ascend", *arguments)
+    assert (status, printed, error.count("\n")) == (2, "", 1)
+    assert cause in error
