@@ -104,7 +104,7 @@ def test_a_trap_is_remembered_under_an_object():
 
 def test_a_game_goes_on_from_stored_memory():
     game = terminal(seed=2)
-    pilot = play_out(game, most_intents=80)
+    pilot = play_out(game, 200, Scripted({"experience_per_depth": 0}))
     stored = json.loads(json.dumps(pilot.memory()))
     assert len(stored["levels"]) > 1
     resumed = Pilot(game, stored)

@@ -93,7 +93,7 @@ def test_keys_and_screens_alone_give_the_map_and_the_pack():
 
     game.send = send_in_view
     pilot = Pilot(game)
-    play_on(game, pilot, 80)
+    play_on(game, pilot, 200)
     seen, known = watcher[-1], pilot.belief
     assert len(seen.levels) == len(known.levels) > 1
     assert seen.level.squares(Terrain.WALL) == known.level.squares(Terrain.WALL) != 0

@@ -34,7 +34,7 @@ _MOST_WORKERS, _MOST_RUNS = 64, 1_000_000
 # Several times the keys of a whole win.
 _ROOM_FOR_KEYS, _ROOM_WITHOUT_WISHES = 100_000, 1_000_000
 _WIN = MILESTONES[-1]
-_SECONDS = {"search": 60, "scripted": 900}
+_SCRIPTED_SECONDS = 900
 _CLASHES = {
     "--binary": (
         "--terminal", "--sight memory", "--rng tempered", "--rng sealed", "--kit", "--fewest-turns",
@@ -72,7 +72,7 @@ _CLASHES = {
 )
 @click.option(
     "--player",
-    type=click.Choice(list(_SECONDS), case_sensitive=False),
+    type=click.Choice(["search", "scripted"], case_sensitive=False),
     default="search",
     help="Who plays: the search, with wishes and re-rolls; or the scripted player, by the screen, "
     "who goes back only when it has lost, and has yet to win. Its --rng is sealed unless given.  "
@@ -151,9 +151,10 @@ _CLASHES = {
 @click.option(
     "--time-limit",
     type=float,
+    default=60,
     metavar="SECONDS",
-    help="After this long, save the furthest run and give up.  [default: 60, or 900 for the "
-    "scripted player]",
+    help="After this long, save the furthest run and give up.  [default: 60, or "
+    f"{_SCRIPTED_SECONDS} for the scripted player]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, and no milestones.")
 @click.option("--without", multiple=True, type=click.Choice(PART_NAMES), hidden=True)
@@ -178,7 +179,7 @@ def command(
     out: str | None,
     tree: str | None,
     workers: int,
-    time_limit: float | None,
+    time_limit: float,
     as_json: bool,
     without: tuple[str, ...],
 ) -> None:
@@ -193,7 +194,6 @@ def command(
     # Nothing that the search makes is in a cycle. Freezing spares the collection at exit, too.
     gc.disable()
     gc.freeze()
-    time_limit = _SECONDS[player] if time_limit is None else time_limit
     if not time_limit > 0:
         raise InputError(f"--time-limit must be above 0, not {time_limit:g}")
     by_screen = sight == "screen" or terminal is not None or binary is not None
@@ -213,7 +213,8 @@ def command(
         from savescum.cli import ascend_scripted  # start-up counts
 
         run = origin.chosen_run(None, character, seed, rng or "sealed", clock)
-        ascend_scripted.ascend(run, until, rewinds, out, started, time_limit, as_json=as_json)
+        seconds = time_limit if _is_given("time_limit") else _SCRIPTED_SECONDS
+        ascend_scripted.ascend(run, until, rewinds, out, started, seconds, as_json=as_json)
     if rewinds is not None:
         raise InputError("--rewinds needs --player scripted")
     parts = Parts(**dict.fromkeys(without, False))
@@ -226,8 +227,7 @@ def command(
         from savescum.cli import ascend_many  # few ascents need it, and start-up counts
 
         runs = origin.runs_counting_up(run, count, character)
-        chosen = click.get_current_context().get_parameter_source("workers")
-        most = None if chosen is ParameterSource.DEFAULT else workers
+        most = workers if _is_given("workers") else None
         batch = ascend_many.batch_for(run, request, out, most, count, time_limit, as_json)
         batch.make(runs, started)
     _check_files(run, request, source, out, tree, is_saved_here=terminal is None)
@@ -248,6 +248,11 @@ def command(
     else:
         progress.say(summary(result, run))
     sys.exit(0 if result["reached"] else 1)
+
+
+def _is_given(option: str) -> bool:
+    source = click.get_current_context().get_parameter_source(option)
+    return source is not ParameterSource.DEFAULT
 
 
 def _refuse_clashes(given: set[str]) -> None:
