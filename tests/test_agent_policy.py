@@ -3,6 +3,7 @@
 import pytest
 from piloting import letter_of, staged, wish
 
+from savescum.fair.pilot import Pilot
 from savescum.fair.scripted import Scripted
 from savescum.seeing.identities import as_inferred, narrowed, suspects
 
@@ -33,6 +34,26 @@ def test_it_engraves_once_with_an_unknown_wand_and_then_knows_it():
     (wand,) = (item for item in pilot.belief.inventory if item.group == "wand")
     assert not wand.kind
     assert as_inferred(pilot.belief, wand).name == "wand of striking"
+
+
+def test_a_users_older_skill_does_not_capture_one_of_the_scripts(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from savescum.agent.skills import skill\n"
+        "mine = skill('engrave TEXT')(lambda player, text: 'mine')\n"
+    )
+    game, _ = staged(wish("uncursed wand of striking (0:5)"))
+    pilot = Pilot(game, skill_files=[tmp_path / "mine.py"])
+    assert play(pilot, 30).count("savescum.engrave") == 1
+    assert ("wand of striking",) in pilot.belief.suspects.values()
+    assert pilot.do("engrave hello").reason == "mine"
+
+
+def test_nothing_is_concluded_from_engraving_blind():
+    _, pilot = staged(wish("uncursed wand of cold (0:5)", "uncursed blindfold"))
+    wand = letter_of(pilot, "wand")
+    pilot.do(f"wear {letter_of(pilot, 'blindfold')}")
+    assert pilot.do(f"engrave {wand}").reason == "the wand's effect cannot be seen"
+    assert not pilot.belief.suspects
 
 
 def test_what_one_appearance_is_no_other_can_be():

@@ -119,14 +119,15 @@ def test_the_built_in_bot_holds_all_of_its_players_source(tmp_path):
         "import bot, sys; print(*(m.__file__ for n, m in sys.modules.items() if 'savescum' in n))"
     )
     used = subprocess.check_output([sys.executable, "-c", listing], cwd=tmp_path, text=True).split()
-    assert str(tmp_path / "savescum/fair/policy/meals.py") in used
+    assert str(tmp_path / "player/savescum/fair/policy/meals.py") in used
     assert all(path.startswith(str(tmp_path)) for path in used)
+    subprocess.run([sys.executable, "-m", "savescum", "--version"], cwd=tmp_path, check=True)
 
 
 def test_an_edit_of_the_policy_changes_the_bots_digest_and_its_play(play, tmp_path):
     Bot.load("scripted").unpack(tmp_path / "mine")
     assert Bot.load(tmp_path / "mine").digest == Bot.load("scripted").digest
-    rules = tmp_path / "mine/savescum/fair/policy/survival.py"
+    rules = tmp_path / "mine/player/savescum/fair/policy/survival.py"
     rules.write_text(rules.read_text().replace('now.settings["most_turns"]', "20"))
     assert Bot.load(tmp_path / "mine").digest != Bot.load("scripted").digest
     played, _, log = play(tmp_path / "mine", Protocol(1500))

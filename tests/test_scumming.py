@@ -50,6 +50,13 @@ def test_it_goes_further_back_each_time_and_never_plays_a_lost_game_again():
     assert scummer.pilot.belief.turn == Game.from_run(game.to_run()).state.hero.turn >= 400
 
 
+def test_past_the_start_of_the_game_it_still_has_choices():
+    game = Doomed(losses=8)
+    assert game.play().rewinds == 8
+    assert min(game.restored) < 30
+    assert not game.is_over()
+
+
 @pytest.mark.parametrize("most", [0, 2])
 def test_the_last_loss_stands(most):
     game = Doomed(losses=3)

@@ -387,7 +387,7 @@ def dip_in_town(s: Stage) -> list[Step]:
 def cast_at_self(s: Stage) -> list[Step]:
     """A wizard does not cast force bolt at herself."""
     s.as_wizard().level_up(8)
-    return refused("cast a .", "harms whoever")
+    return refused("cast a .", "harms whoever") + refused("cast a", "needs a direction")
 
 
 @scenario("guard:engraving")
@@ -401,10 +401,3 @@ def blast_a_friend(s: Stage) -> list[Step]:
     """A gas spore is not popped next to a peaceful creature."""
     s.level_up(12).spawn("sleeping peaceful gnome", 2).spawn("sleeping gas spore", 1)
     return refused("attack l", "may kill the gnome", "friends has gnome")
-
-
-@scenario("guard:prayer", name="on-an-altar")
-def pray_on_altar(s: Stage) -> list[Step]:
-    """No prayer on an altar, which may be another god's."""
-    s.fast(45).wish("chaotic altar")
-    return refused("pray", "altar")

@@ -15,7 +15,7 @@ RESULTS_FILE, EVOLUTION_FILE = "results.sqlite", "evolution.sqlite"
 _BUILT_IN = Path(__file__).with_name("builtin")
 # All that the built-in bot imports. It is part of the bot, so that it can be bred.
 _PLAYER = (
-    "agent/*.py", "fair/**/*.py", "seeing/**/*.py", "nethack/*.py", "errors.py",
+    "agent/*.py", "fair/**/*.py", "seeing/**/*.py", "nethack/*.py", "__init__.py", "errors.py",
     "support/__init__.py", "support/checks.py", "support/memory_files.py", "support/scratch.py",
     "support/text.py", "support/user_code.py",
 )  # fmt: skip
@@ -91,11 +91,10 @@ def find_folder(source: str | os.PathLike[str]) -> Path:
 
 
 def _player() -> Iterator[BotFile]:
-    """In the bot's folder, these are imported in place of the installed package."""
+    """In a folder of their own, so that they hide the installed package from the bot alone."""
     package = Path(__file__).parent.parent
-    yield BotFile("savescum/__init__.py", b"", executable=False)
     for path in (path for pattern in _PLAYER for path in package.glob(pattern)):
-        name = path.relative_to(package.parent).as_posix()
+        name = f"player/{path.relative_to(package.parent).as_posix()}"
         yield BotFile(name, path.read_bytes(), executable=False)
 
 

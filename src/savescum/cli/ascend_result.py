@@ -57,10 +57,11 @@ def summary(result: dict[str, Any], run: Run) -> str:
     if result["rewound_keys"]:
         saved = f"takes back {result['rewound_keys']:,} of the given keys, and {saved}"
     if not result["reached"]:
+        which = "last" if "rewinds" in result else "furthest"
         return (
             f"{click.style(result['stopped'].capitalize(), fg='red')}: stalled before "
             f"{result['stalled_at']}, on turn {result['turns']} at depth {result['depth']}; "
-            f"{printable(result['stall'])}.\nThe furthest run {saved}"
+            f"{printable(result['stall'])}.\nThe {which} run {saved}"
         )
     deed = "Ascended" if result["ascended"] else f"Reached {result['until']}"
     return (

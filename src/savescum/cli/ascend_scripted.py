@@ -62,6 +62,7 @@ def ascend(
     try:
         while until not in passed and not stop() and scummer.step():
             belief, seconds = scummer.pilot.belief, time.perf_counter() - started
+            passed = {name: each for name, each in passed.items() if each.turn <= belief.turn}
             is_lost = terminal.is_over() and not belief.result.ascended
             for name, is_met in () if is_lost else goals.items():
                 if name not in passed and is_met(belief):

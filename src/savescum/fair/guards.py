@@ -134,8 +134,6 @@ def against_prayer(belief: Belief) -> str | None:
     turn = belief.status.turn
     if belief.level.branch == GEHENNOM:
         return "no god helps in Gehennom"
-    if belief.level.terrain[belief.square] == Terrain.ALTAR:
-        return "the altar may be another god's, who would not help"
     if belief.god_is_angry:
         return "your god is angry"
     if turn < belief.unlucky_until:
@@ -354,8 +352,10 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
 def against_casting(belief: Belief, spell: Spell, direction: str | None) -> str | None:
     if belief.status.power < POWER_PER_LEVEL * spell.level:
         return f"{spell.name} takes {POWER_PER_LEVEL * spell.level} power"
-    if spell.name not in _ATTACK_SPELLS or not direction:
+    if spell.name not in _ATTACK_SPELLS:
         return None
+    if direction is None or direction in "<>":
+        return f"{spell.name} needs a direction, and may come back from the floor or the ceiling"
     if direction == ".":
         return f"{spell.name} harms whoever it is cast at"
     ray = _line(belief, direction, _LONGEST_RAY)

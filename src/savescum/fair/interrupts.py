@@ -10,6 +10,7 @@ from savescum.seeing.screen.status import Status
 
 INTERRUPTS = (
     "level", "trap", "theft", "low health", "damage", "condition", "hunger", "creature", "turns",
+    "vault",
 )  # fmt: skip
 MOST_TURNS = 300
 
@@ -80,7 +81,8 @@ class Watch:
             yield f"now {status.hunger}", "hunger"
         if intruder := intruder_among(near, self._threats, hero):
             yield intruder.label, "creature"
-        if escort := next((c for c in belief.creatures if c.is_escort), None):
+        escort = next((c for c in belief.creatures if c.is_escort), None)
+        if escort and not any(c.is_escort for c in self._before.creatures):
             yield escort.label, "vault"
         if status.turn - self._began >= MOST_TURNS:
             yield f"{status.turn - self._began} turns have passed", "turns"

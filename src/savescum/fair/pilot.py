@@ -116,6 +116,9 @@ class Pilot:
         self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report
 
+    def text_of(self, intent: Intent) -> str:
+        return self._registry.write(intent)
+
     def memory(self) -> dict[str, Any]:
         """For a Pilot in another process to go on with."""
         return belief_to_json(self.belief)

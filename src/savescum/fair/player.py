@@ -19,7 +19,7 @@ Answer = str | Callable[[str], str]
 
 _MOST_QUESTIONS = 60
 _MOST_PRESSES = 20_000
-_OVERRULED = frozenset({"low health", "creature", "hunger"})
+_OVERRULED = frozenset({"low health", "creature", "vault", "hunger"})
 
 
 class Player:

@@ -15,6 +15,9 @@ from savescum.support.user_code import run_module
 
 MOST_INTENT_CHARACTERS = 300
 _MOST_FILE_BYTES = 2**20
+# A user's skill of one of these names may be older than ours, and mean something else.
+_NEWER = ("appraise", "buy", "cast", "engrave", "review")
+_OURS = "savescum."
 
 
 class Registry:
@@ -25,6 +28,7 @@ class Registry:
         for module in pkgutil.iter_modules(skills.__path__, f"{skills.__name__}."):
             self.skills |= _skills_in(vars(importlib.import_module(module.name)))
         built_in = list(self.skills.values())
+        self._qualified = {_OURS + name: each for name, each in self.skills.items()}
         for path in map(Path, [files] if isinstance(files, str | os.PathLike) else files):
             own = {k: s for k, s in _skills_in(_run(path)).items() if s not in built_in}
             if not own:
@@ -38,7 +42,13 @@ class Registry:
         if isinstance(intent, Intent) and self.skills.get(intent.skill.name) is intent.skill:
             return intent
         # A user's skill that replaces one of ours has a usage of its own.
-        return self.parse(str(intent) if isinstance(intent, Intent) else intent)
+        return self.parse(self.write(intent) if isinstance(intent, Intent) else intent)
+
+    def write(self, intent: Intent) -> str:
+        """One of the script's intents, as text that `parse` takes."""
+        name = intent.skill.name
+        is_hidden = name in _NEWER and self.skills[name] is not intent.skill
+        return _OURS * is_hidden + str(intent)
 
     def parse(self, intent: str) -> Intent:
         if not isinstance(intent, str) or len(intent) > MOST_INTENT_CHARACTERS:
@@ -46,7 +56,8 @@ class Registry:
         if len(intent.strip().splitlines()) != 1:
             raise InputError("an intent is one line, such as `explore`")
         word, *rest = intent.replace("\ufeff", "").split() or [""]
-        found = self.skills.get(word.lower().removesuffix("!"))
+        name = word.lower().removesuffix("!")
+        found = self.skills.get(name) or self._qualified.get(name)
         if not found:
             raise InputError(f"no skill {word!r:.40}: choose from {', '.join(sorted(self.skills))}")
         if (arguments := found.read_arguments(rest)) is None:

@@ -146,4 +146,4 @@ class Scripted:
 
     def decide(self, pilot: Pilot) -> str:
         """The next intent, as text. Sends no keys."""
-        return str(self.choose(pilot.belief).intent)
+        return pilot.text_of(self.choose(pilot.belief).intent)

@@ -1,5 +1,6 @@
 """The script with a saved game: it goes back only when it has lost, and then chooses otherwise."""
 
+import bisect
 import itertools
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -76,13 +77,17 @@ class Scummer(Generic[_Snapshot]):
         if self.rewinds == self._most_rewinds:
             return False
         turn = self.pilot.belief.result.turns
-        latest = max(1, turn - self._distance_from(turn))
-        for index, save in reversed(list(enumerate(self._saves))):
-            if save.belief.turn <= latest and (other := self._untried(save)):
+        latest = turn - self._distance_from(turn)
+        early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
+        for index in (*reversed(range(early)), *range(early, len(self._saves))):
+            save = self._saves[index]
+            if other := self._untried(save):
                 self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
                 self._terminal.restore(save.snapshot)
                 self.pilot.belief = save.belief
                 self.rewinds += 1
+                if index >= early:
+                    self._troubles = []  # It can go back no further, so this is a new game.
                 self.pilot.do(other)
                 return True
         return False

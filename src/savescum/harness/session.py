@@ -65,7 +65,7 @@ class Session:
 
     def act(self, verb: str, order: str | Intent, **notes: Any) -> str:
         """Carry out an intent or type keys, and return the report. `notes` join the intent."""
-        text = str(order)
+        text = order if isinstance(order, str) else self.pilot.text_of(order)
         if self.result is not None:
             raise InputError("the game is over: start another")
         if len(text) > MOST_CHARACTERS:

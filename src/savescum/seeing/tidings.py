@@ -75,7 +75,7 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         merit = min(belief.merit + 3, 10 + belief.turn // 200)
         # Any other enemies will be seen again.
         return belief.replace(merit=merit, standoff_since=turn, level=level.replace(enemies=0))
-    if message.startswith(("You hit", "You miss", "You smite")):
+    if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
     if _SHOT_AT.search(message):
         earlier = level.shot_on if turn - belief.last_shot_at < _VOLLEY_TURNS else 0

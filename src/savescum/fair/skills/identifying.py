@@ -38,6 +38,8 @@ def engrave(player: Player, letter: str) -> str:
     wand = player.item(letter)
     if wand.group != "wand":
         raise Stop(f"{wand.text} is no wand")
+    if "Blind" in player.status.conditions:
+        raise Stop("the wand's effect cannot be seen")
     player.guard(guards.against_engraving(wand))
     # Some wands act only on writing that is there already.
     answers: dict[str, Answer] = {

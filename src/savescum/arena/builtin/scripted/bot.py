@@ -1,19 +1,22 @@
 """savescum's scripted strategist, as a bot. Copy this folder to make it your own.
 
 settings.json overrides any of the numbers in `savescum.agent.scripted.TUNABLES`. To change a
-decision, return another intent from `decide`. If a folder `savescum` lies beside this file, the
-player is imported from there, and its rules are ranked in `savescum/fair/scripted.py`.
+decision, return another intent from `decide`. If a folder `player` lies beside this file, savescum
+is imported from there, and the rules are ranked in `player/savescum/fair/scripted.py`.
 """
 
 import collections
 import json
 import queue
+import sys
 import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from nle import nethack
+
+sys.path.insert(0, str(Path(__file__).with_name("player")))
 
 from savescum.agent import scripted
 from savescum.agent.pilot import Pilot
@@ -84,6 +87,7 @@ class Bot:
                 report = pilot.do(intent)
                 self._log.append(f"    {report.text()}. {' '.join(report.messages):.200}")
         except Exception as error:
+            self.close()
             self._actions.put(error)  # Or else `act` would wait until its time ran out.
 
 
