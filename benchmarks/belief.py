@@ -20,7 +20,7 @@ def microseconds(action: object) -> float:
 
 def measure(seed: int) -> dict[str, float]:
     terminal = EngineTerminal(Run(seed=seed, character="val-dwa-law-fem", options=OPTIONS))
-    game, pilot, script = terminal.game, Pilot(terminal), Scripted()
+    game, pilot, script = terminal.game, Pilot(terminal), Scripted({"most_turns": 5000})
     beliefs = []
     tracemalloc.start()
     while not terminal.is_over():

@@ -27,7 +27,7 @@ INTENTS_BEFORE_THE_END = 20
 def play_unrecorded(setup: Setup, seed: int) -> int:
     """Returns how many intents it took."""
     with contextlib.closing(open_backend(setup.run(seed), setup.binary)) as terminal:
-        pilot, script, intents = Pilot(terminal), Scripted(), 0
+        pilot, script, intents = Pilot(terminal), Scripted({"most_turns": 5000}), 0
         while not terminal.is_over() and intents < MOST_INTENTS:
             pilot.do(script.choose(pilot.belief).intent)
             intents += 1
@@ -36,7 +36,7 @@ def play_unrecorded(setup: Setup, seed: int) -> int:
 
 def play_recorded(folder: Path, setup: Setup, seed: int, intents: int, padding: int = 0) -> None:
     create_game(folder, setup, seed)
-    script = Scripted()
+    script = Scripted({"most_turns": 5000})
     with contextlib.closing(Session(folder, syncing=False)) as session:
         for _ in range(intents):
             session.act(DO, script.choose(session.pilot.belief).intent)
