@@ -131,7 +131,7 @@ def test_a_corpse_ages_from_the_kill():
         if not any(monster.name == "lizard" for monster in terminal.game.state.monsters):
             break
         pilot.do("fight")
-    killed = terminal.game.state.hero.turn
+    killed = terminal.game.state.hero.turn - 1  # The blow that killed it ended that turn.
     pilot.keys("sssss")
     age = terminal.game.state.hero.turn - killed
     assert re.search(rf"lizard \d+,\d+, {age} turns old", overview(pilot.belief, "corpses"))

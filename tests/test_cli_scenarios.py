@@ -140,10 +140,12 @@ def test_a_death_by_intents_fails_until_the_skill_is_mended(savescum):
 
 def test_a_death_in_a_run_file_is_given_to_the_script(savescum):
     game = Game(seed=3)
+    # With the god angry and the only ration eaten, nothing can feed the hero.
+    game.press("\x1b\x1b#pray\ny\x1b\x1bed")
     while game.outcome == "playing":
         game.press("\x1b20s")
     game.to_run().save("run.json")
-    made = savescum("scenarios", "--from-death", "run.json", "--out", "s.json", "--turns", 900)
+    made = savescum("scenarios", "--from-death", "run.json", "--out", "s.json", "--turns", 10)
     assert made[0] == 0
     scenario = Scenario.load(Path("s.json"))
     start, end = Game.from_run(scenario.run).state.hero.turn, game.state.hero.turn

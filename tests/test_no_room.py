@@ -112,10 +112,9 @@ def test_a_scenario_neither_passes_nor_fails_without_room():
     assert result == (1, "", f"savescum: {no_room('memory')}\n")
 
 
-@pytest.mark.parametrize(
-    "command", ["evaluate scripted --games=1", "evolve scripted --mutator=true", "fuzz"]
-)
+@pytest.mark.parametrize("command", ["evaluate bot --games=1", "evolve bot --mutator=true", "fuzz"])
 def test_a_folder_of_results_with_no_room_is_not_bad_input(command):
+    write_bot(Path("bot"), "return 0")
     result = savescum(*command.split(), "--workers=1", "--out=out", most_bytes=8192)
     assert result == (1, "", "savescum: out: disk I/O error\n")
 

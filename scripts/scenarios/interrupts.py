@@ -1,5 +1,7 @@
 """A scenario for each reason to stop a checked batch."""
 
+import itertools
+
 from stage import Stage, do, scenario
 
 from savescum.harness.scenarios.scenario import Step
@@ -131,3 +133,23 @@ def newcomer(s: Stage) -> list[Step]:
     """The stop names the enemy that came into range, and not a nearer one."""
     s.spawn("sleeping hostile newt", -1, 1).spawn("sleeping hostile jackal", 8).go(1)
     return [do("move llll", "cause = creature", "reason has jackal")]
+
+
+@scenario("interrupt:vault")
+def vault(s: Stage) -> list[Step]:
+    """A wait in a vault ends when its guard comes."""
+
+    def hoard() -> list[int]:
+        """Four heaps of gold in a block, which a zoo would have more of."""
+        gold = {it.position: it.square for it in s.state.floor_items if it.name == "gold piece"}
+        return [
+            square
+            for (x, y), square in gold.items()
+            if {(x + 1, y), (x, y + 1), (x + 1, y + 1)} <= set(gold)
+            and sum(abs(x - a) <= 2 and abs(y - b) <= 2 for a, b in gold) == 4
+        ]
+
+    depths = itertools.cycle(range(2, 20))
+    s.level_up(12).retry(lambda: s.keys(f"\x16{next(depths)}\r"), hoard)
+    s.teleport(hoard()[0])
+    return [do("move " + "s" * 40, "cause = vault", "reason has guard")]
