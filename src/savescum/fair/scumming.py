@@ -38,6 +38,12 @@ class _Trouble(NamedTuple):
     turn: int
     distance: int
 
+    def is_unsettled_on(self, turn: int) -> bool:
+        return turn <= self.turn + self.distance + _REPRIEVE
+
+    def is_met_again_on(self, turn: int) -> bool:
+        return turn >= self.turn - max(_FIRST_DISTANCE, self.distance // _GROWTH)
+
 
 def _spacing(age: int) -> int:
     return 1 << (age // (2 * _SAVES_AN_OCTAVE)).bit_length()
@@ -98,14 +104,8 @@ class Scummer(Generic[_Snapshot]):
 
     def _distance_from(self, turn: int) -> int:
         """A loss on the way back to an earlier one is a trouble of its own."""
-        troubles = list(
-            itertools.takewhile(
-                lambda it: turn <= it.turn + it.distance + _REPRIEVE, self._troubles
-            )
-        )
-        if troubles and turn >= troubles[-1].turn - max(
-            _FIRST_DISTANCE, troubles[-1].distance // 3
-        ):
+        troubles = list(itertools.takewhile(lambda it: it.is_unsettled_on(turn), self._troubles))
+        if troubles and troubles[-1].is_met_again_on(turn):
             troubles[-1] = _Trouble(turn, troubles[-1].distance * _GROWTH)
         else:
             troubles.append(_Trouble(turn, _FIRST_DISTANCE))

@@ -63,8 +63,7 @@ def fight_back(now: Outlook) -> Decisions:
             yield from throw_at(now, enemy, 0 if objection else _FETCHING * now.packing.blow(held))
         if not objection:
             yield blow_at(now, enemy).because(f"the {enemy.name} is adjacent")
-    is_watched = any(c.attitude == "peaceful" for c in now.belief.creatures)
-    if is_attacked and now.status.conditions & _STAGGERING and not is_watched:
+    if is_attacked and now.status.conditions & _STAGGERING and not now.is_watched:
         yield blow_at(now, enemies[0]).insisting().because("a stray blow is the lesser risk")
 
 

@@ -15,9 +15,8 @@ _BY_MYSTERY = ("amulet", "ring", "wand", "scroll", "potion")
 
 
 def _is_safe_to_try(now: Outlook) -> bool:
-    is_watched = any(c.attitude == "peaceful" for c in now.belief.creatures)
     is_fit = now.health > 0.85 and now.hunger < 2
-    return is_fit and is_at_leisure(now) and not (is_watched or now.level.shops >> now.here & 1)
+    return is_fit and is_at_leisure(now) and not (now.is_watched or now.level.shops >> now.here & 1)
 
 
 def engrave_with_wands(now: Outlook) -> Decisions:

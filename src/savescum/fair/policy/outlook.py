@@ -63,6 +63,10 @@ class Outlook:
         longest = _LONGEST_STANDOFF * (2 if self.level.haunted else 1)
         return self.since(self.belief.standoff_since) < longest
 
+    @property
+    def is_watched(self) -> bool:
+        return any(c.attitude == "peaceful" for c in self.belief.creatures)
+
     def since(self, turn: int) -> int:
         return self.status.turn - turn
 

@@ -128,12 +128,10 @@ class _Shrinker:
         """The last few steps with what they use, and with what may have set their scene."""
         steps, count = self._steps, 1
         lasting = {*{it.command: it.number for it in steps if it.command in _LASTING}.values()}
+        dressing = {n for it in steps if it.command in _DRESSING for n in (it.number, *it.needs)}
         while count < len(steps) // 2:
             needed = {it for step in steps[-count:] for it in (step.number, *step.needs)}
             handling = {step.number for step in steps if step.needs & needed}
-            dressing = {
-                n for it in steps if it.command in _DRESSING for n in (it.number, *it.needs)
-            }
             scenes = (needed, needed | lasting, needed | handling | lasting | dressing)
             for numbers in dict.fromkeys(map(frozenset, scenes)):
                 for failure in self._try([it for it in steps if it.number in numbers]):
