@@ -16,6 +16,7 @@ from savescum.seeing.terminal import Screen
 
 ROLES = ["arc", "bar", "cav", "hea", "kni", "mon", "pri", "ran", "rog", "sam", "tou", "val", "wiz"]
 BRIEF = Scripted({"most_turns": 1500})
+HASTY = {"experience_per_depth": 0}
 
 
 def assert_result_matches_log(game, pilot):
@@ -72,9 +73,10 @@ def test_bad_settings(settings):
 def test_it_plays_debians_binary():
     run = Run(seed=2, character="val-dwa-law-fem", options=OPTIONS)
     with contextlib.closing(BinaryTerminal(run, BINARY)) as game:
-        pilot = play_out(game, script=Scripted({"most_turns": 1000}))
+        pilot = play_out(game, script=Scripted(HASTY | {"most_turns": 2000}))
         assert_result_matches_log(game, pilot)
     assert pilot.result().score > 0
+    assert pilot.result().depth > 1
 
 
 class Challenge:
@@ -105,9 +107,10 @@ def test_it_plays_the_challenge_environment():
     first = Pilot(game)
     first.do("survey")
     assert first.look().monsters[0].name.startswith("tame")  # with no highlight to go by
-    result = play_out(game, script=BRIEF).result()
+    result = play_out(game, script=Scripted(HASTY | {"most_turns": 1500})).result()
     game.task.close()
     assert game.is_over()
     assert result.score > 0
+    assert result.depth > 1
     assert result.death.startswith(("quit", "killed by"))
     assert f" {result.score}  Agent-" in game.screen().characters.decode()

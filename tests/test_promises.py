@@ -156,22 +156,26 @@ def test_an_observation_has_its_parts():
 def test_the_script_plays_through_a_users_terminal(kind):
     terminal = kind(Game(seed=3, options=OPTIONS))
     pilot = Pilot(terminal)
-    play_out(terminal, pilot, {"shelter_health": 0.6, "most_turns": 1000})
+    play_out(
+        terminal, pilot, {"shelter_health": 0.6, "most_turns": 1000, "experience_per_depth": 0}
+    )
     result = pilot.result()
     assert result.death is not None
     assert 100 < result.turns < 2000
     assert result.score > 0
+    assert result.depth > 1
 
 
 def test_a_copy_of_the_built_in_bot_plays(savescum):
     shutil.copytree(PROGRAMS / "scripted", "mine")
-    Path("mine/settings.json").write_text('{"most_turns": 1000}')
+    Path("mine/settings.json").write_text('{"most_turns": 1000, "experience_per_depth": 0}')
     command = "evaluate mine --protocol screen --objective role:val --games 1 --workers 1"
     status, printed, _ = savescum(*command.split(), "--out", "scores", "--json")
     result = json.loads(printed)
     assert (status, result["failed"], result["standing"]) == (0, 0, "replayed")
     assert 100 < result["results"][0]["turns"] < 2000
     assert result["results"][0]["score"] > 0
+    assert result["results"][0]["depth"] > 1
 
 
 def test_a_file_of_properties_finds_its_fault(savescum):
