@@ -55,6 +55,7 @@ _ATTACK_SPELLS = (
     "force bolt", "magic missile", "sleep", "drain life", "fireball", "cone of cold",
     "finger of death", "polymorph", "cancellation",
 )  # fmt: skip
+_OUTLASTS_A_CUBE = 70
 NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -156,7 +157,8 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
     # uhitm.c: passive
     if species.name == "floating eye" and "Blind" not in status.conditions:
         return "hitting a floating eye paralyses: shoot it or go round"
-    if species.passive == "paralysis" and species.name != "floating eye":
+    is_cube = species.passive == "paralysis" and species.name != "floating eye"
+    if is_cube and (status.hp < _OUTLASTS_A_CUBE or belief.threats(8) not in ([], [creature])):
         return f"hitting a {species.name} paralyses"
     if species.passive == "stoning" and not any(
         item.wielded or (item.worn and item.slot == "gloves") for item in belief.inventory
@@ -364,6 +366,18 @@ def against_casting(belief: Belief, spell: Spell, direction: str | None) -> str 
     return against_aiming(belief, direction, _LONGEST_RAY) or _against_damage(belief, ray, False)
 
 
+def against_genocide(belief: Belief, scroll: Item, victims: str) -> str | None:
+    """read.c: do_class_genocide, do_genocide"""
+    species = species_in(victims)
+    symbol = species.symbol if species else victims
+    kin = species_in(_RACES.get(belief.race, "orc"))
+    if symbol in ("@", kin and kin.symbol) and scroll.blessing != "uncursed":
+        return "if the scroll is blessed, that wipes out your own kind"
+    if "Conf" in belief.status.conditions or species is kin:
+        return "that wipes out your own kind"
+    return "a cursed scroll sends in what it names" if scroll.blessing == "cursed" else None
+
+
 def against_engraving(wand: Item) -> str | None:
     """engrave.c: doengrave"""
     return "a cursed wand may explode" if wand.blessing == "cursed" else None
@@ -445,6 +459,17 @@ def against_dipping(belief: Belief) -> str | None:
     # Only the town has fountains in the Mines, and its watch need not be in view.
     is_town = belief.level.watched or belief.level.branch == MINES
     return "the watch punishes those who dry up a fountain" if is_town else None
+
+
+def against_offering(belief: Belief, item: Item) -> str | None:
+    """pray.c: dosacrifice"""
+    if not (species := species_in(item.text) if item.name == "corpse" else None):
+        return None
+    if _RACES.get(belief.race, "orc") in species.traits and belief.status.alignment != "Chaotic":
+        return "your god abhors the sacrifice of your own race"
+    if "unicorn" in species.name or " named " in item.text or "domestic" in species.traits:
+        return "the sacrifice of a unicorn or a former pet may be an insult"
+    return against_touching(item)
 
 
 def against_leaving(belief: Belief) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE
+from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # Teleporters, fire traps and polymorph traps, by colour (drawing.c: defsyms).
@@ -16,6 +16,8 @@ def passable(belief: Belief) -> Iterator[int]:
     """The squares that may be crossed, with ever less fuss: EASY, AWKWARD, then DESPERATE."""
     level = belief.level
     ground = level.squares(*WALKABLE) & ~level.blocked
+    if belief.floats:
+        ground |= level.squares(Terrain.WATER, Terrain.LAVA)
     if level.branch == SOKOBAN:
         ground &= ~(level.boulders | grid.set_of(level.traps))
     if level.watched:
@@ -39,7 +41,7 @@ def corners(belief: Belief) -> tuple[int, int | None]:
     level = belief.level
     if level.branch == SOKOBAN:
         return level.squares(*DOORS), level.squares(*WALKABLE) & ~level.boulders
-    gaps = level.squares(*WALKABLE, Terrain.WATER) if belief.too_wide else None
+    gaps = level.squares(*WALKABLE, Terrain.WATER, Terrain.LAVA) if belief.too_wide else None
     return level.squares(*DOORS), gaps
 
 
@@ -56,6 +58,11 @@ def route(belief: Belief, goals: int, fuss: int = DESPERATE) -> list[int] | None
 def frontier(belief: Belief) -> int:
     """The squares from which something new may be seen."""
     level = belief.level
+    liquid = level.squares(Terrain.WATER, Terrain.LAVA) if belief.floats else 0
+    return edge_of(level, level.squares(*WALKABLE) | liquid)
+
+
+def edge_of(level: Level, ground: int) -> int:
     unseen = level.squares(Terrain.UNSEEN) & ~level.seen_closely
     pointless = level.visited | level.shops | grid.set_of(level.traps)
-    return grid.around(unseen) & level.squares(*WALKABLE) & ~pointless
+    return grid.around(unseen) & ground & ~pointless

@@ -28,6 +28,7 @@ OPTIONS = (
     "!bones", "!cmdassist", "!sparkle", "number_pad:0", "disclose:-i -a -v -g -c -o",
 )  # fmt: skip
 MOST_KEYS = 1000
+_ERRANDS = frozenset(("travel", "pickup", "wear", "remove", "appraise", "buy", "loot", "sacrifice"))
 _GAME_OVER = Stop("the game is over", "over")
 
 
@@ -113,6 +114,8 @@ class Pilot:
         report = self._report(before, outcome)
         moved = (before.level.key, before.square) != (after.level.key, after.square)
         failed = report.cause in ("failed", "blocked")
+        if intent.skill.name in _ERRANDS and (failed or report.finished):
+            after = after.having_run(str(intent))
         self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report
 

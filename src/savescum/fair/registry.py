@@ -16,7 +16,10 @@ from savescum.support.user_code import run_module
 MOST_INTENT_CHARACTERS = 300
 _MOST_FILE_BYTES = 2**20
 # A user's skill of one of these names may be older than ours, and mean something else.
-_NEWER = ("appraise", "buy", "cast", "engrave", "review")
+_NEWER = (
+    "appraise", "buy", "cast", "chat", "engrave", "enter", "genocide", "invoke", "offer", "play",
+    "review", "sacrifice", "wrest",
+)  # fmt: skip
 _OURS = "savescum."
 
 

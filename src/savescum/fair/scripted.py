@@ -8,19 +8,25 @@ from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
+    campaign,
     collecting,
     cover,
     equipment,
     fighting,
+    floating,
     learning,
+    lost,
     magic,
     meals,
     obstacles,
     patrol,
+    planes,
     progress,
     shelter,
     survival,
     trade,
+    wishes,
+    worship,
 )
 from savescum.fair.policy.outlook import Outlook, Rule
 from savescum.fair.skills.exploring import search, survey
@@ -34,6 +40,7 @@ POLICY: tuple[Rule, ...] = (
     survival.obey_guard,
     survival.leave_altar,
     meals.eat_when_hungry,
+    planes.press_on,
     magic.use_wand,
     cover.retreat,
     cover.narrow_the_front,
@@ -42,6 +49,7 @@ POLICY: tuple[Rule, ...] = (
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
+    floating.land,
     meals.eat_fresh_corpse,
     cover.find_a_nook,
     shelter.recover,
@@ -51,6 +59,8 @@ POLICY: tuple[Rule, ...] = (
     equipment.dress,
     equipment.take_up_arms,
     equipment.shed,
+    wishes.make_wishes,
+    worship.sacrifice,
     fighting.hunt,
     obstacles.break_out,
     progress.climb_back,
@@ -59,7 +69,11 @@ POLICY: tuple[Rule, ...] = (
     learning.engrave_with_wands,
     learning.improve,
     learning.visit_altar,
+    learning.read_unknown_scrolls,
+    worship.donate,
+    lost.seek_pickaxe,
     equipment.seek_excalibur,
+    campaign.pursue,
     progress.solve_sokoban,
     progress.explore,
     progress.move_on,
@@ -91,7 +105,7 @@ TUNABLES = (
     Tunable("digging_rounds", 20, 0, 50),
     Tunable("most_onlookers", 3, 0, 10),
     # Levels of the dungeon.
-    Tunable("wary_depth", 20, 1, 30),
+    Tunable("wary_depth", 60, 1, 60),
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
     Tunable("caution", -2.2, -6.0, 3.0),
@@ -113,7 +127,7 @@ TUNABLES = (
     Tunable("patience_with_searching", 1200, 100, 4000),
     Tunable("patience_in_mines", 900, 200, 4000),
     Tunable("most_turns_on_a_level", 20_000, 1000, 50_000),
-    Tunable("most_turns", 100_000, 1000, 200_000),
+    Tunable("most_turns", 200_000, 1000, 400_000),
 )
 DEFAULTS: Mapping[str, float] = MappingProxyType({t.name: t.default for t in TUNABLES})
 

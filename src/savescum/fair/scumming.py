@@ -6,7 +6,10 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
+from savescum.fair.policy.steps import sidesteps
 from savescum.fair.scripted import Scripted
+from savescum.fair.skills.exploring import search
+from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.stairs import quit_
 from savescum.seeing.belief import Belief
 from savescum.seeing.terminal import Terminal
@@ -15,10 +18,13 @@ _Snapshot = TypeVar("_Snapshot")
 
 # In turns. Each further loss to the same trouble goes back so many times as far.
 _FIRST_DISTANCE, _GROWTH = 30, 3
+# What makes the script give up lies further back.
+_DISTANCE_WHEN_STUCK = 1000
 # A death that was put off by less than this, and the distance gone back, was not avoided.
 _REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
+_WAITS, _WAITING = (rest, search), rest.intent()
 
 
 class Rewindable(Terminal, Protocol[_Snapshot]):
@@ -66,7 +72,7 @@ class Scummer(Generic[_Snapshot]):
         if self._terminal.is_over():
             return not belief.result.ascended and self._try_again()
         intent = self._script.choose(belief).intent
-        if intent.skill is not quit_ or not self._try_again():
+        if intent.skill is not quit_ or not self._try_again(_DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
         return True
@@ -79,11 +85,11 @@ class Scummer(Generic[_Snapshot]):
                 it for it in self._saves if it.number % _spacing(number - it.number) == 0
             ]
 
-    def _try_again(self) -> bool:
+    def _try_again(self, least: int = _FIRST_DISTANCE) -> bool:
         if self.rewinds == self._most_rewinds:
             return False
         turn = self.pilot.belief.result.turns
-        latest = turn - self._distance_from(turn)
+        latest = turn - self._distance_from(turn, least)
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
@@ -99,15 +105,19 @@ class Scummer(Generic[_Snapshot]):
         return False
 
     def _untried(self, save: _Save[_Snapshot]) -> Intent | None:
-        offers = (offer.intent for offer in self._script.offers(save.belief))
-        return next((it for it in offers if it not in save.chosen and it.skill is not quit_), None)
+        offers = [offer.intent for offer in self._script.offers(save.belief)]
+        offers += sidesteps(save.belief)
+        # All ways of waiting come to the same.
+        tried = {_WAITING if it.skill in _WAITS else it for it in save.chosen}
+        new = (it for it in offers if (_WAITING if it.skill in _WAITS else it) not in tried)
+        return next((it for it in new if it.skill is not quit_), None)
 
-    def _distance_from(self, turn: int) -> int:
+    def _distance_from(self, turn: int, least: int) -> int:
         """A loss on the way back to an earlier one is a trouble of its own."""
         troubles = list(itertools.takewhile(lambda it: it.is_unsettled_on(turn), self._troubles))
         if troubles and troubles[-1].is_met_again_on(turn):
-            troubles[-1] = _Trouble(turn, troubles[-1].distance * _GROWTH)
+            troubles[-1] = _Trouble(turn, max(least, troubles[-1].distance * _GROWTH))
         else:
-            troubles.append(_Trouble(turn, _FIRST_DISTANCE))
+            troubles.append(_Trouble(turn, least))
         self._troubles = troubles
         return troubles[-1].distance

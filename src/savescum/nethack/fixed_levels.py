@@ -11,6 +11,7 @@ Position = tuple[int, int]  # the game's x and y
 
 # sp_lev.h: opcode_defs, and the types of what is pushed
 _MONSTER, _ALTAR, _TRAP, _NON_DIGGABLE, _MAP, _PUSH = 2, 10, 14, 20, 23, 40
+_STAIRS, _DRAWBRIDGE = (8, 9), 18
 _NOTHING, _NUMBER, _COORDINATE, _REGION, _SPECIES = 0, 1, 4, 5, 7
 _TEXTS = (2, 3, 9)
 _RANDOM_COORDINATE = 1 << 24
@@ -29,6 +30,10 @@ class FixedLevel(NamedTuple):
     monsters: Mapping[int, Position]  # the first of each species, by its place in the table
     altars: tuple[Position, ...]
     traps: Mapping[Position, int]  # trap.h: trap_types
+    corner: Position
+    stairs_up: tuple[Position, ...]  # ladders too
+    stairs_down: tuple[Position, ...]
+    drawbridges: tuple[Position, ...]
 
 
 @functools.cache
@@ -37,7 +42,8 @@ def fixed_level(name: str) -> FixedLevel:
     terrain: dict[Position, int] = {}
     undiggable: set[Position] = set()
     monsters: dict[int, Position] = {}
-    altars, traps = [], {}
+    altars, traps, drawbridges = [], {}, []
+    stairs: tuple[list[Position], ...] = [], []
     left = top = 0
     for opcode, pushed in _instructions(_data_file(f"{name}.lev")):
         last = dict(pushed)
@@ -66,7 +72,14 @@ def fixed_level(name: str) -> FixedLevel:
                 altars.append(position)
             elif opcode == _TRAP and isinstance(kind := last.get(_NUMBER), int):
                 traps[position] = kind
-    return FixedLevel(terrain, frozenset(undiggable), monsters, tuple(altars), traps)
+            elif opcode in _STAIRS:
+                stairs[bool(last.get(_NUMBER))].append(position)
+            elif opcode == _DRAWBRIDGE:
+                drawbridges.append(position)
+    return FixedLevel(
+        terrain, frozenset(undiggable), monsters, tuple(altars), traps, (left, top),
+        tuple(stairs[True]), tuple(stairs[False]), tuple(drawbridges),
+    )  # fmt: skip
 
 
 def _corner(alignment: int | bytes, width: int, height: int) -> Position:

@@ -125,6 +125,7 @@ def kind_in(text: str) -> Kind | None:
     text = re.split(r" named | called | labeled | \(", text)[0]
     text = re.sub(r"\b(potion|scroll|clove|lump|sprig|tin)s of", r"\1 of", text)
     text = text.replace("knives", "knife").replace("leaves", "leaf")
+    text = text.replace("papyrus spellbook", "Book of the Dead")
     if re.search(r"\b(potion|ring|wand|spellbook|amulet|gem)s?$", text):
         return None  # An orange potion is no orange.
     found = re.search(r"\b(corpse|statue|figurine|egg|tin(?! opener| whistle))s?\b", text)

@@ -33,7 +33,7 @@ _TRAITS_2 = {
     14: "shapeshifter", 20: "always hostile", 21: "always peaceful", 22: "domestic",
 }  # fmt: skip
 NORMAL_SPEED = 12
-_FREQUENCY, _GROUPS = 0x7, 0xC0
+_FREQUENCY, _GROUPS, _UNIQUE, _COVETOUS = 0x7, 0xC0, 0x1000, 0x1F
 _PLURALS = (
     ("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("men", "man"), ("i", "us"),
     ("ia", "ium"), ("ices", "ex"), ("il", ""), ("yes", "ys"), ("djinn", "djinni"),
@@ -118,6 +118,8 @@ def _species(row: Any, symbol: str) -> Species:
     traits = {name for bit, name in _TRAITS_1.items() if row.flags1 >> bit & 1}
     traits |= {name for bit, name in _TRAITS_2.items() if row.flags2 >> bit & 1}
     traits |= {"groups"} if row.geno & _GROUPS else set()
+    traits |= {"unique"} if row.geno & _UNIQUE else set()
+    traits |= {"covetous"} if row.flags3 & _COVETOUS else set()
     return Species(
         row.name.decode(), symbol, row.color, row.level, row.difficulty, row.speed, row.ac,
         row.geno & _FREQUENCY, row.weight, row.nutrition, attacks, resistances(row.resists),

@@ -7,8 +7,10 @@ from collections.abc import Callable, Mapping
 from savescum.seeing import grid
 from savescum.seeing.attributes import read_hero
 from savescum.seeing.belief import Belief, Spell
+from savescum.seeing.deeds import noting_relics
 from savescum.seeing.enemies import note_enemies
 from savescum.seeing.hearing import hear_of_place
+from savescum.seeing.identities import with_pack
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
 SPELLS, TRAINING = "+", "#enhance\r"
@@ -48,7 +50,7 @@ def _read_pack(belief: Belief) -> Belief:
     if pages and len(pages) < pages[0].pages:
         return belief
     pack = {entry.key: entry.text for page in pages for entry in page.entries}
-    return belief.replace(pack=pack, pack_changed=False)
+    return noting_relics(with_pack(belief, pack)).replace(pack_changed=False)
 
 
 def _rows(belief: Belief, shape: re.Pattern[str]) -> list[re.Match[str]]:

@@ -17,6 +17,8 @@ from savescum.seeing.screen.status import Afflictions, Status
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
 _MOST_SETBACKS = 64
+_RUT_TURNS = 150
+_LEVITATION = "ring of levitation"
 
 
 class Spell(NamedTuple):
@@ -41,6 +43,8 @@ class Belief(msgspec.Struct, frozen=True):
     god_is_angry: bool = False
     unlucky_until: int = 0
     lycanthropy: bool = False
+    punished: bool = False
+    drained: bool = False  # of an attribute
     can_enhance: bool = False
     too_wide: bool = False  # to squeeze between two corners
     gains: tuple[str, ...] = ()  # the resistances and senses that came from meals
@@ -54,6 +58,8 @@ class Belief(msgspec.Struct, frozen=True):
     last_hurt: int = -100
     last_wound: int = 0  # the hit points lost then
     last_shot_at: int = -100
+    last_robbed: int = 0
+    last_kill: int = 0
     last_zap: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or the hero last struck
@@ -63,6 +69,8 @@ class Belief(msgspec.Struct, frozen=True):
     dud_wands: tuple[str, ...] = ()  # zapped to no known effect
     suspects: Mapping[str, tuple[str, ...]] = {}  # the kinds that an appearance can still be
     tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
+    deeds: tuple[str, ...] = ()  # see deeds.py
+    wishes: tuple[str, ...] = ()  # those granted
     result: Result = msgspec.field(default_factory=Result)
 
     # The dungeon.
@@ -74,6 +82,7 @@ class Belief(msgspec.Struct, frozen=True):
     charted: Charted = Charted()
     square: int = 0
     creatures: tuple[Creature, ...] = ()  # the nearest first
+    apart: int = 0  # the squares of those who are sensed through rock, or cannot leave the water
     engulfed: bool = False
     afflictions: Afflictions | None = None  # from ^X, while the status line has no room for them
     messages: tuple[str, ...] = ()  # since the last action began
@@ -88,6 +97,8 @@ class Belief(msgspec.Struct, frozen=True):
     # What has been tried.
     # For an intent that failed or took no time: how often in a row, and on which turn last.
     setbacks: Mapping[str, tuple[int, int]] = {}
+    # For an errand that was run again with nothing gained between: how often, and on which turn.
+    ruts: Mapping[str, tuple[int, int]] = {}
     idle_intents: int = 0  # since a turn last passed
 
     def replace(self, **changes: Any) -> Self:
@@ -122,15 +133,22 @@ class Belief(msgspec.Struct, frozen=True):
     def is_sheltered(self) -> bool:
         return self.on_elbereth and self.level.heeds_elbereth
 
+    @property
+    def floats(self) -> bool:
+        """By a ring, which does not wear off as a potion does."""
+        return "Lev" in self.status.conditions and any(
+            item.worn and _LEVITATION in (item.name, *self.suspects.get(item.appearance, ()))
+            for item in self.inventory
+        )
+
     def carried(self, *names: str) -> Item | None:
         """The first item in the pack of one of these kinds."""
         return next((item for item in self.inventory if item.name in names), None)
 
     def threats(self, within: int = NEAR) -> list[Creature]:
-        here = self.square
-        return [
-            c for c in self.creatures if c.is_threat and grid.distance(here, c.square) <= within
-        ]
+        here, apart = self.square, self.apart
+        near = (c for c in self.creatures if grid.distance(here, c.square) <= within)
+        return [c for c in near if c.is_threat and not apart >> c.square & 1]
 
     def creature_at(self, square: int) -> Creature | None:
         return next((creature for creature in self.creatures if creature.square == square), None)
@@ -165,3 +183,10 @@ class Belief(msgspec.Struct, frozen=True):
         return self.replace(
             setbacks=setbacks, idle_intents=0 if took_time else self.idle_intents + 1
         )
+
+    def having_run(self, errand: str) -> Self:
+        """One that ought to need no repeating."""
+        count, turn = self.ruts.get(errand, (0, 0))
+        is_again = self.turn - turn <= _RUT_TURNS * count and turn >= self.last_kill
+        ruts = [*without(self.ruts, errand).items(), (errand, (1 + count * is_again, self.turn))]
+        return self.replace(ruts=dict(ruts[-_MOST_SETBACKS:]))

@@ -9,6 +9,7 @@ from savescum.seeing.screen.symbols import DARK_GRAY
 from savescum.seeing.terminal import INVERSE
 
 _FARTHEST_MOVE, _CRAWLING = 3, 3
+_FEARLESS = ("minotaur", "Death", "Famine", "Pestilence")
 
 
 class Creature(NamedTuple):
@@ -44,6 +45,11 @@ class Creature(NamedTuple):
         return self.attitude == "peaceful" and self.name == "guard"
 
     @property
+    def is_master(self) -> bool:
+        """One of a kind who covets, as a nemesis, Vlad and the Wizard do."""
+        return bool(self.species and {"unique", "covetous"} <= self.species.traits)
+
+    @property
     def stays_put(self) -> bool:
         """Nymphs and leprechauns are made asleep (makemon.c: makemon)."""
         is_asleep = self.symbol in "nl" and not self.has_moved
@@ -59,7 +65,7 @@ class Creature(NamedTuple):
     @property
     def respects_elbereth(self) -> bool:
         # monmove.c: onscary
-        return self.symbol not in "@A" and self.name != "minotaur"
+        return self.symbol not in "@A" and self.name not in _FEARLESS
 
     @property
     def label(self) -> str:

@@ -2,9 +2,11 @@
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
+from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.symbols import Terrain
 
 _FORGOTTEN_AFTER = 25
+_DETOUR, _FARTHEST = 1, 20
 
 
 def note_enemies(belief: Belief) -> Belief:
@@ -12,8 +14,9 @@ def note_enemies(belief: Belief) -> Belief:
         return belief
     if any(c.symbol == "n" and not c.is_friendly for c in belief.creatures):
         belief = _rouse_nymphs(belief)
-    level = belief.level
-    moving = grid.set_of(c.square for c in belief.creatures if c.is_active)
+    level, apart = belief.level, _apart(belief)
+    belief = belief if apart == belief.apart else belief.replace(apart=apart)
+    moving = grid.set_of(c.square for c in belief.creatures if c.is_active) & ~apart
     # These still bar the way, or the hero would walk up to them again and again.
     sitting = grid.set_of(c.square for c in belief.creatures if c.stays_put)
     lurkers = level.lurkers & ~grid.around(sitting | moving | 1 << belief.square) | sitting
@@ -23,6 +26,22 @@ def note_enemies(belief: Belief) -> Belief:
     if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
         belief = belief.replace(standoff_since=belief.turn)
     return belief.replace(last_saw_enemies=belief.turn) if moving else belief
+
+
+def _apart(belief: Belief) -> int:
+    level, here = belief.level, belief.square
+    far = [c for c in belief.creatures if c.is_threat and grid.distance(here, c.square) > 1]
+    if not far:
+        return 0
+    shut = level.squares(Terrain.WALL, Terrain.CLOSED_DOOR)
+    shut |= level.squares(Terrain.UNSEEN) & level.seen_closely * (level.branch != ENDGAME)
+    reached, steps, apart = 1 << here, 0, 0
+    for creature in far:  # The nearest come first.
+        while steps < min(_FARTHEST, grid.distance(here, creature.square) + _DETOUR):
+            reached, steps = grid.around(reached) & ~shut, steps + 1
+        is_near = grid.around(reached) >> creature.square & 1
+        apart |= (creature.symbol == ";" or not is_near) << creature.square
+    return apart
 
 
 def _rouse_nymphs(belief: Belief) -> Belief:

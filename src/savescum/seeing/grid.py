@@ -52,6 +52,15 @@ def set_of(squares: Iterable[int]) -> int:
     return bits
 
 
+def rectangle(left: int, top: int, right: int, bottom: int) -> int:
+    """With its edges."""
+    row = (2 << right) - (1 << left)
+    return sum(row << y * COLUMNS for y in range(top, bottom + 1)) & MAP
+
+
+RIM = MAP & ~rectangle(1, 2, COLUMNS - 3, ROWS - 4)
+
+
 def members(squares: int) -> Iterator[int]:
     while squares:
         square = squares.bit_length() - 1
@@ -125,3 +134,34 @@ def shortest_path(
         here = 1 << path[-1]
         reached = beside(here) & ring or _slanting(here, gaps) & ring & ~doors
     return path[::-1]
+
+
+def cheapest_path(
+    start: int, goals: int, prices: dict[int, int], doors: int, gaps: int | None
+) -> tuple[int, list[int]] | None:
+    """The cost and the squares, by Dijkstra's method, with all the squares of one cost at a time.
+
+    `prices` has the squares that cost so much to enter.
+    """
+    waiting, settled, unseen = {0: 1 << start}, {}, ~(1 << start)
+    classes = list(prices.items())
+    while waiting:
+        cost = min(waiting)
+        ring = settled[cost] = waiting.pop(cost)
+        if ring & goals:
+            break
+        # A square costs the same from every side, so the first way to it is the cheapest.
+        near = neighbours(ring, doors, gaps) & unseen
+        unseen ^= near
+        for price, squares in classes:
+            if entered := near & squares:
+                waiting[cost + price] = waiting.get(cost + price, 0) | entered
+    else:
+        return None
+    total, path, reached = cost, [], ring & goals
+    while cost:
+        path.append(reached.bit_length() - 1)
+        here = 1 << path[-1]
+        cost -= next(price for price, squares in classes if squares & here)
+        reached = beside(here) & settled[cost] or neighbours(here, doors, gaps) & settled[cost]
+    return total, path[::-1]

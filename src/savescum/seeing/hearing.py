@@ -4,9 +4,10 @@ import re
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.identities import narrowed
+from savescum.seeing.identities import narrowed, priced
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import SOKOBAN, Level
+from savescum.seeing.omens import hear_omen
 from savescum.seeing.screen.symbols import GRAY, Terrain
 
 # trap.c: dotrap
@@ -40,7 +41,8 @@ _PACK_CHANGED = re.compile(
     r"(^|lifting )[a-zA-Z$#] - |^Your |stole|steals|snatches|You drop"
     r"|You are no longer|You find you must"
 )
-_SHOP = re.compile(r"Welcome( again)? to .*'s? \w|leave your \S+ outside|Leave the \S+ outside")
+# shk.c: u_entered_shop
+_SHOP = re.compile(r"Welcome( again)? to .*'s? \w|(leave your|Leave the) \S+ outside|Invisible cust")
 
 
 def hear_of_place(
@@ -51,6 +53,7 @@ def hear_of_place(
     pile: list[str] = []
     listing = False
     for line in said:
+        level = hear_omen(level, here, line)
         if listing and not line.endswith((".", "!", '"')) and not line.startswith("You "):
             pile.append(line)
         elif _PILE.match(line):
@@ -77,22 +80,29 @@ def hear_of_place(
         elif "angry" in line:
             belief = belief.doubting_the_peaceful()
         elif _SHOP.search(line):
-            level = _with_shop(level, door=1 << here)
+            level = _with_shop(level, door=1 << here).replace(shuns="Invisible" in line)
         elif _PACK_CHANGED.search(line):
             belief = belief.replace(pack_changed=True)
     if pile or whole:
         level = level.with_pile(here, tuple(pile))
     if any("(for sale" in name for name in pile):
         level = level.replace(shops=level.shops | 1 << here)
-    belief = belief.replace(level=level)
-    return _with_prize(belief, pile) if level.branch == SOKOBAN and belief.on_elbereth else belief
-
-
-def _with_prize(belief: Belief, pile: list[str]) -> Belief:
-    """It lies on the only Elbereth there that the hero did not write (sokoban.des)."""
-    if not belief.level.own_writing >> belief.square & 1:
         for item in map(parse_item, pile):
+            belief = priced(belief, item)
+    belief = belief.replace(level=level)
+    return _with_sokobans_gifts(belief, pile) if level.branch == SOKOBAN else belief
+
+
+def _with_sokobans_gifts(belief: Belief, pile: list[str]) -> Belief:
+    """The prize is on the only Elbereth that the hero did not write, and two scrolls of earth lie
+    side by side (dat/sokoban.des).
+    """
+    level, here = belief.level, belief.square
+    for item in map(parse_item, pile):
+        if belief.on_elbereth and not level.own_writing >> here & 1:
             belief = narrowed(belief, item, ["amulet of reflection"])
+        elif "?" in (level.objects.get(here - 1), level.objects.get(here + 1)):
+            belief = narrowed(belief, item, ["scroll of earth"])
     return belief
 
 

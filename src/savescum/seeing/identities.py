@@ -1,12 +1,14 @@
 """What an unidentified item can still be."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from savescum.nethack.items import Kind, kinds_of
+from savescum.nethack.items import Kind, kind_in, kinds_of
+from savescum.nethack.prices import Customer, kinds_priced
 from savescum.seeing.belief import Belief
-from savescum.seeing.inventory import Item
+from savescum.seeing.inventory import Item, parse_item
 
 _MOST_TESTS = 200
+_PRICED = ("scroll", "potion", "ring", "wand", "armor")
 # o_init.c: obj_shuffle_range
 _NOT_SHUFFLED = {
     "clear potion": ("potion of water",),
@@ -15,7 +17,7 @@ _NOT_SHUFFLED = {
 
 
 def suspects(belief: Belief, item: Item) -> tuple[Kind, ...]:
-    if item.kind:
+    if item.kind and not item.is_mystery:
         return (item.kind,)
     names = belief.suspects.get(item.appearance) or _NOT_SHUFFLED.get(item.appearance)
     # No two appearances are the same kind.
@@ -25,6 +27,8 @@ def suspects(belief: Belief, item: Item) -> tuple[Kind, ...]:
         if len(others) == 1 and look != item.appearance
     }
     kinds = (kind for kind in kinds_of(item.group) if kind.name not in taken)
+    if item.slot:
+        kinds = (kind for kind in kinds if kind.slot == item.slot and not kind.appearance)
     return tuple(kind for kind in kinds if names is None or kind.name in names)
 
 
@@ -32,9 +36,43 @@ def narrowed(belief: Belief, item: Item, names: Iterable[str]) -> Belief:
     """With evidence that the item is one of these. What contradicts all else is ignored."""
     named = set(names)
     left = tuple(kind.name for kind in suspects(belief, item) if kind.name in named)
-    if item.kind or not left:
+    if not (item.is_mystery and left):
         return belief
     return belief.replace(suspects={**belief.suspects, item.appearance: left})
+
+
+def priced(belief: Belief, item: Item) -> Belief:
+    """With what a shop asks for the item."""
+    if not (item.is_mystery and item.price and item.group in _PRICED):
+        return belief
+    # A shirt shows if nothing is worn over it (shk.c: get_cost).
+    slots = {worn.slot for worn in belief.inventory if worn.worn}
+    is_tourist = belief.role == "Tourist" and belief.status.experience < 15
+    is_dupe = is_tourist or ("shirt" in slots and not slots & {"suit", "cloak"})
+    customer = Customer(int(belief.status.attributes["Ch"]), is_dupe)
+    matches = kinds_priced(item.slot or item.group, item.price, customer, count=item.count)
+    return narrowed(belief, item, (match.kind.name for match in matches))
+
+
+def having_wished(belief: Belief, pack_before: Mapping[str, str], wish: str) -> Belief:
+    """What is granted comes unidentified."""
+    kind = kind_in(wish)
+    for item in belief.inventory:
+        had = parse_item(pack_before[item.letter]).count if item.letter in pack_before else 0
+        if kind and item.group == kind.group and item.count > had:
+            belief = narrowed(belief, item, [kind.name])
+    return belief.replace(wishes=(*belief.wishes, wish))
+
+
+def with_pack(belief: Belief, pack: Mapping[str, str]) -> Belief:
+    """A name that comes or goes under one letter is that appearance's, and outlasts amnesia."""
+    for letter, text in pack.items():
+        if (old := belief.pack.get(letter, text)) != text:
+            one, other = sorted(map(parse_item, (old, text)), key=lambda item: item.is_mystery)
+            is_same = (one.group, one.slot, one.count) == (other.group, other.slot, other.count)
+            if is_same and one.kind and not one.is_mystery:
+                belief = narrowed(belief, other, [one.name])
+    return belief.replace(pack=pack)
 
 
 def is_tested(belief: Belief, test: str, what: str) -> bool:
@@ -48,7 +86,9 @@ def having_tested(belief: Belief, test: str, *what: str) -> Belief:
 
 def as_inferred(belief: Belief, item: Item) -> Item:
     """With its kind, if only one is left."""
-    if item.kind or not (item.appearance in belief.suspects or item.appearance in _NOT_SHUFFLED):
+    if not item.is_mystery:
+        return item
+    if item.appearance not in belief.suspects and item.appearance not in _NOT_SHUFFLED:
         return item
     kinds = suspects(belief, item)
     return item._replace(kind=kinds[0]) if len(kinds) == 1 else item

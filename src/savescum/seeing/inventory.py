@@ -4,6 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
+from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.items import Kind, kind_in
 
 # All that objnam.c: doname puts round the words that every item of a kind shares.
@@ -12,6 +13,7 @@ _PARTICULARS = re.compile(
     r"|\b(rusty|burnt|corroded|rotted) |[-+]\d+ | (named|called) .*| \(.*"
     r"|(?<=potion|scroll)s\b"
 )
+_ARTIFACT = re.compile("|".join(ARTIFACTS))
 
 
 class Item(NamedTuple):
@@ -32,6 +34,11 @@ class Item(NamedTuple):
     @property
     def group(self) -> str:
         return self.kind.group if self.kind else _group_named_in(self.text)
+
+    @property
+    def is_mystery(self) -> bool:
+        """Armor whose appearance is shuffled has a kind that tells only slot and weight."""
+        return not self.kind or bool(self.kind.slot and not self.kind.cost)
 
     @property
     def appearance(self) -> str:
@@ -68,7 +75,7 @@ def parse_item(text: str, letter: str = "") -> Item:
     return Item(
         letter,
         text,
-        kind_in(text.replace("Excalibur", "long sword")),
+        kind_in(_ARTIFACT.sub(lambda found: ARTIFACTS[found[0]].kind, text)),
         int(count[0]) if count else 1,
         blessing[1] if blessing else None,
         int(enchantment[1]) if enchantment else None,

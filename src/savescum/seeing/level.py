@@ -11,6 +11,8 @@ from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS, ROWS
 
 MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
+QUEST, TOWER, ENDGAME = "Quest", "Vlad's Tower", "endgame"
+PORTAL = 13  # its colour (drawing.c: defsyms)
 DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)
 UNWALKABLE = (Terrain.UNSEEN, Terrain.WALL, Terrain.WATER, Terrain.LAVA, Terrain.BARRIER)
 OPAQUE = frozenset((Terrain.UNSEEN, Terrain.WALL, Terrain.CLOSED_DOOR))
@@ -49,7 +51,12 @@ class Level(msgspec.Struct, frozen=True):
     shops: Squares = 0
     sifted: Squares = 0  # where the whole pile is known, not only its top
     looted: Squares = 0
+    portals: Squares = 0  # those that have been taken
+    warm: Squares = 0  # where the Amulet's hints put a portal, if it has given any
+    vibrating: Squares = 0
+    calls: bool = False  # the Quest's leader is heard here
     watched: bool = False  # by a town's guards
+    shuns: bool = False  # its shopkeepers keep out the hero, who is invisible
     haunted: bool = False  # by a nymph who is awake
     undiggable: bool = False
     forsaken: bool = False  # a level of Sokoban that can no longer be solved
@@ -61,6 +68,8 @@ class Level(msgspec.Struct, frozen=True):
     older_corpses: Mapping[Square, tuple[tuple[str, int], ...]] = {}
     searches: Mapping[Square, int] = {}  # turns spent at a square
     exits: Mapping[Square, str] = {}  # the key of the far end
+    altars: Mapping[Square, str] = {}  # the alignment of each, where known
+    clues: tuple[tuple[str, int, int], ...] = ()  # tunes played here, with gears and tumblers
     # Sokoban: the pushes still to make, and the position that the first of them expects.
     pushes: tuple[tuple[Square, Square], ...] = ()
     planned_boulders: Squares = 0
@@ -72,6 +81,11 @@ class Level(msgspec.Struct, frozen=True):
     @property
     def key(self) -> str:
         return f"{self.branch}, {self.label}"
+
+    @property
+    def floor(self) -> int:
+        """The depth, or in the Quest the number of the level."""
+        return int(self.label.split()[-1]) if self.branch == QUEST else self.depth
 
     @property
     def heeds_elbereth(self) -> bool:
@@ -112,6 +126,12 @@ class Level(msgspec.Struct, frozen=True):
 
     def with_exit(self, square: int, far_end: str) -> Self:
         return self.replace(exits={**self.exits, square: far_end})
+
+    def with_portal(self, square: int, far_end: str) -> Self:
+        traps = {**self.traps, square: PORTAL}
+        return self.with_exit(square, far_end).replace(
+            traps=traps, portals=self.portals | 1 << square
+        )
 
     def with_pile(self, square: int, names: tuple[str, ...]) -> Self:
         """What lies under the hero, who hides its symbol."""

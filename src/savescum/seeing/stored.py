@@ -28,9 +28,12 @@ _LASTING = (
 _OPTIONAL = (
     "unlucky_until", "gains", "spells", "training", "reviewed", "fainting_since", "last_gorged",
     "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
-    "standoff_since", "suspects", "tested",
+    "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
+    "last_kill", "ruts",
 )  # fmt: skip
-_OPTIONAL_SETS = dict.fromkeys(("lurkers", "enemies", "shot_on", "sifted", "looted"), 0)
+_OPTIONAL_SETS = dict.fromkeys(
+    ("lurkers", "enemies", "shot_on", "sifted", "looted", "portals", "warm", "vibrating"), 0
+)
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.
 _UNREADABLE = (LookupError, ValueError, msgspec.ValidationError)
@@ -52,6 +55,7 @@ class _Present(msgspec.Struct):
     oriented: bool
     pack_changed: bool
     afflictions: Afflictions | None
+    apart: str = "0"
 
 
 _AS_THEY_ARE = ("square", "hit_points", "engulfed", "oriented", "pack_changed", "afflictions")
@@ -121,6 +125,7 @@ def _present(belief: Belief) -> _Present:
         display.smudged,
         (hex(text), hex(colors), hex(occupied)),
         [_creature_to_row(creature) for creature in belief.creatures],
+        apart=hex(belief.apart),
         **{name: getattr(belief, name) for name in _AS_THEY_ARE},
     )
 
@@ -133,6 +138,7 @@ def _with_present(belief: Belief, present: _Present) -> Belief:
         display=belief.display.replace(status=present.status, smudged=present.smudged),
         charted=Charted(text, colors, occupied & grid.MAP),
         creatures=tuple(map(_creature_from_row, present.creatures)),
+        apart=int(present.apart, 16) & grid.MAP,
         **{name: getattr(present, name) for name in _AS_THEY_ARE},
     )
 

@@ -2,7 +2,9 @@
 
 import re
 
+from savescum.seeing import deeds
 from savescum.seeing.belief import Belief
+from savescum.seeing.hearing import THEFT
 
 MOST_MESSAGES = 200
 
@@ -34,6 +36,8 @@ _SHOT_AT = re.compile(
     r"|^An? [a-z ]+ misses you\.$|hear a nearby zap"
 )
 _VOLLEY_TURNS = 40
+# attrib.c: poisontell, mhitu.c: hitmu
+_DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _LIKENESS = re.compile(r"statue|figurine")
 
@@ -41,6 +45,7 @@ _LIKENESS = re.compile(r"statue|figurine")
 def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
     for message in said:
         belief = _hear_of_fighting(_hear_of_body_and_soul(belief, message), message)
+        belief = _hear_of_deeds(belief, message)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
 
 
@@ -54,6 +59,10 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
         return belief.replace(can_enhance=True)
     if message.startswith("You're having a hard time getting all"):
         return belief.replace(last_gorged=turn)
+    if message.startswith(("You are being punished", "You feel like someone is helping")):
+        return belief.replace(punished="punished" in message)
+    if _DRAINED.match(message):
+        return belief.replace(drained=True)
     if message in _GAINS:
         return belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
     if sin := _SIN.match(message):
@@ -74,7 +83,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
         merit = min(belief.merit + 3, 10 + belief.turn // 200)
         # Any other enemies will be seen again.
-        return belief.replace(merit=merit, standoff_since=turn, level=level.replace(enemies=0))
+        level = level.replace(enemies=0)
+        return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
     if _SHOT_AT.search(message):
@@ -82,3 +92,9 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         level = level.replace(shot_on=earlier | 1 << belief.square)
         return belief.replace(last_shot_at=turn, level=level)
     return belief if level is belief.level else belief.replace(level=level)
+
+
+def _hear_of_deeds(belief: Belief, message: str) -> Belief:
+    if message.startswith("You are standing at the top of a stairwell"):
+        return deeds.having_done(belief, deeds.INVOKED)
+    return belief.replace(last_robbed=belief.result.turns) if THEFT.search(message) else belief

@@ -40,7 +40,7 @@ def cheapest_way(
         )
     for walls in diggable:
         prices = _prices(belief, costs, goals, secret, walls, unknown)
-        if way := _search(belief.square, goals, prices, straight, gaps):
+        if way := grid.cheapest_path(belief.square, goals, prices, straight, gaps):
             return way
     return None
 
@@ -92,34 +92,3 @@ def _surcharged(prices: Prices, extra: int, dearer: int) -> Prices:
         if squares & dearer and extra != _NEVER:
             raised[cost + extra] = raised.get(cost + extra, 0) | squares & dearer
     return raised
-
-
-def _search(
-    start: int, goals: int, prices: Prices, straight: int, gaps: int | None
-) -> tuple[int, list[int]] | None:
-    """Dijkstra's, with all the squares of one cost at a time."""
-    waiting, settled, unseen = {0: 1 << start}, {}, ~(1 << start)
-    classes = list(prices.items())
-    while waiting:
-        cost = min(waiting)
-        ring = settled[cost] = waiting.pop(cost)
-        if ring & goals:
-            break
-        # A square costs the same from every side, so the first way to it is the cheapest.
-        near = grid.neighbours(ring, straight, gaps) & unseen
-        unseen ^= near
-        for price, squares in classes:
-            if entered := near & squares:
-                waiting[cost + price] = waiting.get(cost + price, 0) | entered
-    else:
-        return None
-    total, path, reached = cost, [], ring & goals
-    while cost:
-        path.append(reached.bit_length() - 1)
-        here = 1 << path[-1]
-        cost -= next(price for price, squares in classes if squares & here)
-        reached = (
-            grid.beside(here) & settled[cost]
-            or grid.neighbours(here, straight, gaps) & settled[cost]
-        )
-    return total, path[::-1]

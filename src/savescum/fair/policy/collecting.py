@@ -10,6 +10,7 @@ from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.level import ENDGAME
 
 _BOXES = ("large box", "chest")
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
@@ -18,7 +19,7 @@ _LONGEST_KEYWORD = 100
 
 def collect(now: Outlook) -> Decisions:
     level, status = now.level, now.status
-    if now.belief.threats(2) or status.burden or status.polymorphed:
+    if now.belief.threats(2) or status.burden or status.polymorphed or level.branch == ENDGAME:
         return
     if status.conditions & {"Blind", "Hallu", "Lev"}:
         return

@@ -1,10 +1,13 @@
 """Wearing, wielding and dropping what is in the pack."""
 
 from savescum.fair import guards, paths
+from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import is_good_jewel, is_stuck, weight_of
+from savescum.fair.policy.packing import LEVITATION, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
+from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.symbols import Terrain
 
 _QUIET = 7
@@ -54,17 +57,27 @@ def dress(now: Outlook) -> Decisions:
             yield gear.wear.intent(item.letter).because("it is better armor")
         elif item.slot and item.worn and not is_chosen and item not in packing.kept:
             yield gear.remove.intent(item.letter).because("this armor is a hindrance")
-    for group, places in (("amulet", 1), ("ring", 2)):
-        jewels = [item for item in now.pack if item.group == group]
-        if sum(jewel.worn for jewel in jewels) < places:
-            for item in (item for item in jewels if not item.worn and _is_worth_a_try(item)):
-                yield gear.wear.intent(item.letter).because("it may well help")
+    yield from _adorn(now, _amulets(now)[:1], "amulet", 1)
+    fingers = 2 - (now.belief.floats or may_need_to_float(now))
+    yield from _adorn(now, packing.rings[:fingers], "ring", fingers)
 
 
-def _is_worth_a_try(item: Item) -> bool:
-    """A harmful amulet is nearly always cursed (mkobj.c: mksobj)."""
-    is_sound = item.blessing in ("blessed", "uncursed")
-    return is_good_jewel(item) or (is_sound and item.group == "amulet" and not item.kind)
+def _amulets(now: Outlook) -> list[Item]:
+    """A harmful one is nearly always cursed (mkobj.c: mksobj)."""
+    unknown = [item for item in now.pack if item.group == "amulet" and not item.kind]
+    sound = [item for item in unknown if item.blessing in ("blessed", "uncursed")]
+    seeks_portal = now.level.branch == ENDGAME and now.plan.name != "astral"
+    guides = now.having(AMULET) if seeks_portal else []
+    return guides + now.packing.amulets + sorted(sound, key=lambda item: not item.worn)
+
+
+def _adorn(now: Outlook, chosen: list[Item], group: str, places: int) -> Decisions:
+    worn = [i for i in now.pack if i.group == group and i.worn and i.name != LEVITATION]
+    for item in (item for item in chosen if not item.worn):
+        if len(worn) < places:
+            yield gear.wear.intent(item.letter).because("it may well help")
+        for other in (other for other in worn if other not in chosen and not is_stuck(other)):
+            yield gear.remove.intent(other.letter).because("there is a better one")
 
 
 def shed(now: Outlook) -> Decisions:
@@ -78,11 +91,12 @@ def shed(now: Outlook) -> Decisions:
     if is_at_leisure(now):
         for item in (item for item in loose if item not in now.packing.kept):
             yield lifting.drop.intent(item.letter).because("it is not worth its weight")
+    spare = [item for item in loose if not now.packing.is_vital(item)]
     if now.status.burden and is_at_leisure(now):
-        for item in (item for item in reversed(now.packing.kept) if item in loose):
+        for item in (item for item in reversed(now.packing.kept) if item in spare):
             yield lifting.drop.intent(item.letter).because("the load is a burden")
     elif now.status.burden not in (None, "Burdened"):
-        for item in sorted(loose, key=weight_of, reverse=True):
+        for item in sorted(spare, key=weight_of, reverse=True):
             yield lifting.drop.intent(item.letter).because("the load is a burden")
 
 

@@ -6,15 +6,18 @@ from typing import NamedTuple
 from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Outlook
 from savescum.seeing import grid
+from savescum.seeing.atlas import MEDUSAS, plan_of
 from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # What one more level to cross counts for, in experience levels.
-_DETOUR = 0.25
+_DETOUR = 0.12
 # How much too weak the hero may be for a level, and still stay.
 _MARGIN = 0.75
-# Below this depth, each level asks for so much less than each above it.
-_STEEP_DEPTH, _FLATTENING = 5, 3.5
+# From each depth on: how many steps of `experience_per_depth` it needs, and each level more.
+_STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
+_DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
+_DOUBT = 3
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
 
@@ -33,7 +36,8 @@ def fitness(now: Outlook) -> float:
     impatience = now.status.turn / now.settings["patience_with_waiting"] - experience - 1
     # One whom no prayer will feed must find food on new levels.
     is_forsaken = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
-    return experience + max(-1.0, min(gear, 1.0)) + max(0, impatience) + 2 * is_forsaken
+    gear = max(-1.0, min(gear, 1.0)) + max(0, min(gear - 3, 3)) / 2
+    return experience + gear + max(0, impatience) + 2 * is_forsaken
 
 
 def need_for(now: Outlook, branch: str, depth: int) -> float:
@@ -43,7 +47,7 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
         # Its monsters grow stronger on the way up (dungeon.c: level_difficulty).
         entrance = max(level.depth for level in now.belief.levels if _leads_to_sokoban(level))
         depth = entrance + (entrance - depth) // 2
-    steps = min(depth, _STEEP_DEPTH + (depth - _STEEP_DEPTH) / _FLATTENING)
+    steps = min(start + (depth - top) * slope for top, start, slope in _STEPS)
     need = settings["caution"] + settings["experience_per_depth"] * steps
     if branch == MINES:
         is_kin = now.belief.race in ("dwarven", "gnomish")
@@ -52,7 +56,8 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
 
 
 def is_out_of_depth(now: Outlook) -> bool:
-    return need_for(now, now.level.branch, now.level.depth) > fitness(now) + _MARGIN
+    is_too_deep = need_for(now, now.level.branch, now.level.depth) > fitness(now) + _MARGIN
+    return is_too_deep or now.plan.name in MEDUSAS
 
 
 def _leads_to_sokoban(level: Level) -> bool:
@@ -67,8 +72,20 @@ def _errands(now: Outlook) -> Iterator[Errand]:
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
         if is_way_in and up & ~taken and not level.forsaken:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
-        if level.branch != SOKOBAN:
+        if _hides_a_branch(now, level):
+            doubt = _DOUBT * level.turns_searched / now.settings["patience_with_searching"]
+            yield Errand(need_for(now, MAIN_DUNGEON, level.depth + 1) + doubt, level, 0)
+        if level.branch in (MAIN_DUNGEON, MINES):
             yield from _errands_below(now, level)
+
+
+def _hides_a_branch(now: Outlook, level: Level) -> bool:
+    """Sokoban is entered from the level below the Oracle's (dat/dungeon.def)."""
+    if level.branch != MAIN_DUNGEON or _leads_to_sokoban(level):
+        return False
+    above = now.belief.other_levels.get(f"{MAIN_DUNGEON}, Dlvl:{level.depth - 1}", now.level)
+    fountains = above.squares(Terrain.FOUNTAIN) & _DELPHI
+    return above.depth == level.depth - 1 and above.branch == MAIN_DUNGEON and fountains.bit_count() > 1
 
 
 def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
@@ -76,6 +93,8 @@ def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
     mines = sum(other.branch == MINES for other in levels)
     if level.branch == MINES and mines >= settings["mines_levels"]:
         return
+    if plan_of(now.belief, level).name in MEDUSAS:
+        return  # The Quest comes first.
     down = level.squares(Terrain.STAIRS_DOWN)
     is_below_known = any((other.branch, other.depth) == (level.branch, depth) for other in levels)
     if untaken := down & ~grid.set_of(level.exits):

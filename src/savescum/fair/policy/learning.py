@@ -5,13 +5,22 @@ from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import is_stuck
+from savescum.fair.policy.wishes import next_wish
 from savescum.fair.skills import identifying, using
-from savescum.seeing.identities import is_tested
+from savescum.seeing import grid
+from savescum.seeing.identities import is_tested, suspects
+from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON
 from savescum.seeing.screen.symbols import Terrain
 
 _WORTH_AN_ALTAR = ("armor", "weapon", "amulet", "ring")
 _ITEMS_WORTH_AN_ALTAR = 5
-_BY_MYSTERY = ("amulet", "ring", "wand", "scroll", "potion")
+_BY_MYSTERY = ("amulet", "ring", "wand", "scroll", "armor", "potion")
+_PUNISHMENT = "scroll of punishment"
+_SCROLL_HARMS = {
+    _PUNISHMENT: 1, "scroll of destroy armor": 0.4, "scroll of amnesia": 0.1, "scroll of fire": 0.1,
+}  # fmt: skip
+_BEARABLE_HARM = 0.03
+_LEAST_HIT_POINTS = 30
 
 
 def _is_safe_to_try(now: Outlook) -> bool:
@@ -24,7 +33,9 @@ def engrave_with_wands(now: Outlook) -> Decisions:
         if wand.group == "wand" and not wand.kind and wand.blessing != "cursed":
             is_new = not is_tested(now.belief, "engrave", wand.appearance)
             if is_new and _is_safe_to_try(now) and can_write(now):
-                yield identifying.engrave.intent(wand.letter).because("it tells what the wand is")
+                yield identifying.engrave.intent(wand.letter, next_wish(now)).because(
+                    "it tells what the wand is"
+                )
 
 
 def visit_altar(now: Outlook) -> Decisions:
@@ -41,8 +52,9 @@ def improve(now: Outlook) -> Decisions:
     if not _is_safe_to_try(now):
         return
     reason = "it does lasting good"
-    for wand in now.having("wand of wishing"):
-        yield using.zap.intent(wand.letter, None, _wish(now)).because(reason)
+    for horn in now.having("unicorn horn") if now.belief.drained else ():
+        if horn.blessing != "cursed":
+            yield using.apply.intent(horn.letter).because("it restores what was drained")
     for wand in () if "speed" in now.belief.gains else now.having("wand of speed monster"):
         yield using.zap.intent(wand.letter, ".").because(reason)
     for item in (item for item in now.pack if item.blessing != "cursed"):
@@ -50,7 +62,7 @@ def improve(now: Outlook) -> Decisions:
             yield using.quaff.intent(item.letter).because(reason)
         elif item.name == "scroll of identify":
             unknown = (i for group in _BY_MYSTERY for i in now.pack if i.group == group)
-            if first := next((i for i in unknown if not i.kind), None):
+            if first := next((i for i in unknown if i.is_mystery), None):
                 yield using.read.intent(item.letter, first.letter).because("it names an item")
         elif item.group == "scroll" and _would_help(now, item.name):
             yield using.read.intent(item.letter).because(reason)
@@ -64,12 +76,28 @@ def _would_help(now: Outlook, scroll: str) -> bool:
             return bool(worn) and max(worn) <= 3
         case "scroll of enchant weapon":
             return any(item.wielded and (item.enchantment or 0) <= 5 for item in now.pack)
-    return scroll == "scroll of remove curse" and any(map(is_stuck, now.pack))
+    is_hampered = now.belief.punished or any(map(is_stuck, now.pack))
+    return scroll == "scroll of remove curse" and is_hampered
 
 
-def _wish(now: Outlook) -> str:
-    if now.belief.role != "Monk" and not any("dragon scale mail" in i.text for i in now.pack):
-        return using.USUAL_WISH
-    if not now.having("speed boots"):
-        return "blessed greased +2 speed boots"
-    return "blessed amulet of life saving"
+def read_unknown_scrolls(now: Outlook) -> Decisions:
+    """The more of a kind have been found, the less likely it is to be one of the rare bad ones."""
+    unread = [
+        item
+        for item in now.pack
+        if item.group == "scroll" and not item.kind and item.blessing != "cursed"
+        if not is_tested(now.belief, "read", item.appearance)
+    ]
+    if not unread or now.level.branch not in (MAIN_DUNGEON, GEHENNOM) or not _is_safe_to_try(now):
+        return
+    # A boulder from a scroll of earth would block a corridor.
+    is_roomy = (grid.around(1 << now.here) & now.level.squares(Terrain.FLOOR)).bit_count() == 9
+    if not is_roomy or now.status.hp < _LEAST_HIT_POINTS:
+        return
+    harms = _SCROLL_HARMS | ({_PUNISHMENT: 0.2} if now.having("scroll of remove curse") else {})
+    for scroll in unread:
+        found = sum(other.count for other in unread if other.appearance == scroll.appearance)
+        weights = {kind.name: kind.frequency**found for kind in suspects(now.belief, scroll)}
+        harm = sum(weights.get(name, 0) * cost for name, cost in harms.items())
+        if harm <= _BEARABLE_HARM * max(1, len(unread) - 2) * sum(weights.values()):
+            yield using.read.intent(scroll.letter).because("it is unlikely to do harm")

@@ -11,10 +11,11 @@ from savescum.fair.skills.stairs import dig, digging_spots
 from savescum.fair.skills.using import read, zap
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
-from savescum.seeing.level import SOKOBAN, WALKABLE
+from savescum.seeing.level import MINES, SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FALLS = 3  # the colour of holes and trap doors
+_SPARE_MERIT = 30
 
 
 def find_a_way(now: Outlook, stairs: int) -> Decisions:
@@ -48,7 +49,7 @@ def _force_a_way(now: Outlook) -> Decisions:
         if item.group == "scroll" and item.name in ("", "scroll of teleportation"):
             yield read.intent(item.letter).because("it may teleport the hero to a way on")
     if not now.having(*guards.DIGGING_TOOLS):
-        yield from _rob_a_dwarf(now)
+        yield from rob_a_dwarf(now)
 
 
 def _tunnel(now: Outlook, stairs: int) -> Decisions:
@@ -66,7 +67,16 @@ def _tunnel(now: Outlook, stairs: int) -> Decisions:
             return
 
 
-def _rob_a_dwarf(now: Outlook) -> Decisions:
+def seek_pickaxe(now: Outlook) -> Decisions:
+    """Mazes and Medusa's island call for one, but no shop lets it in, so not before the town."""
+    level = now.level
+    if level.branch != MINES or level.watched or now.belief.merit < _SPARE_MERIT or now.threats:
+        return
+    if not now.having("pick-axe") and any(other.watched for other in now.belief.levels):
+        yield from rob_a_dwarf(now)
+
+
+def rob_a_dwarf(now: Outlook) -> Decisions:
     """Three dwarves in eight carry something to dig with (makemon.c: m_initweap)."""
     is_ready = now.status.experience >= now.settings["robbing_experience"] and now.health > 0.8
     peaceful = [c for c in now.belief.creatures if c.attitude == "peaceful"]

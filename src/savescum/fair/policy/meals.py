@@ -54,7 +54,7 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
         now.since(now.belief.last_gorged) < _DIGESTING_TURNS
         or larder(now) >= now.settings["food_reserve"]
     )
-    if is_full or now.status.polymorphed or is_shot_at(now):
+    if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):
         return
     if not now.belief.threats(3) and not (is_stalked(now) and now.hunger < 2):
         yield from _corpses(now)
@@ -83,6 +83,7 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
         return False  # It is kept for later.
     # One corpse in seven is rotten, and may blind the hero or knock it out (eat.c: rottenfood).
     is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
+    is_trifle &= species.name != "wraith"  # It gives a level (eat.c: cpostfx).
     if not now.hunger and (now.threats or is_trifle):
         return False
     if not (objection := guards.against_species_as_food(now.belief, species)):

@@ -11,7 +11,7 @@ from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.screen.symbols import Terrain
 
-_THROWABLE = ("weapon", "gem", "ring", "tool")
+_THROWABLE = ("weapon", "gem")
 _SMALLEST_ROOM = 12
 
 
@@ -26,10 +26,10 @@ def clear_the_way(now: Outlook, goals: int) -> Decisions:
     if grid.distance(now.here, blocker.square) > 2:
         yield from close_in(now, blocker, reason)
     else:
-        yield from _remove(now, blocker, reason)
+        yield from remove_blocker(now, blocker, reason)
 
 
-def _remove(now: Outlook, blocker: Creature, reason: str) -> Decisions:
+def remove_blocker(now: Outlook, blocker: Creature, reason: str) -> Decisions:
     is_adjacent = grid.distance(now.here, blocker.square) == 1
     is_spore = blocker.name == "gas spore"
     if not (is_spore and is_adjacent):

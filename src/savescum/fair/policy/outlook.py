@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
-from savescum.fair.policy.packing import Packing, packing_of
+from savescum.fair.policy.packing import POWERS, Packing, packing_of
 from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import grid
+from savescum.seeing.atlas import Plan, plan_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item
@@ -18,6 +19,7 @@ from savescum.seeing.screen.symbols import Terrain
 # The odds reach this after 500 turns, and then hardly rise for 400 more.
 FAIR_PRAYER_ODDS = 0.87
 _LONGEST_SULK = 400
+_RUT, _SULK_A_RUT = 4, 50
 _LONGEST_STANDOFF = 30
 
 
@@ -39,6 +41,19 @@ class Outlook:
     @functools.cached_property
     def packing(self) -> Packing:
         return packing_of(self.belief)
+
+    @functools.cached_property
+    def plan(self) -> Plan:
+        return plan_of(self.belief, self.level)
+
+    @property
+    def easy(self) -> int:
+        """The squares that can be crossed with no fuss."""
+        return self._passable[paths.EASY]
+
+    def has_power(self, power: str) -> bool:
+        """From something in the pack, which is worn or soon will be."""
+        return any(item.name in POWERS[power] for item in self.packing.kept)
 
     @functools.cached_property
     def resists(self) -> frozenset[str]:
@@ -72,8 +87,7 @@ class Outlook:
 
     def having(self, *names: str) -> list[Item]:
         """The items of these kinds, in that order, less wands that are known to be spent."""
-        usable = [item for item in self.pack if item.text not in self.belief.dud_wands]
-        return [item for name in names for item in usable if item.name == name]
+        return [item for name in names for item in self._usable.get(name, ())]
 
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
         return bool(goals and goals & self.reachable(fuss))
@@ -83,14 +97,26 @@ class Outlook:
         return next((steps for steps, ring in enumerate(self._rings) if ring & goals), None)
 
     def is_worth_trying(self, decision: Decision) -> bool:
-        """An intent that came to nothing waits twice as long each time."""
-        count, turn = self.belief.setbacks.get(str(decision.intent), (0, 0))
+        """An intent that came to nothing waits twice as long each time, and a rut is left."""
+        intent = str(decision.intent)
+        count, turn = self.belief.ruts.get(intent, (0, 0))
+        if count >= _RUT and self.since(turn) < _SULK_A_RUT * count:
+            return False
+        count, turn = self.belief.setbacks.get(intent, (0, 0))
         return not count or self.status.turn - turn >= min(_LONGEST_SULK, 1 << min(count - 1, 10))
 
     def reachable(self, fuss: int) -> int:
         if fuss == paths.EASY:
             return sum(self._rings)
         return sum(grid.rings(self.here, self._passable[fuss], *paths.corners(self.belief)))
+
+    @functools.cached_property
+    def _usable(self) -> dict[str, list[Item]]:
+        usable: dict[str, list[Item]] = {}
+        for item in self.pack:
+            if item.text not in self.belief.dud_wands:
+                usable.setdefault(item.name, []).append(item)
+        return usable
 
     @functools.cached_property
     def _rings(self) -> list[int]:

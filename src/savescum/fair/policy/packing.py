@@ -6,13 +6,26 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from savescum.fair import guards
+from savescum.fair.skills.music import INSTRUMENTS
+from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
+from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item
 
 SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
 HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
+LEVITATION, WISHING = "ring of levitation", "wand of wishing"
+POWERS = {
+    "magic resistance": (
+        "gray dragon scale mail", "gray dragon scales", "cloak of magic resistance",
+    ),
+    "reflection": (
+        "silver dragon scale mail", "silver dragon scales", "shield of reflection",
+        "amulet of reflection",
+    ),
+}  # fmt: skip
 _MOST_ITEMS = 48
 # Left free for gold, and for what was guessed too light.
 _SPARE_CAPACITY = 25
@@ -29,20 +42,33 @@ _EXTRA_DAMAGE = {
 _NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
 _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
-_FINE_ARMOR = re.compile(
-    r"speed boots|gauntlets of power|magic resistance|displacement|reflection|dragon scale"
-)
+# What each is worth besides, in points of armor class.
+_FINE_ARMOR = dict.fromkeys((*POWERS["magic resistance"], *POWERS["reflection"]), 10) | {
+    "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
+}  # fmt: skip
 _ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
-_GOOD_AMULETS = ("life saving", "reflection", "versus poison", "ESP", "magical breathing")
-_GOOD_RINGS = ("free action", "slow digestion", "poison resistance", "fire resistance")
-_CHARGED_RINGS = ("protection", "increase damage", "increase accuracy", "gain strength")
+# The best first.
+_GOOD_JEWELS = (
+    "amulet of reflection", "amulet of life saving", "amulet of ESP", "amulet versus poison",
+    "amulet of magical breathing", "ring of slow digestion", "ring of free action",
+    "ring of protection", "ring of increase damage", "ring of see invisible",
+    "ring of fire resistance", "ring of poison resistance", "ring of shock resistance",
+    "ring of increase accuracy", "ring of gain strength",
+)  # fmt: skip
+_CHARGED = re.compile(r"protection|increase|gain")
+# No win can do without these.
+_VITAL = (*RELICS, WISHING, "scroll of charging")
+_ONE_OF_EACH = (
+    (LEVITATION,), ("unicorn horn",), ("pick-axe",), INSTRUMENTS, guards.KEYS, ("luckstone",),
+    ("bag of holding", "sack"),
+)  # fmt: skip
 _USEFUL = (
-    *HEALING, "unicorn horn", "luckstone", "scroll of teleportation", "scroll of scare monster",
-    "scroll of identify", "scroll of enchant armor", "scroll of enchant weapon",
-    "scroll of remove curse", "potion of gain level", "potion of gain ability", "potion of speed",
-    "bag of holding", "sack", "wand of wishing", "wand of death", "wand of sleep", "wand of fire",
-    "wand of cold", "wand of lightning", "wand of magic missile", "wand of striking",
-    "wand of teleportation", "wand of digging", "wand of speed monster", "wand of slow monster",
+    *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
+    "scroll of enchant weapon", "scroll of remove curse", "scroll of genocide", "scroll of earth",
+    "potion of gain level", "potion of gain ability", "wand of death", "wand of sleep",
+    "wand of fire", "wand of cold", "wand of lightning", "wand of magic missile",
+    "wand of striking", "wand of teleportation", "wand of digging", "wand of speed monster",
+    "wand of opening",
 )  # fmt: skip
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
@@ -57,6 +83,7 @@ class Build(NamedTuple):
     capacity: int
     training: tuple[tuple[str, str], ...]
     duds: tuple[str, ...]
+    is_past_the_ritual: bool
 
 
 def packing_of(belief: Belief) -> "Packing":
@@ -67,7 +94,7 @@ def packing_of(belief: Belief) -> "Packing":
     capacity = carrying_capacity(strength, int(status.attributes["Co"]))
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 500 * 5,
-        tuple(belief.training.items()), belief.dud_wands,
+        tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
     )  # fmt: skip
     pack = tuple(as_inferred(belief, item) for item in belief.inventory if item.group != "coin")
     return _packing(build, pack)
@@ -96,6 +123,8 @@ class Packing:
         self.weapon = self._best_weapon()
         self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
         self.launcher, self.missiles = self._best_missiles()
+        self.capacity = build.capacity
+        self.amulets, self.rings = self._best_jewels("amulet")[:2], self._best_jewels("ring")[:2]
         self.kept = self._fill()
         self.damage = max([self.blow(self.weapon), *map(self.shot, self.missiles[:1])])
 
@@ -117,7 +146,9 @@ class Packing:
         kind, plus = weapon.kind, weapon.enchantment or 0
         to_hit, damage = _TRAINING.get(self._training.get(kind.skill), (3, 2))
         damage += (kind.damage[0] + 1) / 2 + _EXTRA_DAMAGE.get(kind.name, 0) + plus + strength
-        damage += 5.5 * ("Excalibur" in weapon.text) - _erosion(weapon)
+        damage += sum(
+            it.damage for name, it in ARTIFACTS.items() if name in weapon.text
+        ) - _erosion(weapon)
         return min(1, 0.7 + (to_hit + plus) / 20) * max(1, damage)
 
     def shot(self, missile: Item) -> float:
@@ -163,7 +194,7 @@ class Packing:
 
     def armor_worth(self, item: Item) -> float:
         kind, role = item.kind, self._build.role
-        if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.text):
+        if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.name + item.text):
             return 0
         if _may_be_harmful(item) and not (item.blessing or role.startswith("Priest")):
             return 0
@@ -178,9 +209,18 @@ class Packing:
         # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
         risk = 0.3 * (not item.blessing and not item.worn and item.enchantment is None)
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
-        return (
-            protection + 3 * bool(_FINE_ARMOR.search(item.text)) + 0.3 * item.worn - burden - risk
-        )
+        return protection + _FINE_ARMOR.get(item.name, 0) + 0.3 * item.worn - burden - risk
+
+    def _best_jewels(self, group: str) -> list[Item]:
+        """One of each kind."""
+        mirrors = any(piece.name in POWERS["reflection"] for piece in self.armor.values())
+        jewels = [item for item in self._items if item.group == group and _is_good_jewel(item)]
+        best = {item.name: item for item in sorted(jewels, key=lambda item: item.worn)}
+        return [
+            best[name]
+            for name in _GOOD_JEWELS
+            if name in best and not (mirrors and name in POWERS["reflection"])
+        ]
 
     def _best_missiles(self) -> tuple[Item | None, list[Item]]:
         spare = [i for i in self._items if i.kind and i.kind.skill and i is not self.weapon]
@@ -196,7 +236,7 @@ class Packing:
         return self.launcher, missiles + (pebbles[:1] if len(missiles) < 2 else [])
 
     def _fill(self) -> list[Item]:
-        kept = {id(item): item for item in self._items if is_stuck(item)}
+        kept = {id(item): item for item in self._items if is_stuck(item) or self.is_vital(item)}
         room = self._build.capacity - _SPARE_CAPACITY - sum(map(weight_of, kept.values()))
         for item in self._ranked():
             if id(item) not in kept and weight_of(item) <= room and len(kept) < _MOST_ITEMS:
@@ -204,25 +244,37 @@ class Packing:
                 room -= weight_of(item)
         return list(kept.values())
 
+    def is_vital(self, item: Item) -> bool:
+        if self._build.is_past_the_ritual:
+            return item.name in (AMULET, WISHING) or "Orb of Fate" in item.text
+        return item.name in _VITAL or "Orb of Fate" in item.text  # It halves all damage.
+
     def _ranked(self) -> Iterator[Item]:
         items = [item for item in self._items if item.text not in self._build.duds]
+        # In an order that is the same whether an item is in the pack or on the floor.
+        items.sort(key=lambda item: item.appearance)
         yield from filter(None, [self.weapon, self.launcher])
         food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
         yield from _up_to(food, 60)
         yield from self.armor.values()
-        yield from _up_to(self.missiles, 30)
-        yield from _up_to(food, 200)
-        yield from (item for item in items if item.name in _USEFUL or is_good_jewel(item))
-        yield from _up_to([item for item in items if item.name in guards.KEYS], 1)
+        yield from (*self.amulets, *self.rings)
+        for names in _ONE_OF_EACH:
+            spares = (item for item in items if item.name in names)
+            yield from sorted(spares, key=lambda i: (i.blessing == "cursed", not i.worn))[:1]
         unknown = [item for item in items if not item.kind]
+        yield from (item for item in items if item.name in _USEFUL and item.group != "potion")
         yield from (item for item in unknown if item.group in ("wand", "amulet"))
-        yield from _up_to(self.missiles, 100)
+        yield from _up_to(self.missiles, 30)
+        yield from _up_to(food, 120)
+        yield from (item for item in unknown if item.group in ("scroll", "ring"))
+        yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
+        yield from (item for item in items if item.name in _USEFUL)
+        yield from _up_to(food, 240)
+        yield from _up_to(self.missiles[:4], 100)
         yield from food
         if self._build.is_lawful and "long sword" in self._training:
             swords = [item for item in items if item.name == "long sword"]
             yield from swords[: not any(sword is self.weapon for sword in swords)]
-        yield from _up_to([item for item in items if item.name == "pick-axe"], 1)
-        yield from (item for item in unknown if item.group in ("scroll", "ring"))
         untested = [i for i in items if _may_be_harmful(i) and not i.blessing]
         yield from _up_to([i for i in untested if i.slot not in self.armor], 50)
         yield from _up_to([item for item in unknown if item.group == "potion"], 100)
@@ -237,12 +289,9 @@ def _has_a_use(item: Item, build: Build) -> bool:
     return item.name.endswith("arrow") or bool(Packing(build, (item,)).kept)
 
 
-def is_good_jewel(item: Item) -> bool:
-    if item.group not in ("ring", "amulet") or item.blessing == "cursed":
-        return False
-    effect = re.sub(r"^(ring|amulet)( of)? ", "", item.name)
-    is_charged = effect in _CHARGED_RINGS and (item.enchantment or 0) > 0
-    return is_charged or effect in _GOOD_AMULETS + _GOOD_RINGS
+def _is_good_jewel(item: Item) -> bool:
+    is_weak = _CHARGED.search(item.name) and (item.enchantment or 0) <= 0
+    return item.name in _GOOD_JEWELS and item.blessing != "cursed" and not is_weak
 
 
 def _is_for_melee(item: Item) -> bool:

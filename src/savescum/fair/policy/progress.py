@@ -1,7 +1,7 @@
 """Exploring a level, and leaving it."""
 
 from savescum.fair import paths
-from savescum.fair.policy import journey
+from savescum.fair.policy import campaign, journey
 from savescum.fair.policy.fighting import throw_at
 from savescum.fair.policy.lost import find_a_way
 from savescum.fair.policy.obstacles import clear_the_way
@@ -40,7 +40,7 @@ def take_stairs(now: Outlook, stairs: int, reason: str) -> Decisions:
 
 def climb_back(now: Outlook) -> Decisions:
     """From a level that the hero fell to, or is not yet fit for."""
-    if journey.is_out_of_depth(now):
+    if journey.is_out_of_depth(now) and not campaign.is_under_way(now):
         yield from take_stairs(now, _ways_back(now), "this level is too dangerous")
 
 

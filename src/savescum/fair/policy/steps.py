@@ -1,12 +1,14 @@
 """The smallest decisions, after each of which the policy looks again."""
 
 from savescum.fair import paths
-from savescum.fair.intents import Decision
+from savescum.fair.intents import Decision, Intent
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
+from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
+from savescum.seeing.screen.symbols import Terrain
 
 
 def wait(reason: str, turns: int = 1) -> Decision:
@@ -21,3 +23,10 @@ def step_along(now: Outlook, path: list[int] | None, reason: str) -> Decisions:
 def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
     path = paths.route(now.belief, grid.around(1 << creature.square), paths.EASY)
     yield from step_along(now, path, reason)
+
+
+def sidesteps(belief: Belief) -> list[Intent]:
+    """For when anything will do, so long as it is different."""
+    free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(paths.passable(belief))
+    free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
+    return [move.intent(grid.KEYS[square - belief.square]) for square in grid.members(free)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
-from savescum.fair.policy import odds
+from savescum.fair.policy import odds, relics
 from savescum.fair.policy.cover import leave_by_stairs
 from savescum.fair.policy.danger import attackers, peril
 from savescum.fair.policy.magic import castable
@@ -17,15 +17,18 @@ from savescum.fair.skills.exploring import explore
 from savescum.fair.skills.lifting import drop
 from savescum.fair.skills.recovery import pray, rest
 from savescum.fair.skills.stairs import quit_
-from savescum.fair.skills.using import quaff, read, zap
+from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.identities import chance_of
-from savescum.seeing.level import SOKOBAN
+from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
 _MOST_IDLE_INTENTS = 60
 _ESCORT_TURNS = 40
+# Of the turns allowed on a level, the share for one where the hero has no reason to wait.
+_HASTE = 0.4
+_LONGEST_CHASE = 600
 # The mean (potion.c: peffects, zap.c: zapyourself).
 _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
 # What each way out is worth, as a chance of death: by its own risk, or by what it uses up.
@@ -36,10 +39,12 @@ _LEAST_HOPE = 0.06
 
 def give_up(now: Outlook) -> Decisions:
     """Time passes or intents stay idle, so one of these limits ends every game."""
+    is_early = now.level.branch in (MAIN_DUNGEON, MINES, SOKOBAN) and not now.plan.name
     if (
         now.belief.idle_intents > _MOST_IDLE_INTENTS
         or now.status.turn > now.settings["most_turns"]
-        or now.level.turns > now.settings["most_turns_on_a_level"]
+        or now.level.turns > now.settings["most_turns_on_a_level"] * (1 if is_early else _HASTE)
+        or (relics.stolen(now) and now.since(now.belief.last_robbed) > _LONGEST_CHASE)
     ):
         yield quit_.intent().because("the game is going nowhere")
 
@@ -51,6 +56,9 @@ def cure_doom(now: Outlook) -> Decisions:
         for lizard in (item for item in now.pack if "lizard corpse" in item.text):
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
     if doomed & {"FoodPois", "TermIll"}:
+        for horn in now.having("unicorn horn"):
+            if horn.blessing != "cursed":
+                yield apply.intent(horn.letter).because("it cures illness")
         for leaf in now.having("eucalyptus leaf"):
             yield eat.intent(leaf.letter).insisting().because("it cures illness")
         for potion in now.having(*HEALING[:2]):

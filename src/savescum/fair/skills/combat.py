@@ -176,6 +176,8 @@ def line_of_fire(belief: Belief, square: int) -> str | None:
     for at in range(belief.square + direction, square, direction):
         if level.terrain[at] in (*UNWALKABLE[1:], Terrain.CLOSED_DOOR) or belief.creature_at(at):
             return None
+        if level.terrain[at] == Terrain.UNSEEN and level.seen_closely >> at & 1:
+            return None
     for creature in belief.creatures:
         in_line = grid.line_step(belief.square, creature.square) == direction
         if in_line and creature.is_friendly and creature.square != square:

@@ -1,6 +1,7 @@
 """Boxes and bags. No key goes to a menu whose title has not been read."""
 
 import re
+from collections.abc import Mapping
 
 from savescum.fair import guards
 from savescum.fair.intents import skill
@@ -8,6 +9,8 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
 from savescum.fair.skills.lifting import Haul
 from savescum.fair.skills.walking import walk_to
+from savescum.seeing.atlas import plan_of
+from savescum.seeing.identities import narrowed
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER
@@ -25,7 +28,7 @@ def loot(player: Player, square: int | None = None, words: str | None = None) ->
         walk_to(player, square)
     haul, failure = Haul(player, words), Stop("there is no container here")
     said = ""
-    player.note_on_level(looted=player.level.looted | 1 << player.square)
+    pack = player.belief.pack
     for index, container in enumerate(_containers_here(player)):
         try:
             player.guard(guards.against_opening(container))
@@ -37,9 +40,20 @@ def loot(player: Player, square: int | None = None, words: str | None = None) ->
             player.cancel()
             failure = stop
         player.check()
+    player.note_on_level(looted=player.level.looted | 1 << player.square)
     if not said:
         raise failure
+    _recognise_wand(player, pack)
     return haul.report("took out", said)
+
+
+def _recognise_wand(player: Player, pack_before: Mapping[str, str]) -> None:
+    """The Castle's is alone in a chest, on an Elbereth (dat/castle.des)."""
+    player.look.at_pack()
+    belief = player.belief
+    if belief.on_elbereth and plan_of(belief, belief.level).name == "castle":
+        for item in (item for item in belief.inventory if item.letter not in pack_before):
+            player.conclude(narrowed(player.belief, item, ["wand of wishing"]))
 
 
 @skill("stash ITEM [ITEM]", ignores=["hunger"])

@@ -7,7 +7,7 @@ from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.lifting import Haul
-from savescum.fair.skills.using import USUAL_WISH
+from savescum.fair.skills.using import USUAL_WISH, note_wish
 from savescum.fair.skills.walking import walk
 from savescum.seeing import identities
 from savescum.seeing.belief import Belief
@@ -32,10 +32,10 @@ _SILENT = (
 )  # fmt: skip
 
 
-@skill("engrave ITEM")
-def engrave(player: Player, letter: str) -> str:
-    """Write on the floor with a wand, and report what kinds of wand do what it did."""
-    wand = player.item(letter)
+@skill("engrave ITEM [TEXT]")
+def engrave(player: Player, letter: str, wish: str | None = None) -> str:
+    """Write with a wand, and report what it can be. TEXT is the wish, if it grants one."""
+    wand, pack, wish = player.item(letter), player.belief.pack, wish or USUAL_WISH
     if wand.group != "wand":
         raise Stop(f"{wand.text} is no wand")
     if "Blind" in player.status.conditions:
@@ -55,12 +55,13 @@ def engrave(player: Player, letter: str) -> str:
     answers = {
         "write with": letter,
         "add to the current": "y",
-        "do you wish": USUAL_WISH + ENTER,
+        "do you wish": wish + ENTER,
         "want to (write|add|burn|engrave|melt)": f"x{ENTER}",
     }
     said = player.command("E", answers)
     player.conclude(identities.having_tested(player.belief, "engrave", wand.appearance))
     player.look.at_pack()
+    note_wish(player, pack, said, wish)
     if "too worn out" in said or "turns to dust" in said or letter not in player.belief.pack:
         player.note(dud_wands=(*player.belief.dud_wands, wand.text))
         return "it has no charges"

@@ -1,10 +1,10 @@
 """Leaving a level, or the game."""
 
-from savescum.fair import guards
+from savescum.fair import guards, paths
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.skills.walking import walk
+from savescum.fair.skills.walking import step, walk
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.screen.symbols import Terrain
@@ -44,7 +44,12 @@ def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool 
     if level.key == left:
         if "You can't go" in said:
             player.note(level=level.with_terrain(departure, Terrain.FLOOR))
+            player.look.here()  # On the Rogue level they may lead the other way.
+        if "mysterious force momentarily" in said:
+            return "the Amulet's force has moved the hero"
         raise Stop(said or "the stairs led nowhere")
+    if "mysterious force momentarily" in said:
+        return f"the Amulet's force has sent the hero to {level.key}"
     back = Terrain.STAIRS_UP if stairs is Terrain.STAIRS_DOWN else Terrain.STAIRS_DOWN
     if "Blind" in player.status.conditions:
         level = level.with_terrain(player.square, back)
@@ -54,6 +59,22 @@ def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool 
         level=level, other_levels={**others, left: others[left].with_exit(departure, level.key)}
     )
     return f"now on {level.key}"
+
+
+@skill("enter X,Y")
+def enter(player: Player, square: int) -> str:
+    """Walk into a portal, a hole or a trap door."""
+    left, bit = player.level.key, 1 << square
+    beside = grid.neighbours(bit, *paths.corners(player.belief)) & ~grid.set_of(player.level.traps)
+    if not walk(player, lambda: beside):
+        raise Stop(f"no known way leads to {grid.label(square)}")
+    if blocker := player.belief.creature_at(square):
+        raise Stop(f"{blocker.label} is in the way", "blocked")
+    if step(player, square):
+        player.command(">")  # A trap door that is known may be dodged (trap.c: dotrap).
+    if player.level.key == left:
+        raise Stop("it led nowhere", "position")
+    return f"now on {player.level.key}"
 
 
 def digging_spots(belief: Belief, wet_too: bool = False) -> int:
@@ -94,7 +115,12 @@ def dig(player: Player, direction: str | None = None) -> str:
             else:
                 player.look.here()
             raise Stop(said)
-        if "You succeed" in said or "You make an opening" in said or "falls apart" in said:
+        if (
+            "You succeed" in said
+            or "You make an opening" in said
+            or "You break through" in said
+            or "falls apart" in said
+        ):
             return "dug through"
         if sheltered:
             player.look.here()

@@ -8,10 +8,11 @@ from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.walking import walk
-from savescum.seeing import grid
-from savescum.seeing.identities import as_inferred, having_tested
+from savescum.seeing import deeds, grid
+from savescum.seeing.identities import as_inferred, having_tested, having_wished, narrowed
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER, ESCAPE
 
 USUAL_WISH = "blessed greased +2 gray dragon scale mail"
@@ -22,6 +23,17 @@ _REFUSED = re.compile(
     r"|don't know how|You have no hands|You need hands|too hard to|out of (tins|film)|is empty"
     r"|seems to be empty|has no (oil|charges)|Nothing happens"
 )
+_MOST_WRESTS = 40
+# Of the scrolls that may not name themselves (read.c: seffects).
+_SCROLL_SIGNS = {
+    "someone is helping you|you need some help": "remove curse",
+    "maniacal laughter|sad wailing": "scare monster",
+    "hands begin to glow|hands glow|You feel confused": "confuse monster",
+    "glows? silver|skin glows then fades": "enchant armor",
+    "glows? blue|hands twitch": "enchant weapon",
+    "skin itches": "destroy armor",
+}
+_MYSTERIES = ("Amulets", "Rings", "Wands", "Scrolls", "Armor", "Potions")
 
 
 def use(player: Player, keys: str, letter: str, answers: Mapping[str, Answer] | None = None) -> str:
@@ -87,29 +99,79 @@ def read(player: Player, letter: str, target: str | None = None) -> None:
     for _ in player.belief.pack:
         if not (menu := player.menu) or not menu.entries:
             break
-        keys = [entry.key for entry in menu.entries]
-        chosen = target if target in keys else keys[0]
+        chosen = min(menu.entries, key=lambda entry: (entry.key != target, _rank(entry))).key
         said += player.choose(lambda entry, key=chosen: entry.key == key)  # type: ignore[misc]
     unanswered = player.prompt
     player.cancel()
     if item.group == "scroll":
         _expect_fewer(player, item, " ".join(said))
+        _learn_from_scroll(player, item, target, " ".join(said))
     else:
         _expect_effect(" ".join(said[:1]))
     if unanswered and not unanswered.question.startswith("Call "):
         raise Stop(f"it was read, but the intent has no answer to `{unanswered.question}`")
 
 
+def _rank(entry: Entry) -> tuple[bool, int]:
+    """Among the things that could be identified."""
+    order = (*_MYSTERIES, entry.heading).index(entry.heading)
+    return not parse_item(entry.text).is_mystery, order
+
+
+def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: str) -> None:
+    belief = having_tested(player.belief, "read", scroll.appearance)
+    for sign, name in _SCROLL_SIGNS.items():
+        if re.search(sign, said) and "Conf" not in belief.status.conditions:
+            belief = narrowed(belief, scroll, [f"scroll of {name}"])
+    if as_inferred(belief, scroll).name == "scroll of charging" and target in belief.pack:
+        wand = player.item(target or "")
+        belief = belief.replace(dud_wands=tuple(it for it in belief.dud_wands if it != wand.text))
+        if as_inferred(belief, wand).name == "wand of wishing":
+            belief = deeds.having_done(belief, deeds.RECHARGED)
+    player.conclude(belief)
+
+
+@skill("genocide ITEM TEXT", ignores=["hunger"])
+def genocide(player: Player, letter: str, victims: str) -> None:
+    """Read a scroll of genocide. TEXT is a species, whose whole class a blessed one wipes out."""
+    player.guard(guards.against_genocide(player.belief, player.item(letter), victims))
+    use_up(player, "r", letter, {"to genocide": victims + ENTER})
+    player.conclude(deeds.having_done(player.belief, deeds.wiped_out(victims)))
+
+
+@skill("wrest ITEM TEXT")
+def wrest(player: Player, letter: str, wish: str) -> str:
+    """Zap a spent wand of wishing for a while. One zap in 121 grants TEXT, and destroys it."""
+    for _ in range(_MOST_WRESTS):
+        pack = player.belief.pack
+        said = use(player, "z", letter, {"do you wish": wish + ENTER})
+        if "Nothing happens" not in said:
+            note_wish(player, pack, said, wish)
+            return said
+        player.note(pack_changed=False)
+        player.check()
+    return "nothing has happened yet"
+
+
+def note_wish(player: Player, pack_before: Mapping[str, str], said: str, wish: str) -> None:
+    if "may wish" in said:
+        player.look.at_pack()
+        kept = {k: text for k, text in pack_before.items() if "wand of wishing" not in text}
+        player.conclude(having_wished(player.belief, kept, wish))
+
+
 @skill("zap ITEM [DIRECTION] [TEXT]", ignores=["hunger"])
 def zap(player: Player, letter: str, direction: str | None = None, wish: str | None = None) -> None:
     """Zap a wand. `.` is at yourself and `>` is down. TEXT is the wish, if it grants one."""
     wand = player.item(letter)
-    answers: dict[str, Answer] = {"do you wish": f"{wish or 'uncursed magic marker'}{ENTER}"}
+    pack, wish = player.belief.pack, wish or "uncursed magic marker"
+    answers: dict[str, Answer] = {"do you wish": wish + ENTER}
     if direction:
         player.guard(guards.against_zapping(player.belief, wand, direction))
         answers["direction"] = direction
     said = use(player, "z", letter, answers)
     player.look.at_pack()
+    note_wish(player, pack, said, wish)
     player.note(last_zap=player.status.turn)
     player.conclude(having_tested(player.belief, "zap", wand.appearance))
     if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
@@ -139,10 +201,13 @@ def apply(player: Player, letter: str, direction: str | None = None) -> str:
     if tool.name in guards.CONTAINERS and tool.name != "bag of tricks":
         player.guard(guards.against_opening(tool))
         raise Stop("a container is used with `stash` and `unstash`")
-    answers: dict[str, Answer] = {"really sure|Unlock it": "y"}
+    answers: dict[str, Answer] = {"really sure|Unlock it|^Attach your": "y"}
     if direction:
         answers["direction"] = direction
-    _expect_effect(said := use(player, "a", letter, answers))
+    said = use(player, "a", letter, answers)
+    if tool.name == "unicorn horn" and "Nothing happens" in said:
+        player.note(drained=False)  # Otherwise nothing `seems` to (apply.c: use_unicorn_horn).
+    _expect_effect(said)
     return said
 
 

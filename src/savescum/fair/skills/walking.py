@@ -11,10 +11,11 @@ from savescum.fair.player import Player
 from savescum.fair.skills.doors import get_through
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import DOORS, UNWALKABLE
+from savescum.seeing.level import DOORS, ENDGAME, UNWALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _IMPASSABLE = re.compile(r"in vain|cannot move it|won't roll|^It's (a|solid) |cannot pass")
+_LIQUIDS = (Terrain.WATER, Terrain.LAVA)
 _MOST_WAITS = 6
 _MOST_STUMBLES = 12
 
@@ -26,6 +27,8 @@ def step(player: Player, target: int) -> bool:
     if level.terrain[target] == Terrain.CLOSED_DOOR and get_through(player, target):
         return False
     said = player.command(grid.KEYS[target - origin])
+    if player.level.key != level.key and "activated a magic portal" in said:
+        _note_portal(player, level.key, target)
     if player.level.key != level.key or player.square == target:
         return player.level.key == level.key
     if player.square != origin:
@@ -44,6 +47,16 @@ def step(player: Player, target: int) -> bool:
     elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
         player.note_on_level(blocked=player.level.blocked | 1 << target)
     return False
+
+
+def _note_portal(player: Player, left: str, portal: int) -> None:
+    """One arrives on the portal back, except on the Planes (do.c: goto_level)."""
+    level, others = player.level, player.belief.other_levels
+    if level.branch != ENDGAME:
+        there = others[left].with_portal(portal, level.key)
+        player.note(
+            level=level.with_portal(player.square, left), other_levels={**others, left: there}
+        )
 
 
 def walk(player: Player, find_goals: Callable[[], int], fuss: int = DESPERATE) -> bool:
@@ -94,7 +107,8 @@ def walk_beside(player: Player, square: int, straight: bool = False) -> None:
 @skill("travel X,Y")
 def travel(player: Player, square: int) -> None:
     """Walk to a square over the remembered map, round traps and through doors."""
-    if player.level.terrain[square] in UNWALKABLE:
+    terrain = player.level.terrain[square]
+    if terrain in UNWALKABLE and not (terrain in _LIQUIDS and player.belief.floats):
         raise Stop(f"{grid.label(square)} is not known to be ground", "square")
     walk_to(player, square)
 

@@ -1,0 +1,57 @@
+"""The way to a win, from the Quest on. Before that, journey.py chooses the level."""
+
+from savescum.fair.policy import castle, gehennom, planes, quest, relics, routes
+from savescum.fair.policy.outlook import Decisions, Outlook, Rule
+from savescum.fair.policy.steps import wait
+from savescum.seeing import atlas, deeds
+from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN, TOWER
+
+
+def pursue(now: Outlook) -> Decisions:
+    if stage := _stage(now):
+        yield from stage(now)
+        yield wait("nothing leads on for now", 5)
+
+
+def is_under_way(now: Outlook) -> bool:
+    return _stage(now) is not None
+
+
+def _stage(now: Outlook) -> Rule | None:
+    if relic := relics.stolen(now):
+        return lambda now: relics.fetch(now, relic)
+    if now.level.branch == ENDGAME:
+        return planes.pursue
+    if deeds.held(deeds.AMULET) in now.belief.deeds:
+        return lambda now: routes.toward(now, 0, "the Amulet must be taken to the top")
+    has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
+    if not has_bell and quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now)):
+        return quest.pursue
+    if has_bell or is_deep:
+        return _descend
+    if now.level.branch not in (MAIN_DUNGEON, MINES, SOKOBAN):
+        return lambda now: routes.toward(now, 1, "it is too soon to be here")
+    return None
+
+
+def is_past_medusa(now: Outlook) -> bool:
+    level = now.level
+    if level.branch in (GEHENNOM, TOWER) or now.plan.name == "castle":
+        return True
+    above = (other for other in now.belief.levels if other.depth < level.depth)
+    return any(atlas.plan_of(now.belief, other).name in atlas.MEDUSAS for other in above)
+
+
+def _descend(now: Outlook) -> Decisions:
+    yield from quest.claim_artifact(now)
+    main = (level for level in now.belief.levels if level.branch == MAIN_DUNGEON)
+    deepest = max(main, key=lambda level: level.depth)
+    if atlas.plan_of(now.belief, deepest).name != "castle":
+        depth = deepest.depth if now.level.branch in (GEHENNOM, TOWER) else routes.BOTTOM
+        yield from routes.toward(now, depth, "the Castle lies below")
+    elif not castle.unplundered(deepest):
+        yield from gehennom.pursue(now)
+    elif routes.is_at(now, deepest.depth):
+        yield from castle.plunder(now)
+    else:
+        yield from routes.toward(now, deepest.depth, "the Castle has a wand of wishing")

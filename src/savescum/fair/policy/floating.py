@@ -1,0 +1,44 @@
+"""When the ring of levitation goes on, and comes off."""
+
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import LEVITATION, is_stuck
+from savescum.fair.skills.gear import remove, wear
+from savescum.seeing import grid
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import ENDGAME, WALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+
+def ring_to_float(now: Outlook) -> Item | None:
+    return next((r for r in now.having(LEVITATION) if r.worn or r.blessing != "cursed"), None)
+
+
+def may_need_to_float(now: Outlook) -> bool:
+    liquid = now.level.squares(Terrain.WATER, Terrain.LAVA)
+    is_near = liquid & grid.around(grid.around(1 << now.here))
+    return bool(is_near or now.plan.name in ("air", "fire")) and bool(ring_to_float(now))
+
+
+def rise(now: Outlook) -> Decisions:
+    if not (ring := ring_to_float(now)) or ring.worn:
+        return
+    worn = [item for item in now.pack if item.group == "ring" and item.worn]
+    if len(worn) < 2:
+        yield wear.intent(ring.letter).because("the way leads over water, lava or thin air")
+        return
+    for other in sorted(worn, key=lambda item: item in now.packing.rings[:1]):
+        if not is_stuck(other):
+            yield remove.intent(other.letter).because("the finger is needed for levitation")
+
+
+def alight(now: Outlook) -> Decisions:
+    ring = ring_to_float(now)
+    is_firm = now.level.terrain[now.here] in WALKABLE and now.here not in now.level.traps
+    if ring and ring.worn and is_firm and not now.belief.engulfed:
+        yield remove.intent(ring.letter).because("the floor is out of reach")
+
+
+def land(now: Outlook) -> Decisions:
+    is_aloft = now.level.branch == ENDGAME and now.plan.name != "astral"
+    if now.belief.floats and not (now.adjacent or is_aloft or may_need_to_float(now)):
+        yield from alight(now)

@@ -1,0 +1,106 @@
+"""Getting to a square, through whatever lies between."""
+
+import itertools
+
+from savescum.fair import paths, ways
+from savescum.fair.policy import floating
+from savescum.fair.policy.fighting import blow_at
+from savescum.fair.policy.obstacles import remove_blocker
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.steps import step_along, wait
+from savescum.fair.skills import exploring
+from savescum.fair.skills.stairs import dig
+from savescum.fair.skills.using import zap
+from savescum.fair.skills.walking import travel
+from savescum.seeing import grid
+from savescum.seeing.level import ENDGAME, WALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+# Short, so that what lies near the way is fetched in passing.
+_MOST_STEPS = 25
+_SEARCH_TURNS = 4
+_BREAKING = ("wand of opening", "wand of striking")
+
+
+def can_dig(now: Outlook) -> bool:
+    return not now.status.polymorphed and any(
+        pick.blessing != "cursed" or pick.wielded for pick in now.having("pick-axe")
+    )
+
+
+def way_to(now: Outlook, goals: int) -> list[int] | None:
+    """Empty if the hero is there."""
+    digs = can_dig(now) or (now.level.branch == ENDGAME and bool(now.having("wand of digging")))
+    means = ways.Means(bool(floating.ring_to_float(now)), digs, bool(now.having(*_BREAKING)))
+    return ways.cheapest(now.belief, now.plan, means, goals) if goals else None
+
+
+def reach(now: Outlook, goals: int, reason: str) -> Decisions:
+    if not (path := way_to(now, goals)):
+        return
+    if plain := list(itertools.takewhile(lambda at: now.easy >> at & 1, path[:_MOST_STEPS])):
+        yield travel.intent(plain[-1]).because(reason)
+    yield from overcome(now, path[0], reason)
+
+
+def overcome(now: Outlook, square: int, reason: str) -> Decisions:
+    """What there is on a neighbouring square."""
+    level, direction = now.level, grid.KEYS[square - now.here]
+    terrain, creature = level.terrain[square], now.belief.creature_at(square)
+    is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
+    if creature and creature.attitude == "peaceful":
+        if level.branch == ENDGAME:
+            yield blow_at(now, creature).insisting().because("there is no time to wait")
+        yield wait(f"the {creature.name} is in the way")
+    elif creature and not creature.is_friendly:
+        yield from remove_blocker(now, creature, f"the {creature.name} is in the way")
+    elif terrain in (Terrain.WATER, Terrain.LAVA) and not now.belief.floats:
+        yield from floating.rise(now)
+    elif ways.secrets(now.belief, now.plan) >> square & 1:
+        yield exploring.search.intent(_SEARCH_TURNS).because("there may be a secret door")
+    elif terrain == Terrain.BARRIER:
+        for wand in now.having(*_BREAKING):
+            yield zap.intent(wand.letter, direction).because("the drawbridge is up")
+    elif terrain == Terrain.WALL or (is_blank and level.seen_closely >> square & 1):
+        yield from _dig(now, direction, "wand of digging", reason)
+    elif (level.boulders & level.blocked) >> square & 1 or (
+        level.boulders >> square & 1 and now.belief.floats
+    ):
+        yield from _dig(now, direction, "wand of striking", reason)
+    else:
+        yield from step_along(now, [square], reason)
+
+
+def _dig(now: Outlook, direction: str, substitute: str, reason: str) -> Decisions:
+    zaps = [zap.intent(wand.letter, direction).because(reason) for wand in now.having(substitute)]
+    digs = [dig.intent(direction).because(reason)] * can_dig(now)
+    yield from zaps + digs if now.level.branch == ENDGAME else digs + zaps
+
+
+def scout(now: Outlook, reason: str) -> Decisions:
+    """On foot while that shows anything new, and then by any means."""
+    level, plan = now.level, now.plan
+    edge = exploring.unknown(now.belief)
+    if now.reaches(edge, paths.EASY):
+        yield exploring.explore.intent(_MOST_STEPS).because(reason)
+    blank = level.squares(Terrain.UNSEEN) & ~level.seen_closely
+    covered = level.squares(Terrain.COVERED) & ~(level.visited | level.shops)
+    yield from reach(now, (edge | covered | blank & plan.ground) & ~(1 << now.here), reason)
+    if floating.ring_to_float(now):
+        afloat = paths.edge_of(level, level.squares(Terrain.WATER, Terrain.LAVA))
+        yield from reach(now, afloat, reason)
+
+
+def tunnel(now: Outlook, reason: str) -> Decisions:
+    """To where a room or a part of a maze could still be."""
+    level = now.level
+    near = grid.around(grid.around(grid.MAP & ~level.squares(Terrain.UNSEEN)))
+    inner = grid.MAP & ~grid.around(grid.around(grid.around(grid.RIM)))
+    yield from reach(now, inner & ~(near | now.plan.undiggable), reason)
+
+
+def sweep(now: Outlook, squares: int, reason: str) -> Decisions:
+    """Step on each of these that has not been stepped on."""
+    level = now.level
+    untrodden = squares & level.squares(*WALKABLE) & ~(level.visited | level.shops)
+    yield from reach(now, untrodden & ~grid.set_of(level.traps), reason)

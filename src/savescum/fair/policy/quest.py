@@ -1,0 +1,68 @@
+"""The Quest, for the Bell."""
+
+from savescum.fair.policy import passage, relics, routes
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.rites import chat
+from savescum.seeing import deeds, grid
+from savescum.seeing.level import DOORS, MAIN_DUNGEON, PORTAL, QUEST
+from savescum.seeing.screen.symbols import Terrain
+
+# quest.h: MIN_QUEST_LEVEL, MIN_QUEST_ALIGN
+LEAST_EXPERIENCE, _LEAST_MERIT = 14, 20
+_PORTAL_DEPTHS = range(11, 17)  # dat/dungeon.def
+_REASON = "the Bell is at the end of the Quest"
+
+
+def is_worthy(now: Outlook) -> bool:
+    is_proven = (
+        now.belief.result.experience >= LEAST_EXPERIENCE and now.belief.merit >= _LEAST_MERIT
+    )
+    return deeds.ASSIGNED in now.belief.deeds or (
+        is_proven and now.status.experience >= LEAST_EXPERIENCE
+    )
+
+
+def pursue(now: Outlook) -> Decisions:
+    if now.level.branch != QUEST:
+        yield from _find_portal(now)
+    elif deeds.ASSIGNED not in now.belief.deeds:
+        yield from _see_leader(now)
+    elif now.plan.name.endswith("goal"):
+        yield from relics.fetch(now, deeds.BELL, _lair(now))
+    else:
+        yield from routes.go_down(now, _REASON)
+
+
+def claim_artifact(now: Outlook) -> Decisions:
+    """It lies where the nemesis began, unless he took it along."""
+    if now.plan.name.endswith("goal"):
+        yield from passage.reach(now, _lair(now) & ~now.level.visited, "the artifact may lie there")
+
+
+def _lair(now: Outlook) -> int:
+    return now.plan.post_of(deeds.quest_of(now.belief).nemesis)
+
+
+def _find_portal(now: Outlook) -> Decisions:
+    main = {level.depth: level for level in now.belief.levels if level.branch == MAIN_DUNGEON}
+    heard = (depth for depth, level in main.items() if level.calls)
+    depth = next(heard, None) or next((d for d in _PORTAL_DEPTHS if d not in main), 0)
+    if not routes.is_at(now, depth):
+        yield from routes.toward(now, depth, _REASON)
+        return
+    level, reason = now.level, "the Quest's portal is in one of these rooms"
+    portals = grid.set_of(square for square, color in level.traps.items() if color == PORTAL)
+    yield from routes.step_into(now, portals, _REASON)
+    rooms = level.squares(Terrain.FLOOR, Terrain.COVERED) & ~level.boulders
+    rooms &= ~grid.beside(level.squares(Terrain.CORRIDOR)) | grid.beside(level.squares(*DOORS))
+    yield from passage.sweep(now, rooms, reason)
+    yield from routes.look_for_a_way(now, reason)
+
+
+def _see_leader(now: Outlook) -> Decisions:
+    name, reason = deeds.quest_of(now.belief).leader, "the leader opens the way down"
+    seen = grid.set_of(c.square for c in now.belief.creatures if c.name == name)
+    for square in grid.members(seen & grid.around(1 << now.here)):
+        yield chat.intent(grid.KEYS[square - now.here]).because(reason)
+    yield from passage.reach(now, grid.around(seen or now.plan.post_of(name)), reason)
+    yield from passage.sweep(now, grid.MAP & grid.around(grid.around(1 << now.here)), reason)

@@ -1,0 +1,43 @@
+"""Taking the Bell, the Candelabrum, the Book or the Amulet from whoever has it."""
+
+from savescum.fair.policy import floating, passage
+from savescum.fair.policy.collecting import keyword
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.steps import wait
+from savescum.fair.skills.exploring import survey
+from savescum.fair.skills.lifting import pickup
+from savescum.seeing import deeds, grid
+from savescum.seeing.inventory import parse_item
+from savescum.seeing.level import TOWER
+from savescum.seeing.screen.symbols import Terrain
+
+_WATCH_TURNS = 120
+
+
+def stolen(now: Outlook) -> str | None:
+    wanted = (deeds.AMULET,) if deeds.INVOKED in now.belief.deeds else deeds.RELICS
+    had = (name for name in wanted if deeds.held(name) in now.belief.deeds)
+    return next((name for name in had if not now.having(name)), None)
+
+
+def fetch(now: Outlook, relic: str, lair: int = 0) -> Decisions:
+    level, reason = now.level, f"the {relic} is on this level"
+    for square, pile in level.piles.items():
+        for item in (item for item in map(parse_item, pile) if item.name == relic):
+            if square == now.here:
+                yield from floating.alight(now)
+                yield pickup.intent(None, keyword(item)).insisting().because(reason)
+            yield from passage.reach(now, 1 << square, reason)
+    heaps = grid.set_of(level.objects) & ~level.sifted & ~grid.set_of(level.traps)
+    if heaps >> now.here & 1:
+        yield survey.intent().because(reason)
+    yield from passage.reach(now, heaps & grid.around(grid.around(1 << now.here)), reason)
+    keepers = (c for c in now.belief.creatures if c.is_master and not c.is_friendly)
+    yield from passage.reach(now, grid.set_of(c.square for c in keepers), reason)
+    yield from passage.reach(now, lair & ~level.visited, reason)
+    if now.status.turn // _WATCH_TURNS % 2:
+        yield from passage.reach(now, heaps, reason)
+    # One who is hurt goes there to heal (wizard.c: tactics, choose_stairs).
+    refuge = level.squares(Terrain.STAIRS_DOWN if level.branch == TOWER else Terrain.STAIRS_UP)
+    yield from passage.reach(now, refuge, reason)
+    yield wait(f"whoever has the {relic} will come", 5)

@@ -1,0 +1,135 @@
+"""From any level to any other."""
+
+from savescum.fair.policy import floating, passage
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.exploring import search
+from savescum.fair.skills.stairs import ascend, descend, dig, digging_spots, enter
+from savescum.fair.skills.using import zap
+from savescum.seeing import atlas, grid
+from savescum.seeing.level import (
+    GEHENNOM,
+    MAIN_DUNGEON,
+    MINES,
+    QUEST,
+    SOKOBAN,
+    TOWER,
+    Level,
+)
+from savescum.seeing.screen.symbols import Terrain
+
+TRUNK = (MAIN_DUNGEON, GEHENNOM)
+BOTTOM = 99
+_CASTLE_TRAP_DOORS = ((40, 8), (55, 8))  # the first from each side (dat/castle.des)
+_TURNS_BEFORE_TUNNELING = 300
+
+
+def toward(now: Outlook, depth: int, reason: str) -> Decisions:
+    """A level of the main dungeon or Gehennom, which count as one, outside the Wizard's tower."""
+    level = now.level
+    if is_in_wizards_tower(now):
+        yield from (go_through if level.portals else go_down)(now, reason)
+    elif level.branch in TRUNK:
+        if depth != level.depth:
+            yield from (go_down if depth > level.depth else go_up)(now, reason)
+    elif level.branch in (SOKOBAN, TOWER):
+        yield from go_down(now, reason)
+    elif level.branch == MINES or (level.branch == QUEST and level.floor > 1):
+        yield from go_up(now, reason)
+    else:
+        yield from go_through(now, reason)
+
+
+def is_at(now: Outlook, depth: int) -> bool:
+    level = now.level
+    return level.branch in TRUNK and level.depth == depth and not is_in_wizards_tower(now)
+
+
+def is_in_wizards_tower(now: Outlook) -> bool:
+    return now.plan.name in atlas.WIZARDS and bool(atlas.wizards_tower() >> now.here & 1)
+
+
+def entrance_to(now: Outlook, branch: str) -> tuple[Level, int] | None:
+    """The level and square from which the hero has gone there."""
+    for level in now.belief.levels:
+        for square, key in level.exits.items():
+            if level.branch in TRUNK and key.startswith(branch):
+                return level, square
+    return None
+
+
+def go_through(now: Outlook, reason: str) -> Decisions:
+    yield from step_into(now, now.level.portals, reason)
+
+
+def step_into(now: Outlook, traps: int, reason: str) -> Decisions:
+    path = [now.here] if traps >> now.here & 1 else passage.way_to(now, traps) or []
+    if len(path) == 1 and not now.belief.creature_at(path[0]):
+        yield enter.intent(path[0]).because(reason)
+    yield from passage.reach(now, traps, reason)
+
+
+def go_up(now: Outlook, reason: str) -> Decisions:
+    stairs = now.level.squares(Terrain.STAIRS_UP) | now.plan.stairs_up
+    if now.belief.display.on_rogue_level:  # Both are drawn alike.
+        stairs = stairs or now.level.squares(Terrain.STAIRS_DOWN) & ~grid.set_of(now.level.exits)
+    yield from _take_or_find(now, stairs, reason, up=True)
+
+
+def go_down(now: Outlook, reason: str) -> Decisions:
+    plan = now.plan
+    if plan.name == "castle":
+        doors = grid.set_of(plan.at(*door) for door in _CASTLE_TRAP_DOORS)
+        yield from floating.alight(now) if grid.around(doors) >> now.here & 1 else ()
+        yield from step_into(now, doors, reason)
+        return
+    if plan.name in atlas.MEDUSAS:
+        yield from _dig_down(now, "a hole leads past Medusa")
+        if not can_pass_medusa(now):
+            return
+    stairs = now.level.squares(Terrain.STAIRS_DOWN) | plan.stairs_down
+    yield from _take_or_find(now, stairs, reason, up=False)
+
+
+def can_pass_medusa(now: Outlook) -> bool:
+    return bool(floating.ring_to_float(now)) and now.has_power("reflection")
+
+
+def _dig_down(now: Outlook, reason: str) -> Decisions:
+    yield from floating.alight(now)
+    dry = digging_spots(now.belief) & now.reachable(0)
+    spots = dry or digging_spots(now.belief, wet_too=True)
+    if spots >> now.here & 1:
+        for wand in now.having("wand of digging"):
+            yield zap.intent(wand.letter, ">").because(reason)
+    if passage.can_dig(now):
+        yield dig.intent().insisting(not dry).because(reason)
+    elif now.having("wand of digging"):
+        yield from passage.reach(now, spots, reason)
+
+
+def _take_or_find(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
+    level = now.level
+    same = TRUNK if level.branch in TRUNK else (level.branch, *TRUNK)
+    stairs &= ~grid.set_of(at for at, key in level.exits.items() if not key.startswith(same))
+    if now.plan.name in atlas.WIZARDS:
+        tower = atlas.wizards_tower()
+        stairs &= tower if is_in_wizards_tower(now) else ~tower
+    if passage.way_to(now, stairs) is None:
+        yield from look_for_a_way(now, f"the stairs {'up' if up else 'down'} are yet to be found")
+    else:
+        yield from take(now, stairs & grid.set_of(level.exits) or stairs, reason, up=up)
+
+
+def take(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
+    if not stairs >> now.here & 1:
+        yield from passage.reach(now, stairs, reason)
+        return
+    yield from () if up else floating.alight(now)
+    yield (ascend if up else descend).intent(now.here).insisting().because(reason)
+
+
+def look_for_a_way(now: Outlook, reason: str) -> Decisions:
+    yield from passage.scout(now, reason)
+    if now.level.branch == GEHENNOM or now.level.turns_searched > _TURNS_BEFORE_TUNNELING:
+        yield from passage.tunnel(now, reason)
+    yield search.intent().because(reason)

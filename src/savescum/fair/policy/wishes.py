@@ -1,0 +1,60 @@
+"""What to wish for."""
+
+from collections.abc import Iterator
+
+from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import LEVITATION, WISHING
+from savescum.fair.skills import using
+from savescum.seeing import deeds
+
+_CHARGING = "2 blessed scrolls of charging"
+# The worst enemies whose class has no hero's race in it.
+_TO_WIPE_OUT = ("master lich", "giant eel", "rust monster", "cockatrice")
+
+
+def next_wish(now: Outlook) -> str:
+    return next(
+        wish for wish in _wants(now) if wish not in now.belief.wishes[-1:] or "saving" in wish
+    )
+
+
+def _wants(now: Outlook) -> Iterator[str]:
+    belief, is_monk = now.belief, now.belief.role == "Monk"
+    if _CHARGING not in belief.wishes:
+        yield _CHARGING
+    if not now.has_power("magic resistance"):
+        yield "blessed fixed +2 cloak of magic resistance" if is_monk else using.USUAL_WISH
+    if not now.has_power("reflection"):
+        has_a_hand = "shield" in now.packing.armor
+        yield "blessed +2 shield of reflection" if has_a_hand else "blessed amulet of reflection"
+    for thing in (LEVITATION, "ring of slow digestion", "unicorn horn", "pick-axe"):
+        if not now.having(thing):
+            yield f"blessed {thing}"
+    if not now.having("speed boots"):
+        yield "blessed fixed greased +2 speed boots"
+    if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
+        yield "2 blessed scrolls of genocide"
+    if not now.having("gauntlets of power"):
+        yield "blessed fixed +2 gauntlets of power"
+    if not now.having("ring of free action"):
+        yield "blessed ring of free action"
+    yield "blessed amulet of life saving"
+
+
+def make_wishes(now: Outlook) -> Decisions:
+    is_safe = now.belief.on_elbereth and not now.status.conditions and not now.status.polymorphed
+    if not (is_safe or is_at_leisure(now)) or now.status.burden not in (None, "Burdened"):
+        return
+    for scroll in now.having("scroll of genocide"):
+        left = (it for it in _TO_WIPE_OUT if deeds.wiped_out(it) not in now.belief.deeds)
+        if victims := next(left, None):
+            yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
+    for wand in (item for item in now.pack if item.name == WISHING):
+        scrolls = now.having("scroll of charging")
+        if wand.text not in now.belief.dud_wands:
+            yield using.zap.intent(wand.letter, None, next_wish(now)).because("it grants a wish")
+        elif scrolls and deeds.RECHARGED not in now.belief.deeds:
+            yield using.read.intent(scrolls[-1].letter, wand.letter).because("it bears it once")
+        elif not now.threats and now.hunger < 2:
+            yield using.wrest.intent(wand.letter, next_wish(now)).because("one wish is left")

@@ -1,0 +1,63 @@
+"""Sacrifices and donations."""
+
+from savescum.fair import guards, paths
+from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import weight_of
+from savescum.fair.policy.steps import close_in
+from savescum.fair.skills import rites
+from savescum.nethack.monsters import species_in
+from savescum.seeing import grid
+from savescum.seeing.inventory import parse_item
+from savescum.seeing.level import GEHENNOM
+from savescum.seeing.screen.symbols import Terrain
+
+_PRICE_A_LEVEL = 400  # priest.c: priest_talk
+_FRESH_TURNS = 50  # pray.c: dosacrifice
+_FARTHEST_PRIEST = 30
+
+
+def donate(now: Outlook) -> Decisions:
+    price, reason = _PRICE_A_LEVEL * now.status.experience, "a donation buys protection"
+    if now.status.gold < price or not is_at_leisure(now):
+        return
+    for priest in now.belief.creatures:
+        if priest.attitude == "peaceful" and _is_a_priest(priest.description):
+            steps = now.steps_to(grid.around(1 << priest.square))
+            if steps == 0:
+                yield rites.chat.intent(grid.KEYS[priest.square - now.here], price).because(reason)
+            elif steps and steps <= _FARTHEST_PRIEST:
+                yield from close_in(now, priest, reason)
+
+
+def _is_a_priest(description: str) -> bool:
+    return description.startswith(("peaceful priest of", "peaceful priestess of"))
+
+
+def own_altar(now: Outlook) -> int:
+    """As a set, if it is the only altar on the level."""
+    altars, own = now.level.squares(Terrain.ALTAR), (now.status.alignment or "").lower()
+    is_own = now.level.altars.get(altars.bit_length() - 1) == own and altars.bit_count() == 1
+    return altars if is_own and now.level.branch != GEHENNOM else 0
+
+
+def sacrifice(now: Outlook) -> Decisions:
+    """It shortens the wait for a prayer, and after that brings luck or an artifact."""
+    level = now.level
+    if not level.altars or not (altar := own_altar(now)) or not now.reaches(altar, paths.EASY):
+        return
+    if not is_at_leisure(now) or now.hunger or now.status.burden or now.belief.floats:
+        return
+    spare = now.packing.capacity * 1.4 - sum(map(weight_of, now.pack))
+    for square, (name, died) in level.corpses.items():
+        corpses = (parse_item(text) for text in level.piles.get(square, ()) if "corpse" in text)
+        corpse = next((it for it in corpses if species_in(it.text) is species_in(name)), None)
+        species = corpse and species_in(corpse.text)
+        if not corpse or not species or species.weight > spare or name in guards.NEVER_ROT:
+            continue
+        steps = now.steps_to(1 << square)
+        carrying = 2 * grid.distance(square, altar.bit_length() - 1)
+        is_fresh = steps is not None and now.since(died) + steps + carrying < _FRESH_TURNS - 5
+        is_free = not level.shops >> square & 1 and square not in level.traps
+        if is_fresh and is_free and not guards.against_offering(now.belief, corpse):
+            yield rites.sacrifice.intent(square, name).because("the god rewards an offering")

@@ -1,0 +1,86 @@
+"""The cheapest way for a hero who will dig, float, search and trust the unseen to get there."""
+
+from typing import NamedTuple
+
+from savescum.fair import paths
+from savescum.seeing import grid
+from savescum.seeing.atlas import Plan
+from savescum.seeing.belief import Belief
+from savescum.seeing.level import DOORS, WALKABLE
+from savescum.seeing.screen.symbols import Terrain
+
+# In turns, roughly.
+_LIQUID, _LOCK, _BOULDER, _UNKNOWN, _ROCK, _SECRET, _CREATURE, _UNLIKELY = 2, 6, 5, 5, 9, 8, 12, 40
+# By colour: those that lead off the level, or do lasting harm (drawing.c: defsyms).
+_TRAP, _BAD_TRAPS = 15, {3: 50, 5: 60, 9: 30, 10: 60, 13: 400}
+_UNDER_A_FLOATER = (0, 3, 8)
+
+
+class Means(NamedTuple):
+    floats: bool
+    digs: bool
+    breaks: bool  # boulders and drawbridges
+
+
+def cheapest(belief: Belief, plan: Plan, means: Means, goals: int) -> list[int] | None:
+    """The squares after the hero's own."""
+    level = belief.level
+    rock = level.squares(Terrain.WALL) | level.squares(Terrain.UNSEEN) & level.seen_closely
+    doors, gaps = paths.corners(belief)
+    if gaps is not None:
+        gaps |= level.squares(Terrain.UNSEEN) & ~(rock | plan.solid)
+    prices = _prices(belief, plan, means, rock)
+    way = grid.cheapest_path(belief.square, goals, prices, doors | rock | plan.secret, gaps)
+    return way and way[1]
+
+
+def secrets(belief: Belief, plan: Plan) -> int:
+    return plan.secret & belief.level.squares(Terrain.WALL, Terrain.UNSEEN)
+
+
+def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, int]:
+    level = belief.level
+    unseen = level.squares(Terrain.UNSEEN) & ~rock
+    if plan.name == "air":  # It is drawn blank.
+        unseen, rock = level.squares(Terrain.UNSEEN), 0
+    diggable = ~(plan.undiggable | level.hard_rock | grid.around(level.shops))
+    diggable *= means.digs and not level.watched
+    liquid = level.squares(Terrain.WATER, Terrain.LAVA) | unseen & plan.liquid
+    bridges = level.squares(Terrain.BARRIER) & grid.beside(plan.drawbridges)
+    stuck = level.boulders & level.blocked
+    # The first price of a square holds.
+    classes = [
+        *((_CREATURE, 1 << c.square) for c in belief.creatures if _is_in_the_way(belief, c.square)),
+        *((_price_of_trap(belief, color), 1 << at) for at, color in level.traps.items()),
+        *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
+        (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
+        (_UNLIKELY, level.blocked & ~rock | bridges * (means.breaks and means.floats)),
+        (_CREATURE, level.lurkers),
+        (_BOULDER, level.boulders),
+        (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
+        (1, level.squares(*WALKABLE) | unseen & plan.ground),
+        (_LIQUID, liquid * means.floats),
+        (_ROCK, (rock | unseen & plan.solid) & diggable),
+        (_UNKNOWN, unseen & ~(plan.solid | plan.liquid)),
+    ]
+    prices: dict[int, int] = {}
+    left = (
+        grid.MAP & ~(0 if means.floats else liquid) & ~(0 if means.digs or means.breaks else stuck)
+    )
+    for price, squares in classes:
+        prices[price] = prices.get(price, 0) | squares & left
+        left &= ~squares
+    return {price: squares for price, squares in prices.items() if squares}
+
+
+def _is_in_the_way(belief: Belief, square: int) -> bool:
+    return grid.distance(belief.square, square) <= 2
+
+
+def _price_of_trap(belief: Belief, color: int) -> int:
+    return 1 if belief.floats and color in _UNDER_A_FLOATER else _BAD_TRAPS.get(color, _TRAP)
+
+
+def _price_of_secret(belief: Belief, square: int) -> int:
+    searches = belief.level.searches.items()
+    return _SECRET + 2 * sum(turns for at, turns in searches if grid.distance(at, square) == 1)

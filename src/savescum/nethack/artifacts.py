@@ -1,0 +1,22 @@
+"""The artifacts that are worth more to a fighter than their kind (artilist.h: artilist)."""
+
+from typing import NamedTuple
+
+
+class Artifact(NamedTuple):
+    kind: str
+    damage: float  # the mean that it adds to a hit, against most enemies
+
+
+ARTIFACTS = {
+    "Excalibur": Artifact("long sword", 5.5),
+    "Frost Brand": Artifact("long sword", 4),
+    "Fire Brand": Artifact("long sword", 3),
+    "Vorpal Blade": Artifact("long sword", 2),
+    "Mjollnir": Artifact("war hammer", 10),
+    "Grayswandir": Artifact("silver saber", 6),
+    "Snickersnee": Artifact("katana", 4.5),
+    "Cleaver": Artifact("battle-axe", 3.5),
+    "Magicbane": Artifact("athame", 3),
+    "Orb of Fate": Artifact("crystal ball", 0),
+}

@@ -1,0 +1,163 @@
+"""The levels that are laid out the same in every game, as a well-read player recognises them."""
+
+import functools
+from collections.abc import Container, Iterable
+from typing import NamedTuple
+
+from savescum.nethack.fixed_levels import fixed_level
+from savescum.nethack.monsters import all_species
+from savescum.seeing import grid
+from savescum.seeing.belief import Belief
+from savescum.seeing.level import (
+    ENDGAME,
+    GEHENNOM,
+    MAIN_DUNGEON,
+    QUEST,
+    TOWER,
+    WALKABLE,
+    Level,
+)
+from savescum.seeing.screen.symbols import Terrain
+
+# rm.h: levl_typ_types
+_SOLID, _SECRET, _LIQUID, _GROUND = range(14), (14, 15), (16, 17, 18, 20), range(22, 36)
+MEDUSAS = ("medusa-1", "medusa-2", "medusa-3", "medusa-4")
+WIZARDS = ("wizard3", "wizard2", "wizard1")  # from the bottom
+_LAIRS = ("asmodeus", "baalz", "orcus", "fakewiz1")
+_SHALLOWEST_MEDUSA = 21
+# The rooms with a secret door somewhere in their walls (mkmaze.c: fixup_special, dat/yendor.des,
+# dat/gehennom.des), by their corners.
+_HIDDEN_ROOMS = {
+    "sanctum": (15, 7, 21, 10), "wizard1": (12, 1, 20, 9), "wizard3": (20, 6, 26, 11),
+    "baalz": (30, 5, 36, 7),
+}  # fmt: skip
+_WIZARDS_PORTAL = (25, 11)
+_LEAST_LIKENESS, _WORTH_OF_A_DIFFERENCE = 24, 8
+
+
+class Plan(NamedTuple):
+    name: str = ""
+    origin: int = 0  # the square of its map's first row and column
+    ground: int = 0
+    liquid: int = 0
+    solid: int = 0
+    secret: int = 0  # where a secret door is, or may be
+    undiggable: int = 0
+    stairs_up: int = 0
+    stairs_down: int = 0
+    drawbridges: int = 0
+    altars: int = 0
+
+    def at(self, x: int, y: int) -> int:
+        """By the coordinates of the level's description."""
+        return self.origin + grid.square_at(x, y)
+
+    def area(self, left: int, top: int, right: int, bottom: int) -> int:
+        x, y = grid.position(self.origin)
+        return grid.rectangle(x + left, y + top, x + right, y + bottom)
+
+    def post_of(self, species: str) -> int:
+        """As a set: where the level puts this monster, if that is fixed."""
+        posts = fixed_level(self.name).monsters
+        named = (number for number, it in enumerate(all_species()) if it.name == species)
+        return _squares(posts[number] for number in named if number in posts)
+
+
+@functools.cache
+def plan_named(name: str) -> Plan:
+    fixed = fixed_level(name)
+
+    def of(kinds: Container[int]) -> int:
+        return _squares(at for at, kind in fixed.terrain.items() if kind in kinds)
+
+    left, top = fixed.corner
+    plan = Plan(
+        name, grid.square_at(left - 1, top + 1), of(_GROUND), of(_LIQUID), of(_SOLID), of(_SECRET),
+        _squares(fixed.undiggable), _squares(fixed.stairs_up),
+        _squares(fixed.stairs_down), _squares(fixed.drawbridges),
+        _squares(fixed.altars),
+    )  # fmt: skip
+    if name in _HIDDEN_ROOMS:
+        walls = grid.beside(plan.area(*_HIDDEN_ROOMS[name])) & plan.solid
+        doors = walls & _between(plan.ground, 1) | walls & _between(plan.ground, grid.STRAIGHT[3])
+        plan = plan._replace(secret=plan.secret | doors)
+    return plan._replace(ground=grid.MAP) if name == "air" else plan
+
+
+def _squares(positions: Iterable[tuple[int, int]]) -> int:
+    return grid.set_of(grid.square_at(x - 1, y + 1) for x, y in positions if x) & grid.MAP
+
+
+def _between(squares: int, step: int) -> int:
+    return squares << step & squares >> step
+
+
+@functools.cache
+def wizards_tower() -> int:
+    """Its walls, and all within, on each of the three levels that it takes up."""
+    return plan_named(WIZARDS[0]).area(0, 0, 27, 12)
+
+
+def plan_of(belief: Belief, level: Level) -> Plan:
+    """An empty one for a level that is random, or not recognised yet."""
+    if name := _known_by_place(belief, level):
+        return plan_named(name)
+    names: tuple[str, ...] = ()
+    if level.branch == MAIN_DUNGEON and level.depth >= _SHALLOWEST_MEDUSA:
+        names = (*MEDUSAS, "castle")
+    elif level.branch == QUEST and level.floor > 4:
+        names = (f"{belief.role[:3]}-goal",)
+    elif level.branch == GEHENNOM:
+        names = _LAIRS
+    plan = _known_by_sight(level.terrain, names)
+    if level.branch == GEHENNOM and not plan.name and level.hard_rock & wizards_tower():
+        return Plan(solid=wizards_tower(), undiggable=wizards_tower())
+    return plan
+
+
+def _known_by_place(belief: Belief, level: Level) -> str | None:
+    if level.branch == ENDGAME:
+        return level.label.removeprefix("Plane of ").split()[0].lower()
+    if level.branch == QUEST:
+        part = {1: "strt", 3: "loca", 6: "goal"}.get(level.floor)
+        return part and f"{belief.role[:3]}-{part}"
+    if level.branch not in (GEHENNOM, TOWER):
+        return None
+    branch = [other for other in belief.levels if other.branch == level.branch]
+    if level.branch == TOWER:
+        return f"tower{3 + level.depth - max(other.depth for other in branch)}"
+    if level.depth == min(other.depth for other in branch):
+        return "valley"
+    portal = plan_named(WIZARDS[0]).at(*_WIZARDS_PORTAL)
+    for other in branch:
+        if other.vibrating and level.depth > other.depth:
+            return "sanctum"
+        if other.portals >> portal & 1 and 0 <= other.depth - level.depth < len(WIZARDS):
+            return WIZARDS[other.depth - level.depth]
+    return None
+
+
+@functools.lru_cache(maxsize=128)
+def _known_by_sight(terrain: bytes, names: tuple[str, ...]) -> Plan:
+    seen = Level(terrain=terrain)
+    ground = seen.squares(*WALKABLE) & ~seen.squares(Terrain.COVERED)
+    walls, liquid = seen.squares(Terrain.WALL), seen.squares(Terrain.WATER, Terrain.LAVA)
+
+    def likeness(plan: Plan) -> int:
+        """Any maze has much in common with any plan, so only the rest counts."""
+        unlike_a_maze = ground & plan.ground & _PILLARS | walls & plan.solid & _CELLS
+        alike = 2 * unlike_a_maze.bit_count() + 4 * (liquid & plan.liquid).bit_count()
+        different = ground & (plan.solid | plan.liquid) | walls & (plan.ground | plan.liquid)
+        different |= liquid & (plan.ground | plan.solid)
+        return alike - _WORTH_OF_A_DIFFERENCE * different.bit_count()
+
+    best = max(map(plan_named, names), key=likeness, default=Plan())
+    return best if likeness(best) >= _LEAST_LIKENESS else Plan()
+
+
+def _lattice(parity: int) -> int:
+    return _squares((x, y) for x in range(2 + parity, 80, 2) for y in range(parity, 21, 2))
+
+
+# In a maze these are always floor, and those always wall (mkmaze.c: create_maze).
+_CELLS, _PILLARS = _lattice(1), _lattice(0)
