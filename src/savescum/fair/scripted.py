@@ -9,6 +9,7 @@ from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
     campaign,
+    errands,
     collecting,
     cover,
     equipment,
@@ -42,6 +43,7 @@ POLICY: tuple[Rule, ...] = (
     meals.eat_when_hungry,
     planes.press_on,
     magic.use_wand,
+    floating.land,
     cover.retreat,
     cover.narrow_the_front,
     shelter.take_shelter,
@@ -49,7 +51,6 @@ POLICY: tuple[Rule, ...] = (
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
-    floating.land,
     meals.eat_fresh_corpse,
     cover.find_a_nook,
     shelter.recover,
@@ -75,7 +76,9 @@ POLICY: tuple[Rule, ...] = (
     equipment.seek_excalibur,
     campaign.pursue,
     progress.solve_sokoban,
+    progress.claim_prize,
     progress.explore,
+    errands.run_errands,
     progress.move_on,
     obstacles.make_room,
     patrol.find_quieter_level,

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy.steps import sidesteps
+from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
@@ -16,11 +17,12 @@ from savescum.seeing.terminal import Terminal
 
 _Snapshot = TypeVar("_Snapshot")
 
-# In turns. Each further loss to the same trouble goes back so many times as far.
+# In turns. Further losses to the same trouble go back 1, 3, 1, 1, 3, 9, 1... times as far, so that
+# each distance gets about the same effort (Luby, Sinclair and Zuckerman, 1993).
 _FIRST_DISTANCE, _GROWTH = 30, 3
-# What makes the script give up lies further back.
-_DISTANCE_WHEN_STUCK = 1000
-# A death that was put off by less than this, and the distance gone back, was not avoided.
+# What makes the script give up lies further back: before it came to the level.
+_DISTANCE_WHEN_STUCK = 300
+# A death that was put off by less than this was not avoided.
 _REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
@@ -37,18 +39,20 @@ class _Save(NamedTuple, Generic[_Snapshot]):
     number: int
     snapshot: _Snapshot
     belief: Belief
+    fortune: Fortune
     chosen: tuple[Intent, ...]
 
 
 class _Trouble(NamedTuple):
-    turn: int
-    distance: int
+    """On one level."""
 
-    def is_unsettled_on(self, turn: int) -> bool:
-        return turn <= self.turn + self.distance + _REPRIEVE
+    turn: int = -_REPRIEVE  # of the latest loss
+    losses: int = 0
 
-    def is_met_again_on(self, turn: int) -> bool:
-        return turn >= self.turn - max(_FIRST_DISTANCE, self.distance // _GROWTH)
+
+def _stretch(losses: int) -> int:
+    rank = losses.bit_length()
+    return _GROWTH ** (rank - 1) if losses == 2**rank - 1 else _stretch(losses - 2 ** (rank - 1) + 1)
 
 
 def _spacing(age: int) -> int:
@@ -62,7 +66,8 @@ class Scummer(Generic[_Snapshot]):
         self._terminal, self._most_rewinds = terminal, most_rewinds
         self._script = Scripted()
         self._saves: list[_Save[_Snapshot]] = []
-        self._troubles: list[_Trouble] = []
+        self._troubles: dict[str, _Trouble] = {}
+        self._fortune = Fortune()
         self.pilot = Pilot(terminal)
         self.rewinds = 0
 
@@ -71,35 +76,48 @@ class Scummer(Generic[_Snapshot]):
         belief = self.pilot.belief
         if self._terminal.is_over():
             return not belief.result.ascended and self._try_again()
+        self._fortune = self._fortune.updated(belief)
+        if self._fortune.is_ruined_on(belief.turn) and not belief.status.polymorphed:
+            if self._try_again(since=self._fortune.turn):
+                return True
+            self._fortune = Fortune()
         intent = self._script.choose(belief).intent
-        if intent.skill is not quit_ or not self._try_again(_DISTANCE_WHEN_STUCK):
+        if intent.skill is not quit_ or not self._try_again(self._arrival(), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
         return True
 
     def _save(self, intent: Intent) -> None:
         number = self._saves[-1].number + 1 if self._saves else 0
-        self._saves.append(_Save(number, self._terminal.snapshot(), self.pilot.belief, (intent,)))
+        snapshot = self._terminal.snapshot()
+        self._saves.append(_Save(number, snapshot, self.pilot.belief, self._fortune, (intent,)))
         if number % _SAVES_AN_OCTAVE == 0:
             self._saves = [
                 it for it in self._saves if it.number % _spacing(number - it.number) == 0
             ]
 
-    def _try_again(self, least: int = _FIRST_DISTANCE) -> bool:
+    def _arrival(self) -> int:
+        """The turn on which the hero last came to this level."""
+        here = self.pilot.belief.level.key
+        away = (it.belief.turn for it in reversed(self._saves) if it.belief.level.key != here)
+        return next(away, 0)
+
+    def _try_again(self, since: int | None = None, distance: int = _FIRST_DISTANCE) -> bool:
+        """`since` is the turn on which the trouble began, if that was not just now."""
         if self.rewinds == self._most_rewinds:
             return False
         turn = self.pilot.belief.result.turns
-        latest = turn - self._distance_from(turn, least)
+        latest = (turn if since is None else since) - distance * _stretch(self._count_loss(turn))
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
             if other := self._untried(save):
                 self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
                 self._terminal.restore(save.snapshot)
-                self.pilot.belief = save.belief
+                self.pilot.belief, self._fortune = save.belief, save.fortune
                 self.rewinds += 1
                 if index >= early:
-                    self._troubles = []  # It can go back no further, so this is a new game.
+                    self._troubles = {}  # It can go back no further, so this is a new game.
                 self.pilot.do(other)
                 return True
         return False
@@ -112,12 +130,10 @@ class Scummer(Generic[_Snapshot]):
         new = (it for it in offers if (_WAITING if it.skill in _WAITS else it) not in tried)
         return next((it for it in new if it.skill is not quit_), None)
 
-    def _distance_from(self, turn: int, least: int) -> int:
-        """A loss on the way back to an earlier one is a trouble of its own."""
-        troubles = list(itertools.takewhile(lambda it: it.is_unsettled_on(turn), self._troubles))
-        if troubles and troubles[-1].is_met_again_on(turn):
-            troubles[-1] = _Trouble(turn, max(least, troubles[-1].distance * _GROWTH))
-        else:
-            troubles.append(_Trouble(turn, least))
-        self._troubles = troubles
-        return troubles[-1].distance
+    def _count_loss(self, turn: int) -> int:
+        """Returns how many there have been to the same trouble."""
+        key = self.pilot.belief.level.key
+        trouble = self._troubles.get(key, _Trouble())
+        losses = 1 + trouble.losses * (turn <= trouble.turn + _REPRIEVE)
+        self._troubles[key] = _Trouble(max(turn, trouble.turn * (losses > 1)), losses)
+        return losses

@@ -41,6 +41,8 @@ def secrets(belief: Belief, plan: Plan) -> int:
 def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, int]:
     level = belief.level
     unseen = level.squares(Terrain.UNSEEN) & ~rock
+    # A swimmer or a ghost may have been seen there.
+    unseen |= level.squares(Terrain.COVERED) & ~level.visited & (plan.liquid | plan.solid)
     if plan.name == "air":  # It is drawn blank.
         unseen, rock = level.squares(Terrain.UNSEEN), 0
     diggable = ~(plan.undiggable | level.hard_rock | grid.around(level.shops))
@@ -58,7 +60,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
         (_CREATURE, level.lurkers),
         (_BOULDER, level.boulders),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
-        (1, level.squares(*WALKABLE) | unseen & plan.ground),
+        (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),
         (_LIQUID, liquid * means.floats),
         (_ROCK, (rock | unseen & plan.solid) & diggable),
         (_UNKNOWN, unseen & ~(plan.solid | plan.liquid)),

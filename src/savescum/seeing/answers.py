@@ -88,7 +88,8 @@ def _read_monsters(belief: Belief) -> Belief:
             named.append(creature.described("strange object"))
         else:
             statues |= 1 << creature.square
-    level = belief.level.replace(statues=statues, watched=watched)
+    has_priest = belief.level.has_priest or any(c.keeps_a_temple for c in named)
+    level = belief.level.replace(statues=statues, watched=watched, has_priest=has_priest)
     return note_enemies(belief.replace(level=level, creatures=tuple(named)))
 
 

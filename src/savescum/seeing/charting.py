@@ -77,7 +77,8 @@ def _see(level: Level, square: int, seen: Terrain | Cover, display: Display) -> 
             level = level.replace(statues=level.statues & ~bit, traps=without(level.traps, square))
         return level.without_objects(square)
     if known == Terrain.UNSEEN:
-        level = level.with_terrain(square, Terrain.COVERED)
+        is_fish = display.text[square] == ";"
+        level = level.with_terrain(square, Terrain.WATER if is_fish else Terrain.COVERED)
     elif known == Terrain.CLOSED_DOOR:
         level = level.with_terrain(square, Terrain.OPEN_DOOR)
     if seen is Cover.BOULDER:

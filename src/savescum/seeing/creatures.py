@@ -45,6 +45,10 @@ class Creature(NamedTuple):
         return self.attitude == "peaceful" and self.name == "guard"
 
     @property
+    def keeps_a_temple(self) -> bool:
+        return self.description.startswith(("peaceful priest of", "peaceful priestess of"))
+
+    @property
     def is_master(self) -> bool:
         """One of a kind who covets, as a nemesis, Vlad and the Wizard do."""
         return bool(self.species and {"unique", "covetous"} <= self.species.traits)

@@ -6,19 +6,21 @@ from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.symbols import Terrain
 
 _FORGOTTEN_AFTER = 25
+_TURNS_TO_SEEM_ASLEEP = 4
 _DETOUR, _FARTHEST = 1, 20
 
 
 def note_enemies(belief: Belief) -> Belief:
-    if not belief.creatures and not belief.level.lurkers:
+    if not (belief.creatures or belief.level.lurkers or belief.level.stands):
         return belief
     if any(c.symbol == "n" and not c.is_friendly for c in belief.creatures):
         belief = _rouse_nymphs(belief)
-    level, apart = belief.level, _apart(belief)
+    belief, asleep = _note_stands(belief)
+    level, apart = belief.level, _apart(belief) | asleep
     belief = belief if apart == belief.apart else belief.replace(apart=apart)
     moving = grid.set_of(c.square for c in belief.creatures if c.is_active) & ~apart
     # These still bar the way, or the hero would walk up to them again and again.
-    sitting = grid.set_of(c.square for c in belief.creatures if c.stays_put)
+    sitting = grid.set_of(c.square for c in belief.creatures if c.stays_put) | asleep
     lurkers = level.lurkers & ~grid.around(sitting | moving | 1 << belief.square) | sitting
     if not moving and lurkers == level.lurkers:
         return belief
@@ -26,6 +28,18 @@ def note_enemies(belief: Belief) -> Belief:
     if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
         belief = belief.replace(standoff_since=belief.turn)
     return belief.replace(last_saw_enemies=belief.turn) if moving else belief
+
+
+def _note_stands(belief: Belief) -> tuple[Belief, int]:
+    """Also returns those who seem asleep. One who has gone out of view is taken to sleep on."""
+    level, here, turn = belief.level, belief.square, belief.turn
+    seen = {c.square: level.stands.get(c.square, turn) for c in belief.creatures if c.is_threat}
+    asleep = grid.set_of(at for at, since in seen.items() if turn - since >= _TURNS_TO_SEEM_ASLEEP)
+    stands = {at: since for at, since in level.stands.items() if level.lurkers >> at & 1} | seen
+    if stands != level.stands:
+        belief = belief.replace(level=level.replace(stands=stands))
+    is_calm = turn - belief.last_shot_at > _TURNS_TO_SEEM_ASLEEP
+    return belief, asleep * is_calm & ~grid.around(1 << here)
 
 
 def _apart(belief: Belief) -> int:

@@ -57,6 +57,7 @@ class Level(msgspec.Struct, frozen=True):
     calls: bool = False  # the Quest's leader is heard here
     watched: bool = False  # by a town's guards
     shuns: bool = False  # its shopkeepers keep out the hero, who is invisible
+    has_priest: bool = False
     haunted: bool = False  # by a nymph who is awake
     undiggable: bool = False
     forsaken: bool = False  # a level of Sokoban that can no longer be solved
@@ -66,6 +67,7 @@ class Level(msgspec.Struct, frozen=True):
     corpses: Mapping[Square, tuple[str, int]] = {}  # who, when
     # The deaths before that one, whose corpses may lie under it.
     older_corpses: Mapping[Square, tuple[tuple[str, int], ...]] = {}
+    stands: Mapping[Square, int] = {}  # since which turn an enemy has been seen to stay there
     searches: Mapping[Square, int] = {}  # turns spent at a square
     exits: Mapping[Square, str] = {}  # the key of the far end
     altars: Mapping[Square, str] = {}  # the alignment of each, where known

@@ -2,6 +2,7 @@
 
 from savescum.fair.policy import floating, passage
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.routes import can_pass_medusa
 from savescum.fair.skills.containers import loot
 from savescum.fair.skills.music import INSTRUMENTS, play
 from savescum.fair.skills.using import read, zap
@@ -21,6 +22,13 @@ def unplundered(castle: Level) -> int:
         square for square, pile in castle.piles.items() if any("chest" in text for text in pile)
     )
     return 0 if towers & castle.looted else chests or towers & ~castle.visited
+
+
+def has_a_way_in(now: Outlook) -> bool:
+    """And one past Medusa."""
+    can_wade = now.having("wand of striking") and now.having("wand of cold", "scroll of earth")
+    can_enter = _can_open(now) or can_wade or floating.ring_to_float(now)
+    return bool(can_enter and (now.having("pick-axe", "wand of digging") or can_pass_medusa(now)))
 
 
 def plunder(now: Outlook) -> Decisions:

@@ -24,7 +24,8 @@ def collect(now: Outlook) -> Decisions:
     if status.conditions & {"Blind", "Hallu", "Lev"}:
         return
     sleepers = grid.set_of(c.square for c in now.belief.creatures if c.is_threat)
-    shunned = grid.around(sleepers) | level.shops | level.boulders | grid.set_of(level.traps)
+    shunned = grid.around(sleepers | grid.around(level.lurkers & grid.set_of(level.stands)))
+    shunned |= level.lurkers | level.shops | level.boulders | grid.set_of(level.traps)
     for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
         if not shunned >> square & 1:
             yield from _visit(now, square)

@@ -89,6 +89,8 @@ def shelter_would_hold(now: Outlook) -> bool:
     if not (belief.is_sheltered or can_write(now)):
         return False
     near = attackers(now)
+    if belief.is_sheltered and any(not c.respects_elbereth for c in now.adjacent):
+        return False
     is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if "Blind" in now.status.conditions and near:
         # Written blind, it holds one time in three (engrave.c: doengrave).

@@ -102,14 +102,14 @@ def shed(now: Outlook) -> Decisions:
 
 def seek_excalibur(now: Outlook) -> Decisions:
     """One dip in six gives it to a lawful hero of level 5 (fountain.c: dipfountain)."""
-    if not (sword := _sword_to_dip(now)) or guards.against_dipping(now.belief):
+    if not (sword := sword_to_dip(now)) or guards.against_dipping(now.belief):
         return
     fountains = now.level.squares(Terrain.FOUNTAIN)
-    if now.health > 0.9 and is_at_leisure(now) and now.reaches(fountains, paths.EASY):
+    if now.health > 0.9 and is_at_leisure(now) and now.reaches(fountains, paths.AWKWARD):
         yield using.dip.intent(sword.letter).because("it may become Excalibur")
 
 
-def _sword_to_dip(now: Outlook) -> Item | None:
+def sword_to_dip(now: Outlook) -> Item | None:
     is_ready = now.status.experience >= now.settings["excalibur_experience"]
     if not is_ready or now.status.alignment != "Lawful":
         return None

@@ -28,6 +28,8 @@ _STAGGERING = {"Conf", "Stun"}
 _FETCHING = 1.25
 _SLOW = NORMAL_SPEED // 2
 _SPARE_HIT_POINTS = 25
+_FIT_FOR_LEPRECHAUNS = 8
+_STEALTHY = ("Valkyrie", "Rogue", "Archeologist")  # attrib.c: role_abil
 
 
 def blow_at(now: Outlook, creature: Creature) -> Intent:
@@ -69,7 +71,7 @@ def fight_back(now: Outlook) -> Decisions:
 
 def _is_plainly_an_enemy(now: Outlook, creature: Creature) -> bool:
     """Not a thief asleep, nor what may be a shopkeeper, seen in a trance or felt in the dark."""
-    if creature.symbol in "nl" and not creature.has_moved:
+    if creature.symbol == "n" and not creature.has_moved:
         return False
     is_sighted = not now.status.conditions & {"Blind", "Hallu"}
     return creature.attitude == "hostile" or (is_sighted and creature.symbol == "I")
@@ -127,7 +129,8 @@ def hunt(now: Outlook) -> Decisions:
     for prey in now.belief.creatures:
         if grid.distance(now.here, prey.square) > reach:
             return
-        is_off_limits = prey.symbol in ";nl" or now.level.shops >> prey.square & 1
+        shunned = ";n" if now.status.experience >= _FIT_FOR_LEPRECHAUNS else ";nl"
+        is_off_limits = prey.symbol in shunned or now.level.shops >> prey.square & 1
         if prey.attitude != "hostile" or not prey.species or is_off_limits:
             continue
         steps = now.steps_to(grid.around(1 << prey.square))
@@ -136,12 +139,16 @@ def hunt(now: Outlook) -> Decisions:
 
 
 def _stalk(now: Outlook, prey: Creature) -> Decisions:
+    is_asleep = now.belief.apart >> prey.square & 1
     if is_dreaded(now, prey):
         yield from () if prey.is_active else throw_at(now, prey, 1)
         return
     would_come = prey.speed >= _SLOW and now.is_patient and is_formidable(now, prey)
-    is_easy = prey.speed <= NORMAL_SPEED and odds.cost_of(now, [prey]) * 2.5 < now.status.hp
-    if is_easy and not would_come:
+    foes = [prey]
+    if is_asleep and now.belief.role not in _STEALTHY:
+        foes = [c for c in now.belief.creatures if c.is_threat and c.symbol != "l"]
+    is_easy = odds.cost_of(now, foes) * 2.5 < now.status.hp
+    if is_easy and (is_asleep or (prey.speed <= NORMAL_SPEED and not would_come)):
         yield from close_in(now, prey, f"the {prey.name} is easy prey")
 
 

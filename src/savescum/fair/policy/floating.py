@@ -40,5 +40,6 @@ def alight(now: Outlook) -> Decisions:
 
 def land(now: Outlook) -> Decisions:
     is_aloft = now.level.branch == ENDGAME and now.plan.name != "astral"
-    if now.belief.floats and not (now.adjacent or is_aloft or may_need_to_float(now)):
+    needs_shelter = now.health < now.settings["resting_health"] and now.level.heeds_elbereth
+    if now.belief.floats and (needs_shelter or not (now.adjacent or is_aloft or may_need_to_float(now))):
         yield from alight(now)

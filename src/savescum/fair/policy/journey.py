@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from savescum.fair.policy import castle
 from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Outlook
 from savescum.seeing import grid
 from savescum.seeing.atlas import MEDUSAS, plan_of
-from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN, Level
+from savescum.seeing.level import DOORS, MAIN_DUNGEON, MINES, SOKOBAN, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # What one more level to cross counts for, in experience levels.
@@ -18,6 +19,7 @@ _MARGIN = 0.75
 _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
 _DOUBT = 3
+_CASTLE_DEPTH = 29
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
 
@@ -55,6 +57,10 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
     return need if depth > 1 else 0
 
 
+def need_for_castle(now: Outlook) -> float:
+    return need_for(now, MAIN_DUNGEON, _CASTLE_DEPTH)
+
+
 def is_out_of_depth(now: Outlook) -> bool:
     is_too_deep = need_for(now, now.level.branch, now.level.depth) > fitness(now) + _MARGIN
     return is_too_deep or now.plan.name in MEDUSAS
@@ -66,12 +72,22 @@ def _leads_to_sokoban(level: Level) -> bool:
     )
 
 
+def closets(level: Level) -> int:
+    """Those of Sokoban's top level, and none elsewhere."""
+    if level.branch != SOKOBAN or level.squares(Terrain.STAIRS_UP):
+        return 0
+    ground, doors = level.squares(*WALKABLE), level.squares(*DOORS)
+    return ground & grid.beside(doors) & ~doors & ~grid.beside(ground & ~doors)
+
+
 def _errands(now: Outlook) -> Iterator[Errand]:
     for level in now.belief.levels:
         taken, up = grid.set_of(level.exits), level.squares(Terrain.STAIRS_UP)
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
         if is_way_in and up & ~taken and not level.forsaken:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
+        if closets(level) & ~level.visited and not level.forsaken:
+            yield Errand(need_for(now, SOKOBAN, level.depth), level, 0)
         if _hides_a_branch(now, level):
             doubt = _DOUBT * level.turns_searched / now.settings["patience_with_searching"]
             yield Errand(need_for(now, MAIN_DUNGEON, level.depth + 1) + doubt, level, 0)
@@ -94,7 +110,9 @@ def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
     if level.branch == MINES and mines >= settings["mines_levels"]:
         return
     if plan_of(now.belief, level).name in MEDUSAS:
-        return  # The Quest comes first.
+        if castle.has_a_way_in(now):
+            yield Errand(need_for_castle(now), level, 0)
+        return
     down = level.squares(Terrain.STAIRS_DOWN)
     is_below_known = any((other.branch, other.depth) == (level.branch, depth) for other in levels)
     if untaken := down & ~grid.set_of(level.exits):

@@ -38,13 +38,18 @@ def engrave_with_wands(now: Outlook) -> Decisions:
                 )
 
 
+def is_worth_an_altar(now: Outlook, pieces: int) -> bool:
+    unknown = identifying.of_unknown_blessing(now.belief)
+    gear = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
+    armor = [item for item in gear if item.slot or item.group == "amulet"]
+    return len(armor) >= pieces or (pieces == 1 and bool(gear or unknown[_ITEMS_WORTH_AN_ALTAR:]))
+
+
 def visit_altar(now: Outlook) -> Decisions:
     altars = now.level.squares(Terrain.ALTAR)
     if not altars or not is_at_leisure(now) or now.status.burden:
         return
-    unknown = identifying.of_unknown_blessing(now.belief)
-    gear = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
-    if (gear or len(unknown) > _ITEMS_WORTH_AN_ALTAR) and now.reaches(altars, paths.EASY):
+    if is_worth_an_altar(now, 1) and now.reaches(altars, paths.AWKWARD):
         yield identifying.appraise.intent().because("an altar shows curses")
 
 

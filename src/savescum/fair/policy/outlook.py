@@ -53,11 +53,12 @@ class Outlook:
 
     def has_power(self, power: str) -> bool:
         """From something in the pack, which is worn or soon will be."""
-        return any(item.name in POWERS[power] for item in self.packing.kept)
+        return any(item.name in POWERS[power] for item in self.pack)
 
     @functools.cached_property
     def resists(self) -> frozenset[str]:
-        return guards.resistances(self.belief)
+        is_guarded = any(item.wielded and "Excalibur" in item.text for item in self.pack)
+        return guards.resistances(self.belief) | ({"level drain"} if is_guarded else set())
 
     @functools.cached_property
     def prayer_odds(self) -> float:

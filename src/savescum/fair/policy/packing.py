@@ -196,7 +196,8 @@ class Packing:
         kind, role = item.kind, self._build.role
         if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.name + item.text):
             return 0
-        if _may_be_harmful(item) and not (item.blessing or role.startswith("Priest")):
+        is_vouched_for = item.blessing or item.worn or role.startswith("Priest")
+        if _may_be_harmful(item) and not is_vouched_for:
             return 0
         both_hands = self.weapon and self.weapon.kind and self.weapon.kind.two_handed
         if item.slot == "shield" and (both_hands or role == "Monk" or self._casts):
@@ -257,6 +258,9 @@ class Packing:
         food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
         yield from _up_to(food, 60)
         yield from self.armor.values()
+        # A curse on what is worn may be lifted later.
+        for names in POWERS.values():
+            yield from [item for item in items if item.name in names][:1]
         yield from (*self.amulets, *self.rings)
         for names in _ONE_OF_EACH:
             spares = (item for item in items if item.name in names)
@@ -276,7 +280,7 @@ class Packing:
             swords = [item for item in items if item.name == "long sword"]
             yield from swords[: not any(sword is self.weapon for sword in swords)]
         untested = [i for i in items if _may_be_harmful(i) and not i.blessing]
-        yield from _up_to([i for i in untested if i.slot not in self.armor], 50)
+        yield from _up_to([i for i in untested if i.slot not in self.armor or i.is_mystery], 70)
         yield from _up_to([item for item in unknown if item.group == "potion"], 100)
 
 
@@ -299,8 +303,12 @@ def _is_for_melee(item: Item) -> bool:
 
 
 def _may_be_harmful(item: Item) -> bool:
-    """Armor whose appearance is shuffled may be levitation or fumbling, and is then cursed."""
-    return bool(item.kind and item.slot and not item.kind.cost and item.slot != "cloak")
+    """Armor whose appearance is shuffled may be levitation or fumbling, and is then cursed.
+
+    A cursed cloak keeps better armor off for good.
+    """
+    is_plain_cloak = item.slot == "cloak" and item.name not in _FINE_ARMOR
+    return is_plain_cloak or bool(item.slot and item.is_mystery)
 
 
 def _erosion(item: Item) -> int:

@@ -1,13 +1,13 @@
 """Passing the time until the hero is fit to go deeper."""
 
 from savescum.fair import paths
-from savescum.fair.policy import journey
+from savescum.fair.policy import journey, routes
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.progress import take_stairs
 from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
+from savescum.seeing.atlas import plan_of
 from savescum.seeing.level import MAIN_DUNGEON, MINES, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -18,21 +18,24 @@ _REASON = "the hero is not yet fit to go on"
 
 
 def find_quieter_level(now: Outlook) -> Decisions:
-    """A nymph comes back until the pack is empty, and the Mines are dark and full of traps."""
+    """The deepest that is safe, since its monsters teach most.
+
+    A nymph comes back until the pack is empty, and the Mines are dark and full of traps.
+    """
     level, fitness = now.level, journey.fitness(now)
-    if not (level.haunted or level.branch == MINES):
+    agenda = journey.agenda(now)
+    if any(errand.need <= fitness for errand, _ in agenda):
         return
-    if any(errand.need <= fitness for errand, _ in journey.agenda(now)):
-        return
-    ways = journey.ways_from_here(now)
     quiet = [
         other
         for other in now.belief.other_levels.values()
-        if other.key in ways and other.branch == MAIN_DUNGEON and not other.haunted
+        if other.branch == MAIN_DUNGEON and not other.haunted
+        if not plan_of(now.belief, other).name
         if journey.need_for(now, other.branch, other.depth) <= fitness
     ]
-    if refuge := max(quiet, key=lambda other: other.depth, default=None):
-        yield from take_stairs(now, ways[refuge.key][1], f"{refuge.key} is a better place to wait")
+    refuge = max(quiet, key=lambda other: other.depth, default=None)
+    if refuge and (level.haunted or level.branch == MINES or refuge.depth > level.depth):
+        yield from routes.toward(now, refuge.depth, f"{refuge.key} is a better place to wait")
 
 
 def keep_watch(now: Outlook) -> Decisions:

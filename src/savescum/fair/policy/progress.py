@@ -1,12 +1,14 @@
 """Exploring a level, and leaving it."""
 
 from savescum.fair import paths
-from savescum.fair.policy import campaign, journey
+from savescum.fair.policy import campaign, journey, passage
+from savescum.fair.policy.collecting import keyword
 from savescum.fair.policy.fighting import throw_at
 from savescum.fair.policy.lost import find_a_way
 from savescum.fair.policy.obstacles import clear_the_way
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills import exploring
+from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.sokoban import sokoban
 from savescum.fair.skills.stairs import ascend, descend
@@ -64,6 +66,17 @@ def solve_sokoban(now: Outlook) -> Decisions:
     yield sokoban.intent().because("the way up leads past the holes")
 
 
+def claim_prize(now: Outlook) -> Decisions:
+    """It is in one of three closets behind the zoo on Sokoban's top level (dat/sokoban.des)."""
+    level, reason = now.level, "the prize is in one of the closets"
+    if not (closets := journey.closets(level)) or level.traps:
+        return
+    for item in now.belief.underfoot if closets >> now.here & 1 else ():
+        if item.group in ("amulet", "tool"):
+            yield pickup.intent(None, keyword(item)).insisting().because("it is the prize")
+    yield from passage.reach(now, closets & ~level.visited, reason)
+
+
 def explore(now: Outlook) -> Decisions:
     level = now.level
     known_way = now.reaches(level.squares(Terrain.STAIRS_DOWN), paths.AWKWARD)
@@ -81,7 +94,7 @@ def move_on(now: Outlook) -> Decisions:
     for errand, stairs in agenda:
         if errand.need <= fitness:
             yield from _head_for(now, stairs, f"the way on is from {errand.level.key}")
-    if now.level.branch == SOKOBAN or journey.is_out_of_depth(now) or not agenda:
+    if now.level.branch == SOKOBAN or journey.is_out_of_depth(now):
         yield from _head_for(now, _ways_back(now), "nothing is left to do here")
 
 

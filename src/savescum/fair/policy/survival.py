@@ -21,13 +21,14 @@ from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.identities import chance_of
-from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN
+from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
 _MOST_IDLE_INTENTS = 60
 _ESCORT_TURNS = 40
 # Of the turns allowed on a level, the share for one where the hero has no reason to wait.
-_HASTE = 0.4
+_HASTE = 0.3
+_OPEN_BRANCHES = (MAIN_DUNGEON, MINES, GEHENNOM)
 _LONGEST_CHASE = 600
 # The mean (potion.c: peffects, zap.c: zapyourself).
 _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
@@ -93,7 +94,8 @@ def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
 
 def _vanish(now: Outlook) -> Decisions:
     reason = "it leads out of a lost fight"
-    if now.level.branch == SOKOBAN:
+    # Nearly all fixed levels bar teleports, and many have a hard floor.
+    if now.level.branch not in _OPEN_BRANCHES or now.plan.name:
         return
     for wand in now.having("wand of teleportation"):
         yield zap.intent(wand.letter, ".").because(reason)
@@ -102,7 +104,7 @@ def _vanish(now: Outlook) -> Decisions:
             yield read.intent(scroll.letter).because(reason)
     harm = odds.harm_from(now, attackers(now)).mean * now.settings["digging_rounds"]
     # Whoever fell along with the hero would do so again (dog.c: keepdogs).
-    if now.level.turns > 1 and harm > now.status.hp:
+    if now.level.turns > 1 and not now.level.undiggable and harm > now.status.hp:
         for wand in now.having("wand of digging"):
             yield zap.intent(wand.letter, ">").because(reason)
 

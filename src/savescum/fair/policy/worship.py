@@ -6,6 +6,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import weight_of
 from savescum.fair.policy.steps import close_in
 from savescum.fair.skills import rites
+from savescum.fair.skills.walking import travel
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.inventory import parse_item
@@ -17,21 +18,25 @@ _FRESH_TURNS = 50  # pray.c: dosacrifice
 _FARTHEST_PRIEST = 30
 
 
+def price_of_protection(now: Outlook) -> int:
+    return _PRICE_A_LEVEL * now.status.experience
+
+
 def donate(now: Outlook) -> Decisions:
-    price, reason = _PRICE_A_LEVEL * now.status.experience, "a donation buys protection"
+    price, reason = price_of_protection(now), "a donation buys protection"
     if now.status.gold < price or not is_at_leisure(now):
         return
     for priest in now.belief.creatures:
-        if priest.attitude == "peaceful" and _is_a_priest(priest.description):
+        if priest.keeps_a_temple:
             steps = now.steps_to(grid.around(1 << priest.square))
             if steps == 0:
                 yield rites.chat.intent(grid.KEYS[priest.square - now.here], price).because(reason)
             elif steps and steps <= _FARTHEST_PRIEST:
                 yield from close_in(now, priest, reason)
-
-
-def _is_a_priest(description: str) -> bool:
-    return description.startswith(("peaceful priest of", "peaceful priestess of"))
+    if now.level.has_priest and not any(c.keeps_a_temple for c in now.belief.creatures):
+        altars = now.level.squares(Terrain.ALTAR)
+        if path := paths.route(now.belief, grid.around(altars), paths.AWKWARD):
+            yield travel.intent(path[-1]).because(reason)
 
 
 def own_altar(now: Outlook) -> int:

@@ -177,6 +177,8 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
         # One who was fast already is told nothing (zap.c: zapyourself).
         player.note(gains=tuple(sorted({*player.belief.gains, "speed"})))
+    if "floor here is too hard" in said:
+        player.note_on_level(undiggable=True)
     is_empty = "Nothing happens" in said
     is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
     if is_empty or (player.belief.pack.get(letter) == wand.text and is_mystery):

@@ -1,0 +1,58 @@
+"""Trips to a fountain, an altar or a temple on another level."""
+
+from collections.abc import Callable
+
+from savescum.fair.policy import campaign, journey
+from savescum.fair.policy.equipment import sword_to_dip
+from savescum.fair.policy.learning import is_worth_an_altar
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.progress import take_stairs
+from savescum.fair.policy.worship import price_of_protection
+from savescum.seeing import grid
+from savescum.seeing.level import MAIN_DUNGEON, SOKOBAN, WALKABLE, Level
+from savescum.seeing.screen.symbols import Terrain
+
+# In flights of stairs.
+_TO_A_FOUNTAIN, _TO_AN_ALTAR, _TO_A_TEMPLE = 8, 2, 6
+
+
+def run_errands(now: Outlook) -> Decisions:
+    if now.level.branch == SOKOBAN or campaign.is_under_way(now):
+        return
+    if sword_to_dip(now):
+        yield from _visit(now, _has_fountain, _TO_A_FOUNTAIN, "a fountain may give Excalibur")
+    if is_worth_an_altar(now, 2):
+        yield from _visit(now, _has_altar, _TO_AN_ALTAR, "an altar shows curses")
+    if now.status.gold >= price_of_protection(now):
+        yield from _visit(now, _has_temple, _TO_A_TEMPLE, "a donation buys protection")
+
+
+def _has_fountain(level: Level) -> bool:
+    return level.branch == MAIN_DUNGEON and _is_within_reach(level, Terrain.FOUNTAIN)
+
+
+def _has_altar(level: Level) -> bool:
+    return _is_within_reach(level, Terrain.ALTAR)
+
+
+def _has_temple(level: Level) -> bool:
+    return level.has_priest and _has_altar(level)
+
+
+def _is_within_reach(level: Level, terrain: Terrain) -> bool:
+    spots = level.squares(terrain)
+    ground = level.squares(*WALKABLE) & ~(grid.set_of(level.traps) | level.locked | level.boulders)
+    return bool(spots and spots & grid.flood(grid.set_of(level.exits), ground))
+
+
+def _visit(now: Outlook, serves: Callable[[Level], bool], farthest: int, reason: str) -> Decisions:
+    ways, fitness = journey.ways_from_here(now), journey.fitness(now)
+    near = [
+        ways[level.key]
+        for level in now.belief.levels
+        if level.key in ways and ways[level.key][0] <= farthest and serves(level)
+        if journey.need_for(now, level.branch, level.depth) <= fitness
+    ]
+    flights, stairs = min(near, default=(0, 0))
+    if flights:
+        yield from take_stairs(now, stairs, reason)

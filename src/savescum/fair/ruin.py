@@ -1,0 +1,41 @@
+"""When a game is lost although the hero lives: stripped by a thief, say, or by a change of form."""
+
+from typing import NamedTuple
+
+from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
+from savescum.seeing.belief import Belief
+from savescum.seeing.deeds import AMULET, INVOKED, RELICS
+
+# In points of armor class.
+_RUINOUS_LOSS = 7
+_IRREPLACEABLE = frozenset((LEVITATION, AMULET, *RELICS, "pick-axe"))
+# The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
+_TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 500
+
+
+class Fortune(NamedTuple):
+    """The most that the hero has been worth of late."""
+
+    best: float = -100
+    turn: int = 0  # when it was last about as much
+
+    def updated(self, belief: Belief) -> "Fortune":
+        if not belief.oriented or belief.status.polymorphed:
+            return self
+        worth = _worth(belief)
+        if worth <= self.best - _RUINOUS_LOSS:
+            return self
+        forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
+        return Fortune(max(worth, self.best - forgiven), belief.turn)
+
+    def is_ruined_on(self, turn: int) -> bool:
+        return turn - self.turn > _TURNS_TO_RECOVER
+
+
+def _worth(belief: Belief) -> float:
+    packing = packing_of(belief)
+    kept = {item.name for item in packing.kept} | set(RELICS if INVOKED in belief.deeds else ())
+    has_mirror = any(name in kept for name in POWERS["reflection"])
+    treasures = len(kept & _IRREPLACEABLE) + has_mirror
+    gear = packing.damage - belief.status.armor_class
+    return gear + belief.status.experience + (_RUINOUS_LOSS + 1) * treasures
