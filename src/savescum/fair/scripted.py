@@ -9,6 +9,7 @@ from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
     campaign,
+    curses,
     errands,
     collecting,
     cover,
@@ -61,6 +62,7 @@ POLICY: tuple[Rule, ...] = (
     equipment.take_up_arms,
     equipment.shed,
     wishes.make_wishes,
+    curses.lift_curses,
     worship.sacrifice,
     fighting.hunt,
     obstacles.break_out,

@@ -19,7 +19,9 @@ _UNDER_A_FLOATER = (0, 3, 8)
 class Means(NamedTuple):
     floats: bool
     digs: bool
-    breaks: bool  # boulders and drawbridges
+    bores: bool  # with a wand, whose charges are few
+    breaks: bool  # boulders
+    opens: bool  # drawbridges
 
 
 def cheapest(belief: Belief, plan: Plan, means: Means, goals: int) -> list[int] | None:
@@ -46,7 +48,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     if plan.name == "air":  # It is drawn blank.
         unseen, rock = level.squares(Terrain.UNSEEN), 0
     diggable = ~(plan.undiggable | level.hard_rock | grid.around(level.shops))
-    diggable *= means.digs and not level.watched
+    diggable *= (means.digs or means.bores) and not level.watched
     liquid = level.squares(Terrain.WATER, Terrain.LAVA) | unseen & plan.liquid
     bridges = level.squares(Terrain.BARRIER) & grid.beside(plan.drawbridges)
     stuck = level.boulders & level.blocked
@@ -56,13 +58,13 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
         *((_price_of_trap(belief, color), 1 << at) for at, color in level.traps.items()),
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
-        (_UNLIKELY, level.blocked & ~rock | bridges * (means.breaks and means.floats)),
+        (_UNLIKELY, level.blocked & ~rock | bridges * (means.opens and means.floats)),
         (_CREATURE, level.lurkers),
         (_BOULDER, level.boulders),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
         (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),
         (_LIQUID, liquid * means.floats),
-        (_ROCK, (rock | unseen & plan.solid) & diggable),
+        (_ROCK if means.digs else _UNLIKELY, (rock | unseen & plan.solid) & diggable),
         (_UNKNOWN, unseen & ~(plan.solid | plan.liquid)),
     ]
     prices: dict[int, int] = {}

@@ -17,7 +17,7 @@ SPELLS, TRAINING = "+", "#enhance\r"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
-_LISTED = re.compile(r"<(\d+), ?(\d+)> +\S +(.*)")
+_LISTED = re.compile(r"<(\d+), ?(\d+)> +(?:\S +)?(.*)")
 # spell.c: dospellmenu, weapon.c: enhance_weapon_skill
 _SPELL = re.compile(r"(?:\w [-+] )?([a-z][a-z ]*?) +(\d) +[a-z]+ +(\d+)% +(\S+)")
 _SKILL = re.compile(r"(?:\w - |[*#] )? *([a-z][a-z -]*?) +\[?([A-Z][A-Za-z ]*[a-z])\b")
@@ -86,7 +86,7 @@ def _read_monsters(belief: Belief) -> Belief:
             watched |= "watch" in names[creature.square]
         elif creature.symbol in "]~":
             named.append(creature.described("strange object"))
-        else:
+        elif creature.symbol != " ":
             statues |= 1 << creature.square
     has_priest = belief.level.has_priest or any(c.keeps_a_temple for c in named)
     level = belief.level.replace(statues=statues, watched=watched, has_priest=has_priest)

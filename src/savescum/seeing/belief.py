@@ -60,6 +60,7 @@ class Belief(msgspec.Struct, frozen=True):
     last_shot_at: int = -100
     last_robbed: int = 0
     last_kill: int = 0
+    last_haunted: int = -100  # by a ghost or a shade
     last_zap: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or the hero last struck
@@ -70,6 +71,7 @@ class Belief(msgspec.Struct, frozen=True):
     suspects: Mapping[str, tuple[str, ...]] = {}  # the kinds that an appearance can still be
     tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
     deeds: tuple[str, ...] = ()  # see deeds.py
+    tainted: tuple[str, ...] = ()  # the relics whose curse showed at the ritual
     wishes: tuple[str, ...] = ()  # those granted
     result: Result = msgspec.field(default_factory=Result)
 

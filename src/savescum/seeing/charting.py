@@ -76,7 +76,7 @@ def _see(level: Level, square: int, seen: Terrain | Cover, display: Display) -> 
         if level.statues & bit or square in level.traps:
             level = level.replace(statues=level.statues & ~bit, traps=without(level.traps, square))
         return level.without_objects(square)
-    if known == Terrain.UNSEEN:
+    if known == Terrain.UNSEEN and not display.text[square].isdigit():
         is_fish = display.text[square] == ";"
         level = level.with_terrain(square, Terrain.WATER if is_fish else Terrain.COVERED)
     elif known == Terrain.CLOSED_DOOR:

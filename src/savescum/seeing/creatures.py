@@ -124,5 +124,6 @@ def newcomers(before: Iterable[Creature], now: Iterable[Creature]) -> list[Creat
 def _guess(square: int, symbol: str, color: int) -> Creature:
     hue = color % INVERSE
     alike = species_drawn_as(symbol, 0 if hue == DARK_GRAY else hue)
-    attitude = "tame" if color >= INVERSE else "unknown"
+    # Only enemies are warned of (display.c: display_warning).
+    attitude = "tame" if color >= INVERSE else "hostile" if symbol.isdigit() else "unknown"
     return Creature(square, symbol, color, alike[0] if alike else None, attitude)

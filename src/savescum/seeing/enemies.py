@@ -15,6 +15,8 @@ def note_enemies(belief: Belief) -> Belief:
         return belief
     if any(c.symbol == "n" and not c.is_friendly for c in belief.creatures):
         belief = _rouse_nymphs(belief)
+    if any(c.is_master and not c.is_friendly for c in belief.creatures):
+        belief = belief.replace(level=belief.level.replace(master_seen=belief.turn))
     belief, asleep = _note_stands(belief)
     level, apart = belief.level, _apart(belief) | asleep
     belief = belief if apart == belief.apart else belief.replace(apart=apart)
@@ -33,7 +35,7 @@ def note_enemies(belief: Belief) -> Belief:
 def _note_stands(belief: Belief) -> tuple[Belief, int]:
     """Also returns those who seem asleep. One who has gone out of view is taken to sleep on."""
     level, here, turn = belief.level, belief.square, belief.turn
-    seen = {c.square: level.stands.get(c.square, turn) for c in belief.creatures if c.is_threat}
+    seen = {c.square: level.stands.get(c.square, turn) for c in belief.creatures if c.is_threat and c.species}
     asleep = grid.set_of(at for at, since in seen.items() if turn - since >= _TURNS_TO_SEEM_ASLEEP)
     stands = {at: since for at, since in level.stands.items() if level.lurkers >> at & 1} | seen
     if stands != level.stands:
@@ -54,7 +56,7 @@ def _apart(belief: Belief) -> int:
         while steps < min(_FARTHEST, grid.distance(here, creature.square) + _DETOUR):
             reached, steps = grid.around(reached) & ~shut, steps + 1
         is_near = grid.around(reached) >> creature.square & 1
-        apart |= (creature.symbol == ";" or not is_near) << creature.square
+        apart |= (creature.symbol in ";12345" or not is_near) << creature.square
     return apart
 
 

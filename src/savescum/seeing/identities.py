@@ -1,5 +1,6 @@
 """What an unidentified item can still be."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from savescum.nethack.items import Kind, kind_in, kinds_of
@@ -8,6 +9,8 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item, parse_item
 
 _MOST_TESTS = 200
+_LONGEST_LINE = 73
+_PLUS = re.compile(r"(.* [-+]\d+ )(.*)")
 _PRICED = ("scroll", "potion", "ring", "wand", "armor")
 # o_init.c: obj_shuffle_range
 _NOT_SHUFFLED = {
@@ -66,6 +69,7 @@ def having_wished(belief: Belief, pack_before: Mapping[str, str], wish: str) -> 
 
 def with_pack(belief: Belief, pack: Mapping[str, str]) -> Belief:
     """A name that comes or goes under one letter is that appearance's, and outlasts amnesia."""
+    pack = {letter: _mended(text, belief.pack.get(letter, "")) for letter, text in pack.items()}
     for letter, text in pack.items():
         if (old := belief.pack.get(letter, text)) != text:
             one, other = sorted(map(parse_item, (old, text)), key=lambda item: item.is_mystery)
@@ -73,6 +77,13 @@ def with_pack(belief: Belief, pack: Mapping[str, str]) -> Belief:
             if is_same and one.kind and not one.is_mystery:
                 belief = narrowed(belief, other, [one.name])
     return belief.replace(pack=pack)
+
+
+def _mended(text: str, old: str) -> str:
+    """A line of a menu is cut off at the screen's edge, as much erosion makes it."""
+    if len(text) < _LONGEST_LINE or not (new := _PLUS.match(text)) or not (was := _PLUS.match(old)):
+        return text
+    return new[1] + was[2] if was[2].startswith(new[2]) else text
 
 
 def is_tested(belief: Belief, test: str, what: str) -> bool:

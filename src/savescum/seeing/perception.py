@@ -6,6 +6,7 @@ from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
 from savescum.seeing.enemies import note_enemies
 from savescum.seeing.hearing import hear_of_place
+from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Status
@@ -14,6 +15,7 @@ from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
 from savescum.seeing.tidings import hear_of_hero
 
 _PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
+_GHOST_TURNS = 6
 _FAINT = ("Fainting", "Fainted")
 # Gray and white: a letter of any other colour has come to stand on the statue.
 _STONE_COLORS = (7, 15)
@@ -109,6 +111,9 @@ def _follow_creatures(belief: Belief) -> Belief:
         for at in grid.members(belief.charted.occupied & ~(1 << here))
         if not (statues >> at & 1 and display.colors[at] in _STONE_COLORS)
     ]
+    if belief.turn - belief.last_haunted <= _GHOST_TURNS and belief.level.branch != ENDGAME:
+        # Ghosts are drawn blank, as rock is. The game's list of monsters will tell them apart.
+        squares += (at for at in grid.members(grid.around(1 << here)) if display.text[at] == " ")
     squares.sort(key=lambda square: (grid.distance(here, square), square))
     creatures = follow(belief.creatures, squares, display.text, display.colors)
     if "Hallu" in belief.status.conditions:

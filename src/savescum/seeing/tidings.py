@@ -39,6 +39,7 @@ _VOLLEY_TURNS = 40
 # attrib.c: poisontell, mhitu.c: hitmu
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
+_GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
 _LIKENESS = re.compile(r"statue|figurine")
 
 
@@ -87,6 +88,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
+    if _GHOST.search(message):
+        belief = belief.replace(last_haunted=turn)
     if _SHOT_AT.search(message):
         earlier = level.shot_on if turn - belief.last_shot_at < _VOLLEY_TURNS else 0
         level = level.replace(shot_on=earlier | 1 << belief.square)

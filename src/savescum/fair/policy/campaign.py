@@ -1,10 +1,11 @@
 """The way to a win, from the Quest on. Before that, journey.py chooses the level."""
 
-from savescum.fair.policy import castle, gehennom, journey, planes, quest, relics, routes
+from savescum.fair.policy import castle, curses, gehennom, journey, passage, planes, quest, relics, routes
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
 from savescum.fair.policy.steps import wait
 from savescum.seeing import atlas, deeds
 from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN, TOWER
+from savescum.seeing.screen.symbols import Terrain
 
 
 def pursue(now: Outlook) -> Decisions:
@@ -24,6 +25,8 @@ def _stage(now: Outlook) -> Rule | None:
         return planes.pursue
     if deeds.held(deeds.AMULET) in now.belief.deeds:
         return lambda now: routes.toward(now, 0, "the Amulet must be taken to the top")
+    if curses.cursed_relics(now) and not curses.remedies(now) and _is_time_to_wash(now):
+        return _find_fountain
     has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
     if not has_bell and quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now)):
         return quest.pursue
@@ -41,6 +44,24 @@ def is_past_medusa(now: Outlook) -> bool:
         return True
     above = (other for other in now.belief.levels if other.depth < level.depth)
     return any(atlas.plan_of(now.belief, other).name in atlas.MEDUSAS for other in above)
+
+
+def _is_time_to_wash(now: Outlook) -> bool:
+    """The way down may yet turn up a scroll."""
+    is_bottom_known = any(level.vibrating for level in now.belief.levels)
+    return is_bottom_known and routes.can_pass_medusa(now)
+
+
+def _find_fountain(now: Outlook) -> Decisions:
+    wet = [
+        level.depth
+        for level in now.belief.levels
+        if level.branch == MAIN_DUNGEON and level.squares(Terrain.FOUNTAIN)
+        if atlas.plan_of(now.belief, level).name not in atlas.MEDUSAS
+    ]
+    reason = "a fountain may wash the curse off"
+    yield from routes.toward(now, max(wet, default=1), reason)
+    yield from passage.reach(now, now.level.squares(Terrain.FOUNTAIN), reason)
 
 
 def _descend(now: Outlook) -> Decisions:

@@ -3,16 +3,19 @@
 import re
 
 from savescum.fair import guards
+from savescum.fair.policy.equipment import has_use_for_gold
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import NEEDED_TOOLS
 from savescum.fair.skills.containers import loot
 from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item, parse_item
-from savescum.seeing.level import ENDGAME
+from savescum.seeing.level import ENDGAME, GEHENNOM
 
 _BOXES = ("large box", "chest")
+_CURIOUS_IN_MAZES = 8  # steps
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
 _LONGEST_KEYWORD = 100
 
@@ -35,27 +38,36 @@ def _visit(now: Outlook, square: int) -> Decisions:
     level = now.level
     pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
     wanted = [item for item in pile if now.packing.wants(item) and not guards.against_lifting(item)]
-    has_gold = any(item.group == "coin" for item in pile)
+    if level.spurned >> square & 1:
+        wanted = [item for item in wanted if _is_upgrade(now, item)]
+    has_gold = any(item.group == "coin" for item in pile) and has_use_for_gold(now)
+    has_gold &= not level.spurned >> square & 1
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
     # Only the top of a pile shows from afar.
     is_curious = level.depth < now.settings["wary_depth"] and not level.sifted >> square & 1
     if not (wanted or has_gold or has_box or (pile and is_curious)):
         return
     steps = now.steps_to(1 << square)
-    if steps is None or steps > now.settings["collecting_range"] * (4 if wanted else 1):
+    farthest = _CURIOUS_IN_MAZES if level.branch == GEHENNOM else now.settings["collecting_range"]
+    if steps is None or steps > farthest * (4 if wanted else 1):
         return
     if steps:
         yield travel.intent(square).because("something of use may lie there")
         return
     for item in wanted:
         # It may be a burden until what it replaces is dropped.
-        is_upgrade = item in now.packing.with_(item).armor.values()
-        taking = pickup.intent(None, keyword(item)).insisting(is_upgrade)
+        taking = pickup.intent(None, keyword(item)).insisting(_is_upgrade(now, item))
         yield taking.because(f"{item.text} is of use")
     if has_gold:
         yield pickup.intent(None, "gold piece").because("it is gold")
     if has_box:
         yield loot.intent().because("a box may hold anything")
+
+
+def _is_upgrade(now: Outlook, item: Item) -> bool:
+    better = now.packing.with_(item)
+    is_tool = item.name in NEEDED_TOOLS and not now.having(item.name)
+    return is_tool or better.is_vital(item) or item in (better.weapon, *better.armor.values())
 
 
 def _may_loot(now: Outlook, square: int) -> bool:

@@ -7,10 +7,11 @@ from savescum.fair.policy.packing import LEVITATION, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import ENDGAME
+from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
 _QUIET = 7
+_HEAVY_PURSE = 3000
 
 
 def is_at_leisure(now: Outlook) -> bool:
@@ -80,6 +81,11 @@ def _adorn(now: Outlook, chosen: list[Item], group: str, places: int) -> Decisio
             yield gear.remove.intent(other.letter).because("there is a better one")
 
 
+def has_use_for_gold(now: Outlook) -> bool:
+    """The last temple is in the Valley."""
+    return now.level.branch not in (GEHENNOM, TOWER, ENDGAME) or now.plan.name == "valley"
+
+
 def shed(now: Outlook) -> Decisions:
     if now.adjacent:
         return
@@ -89,6 +95,8 @@ def shed(now: Outlook) -> Decisions:
             yield lifting.drop.intent(item.letter).because("it is not paid for")
         return
     if is_at_leisure(now):
+        if now.status.gold > _HEAVY_PURSE and not has_use_for_gold(now):
+            yield lifting.drop.intent("$").because("it is not worth its weight")
         for item in (item for item in loose if item not in now.packing.kept):
             yield lifting.drop.intent(item.letter).because("it is not worth its weight")
     spare = [item for item in loose if not now.packing.is_vital(item)]

@@ -24,18 +24,18 @@ def rise(now: Outlook) -> Decisions:
         return
     worn = [item for item in now.pack if item.group == "ring" and item.worn]
     if len(worn) < 2:
-        yield wear.intent(ring.letter).because("the way leads over water, lava or thin air")
+        yield wear.intent(ring.letter).insisting().because("the way leads over water, lava or thin air")
         return
     for other in sorted(worn, key=lambda item: item in now.packing.rings[:1]):
         if not is_stuck(other):
-            yield remove.intent(other.letter).because("the finger is needed for levitation")
+            yield remove.intent(other.letter).insisting().because("the finger is needed for levitation")
 
 
 def alight(now: Outlook) -> Decisions:
     ring = ring_to_float(now)
     is_firm = now.level.terrain[now.here] in WALKABLE and now.here not in now.level.traps
     if ring and ring.worn and is_firm and not now.belief.engulfed:
-        yield remove.intent(ring.letter).because("the floor is out of reach")
+        yield remove.intent(ring.letter).insisting().because("the floor is out of reach")
 
 
 def land(now: Outlook) -> Decisions:

@@ -54,9 +54,10 @@ def _fetch_candelabrum(now: Outlook, floors: dict[int, Level]) -> Decisions:
     reason = "Vlad has the Candelabrum"
     for candle in now.having(*CANDLES) if now.having(deeds.CANDELABRUM) else ():
         yield apply.intent(candle.letter).because("the Candelabrum needs seven")
-    if now.plan.name == "tower1":
-        if not now.having(deeds.CANDELABRUM):
-            yield from relics.fetch(now, deeds.CANDELABRUM, now.plan.post_of("Vlad the Impaler"))
+    den = now.level_named("tower1") if now.level.branch == TOWER else None
+    if den and not now.having(deeds.CANDELABRUM):
+        yield from relics.track_down(now, deeds.CANDELABRUM, "Vlad the Impaler", den)
+    elif now.plan.name == "tower1":
         yield from _fetch_candles(now)
     elif now.level.branch == TOWER:
         yield from routes.go_up(now, reason)

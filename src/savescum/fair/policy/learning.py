@@ -4,10 +4,10 @@ from savescum.fair import paths
 from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import is_stuck
 from savescum.fair.policy.wishes import next_wish
 from savescum.fair.skills import identifying, using
 from savescum.seeing import grid
+from savescum.seeing.deeds import RELICS
 from savescum.seeing.identities import is_tested, suspects
 from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON
 from savescum.seeing.screen.symbols import Terrain
@@ -41,6 +41,7 @@ def engrave_with_wands(now: Outlook) -> Decisions:
 def is_worth_an_altar(now: Outlook, pieces: int) -> bool:
     unknown = identifying.of_unknown_blessing(now.belief)
     gear = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
+    gear += (item for item in unknown if item.name in RELICS)
     armor = [item for item in gear if item.slot or item.group == "amulet"]
     return len(armor) >= pieces or (pieces == 1 and bool(gear or unknown[_ITEMS_WORTH_AN_ALTAR:]))
 
@@ -81,8 +82,7 @@ def _would_help(now: Outlook, scroll: str) -> bool:
             return bool(worn) and max(worn) <= 3
         case "scroll of enchant weapon":
             return any(item.wielded and (item.enchantment or 0) <= 5 for item in now.pack)
-    is_hampered = now.belief.punished or any(map(is_stuck, now.pack))
-    return scroll == "scroll of remove curse" and is_hampered
+    return False
 
 
 def read_unknown_scrolls(now: Outlook) -> Decisions:

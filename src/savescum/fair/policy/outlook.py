@@ -13,7 +13,7 @@ from savescum.seeing.atlas import Plan, plan_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import GEHENNOM
+from savescum.seeing.level import GEHENNOM, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # The odds reach this after 500 turns, and then hardly rise for 400 more.
@@ -45,6 +45,10 @@ class Outlook:
     @functools.cached_property
     def plan(self) -> Plan:
         return plan_of(self.belief, self.level)
+
+    def level_named(self, *names: str) -> Level | None:
+        """Among those that have been recognised."""
+        return next((it for it in self.belief.levels if plan_of(self.belief, it).name in names), None)
 
     @property
     def easy(self) -> int:

@@ -26,7 +26,9 @@ POWERS = {
         "amulet of reflection",
     ),
 }  # fmt: skip
-_MOST_ITEMS = 48
+_MOST_ITEMS, _MOST_WANDS = 48, 8
+# From this experience level, the hero has armor that is too good to risk.
+_SEASONED = 9
 # Left free for gold, and for what was guessed too light.
 _SPARE_CAPACITY = 25
 # To hit and to damage (weapon.c: weapon_hit_bonus, weapon_dam_bonus). Twenty blows make the
@@ -58,17 +60,17 @@ _GOOD_JEWELS = (
 _CHARGED = re.compile(r"protection|increase|gain")
 # No win can do without these.
 _VITAL = (*RELICS, WISHING, "scroll of charging")
+NEEDED_TOOLS = (LEVITATION, "unicorn horn", "pick-axe")
 _ONE_OF_EACH = (
-    (LEVITATION,), ("unicorn horn",), ("pick-axe",), INSTRUMENTS, guards.KEYS, ("luckstone",),
+    *((tool,) for tool in NEEDED_TOOLS), INSTRUMENTS, guards.KEYS, ("luckstone",),
     ("bag of holding", "sack"),
 )  # fmt: skip
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
     "scroll of enchant weapon", "scroll of remove curse", "scroll of genocide", "scroll of earth",
-    "potion of gain level", "potion of gain ability", "wand of death", "wand of sleep",
-    "wand of fire", "wand of cold", "wand of lightning", "wand of magic missile",
-    "wand of striking", "wand of teleportation", "wand of digging", "wand of speed monster",
-    "wand of opening",
+    "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
+    "wand of death", "wand of digging", "wand of striking", "wand of cold", "wand of sleep",
+    "wand of teleportation", "wand of fire", "wand of lightning", "wand of magic missile",
 )  # fmt: skip
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
@@ -84,6 +86,7 @@ class Build(NamedTuple):
     training: tuple[tuple[str, str], ...]
     duds: tuple[str, ...]
     is_past_the_ritual: bool
+    is_seasoned: bool
 
 
 def packing_of(belief: Belief) -> "Packing":
@@ -95,6 +98,7 @@ def packing_of(belief: Belief) -> "Packing":
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 500 * 5,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
+        status.experience >= _SEASONED,
     )  # fmt: skip
     pack = tuple(as_inferred(belief, item) for item in belief.inventory if item.group != "coin")
     return _packing(build, pack)
@@ -208,7 +212,8 @@ class Packing:
             kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
         )
         # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
-        risk = 0.3 * (not item.blessing and not item.worn and item.enchantment is None)
+        risk = 1.5 if self._build.is_seasoned else 0.3
+        risk *= not item.blessing and not item.worn and item.enchantment is None
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
         return protection + _FINE_ARMOR.get(item.name, 0) + 0.3 * item.worn - burden - risk
 
@@ -257,22 +262,24 @@ class Packing:
         yield from filter(None, [self.weapon, self.launcher])
         food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
         yield from _up_to(food, 60)
-        yield from self.armor.values()
-        # A curse on what is worn may be lifted later.
-        for names in POWERS.values():
-            yield from [item for item in items if item.name in names][:1]
-        yield from (*self.amulets, *self.rings)
         for names in _ONE_OF_EACH:
             spares = (item for item in items if item.name in names)
             yield from sorted(spares, key=lambda i: (i.blessing == "cursed", not i.worn))[:1]
+        yield from self.armor.values()
+        # A curse on what is worn may be lifted later.
+        fine = sorted(items, key=lambda item: item in self.armor.values())
+        yield from {item.name: item for item in fine if _FINE_ARMOR.get(item.name, 0) > 3}.values()
+        yield from (*self.amulets, *self.rings)
         unknown = [item for item in items if not item.kind]
-        yield from (item for item in items if item.name in _USEFUL and item.group != "potion")
+        useful = [item for name in _USEFUL for item in items if item.name == name]
+        yield from (item for item in useful if item.group == "scroll")
+        yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
         yield from (item for item in unknown if item.group in ("wand", "amulet"))
         yield from _up_to(self.missiles, 30)
         yield from _up_to(food, 120)
         yield from (item for item in unknown if item.group in ("scroll", "ring"))
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
-        yield from (item for item in items if item.name in _USEFUL)
+        yield from (item for item in useful if item.group == "potion")
         yield from _up_to(food, 240)
         yield from _up_to(self.missiles[:4], 100)
         yield from food
@@ -280,6 +287,7 @@ class Packing:
             swords = [item for item in items if item.name == "long sword"]
             yield from swords[: not any(sword is self.weapon for sword in swords)]
         untested = [i for i in items if _may_be_harmful(i) and not i.blessing]
+        untested = [item for item in untested if not _BAD_ARMOR.search(item.text)]
         yield from _up_to([i for i in untested if i.slot not in self.armor or i.is_mystery], 70)
         yield from _up_to([item for item in unknown if item.group == "potion"], 100)
 

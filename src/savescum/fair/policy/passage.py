@@ -30,8 +30,13 @@ def can_dig(now: Outlook) -> bool:
 
 def way_to(now: Outlook, goals: int) -> list[int] | None:
     """Empty if the hero is there."""
-    digs = can_dig(now) or (now.level.branch == ENDGAME and bool(now.having("wand of digging")))
-    means = ways.Means(bool(floating.ring_to_float(now)), digs, bool(now.having(*_BREAKING)))
+    means = ways.Means(
+        floats=bool(floating.ring_to_float(now)),
+        digs=can_dig(now),
+        bores=bool(now.having("wand of digging")),
+        breaks=bool(now.having("wand of striking")),
+        opens=bool(now.having(*_BREAKING)),
+    )
     return ways.cheapest(now.belief, now.plan, means, goals) if goals else None
 
 

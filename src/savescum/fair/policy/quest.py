@@ -27,8 +27,8 @@ def pursue(now: Outlook) -> Decisions:
         yield from _find_portal(now)
     elif deeds.ASSIGNED not in now.belief.deeds:
         yield from _see_leader(now)
-    elif now.plan.name.endswith("goal"):
-        yield from relics.fetch(now, deeds.BELL, _lair(now))
+    elif den := now.level_named(f"{now.belief.role[:3]}-goal"):
+        yield from relics.track_down(now, deeds.BELL, deeds.quest_of(now.belief).nemesis, den)
     else:
         yield from routes.go_down(now, _REASON)
 

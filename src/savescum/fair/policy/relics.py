@@ -1,23 +1,49 @@
 """Taking the Bell, the Candelabrum, the Book or the Amulet from whoever has it."""
 
-from savescum.fair.policy import floating, passage
+from savescum.fair.policy import floating, passage, routes
 from savescum.fair.policy.collecting import keyword
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.lifting import pickup
 from savescum.seeing import deeds, grid
+from savescum.seeing.atlas import plan_of
 from savescum.seeing.inventory import parse_item
-from savescum.seeing.level import TOWER
+from savescum.seeing.level import TOWER, Level
 from savescum.seeing.screen.symbols import Terrain
 
 _WATCH_TURNS = 120
+_FLIGHTS_FLED = 2
 
 
 def stolen(now: Outlook) -> str | None:
     wanted = (deeds.AMULET,) if deeds.INVOKED in now.belief.deeds else deeds.RELICS
     had = (name for name in wanted if deeds.held(name) in now.belief.deeds)
     return next((name for name in had if not now.having(name)), None)
+
+
+def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
+    """A keeper who is hurt may leave by the stairs (muse.c: find_defensive)."""
+    lair = plan_of(now.belief, den).post_of(keeper)
+    near = [
+        level
+        for level in now.belief.levels
+        if level.branch == den.branch and abs(level.floor - den.floor) <= _FLIGHTS_FLED
+    ]
+    near.sort(key=lambda level: level.floor)
+    trail = max(near, key=lambda level: (_shows(level, relic), level.master_seen))
+    if not (_shows(trail, relic) or now.since(trail.master_seen) < _WATCH_TURNS):
+        has_fled = trail.master_seen > 0 and not lair & ~den.visited
+        trail = near[now.status.turn // (2 * _WATCH_TURNS) % len(near)] if has_fled else den
+    if trail.key == now.level.key:
+        yield from fetch(now, relic, lair if trail is den else 0)
+    else:
+        way = routes.go_down if trail.floor > now.level.floor else routes.go_up
+        yield from way(now, f"{keeper} has the {relic}")
+
+
+def _shows(level: Level, relic: str) -> bool:
+    return any(parse_item(text).name == relic for pile in level.piles.values() for text in pile)
 
 
 def fetch(now: Outlook, relic: str, lair: int = 0) -> Decisions:

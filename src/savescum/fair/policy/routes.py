@@ -82,7 +82,8 @@ def go_down(now: Outlook, reason: str) -> Decisions:
         yield from floating.alight(now) if grid.around(doors) >> now.here & 1 else ()
         yield from step_into(now, doors, reason)
         return
-    if plan.name in atlas.MEDUSAS:
+    is_passed = now.reaches(now.level.squares(Terrain.STAIRS_DOWN) & now.level.visited)
+    if plan.name in atlas.MEDUSAS and not is_passed:
         yield from _dig_down(now, "a hole leads past Medusa")
         if not can_pass_medusa(now):
             return

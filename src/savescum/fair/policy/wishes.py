@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 
+from savescum.fair.policy.curses import cursed_relics, remedies
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import LEVITATION, WISHING
+from savescum.fair.policy.packing import LEVITATION, WISHING, is_stuck
 from savescum.fair.skills import using
 from savescum.seeing import deeds
 
-_CHARGING = "2 blessed scrolls of charging"
+_CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 # The worst enemies whose class has no hero's race in it.
 _TO_WIPE_OUT = ("master lich", "giant eel", "rust monster", "cockatrice")
 
 
 def next_wish(now: Outlook) -> str:
-    return next(
-        wish for wish in _wants(now) if wish not in now.belief.wishes[-1:] or "saving" in wish
-    )
+    return next(_wants(now))
 
 
 def _wants(now: Outlook) -> Iterator[str]:
@@ -28,15 +27,18 @@ def _wants(now: Outlook) -> Iterator[str]:
     if not now.has_power("reflection"):
         has_a_hand = "shield" in now.packing.armor
         yield "blessed +2 shield of reflection" if has_a_hand else "blessed amulet of reflection"
-    for thing in (LEVITATION, "ring of slow digestion", "unicorn horn", "pick-axe"):
+    for thing in (LEVITATION, "pick-axe"):
         if not now.having(thing):
             yield f"blessed {thing}"
-    if not now.having("speed boots"):
-        yield "blessed fixed greased +2 speed boots"
+    if (cursed_relics(now) or any(map(is_stuck, now.pack))) and not remedies(now):
+        yield _REMEDY
     if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
-    if not now.having("gauntlets of power"):
-        yield "blessed fixed +2 gauntlets of power"
+    for thing in ("unicorn horn", "speed boots", "gauntlets of power", "ring of slow digestion"):
+        if not now.having(thing):
+            yield f"blessed {'fixed +2 ' * thing.endswith(('boots', 'power'))}{thing}"
+    if not remedies(now):
+        yield _REMEDY
     if not now.having("ring of free action"):
         yield "blessed ring of free action"
     yield "blessed amulet of life saving"

@@ -31,11 +31,17 @@ def pickup(player: Player, square: int | None = None, words: str | None = None) 
 @skill("drop ITEM", ignores=["hunger"])
 def drop(player: Player, letter: str) -> None:
     """Drop an item. In a shop, this sells it."""
+    if not player.status.burden:
+        _spurn(player)
     try:
         use_up(player, "d", letter, {"Sell (it|them)": "y", "Will you accept": "n"})
     finally:
         if player.belief.display.wants_command:
             player.look.here()
+
+
+def _spurn(player: Player) -> None:
+    player.note_on_level(spurned=player.level.spurned | 1 << player.square)
 
 
 class Haul:
@@ -63,6 +69,8 @@ class Haul:
         """Decline what would be a burden. Returns all that the game said."""
         player = self._player
         while (prompt := player.prompt) and "Continue?" in prompt.question:
+            if not player.insists:
+                _spurn(player)
             said = [*said, prompt.question, *player.press("y" if player.insists else "n")]
         player.cancel()
         player.look.here()

@@ -1,5 +1,7 @@
 """Dealings with gods, priests and leaders."""
 
+import re
+
 from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
@@ -12,6 +14,13 @@ from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import ENTER
+
+# apply.c: use_bell, use_candelabrum; spell.c: deadbook
+_SIGNS_OF_A_CURSE = {
+    deeds.BELL: "^(?!.*(unsettling shrill|no sound))",
+    deeds.CANDELABRUM: "for a moment, then",
+    deeds.BOOK: "runes appear scrambled",
+}
 
 
 @skill("chat DIRECTION [COUNT]")
@@ -77,6 +86,8 @@ def invoke(player: Player) -> str:
     # The Book must be read within five turns of the ring (spell.c: deadbook).
     said += use(player, "a", bell.letter) + use(player, "r", book.letter)
     if deeds.INVOKED not in player.belief.deeds:
+        tainted = (name for name, sign in _SIGNS_OF_A_CURSE.items() if re.search(sign, said))
+        player.note(tainted=tuple(tainted))
         raise Stop(said)
     player.note(level=player.level.with_terrain(player.square, Terrain.STAIRS_DOWN))
     return "stairs lead down"

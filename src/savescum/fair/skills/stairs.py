@@ -39,7 +39,7 @@ def take_stairs(player: Player, stairs: Terrain, square: int | None, wait: bool 
         player.command("s")
         player.check()
     left, departure = player.level.key, player.square
-    said = player.command(chr(stairs), {"Still climb": "y"})
+    said = player.command(chr(stairs), {"Still climb|sure you want to enter": "y"})
     level, others = player.level, player.belief.other_levels
     if level.key == left:
         if "You can't go" in said:

@@ -131,6 +131,20 @@ def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: s
     player.conclude(belief)
 
 
+@skill("uncurse ITEM ITEM")
+def uncurse(player: Player, letter: str, scroll: str) -> None:
+    """Wield the first item and read the second, as remove curse reaches only what is in use."""
+    item = player.item(letter)
+    if not (item.worn or item.wielded):
+        use(player, "w", letter, {"Wield .* instead": "y"})
+    read(player, scroll)
+    _cleanse(player, item)
+
+
+def _cleanse(player: Player, item: Item) -> None:
+    player.note(tainted=tuple(name for name in player.belief.tainted if name != item.name))
+
+
 @skill("genocide ITEM TEXT", ignores=["hunger"])
 def genocide(player: Player, letter: str, victims: str) -> None:
     """Read a scroll of genocide. TEXT is a species, whose whole class a blessed one wipes out."""
@@ -216,7 +230,7 @@ def apply(player: Player, letter: str, direction: str | None = None) -> str:
 @skill("dip ITEM")
 def dip(player: Player, letter: str) -> None:
     """Walk to a fountain and dip an item, as a lawful hero of level 5 does for Excalibur."""
-    player.item(letter)
+    item = player.item(letter)
     player.guard(guards.against_dipping(player.belief))
     if not walk(player, lambda: player.level.squares(Terrain.FOUNTAIN)):
         raise Stop("no known way leads to a fountain")
@@ -230,6 +244,8 @@ def dip(player: Player, letter: str) -> None:
     # Debug mode asks before a fountain dries up.
     answers: dict[str, Answer] = {"into the fountain": agree, "dip .* into|Dry up": ESCAPE}
     said = use(player, f"#dip{ENTER}", letter, answers)
+    if "glows for a moment" in said:
+        _cleanse(player, item)
     is_gone = "dries up" in said or "fountain disappears" in said
     if is_gone or not asked:
         player.note(level=player.level.with_terrain(player.square, Terrain.FLOOR))

@@ -1,0 +1,49 @@
+"""Lifting curses, by scroll or in a fountain."""
+
+from savescum.fair import guards, paths
+from savescum.fair.policy import floating
+from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import LEVITATION, NEEDED_TOOLS, is_stuck
+from savescum.fair.skills import using
+from savescum.seeing import deeds
+from savescum.seeing.inventory import Item
+from savescum.seeing.screen.symbols import Terrain
+
+_SCROLL = "scroll of remove curse"
+# Enough for the demon or the snakes that a fountain may bring.
+_FIT_FOR_FOUNTAINS = 9
+
+
+def cursed_relics(now: Outlook) -> list[Item]:
+    if deeds.INVOKED in now.belief.deeds:
+        return []
+    relics = now.having(*deeds.RELICS)
+    return [it for it in relics if it.blessing == "cursed" or it.name in now.belief.tainted]
+
+
+def remedies(now: Outlook) -> list[Item]:
+    return [scroll for scroll in now.having(_SCROLL) if scroll.blessing != "cursed"]
+
+
+def lift_curses(now: Outlook) -> Decisions:
+    relics, scrolls = cursed_relics(now), remedies(now)
+    tools = [item for item in now.having(*NEEDED_TOOLS) if item.blessing == "cursed"]
+    stuck = list(filter(is_stuck, now.pack))
+    if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
+        return
+    # The last one is kept for a relic.
+    is_spare = sum(scroll.count for scroll in scrolls) > 1 or not now.having(deeds.BELL)
+    for scroll in scrolls:
+        for item in relics or [tool for tool in tools if is_spare or tool.name == LEVITATION]:
+            yield using.uncurse.intent(item.letter, scroll.letter).because("it is cursed")
+        if (is_spare and (stuck or now.belief.punished)) or any(i.group == "ring" for i in stuck):
+            yield using.read.intent(scroll.letter).because("it lifts the curse")
+    is_fit = now.status.experience >= _FIT_FOR_FOUNTAINS and now.health > 0.9
+    if not is_fit or guards.against_dipping(now.belief):
+        return
+    # Four dips in thirty lift a curse (fountain.c: dipfountain).
+    if now.reaches(now.level.squares(Terrain.FOUNTAIN), paths.AWKWARD):
+        for item in relics + tools + [item for item in stuck if item.slot not in ("suit", "shirt")]:
+            yield from floating.alight(now)
+            yield using.dip.intent(item.letter).because("a fountain may wash the curse off")
