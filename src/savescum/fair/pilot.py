@@ -114,7 +114,11 @@ class Pilot:
         report = self._report(before, outcome)
         moved = (before.level.key, before.square) != (after.level.key, after.square)
         failed = report.cause in ("failed", "blocked")
-        if intent.skill.name in _ERRANDS and not intent.insists and (failed or report.finished or report.turns > 3):
+        if (
+            intent.skill.name in _ERRANDS
+            and not intent.insists
+            and (failed or report.finished or report.turns > 3)
+        ):
             after = after.having_run(str(intent))
         self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
+from savescum.seeing.inventory import Item
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
@@ -34,8 +35,20 @@ class Fortune(NamedTuple):
 
 def _worth(belief: Belief) -> float:
     packing = packing_of(belief)
-    kept = {item.name for item in packing.kept} | set(RELICS if INVOKED in belief.deeds else ())
+    kept = {item.name for item in packing.kept}
+    if "scroll of remove curse" not in (*kept, *belief.bagged):
+        kept -= {name for item in packing.kept if item.blessing == "cursed" for name in _bars(item)}
+    kept |= set(RELICS if INVOKED in belief.deeds else ())
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + (_RUINOUS_LOSS + 1) * treasures
+
+
+def _bars(cursed: Item) -> tuple[str, ...]:
+    """What it puts out of use. No ring passes cursed gloves (do_wear.c: accessory_or_armor_on)."""
+    if cursed.wielded:
+        return ("pick-axe",)
+    if cursed.worn and cursed.slot == "gloves":
+        return (LEVITATION,)
+    return (cursed.name,) if cursed.name in (LEVITATION, "pick-axe", *RELICS) else ()

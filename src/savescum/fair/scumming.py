@@ -1,7 +1,6 @@
 """The script with a saved game: it goes back only when it has lost, and then chooses otherwise."""
 
 import bisect
-import itertools
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from savescum.fair.intents import Intent
@@ -17,9 +16,9 @@ from savescum.seeing.terminal import Terminal
 
 _Snapshot = TypeVar("_Snapshot")
 
-# In turns. Further losses to the same trouble go back 1, 3, 1, 1, 3, 9, 1... times as far, so that
+# In turns. Further losses to the same trouble go back 1, 2, 1, 1, 2, 4, 1... times as far, so that
 # each distance gets about the same effort (Luby, Sinclair and Zuckerman, 1993).
-_FIRST_DISTANCE, _GROWTH = 30, 3
+_FIRST_DISTANCE, _GROWTH = 30, 2
 # What makes the script give up lies further back: before it came to the level.
 _DISTANCE_WHEN_STUCK = 300
 # A death that was put off by less than this was not avoided.
@@ -52,7 +51,9 @@ class _Trouble(NamedTuple):
 
 def _stretch(losses: int) -> int:
     rank = losses.bit_length()
-    return _GROWTH ** (rank - 1) if losses == 2**rank - 1 else _stretch(losses - 2 ** (rank - 1) + 1)
+    return (
+        _GROWTH ** (rank - 1) if losses == 2**rank - 1 else _stretch(losses - 2 ** (rank - 1) + 1)
+    )
 
 
 def _spacing(age: int) -> int:

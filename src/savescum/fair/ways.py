@@ -54,12 +54,12 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     stuck = level.boulders & level.blocked
     # The first price of a square holds.
     classes = [
-        *((_CREATURE, 1 << c.square) for c in belief.creatures if _is_in_the_way(belief, c.square)),
+        *((_CREATURE, 1 << c.square) for c in belief.creatures if c.attitude == "peaceful"),
         *((_price_of_trap(belief, color), 1 << at) for at, color in level.traps.items()),
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
         (_UNLIKELY, level.blocked & ~rock | bridges * (means.opens and means.floats)),
-        (_CREATURE, level.lurkers),
+        (_CREATURE, grid.set_of(c.square for c in belief.creatures if not (c.is_threat or c.is_friendly))),
         (_BOULDER, level.boulders),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
         (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),
@@ -75,10 +75,6 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
         prices[price] = prices.get(price, 0) | squares & left
         left &= ~squares
     return {price: squares for price, squares in prices.items() if squares}
-
-
-def _is_in_the_way(belief: Belief, square: int) -> bool:
-    return grid.distance(belief.square, square) <= 2
 
 
 def _price_of_trap(belief: Belief, color: int) -> int:

@@ -35,7 +35,11 @@ def note_enemies(belief: Belief) -> Belief:
 def _note_stands(belief: Belief) -> tuple[Belief, int]:
     """Also returns those who seem asleep. One who has gone out of view is taken to sleep on."""
     level, here, turn = belief.level, belief.square, belief.turn
-    seen = {c.square: level.stands.get(c.square, turn) for c in belief.creatures if c.is_threat and c.species}
+    seen = {
+        c.square: level.stands.get(c.square, turn)
+        for c in belief.creatures
+        if c.is_threat and c.species
+    }
     asleep = grid.set_of(at for at, since in seen.items() if turn - since >= _TURNS_TO_SEEM_ASLEEP)
     stands = {at: since for at, since in level.stands.items() if level.lurkers >> at & 1} | seen
     if stands != level.stands:

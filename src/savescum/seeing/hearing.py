@@ -42,7 +42,9 @@ _PACK_CHANGED = re.compile(
     r"|You are no longer|You find you must"
 )
 # shk.c: u_entered_shop
-_SHOP = re.compile(r"Welcome( again)? to .*'s? \w|(leave your|Leave the) \S+ outside|Invisible cust")
+_SHOP = re.compile(
+    r"Welcome( again)? to .*'s? \w|(leave your|Leave the) \S+ outside|Invisible cust"
+)
 
 
 def hear_of_place(

@@ -29,10 +29,21 @@ _OPTIONAL = (
     "unlucky_until", "gains", "spells", "training", "reviewed", "fainting_since", "last_gorged",
     "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
-    "tainted", "last_kill", "last_haunted", "ruts",
+    "tainted", "bagged", "picks_up", "last_kill", "last_haunted", "ruts",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
-    ("lurkers", "enemies", "shot_on", "sifted", "looted", "spurned", "portals", "warm", "vibrating"), 0
+    (
+        "lurkers",
+        "enemies",
+        "shot_on",
+        "sifted",
+        "looted",
+        "spurned",
+        "portals",
+        "warm",
+        "vibrating",
+    ),
+    0,
 )
 _SETS = tuple(name for name, kind in Level.__annotations__.items() if kind is Squares)
 # What a damaged document raises.

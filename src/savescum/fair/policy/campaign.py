@@ -1,6 +1,16 @@
 """The way to a win, from the Quest on. Before that, journey.py chooses the level."""
 
-from savescum.fair.policy import castle, curses, gehennom, journey, passage, planes, quest, relics, routes
+from savescum.fair.policy import (
+    castle,
+    curses,
+    gehennom,
+    journey,
+    passage,
+    planes,
+    quest,
+    relics,
+    routes,
+)
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
 from savescum.fair.policy.steps import wait
 from savescum.seeing import atlas, deeds
@@ -25,13 +35,17 @@ def _stage(now: Outlook) -> Rule | None:
         return planes.pursue
     if deeds.held(deeds.AMULET) in now.belief.deeds:
         return lambda now: routes.toward(now, 0, "the Amulet must be taken to the top")
-    if curses.cursed_relics(now) and not curses.remedies(now) and _is_time_to_wash(now):
+    if curses.cursed_relics(now) and not curses.has_remedy(now) and _is_time_to_wash(now):
         return _find_fountain
     has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
     if not has_bell and quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now)):
         return quest.pursue
     is_at_medusa = now.plan.name in atlas.MEDUSAS and castle.has_a_way_in(now)
-    if has_bell or is_deep or (is_at_medusa and journey.fitness(now) >= journey.need_for_castle(now)):
+    if (
+        has_bell
+        or is_deep
+        or (is_at_medusa and journey.fitness(now) >= journey.need_for_castle(now))
+    ):
         return _descend
     if now.level.branch not in (MAIN_DUNGEON, MINES, SOKOBAN):
         return lambda now: routes.toward(now, 1, "it is too soon to be here")

@@ -1,5 +1,7 @@
 """Where to stand: out of the lines of fire, where few can strike at once."""
 
+import itertools
+
 from savescum.fair import paths
 from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
@@ -16,13 +18,14 @@ from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.stairs import ascend
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
-from savescum.seeing.level import OPAQUE, UNWALKABLE
+from savescum.seeing.level import ENDGAME, OPAQUE, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FARTHEST = 25
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
 _FRESH_TURNS = 15
+_CROWD = 4
 _NARROW = 7 * _PER_NEIGHBOUR
 
 
@@ -108,6 +111,36 @@ def narrow_the_front(now: Outlook) -> Decisions:
     if is_shot_at(now) or odds.cost_of(now, pack) >= 2 * now.settings["wary_share"] * now.status.hp:
         path = _way_to_cover(now, _FARTHEST // 2, may_leave=False)
         yield from step_along(now, path, "a pack is best met in a corridor")
+
+
+def back_off(now: Outlook) -> Decisions:
+    """From a crowd that nothing will scare, a few steps are worth the blows that they cost."""
+    belief, level = now.belief, now.level
+    if (
+        belief.engulfed
+        or now.status.conditions & {"Conf", "Stun"}
+        or len(belief.threats(3)) < _CROWD
+    ):
+        return
+    if shelter_would_hold(now) or level.branch == ENDGAME:
+        return
+    ground = level.squares(*WALKABLE) | level.squares(Terrain.UNSEEN) & ~level.seen_closely
+
+    def sides(square: int) -> int:
+        return (grid.around(1 << square) & ground).bit_count() - 1
+
+    free = (
+        now.easy
+        & ~grid.set_of(c.square for c in belief.creatures)
+        & ~level.squares(Terrain.CLOSED_DOOR)
+    )
+    corners, exposure = paths.corners(belief), sides(now.here)
+    for steps, ring in enumerate(itertools.islice(grid.rings(now.here, free, *corners), 5)):
+        best = min(grid.members(ring), key=sides)
+        if steps and sides(best) <= min(4, exposure - 1 - steps // 2) and exposure > 3:
+            path = grid.shortest_path(now.here, 1 << best, free, *corners)
+            yield from step_along(now, path, "a crowd is best met where few can strike")
+            return
 
 
 def lie_in_wait(now: Outlook) -> Decisions:

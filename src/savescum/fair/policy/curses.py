@@ -4,8 +4,9 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import floating
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import LEVITATION, NEEDED_TOOLS, is_stuck
+from savescum.fair.policy.packing import BAGS, NEEDED_TOOLS, is_stuck
 from savescum.fair.skills import using
+from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.symbols import Terrain
@@ -26,18 +27,28 @@ def remedies(now: Outlook) -> list[Item]:
     return [scroll for scroll in now.having(_SCROLL) if scroll.blessing != "cursed"]
 
 
+def has_remedy(now: Outlook) -> bool:
+    return bool(remedies(now) or (_SCROLL in now.belief.bagged and now.having(*BAGS)))
+
+
 def lift_curses(now: Outlook) -> Decisions:
     relics, scrolls = cursed_relics(now), remedies(now)
     tools = [item for item in now.having(*NEEDED_TOOLS) if item.blessing == "cursed"]
     stuck = list(filter(is_stuck, now.pack))
+    is_dire = relics or any(map(_hampers, stuck)) or any(it.name != "unicorn horn" for it in tools)
+    for bag in now.having(*BAGS)[:1] if (scrolls or is_dire) and is_at_leisure(now) else ():
+        if is_dire and not scrolls and has_remedy(now):
+            yield unstash.intent(bag.letter).insisting().because("it holds remove curse")
+        elif not is_dire and scrolls and now.having(deeds.BELL):
+            yield stash.intent(scrolls[0].letter, bag.letter).because("fire would burn it")
     if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
         return
     # The last one is kept for a relic.
     is_spare = sum(scroll.count for scroll in scrolls) > 1 or not now.having(deeds.BELL)
     for scroll in scrolls:
-        for item in relics or [tool for tool in tools if is_spare or tool.name == LEVITATION]:
+        for item in relics or [tool for tool in tools if is_spare or tool.name != "unicorn horn"]:
             yield using.uncurse.intent(item.letter, scroll.letter).because("it is cursed")
-        if (is_spare and (stuck or now.belief.punished)) or any(i.group == "ring" for i in stuck):
+        if (is_spare and (stuck or now.belief.punished)) or any(map(_hampers, stuck)):
             yield using.read.intent(scroll.letter).because("it lifts the curse")
     is_fit = now.status.experience >= _FIT_FOR_FOUNTAINS and now.health > 0.9
     if not is_fit or guards.against_dipping(now.belief):
@@ -47,3 +58,8 @@ def lift_curses(now: Outlook) -> Decisions:
         for item in relics + tools + [item for item in stuck if item.slot not in ("suit", "shirt")]:
             yield from floating.alight(now)
             yield using.dip.intent(item.letter).because("a fountain may wash the curse off")
+
+
+def _hampers(stuck: Item) -> bool:
+    """It keeps a ring or the pick-axe out of use."""
+    return stuck.wielded or stuck.group == "ring" or stuck.slot == "gloves"

@@ -41,6 +41,8 @@ def take_stock(now: Outlook) -> Decisions:
     status = now.status
     if status.polymorphed:
         return
+    if now.belief.picks_up and not has_use_for_gold(now):
+        yield lifting.autopickup.intent().because("it only fills the pack from here on")
     if now.belief.can_enhance:
         yield gear.enhance.intent().because("a skill is ready")
     reviewed = now.belief.reviewed

@@ -24,22 +24,34 @@ def rise(now: Outlook) -> Decisions:
         return
     worn = [item for item in now.pack if item.group == "ring" and item.worn]
     if len(worn) < 2:
-        yield wear.intent(ring.letter).insisting().because("the way leads over water, lava or thin air")
+        yield (
+            wear.intent(ring.letter)
+            .insisting()
+            .because("the way leads over water, lava or thin air")
+        )
         return
     for other in sorted(worn, key=lambda item: item in now.packing.rings[:1]):
         if not is_stuck(other):
-            yield remove.intent(other.letter).insisting().because("the finger is needed for levitation")
+            yield (
+                remove.intent(other.letter)
+                .insisting()
+                .because("the finger is needed for levitation")
+            )
 
 
 def alight(now: Outlook) -> Decisions:
     ring = ring_to_float(now)
-    is_firm = now.level.terrain[now.here] in WALKABLE and now.here not in now.level.traps
+    is_firm = now.level.terrain[now.here] in WALKABLE
     if ring and ring.worn and is_firm and not now.belief.engulfed:
         yield remove.intent(ring.letter).insisting().because("the floor is out of reach")
 
 
 def land(now: Outlook) -> Decisions:
+    if now.here in now.level.traps:
+        return
     is_aloft = now.level.branch == ENDGAME and now.plan.name != "astral"
     needs_shelter = now.health < now.settings["resting_health"] and now.level.heeds_elbereth
-    if now.belief.floats and (needs_shelter or not (now.adjacent or is_aloft or may_need_to_float(now))):
+    if now.belief.floats and (
+        needs_shelter or not (now.adjacent or is_aloft or may_need_to_float(now))
+    ):
         yield from alight(now)

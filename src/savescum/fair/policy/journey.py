@@ -101,7 +101,11 @@ def _hides_a_branch(now: Outlook, level: Level) -> bool:
         return False
     above = now.belief.other_levels.get(f"{MAIN_DUNGEON}, Dlvl:{level.depth - 1}", now.level)
     fountains = above.squares(Terrain.FOUNTAIN) & _DELPHI
-    return above.depth == level.depth - 1 and above.branch == MAIN_DUNGEON and fountains.bit_count() > 1
+    return (
+        above.depth == level.depth - 1
+        and above.branch == MAIN_DUNGEON
+        and fountains.bit_count() > 1
+    )
 
 
 def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:

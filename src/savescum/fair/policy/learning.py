@@ -70,19 +70,6 @@ def improve(now: Outlook) -> Decisions:
             unknown = (i for group in _BY_MYSTERY for i in now.pack if i.group == group)
             if first := next((i for i in unknown if i.is_mystery), None):
                 yield using.read.intent(item.letter, first.letter).because("it names an item")
-        elif item.group == "scroll" and _would_help(now, item.name):
-            yield using.read.intent(item.letter).because(reason)
-
-
-def _would_help(now: Outlook, scroll: str) -> bool:
-    """What is enchanted too far may be destroyed (read.c: seffects, wield.c: chwepon)."""
-    match scroll:
-        case "scroll of enchant armor":
-            worn = [item.enchantment or 0 for item in now.pack if item.slot and item.worn]
-            return bool(worn) and max(worn) <= 3
-        case "scroll of enchant weapon":
-            return any(item.wielded and (item.enchantment or 0) <= 5 for item in now.pack)
-    return False
 
 
 def read_unknown_scrolls(now: Outlook) -> Decisions:

@@ -17,6 +17,8 @@ _SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Ove
 _WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 7}
 # What else a hit may bring, as if it were so much more damage.
 _AFTERMATH = {"poison": 2.5, "sleep": 5, "paralysis": 6, "lycanthropy": 2, "stoning": 8}
+# What makes an enemy the one to kill first, besides its damage.
+_MENACES = {"arcane": 15, "clerical": 8, "brain eating": 10, "disenchantment": 8}
 
 
 class Harm(NamedTuple):
@@ -112,4 +114,6 @@ def cost_of(now: Outlook, creatures: Iterable[Creature]) -> float:
 
 
 def urgency(now: Outlook, creature: Creature) -> float:
-    return harm_from(now, [creature]).mean / rounds_to_kill(now, creature)
+    attacks = creature.species.active_attacks if creature.species else ()
+    menace = sum(_MENACES.get(attack.effect, 0) for attack in attacks)
+    return (harm_from(now, [creature]).mean + menace) / rounds_to_kill(now, creature)

@@ -48,7 +48,9 @@ class Outlook:
 
     def level_named(self, *names: str) -> Level | None:
         """Among those that have been recognised."""
-        return next((it for it in self.belief.levels if plan_of(self.belief, it).name in names), None)
+        return next(
+            (it for it in self.belief.levels if plan_of(self.belief, it).name in names), None
+        )
 
     @property
     def easy(self) -> int:

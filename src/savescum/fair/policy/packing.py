@@ -16,6 +16,8 @@ from savescum.seeing.inventory import Item
 
 SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
 HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
+BLANK, MARKER = "scroll of blank paper", "magic marker"
+BAGS = ("bag of holding", "sack", "oilskin sack")
 LEVITATION, WISHING = "ring of levitation", "wand of wishing"
 POWERS = {
     "magic resistance": (
@@ -63,7 +65,7 @@ _VITAL = (*RELICS, WISHING, "scroll of charging")
 NEEDED_TOOLS = (LEVITATION, "unicorn horn", "pick-axe")
 _ONE_OF_EACH = (
     *((tool,) for tool in NEEDED_TOOLS), INSTRUMENTS, guards.KEYS, ("luckstone",),
-    ("bag of holding", "sack"),
+    BAGS,
 )  # fmt: skip
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
@@ -87,6 +89,7 @@ class Build(NamedTuple):
     duds: tuple[str, ...]
     is_past_the_ritual: bool
     is_seasoned: bool
+    hopeless: frozenset[str]  # the appearances that can be nothing of use
 
 
 def packing_of(belief: Belief) -> "Packing":
@@ -98,10 +101,24 @@ def packing_of(belief: Belief) -> "Packing":
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 500 * 5,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
-        status.experience >= _SEASONED,
+        status.experience >= _SEASONED, _hopeless(tuple(belief.suspects.items())),
     )  # fmt: skip
     pack = tuple(as_inferred(belief, item) for item in belief.inventory if item.group != "coin")
     return _packing(build, pack)
+
+
+@functools.lru_cache(maxsize=16)
+def _hopeless(suspects: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
+    prized = {*_USEFUL, *_GOOD_JEWELS, *_VITAL, LEVITATION}
+    return frozenset(look for look, names in suspects if not prized.intersection(names))
+
+
+def is_fodder(item: Item, hopeless: frozenset[str]) -> bool:
+    """A scroll that is worth more as blank paper."""
+    is_junk = (
+        item.name not in (*_USEFUL, *_VITAL, BLANK) if item.kind else item.appearance in hopeless
+    )
+    return item.group == "scroll" and is_junk and item.blessing != "cursed"
 
 
 def weight_of(item: Item) -> int:
@@ -127,7 +144,7 @@ class Packing:
         self.weapon = self._best_weapon()
         self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
         self.launcher, self.missiles = self._best_missiles()
-        self.capacity = build.capacity
+        self.capacity, self.hopeless = build.capacity, build.hopeless
         self.amulets, self.rings = self._best_jewels("amulet")[:2], self._best_jewels("ring")[:2]
         self.kept = self._fill()
         self.damage = max([self.blow(self.weapon), *map(self.shot, self.missiles[:1])])
@@ -256,9 +273,11 @@ class Packing:
         return item.name in _VITAL or "Orb of Fate" in item.text  # It halves all damage.
 
     def _ranked(self) -> Iterator[Item]:
-        items = [item for item in self._items if item.text not in self._build.duds]
+        items = [
+            item for item in self._items if item.text not in self._build.duds or item.name == MARKER
+        ]
         # In an order that is the same whether an item is in the pack or on the floor.
-        items.sort(key=lambda item: item.appearance)
+        items.sort(key=lambda item: (item.appearance, item.worn, bool(item.letter)))
         yield from filter(None, [self.weapon, self.launcher])
         food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
         yield from _up_to(food, 60)
@@ -270,15 +289,23 @@ class Packing:
         fine = sorted(items, key=lambda item: item in self.armor.values())
         yield from {item.name: item for item in fine if _FINE_ARMOR.get(item.name, 0) > 3}.values()
         yield from (*self.amulets, *self.rings)
-        unknown = [item for item in items if not item.kind]
+        unknown = [item for item in items if not item.kind and item.appearance not in self.hopeless]
+        unknown = [item for item in unknown if item.blessing != "cursed" or item.group == "wand"]
         useful = [item for name in _USEFUL for item in items if item.name == name]
         yield from (item for item in useful if item.group == "scroll")
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
-        yield from (item for item in unknown if item.group in ("wand", "amulet"))
+        yield from (item for item in items if item.name == MARKER)
+        yield from [item for item in unknown if item.group == "wand"][:_MOST_WANDS]
+        yield from {item.appearance: item for item in unknown if item.group == "amulet"}.values()
         yield from _up_to(self.missiles, 30)
         yield from _up_to(food, 120)
         yield from (item for item in unknown if item.group in ("scroll", "ring"))
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
+        if self._build.is_seasoned:
+            paper = [item for item in items if item.name == BLANK and item.blessing != "cursed"]
+            yield from _up_to(
+                paper + [item for item in items if is_fodder(item, self.hopeless)], 60
+            )
         yield from (item for item in useful if item.group == "potion")
         yield from _up_to(food, 240)
         yield from _up_to(self.missiles[:4], 100)

@@ -14,6 +14,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
+_NEAR = 4
 
 
 def stolen(now: Outlook) -> str | None:
@@ -57,7 +58,8 @@ def fetch(now: Outlook, relic: str, lair: int = 0) -> Decisions:
     heaps = grid.set_of(level.objects) & ~level.sifted & ~grid.set_of(level.traps)
     if heaps >> now.here & 1:
         yield survey.intent().because(reason)
-    yield from passage.reach(now, heaps & grid.around(grid.around(1 << now.here)), reason)
+    if (now.steps_to(heaps) or _NEAR) < _NEAR:
+        yield from passage.reach(now, heaps, reason)
     keepers = (c for c in now.belief.creatures if c.is_master and not c.is_friendly)
     yield from passage.reach(now, grid.set_of(c.square for c in keepers), reason)
     yield from passage.reach(now, lair & ~level.visited, reason)

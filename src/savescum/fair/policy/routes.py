@@ -2,7 +2,7 @@
 
 from savescum.fair.policy import floating, passage
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.skills.exploring import search
+from savescum.fair.skills.exploring import search, survey
 from savescum.fair.skills.stairs import ascend, descend, dig, digging_spots, enter
 from savescum.fair.skills.using import zap
 from savescum.seeing import atlas, grid
@@ -125,6 +125,8 @@ def take(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
     if not stairs >> now.here & 1:
         yield from passage.reach(now, stairs, reason)
         return
+    if now.level.terrain[now.here] != (Terrain.STAIRS_UP if up else Terrain.STAIRS_DOWN):
+        yield survey.intent().because("the stairs lie under something")
     yield from () if up else floating.alight(now)
     yield (ascend if up else descend).intent(now.here).insisting().because(reason)
 

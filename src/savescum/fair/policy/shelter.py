@@ -128,6 +128,13 @@ def recover(now: Outlook) -> Decisions:
     yield wait("the condition will pass", 8) if is_afflicted else wait("the hero is hurt", 30)
 
 
+def clear_head(now: Outlook) -> Decisions:
+    """In a fight, where blows would go astray or enemies could not be told apart."""
+    is_muddled = now.status.conditions & {"Conf", "Stun", "Hallu"}
+    if is_muddled and now.adjacent and now.health > 0.4 and not now.belief.is_sheltered:
+        yield from _cure(now)
+
+
 def _cure(now: Outlook) -> Decisions:
     for horn in now.having("unicorn horn"):
         # Some conditions are beyond it, so it is not tried for ever.

@@ -27,6 +27,8 @@ def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
 
 def sidesteps(belief: Belief) -> list[Intent]:
     """For when anything will do, so long as it is different."""
-    free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(paths.passable(belief))
+    free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(
+        paths.passable(belief)
+    )
     free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
     return [move.intent(grid.KEYS[square - belief.square]) for square in grid.members(free)]

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from savescum.fair.policy.curses import cursed_relics, remedies
+from savescum.fair.policy.curses import cursed_relics, has_remedy
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import LEVITATION, WISHING, is_stuck
+from savescum.fair.policy.packing import BLANK, LEVITATION, MARKER, WISHING, is_fodder, is_stuck
 from savescum.fair.skills import using
 from savescum.seeing import deeds
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
+_PAPER_WORTH_A_MARKER = 4
 # The worst enemies whose class has no hero's race in it.
-_TO_WIPE_OUT = ("master lich", "giant eel", "rust monster", "cockatrice")
+_TO_WIPE_OUT = ("master lich", "rust monster", "giant eel", "cockatrice")
 
 
 def next_wish(now: Outlook) -> str:
@@ -30,14 +31,19 @@ def _wants(now: Outlook) -> Iterator[str]:
     for thing in (LEVITATION, "pick-axe"):
         if not now.having(thing):
             yield f"blessed {thing}"
-    if (cursed_relics(now) or any(map(is_stuck, now.pack))) and not remedies(now):
+    if (cursed_relics(now) or any(map(is_stuck, now.pack))) and not has_remedy(now):
         yield _REMEDY
+    paper = sum(
+        it.count for it in now.pack if it.name == BLANK or is_fodder(it, now.packing.hopeless)
+    )
+    if paper >= _PAPER_WORTH_A_MARKER and not now.having(MARKER):
+        yield f"blessed {MARKER}"
     if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
     for thing in ("unicorn horn", "speed boots", "gauntlets of power", "ring of slow digestion"):
         if not now.having(thing):
             yield f"blessed {'fixed +2 ' * thing.endswith(('boots', 'power'))}{thing}"
-    if not remedies(now):
+    if not has_remedy(now):
         yield _REMEDY
     if not now.having("ring of free action"):
         yield "blessed ring of free action"

@@ -1,6 +1,7 @@
 """Sacrifices and donations."""
 
 from savescum.fair import guards, paths
+from savescum.fair.policy import passage
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import weight_of
@@ -33,7 +34,9 @@ def donate(now: Outlook) -> Decisions:
                 yield rites.chat.intent(grid.KEYS[priest.square - now.here], price).because(reason)
             elif steps and steps <= _FARTHEST_PRIEST:
                 yield from close_in(now, priest, reason)
-    if now.level.has_priest and not any(c.keeps_a_temple for c in now.belief.creatures):
+    if now.plan.name == "valley":
+        yield from passage.reach(now, grid.around(now.plan.altars), reason)
+    elif now.level.has_priest and not any(c.keeps_a_temple for c in now.belief.creatures):
         altars = now.level.squares(Terrain.ALTAR)
         if path := paths.route(now.belief, grid.around(altars), paths.AWKWARD):
             yield travel.intent(path[-1]).because(reason)

@@ -10,12 +10,13 @@ from savescum.fair.player import Player
 from savescum.fair.skills.lifting import Haul
 from savescum.fair.skills.walking import walk_to
 from savescum.seeing.atlas import plan_of
-from savescum.seeing.identities import narrowed
+from savescum.seeing.identities import as_inferred, narrowed
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER
 
 _MOST_TRIES = 25
+_MOST_BAGGED = 100
 
 
 @skill("loot [X,Y] [TEXT]")
@@ -69,12 +70,16 @@ def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
     answer = player.command(letter)
     if "You put " not in answer:
         raise Stop(answer)
+    player.note(
+        bagged=(*player.belief.bagged, as_inferred(player.belief, item).name)[-_MOST_BAGGED:]
+    )
 
 
 @skill("unstash ITEM [TEXT]", ignores=["hunger"])
 def unstash(player: Player, letter: str, words: str | None = None) -> str:
     """Take all, or what has TEXT in its name, out of a bag in the pack."""
     bag, haul = _bag(player, letter), Haul(player, words)
+    player.note(bagged=player.belief.bagged if words else ())
     _open_in_pack(player, bag)
     return haul.report("took out", _take_out(player, haul))
 

@@ -40,6 +40,14 @@ def drop(player: Player, letter: str) -> None:
             player.look.here()
 
 
+@skill("autopickup", ignores=["hunger"])
+def autopickup(player: Player) -> str:
+    """Switch off the picking up of things in passing, or on again. Takes no time."""
+    said = player.command("@")
+    player.note(picks_up="OFF" not in said)
+    return said
+
+
 def _spurn(player: Player) -> None:
     player.note_on_level(spurned=player.level.spurned | 1 << player.square)
 

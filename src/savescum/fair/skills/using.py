@@ -126,6 +126,7 @@ def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: s
     if as_inferred(belief, scroll).name == "scroll of charging" and target in belief.pack:
         wand = player.item(target or "")
         belief = belief.replace(dud_wands=tuple(it for it in belief.dud_wands if it != wand.text))
+        belief = having_tested(belief, "charge", wand.name)
         if as_inferred(belief, wand).name == "wand of wishing":
             belief = deeds.having_done(belief, deeds.RECHARGED)
     player.conclude(belief)

@@ -44,6 +44,9 @@ def step(player: Player, target: int) -> bool:
         player.note(too_wide=True)
     elif "Really attack" in said or player.belief.creature_at(target):
         player.look.at_creatures()
+    elif said.startswith("It's solid stone") and level.terrain[target] == Terrain.COVERED:
+        # What was seen there passes through rock.
+        player.note(level=player.level.with_terrain(target, Terrain.UNSEEN))
     elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
         player.note_on_level(blocked=player.level.blocked | 1 << target)
     return False
