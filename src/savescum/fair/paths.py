@@ -9,6 +9,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # Teleporters, fire traps and polymorph traps, by colour (drawing.c: defsyms).
 _WORST_TRAPS = (5, 9, 10, 13)
+_AIR = bytes(b"01"[chr(code) in " ^"] for code in range(256))
 EASY, AWKWARD, DESPERATE = range(3)
 
 
@@ -16,7 +17,9 @@ def passable(belief: Belief) -> Iterator[int]:
     """The squares that may be crossed, with ever less fuss: EASY, AWKWARD, then DESPERATE."""
     level = belief.level
     ground = level.squares(*WALKABLE) & ~level.blocked
-    if belief.floats:
+    if level.label == "Water":
+        ground = bubbles(belief)
+    elif belief.floats:
         ground |= level.squares(Terrain.WATER, Terrain.LAVA)
     if level.branch == SOKOBAN:
         ground &= ~(level.boulders | grid.set_of(level.traps))
@@ -36,12 +39,19 @@ def passable(belief: Belief) -> Iterator[int]:
     yield ground
 
 
+def bubbles(belief: Belief) -> int:
+    """On the Plane of Water they move, so only the screen counts, and not the remembered map."""
+    shown = belief.display.text[::-1].encode("latin-1")
+    return grid.MAP & int(shown.translate(_AIR), 2) | 1 << belief.square
+
+
 def corners(belief: Belief) -> tuple[int, int | None]:
     """The `doors` and `gaps` that limit diagonal steps."""
     level = belief.level
     if level.branch == SOKOBAN:
         return level.squares(*DOORS), level.squares(*WALKABLE) & ~level.boulders
-    gaps = level.squares(*WALKABLE, Terrain.WATER, Terrain.LAVA) if belief.too_wide else None
+    is_tight = belief.too_wide and level.label not in ("Air", "Water")
+    gaps = level.squares(*WALKABLE, Terrain.WATER, Terrain.LAVA) if is_tight else None
     return level.squares(*DOORS), gaps
 
 

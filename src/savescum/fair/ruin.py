@@ -42,7 +42,7 @@ def _worth(belief: Belief) -> float:
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
     gear = packing.damage - belief.status.armor_class
-    return gear + belief.status.experience + (_RUINOUS_LOSS + 1) * treasures
+    return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 
 
 def _bars(cursed: Item) -> tuple[str, ...]:

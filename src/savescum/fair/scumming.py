@@ -1,6 +1,7 @@
 """The script with a saved game: it goes back only when it has lost, and then chooses otherwise."""
 
 import bisect
+import itertools
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from savescum.fair.intents import Intent
@@ -25,7 +26,11 @@ _DISTANCE_WHEN_STUCK = 300
 _REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
-_WAITS, _WAITING = (rest, search), rest.intent()
+_NO_CHOICE = ("quit", "survey", "review", "enhance", "autopickup", "pray")
+# Two intents that begin alike may well lead to the very same game.
+_GISTS = dict.fromkeys(("rest", "search"), "wait") | dict.fromkeys(
+    ("travel", "move", "explore", "ascend", "descend", "enter", "sokoban", "eat", "fight"), "walk"
+)
 
 
 class Rewindable(Terminal, Protocol[_Snapshot]):
@@ -54,6 +59,10 @@ def _stretch(losses: int) -> int:
     return (
         _GROWTH ** (rank - 1) if losses == 2**rank - 1 else _stretch(losses - 2 ** (rank - 1) + 1)
     )
+
+
+def _gist(intent: Intent) -> object:
+    return _GISTS.get(intent.skill.name, intent.insisting(False))
 
 
 def _spacing(age: int) -> int:
@@ -124,12 +133,11 @@ class Scummer(Generic[_Snapshot]):
         return False
 
     def _untried(self, save: _Save[_Snapshot]) -> Intent | None:
-        offers = [offer.intent for offer in self._script.offers(save.belief)]
-        offers += sidesteps(save.belief)
-        # All ways of waiting come to the same.
-        tried = {_WAITING if it.skill in _WAITS else it for it in save.chosen}
-        new = (it for it in offers if (_WAITING if it.skill in _WAITS else it) not in tried)
-        return next((it for it in new if it.skill is not quit_), None)
+        tried = set(map(_gist, save.chosen))
+        offers = (offer.intent for offer in self._script.offers(save.belief))
+        new = (it for it in offers if it.skill.name not in _NO_CHOICE and _gist(it) not in tried)
+        steps = (it for it in sidesteps(save.belief) if it not in save.chosen)
+        return next(itertools.chain(new, steps), None)
 
     def _count_loss(self, turn: int) -> int:
         """Returns how many there have been to the same trouble."""

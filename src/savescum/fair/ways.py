@@ -6,7 +6,8 @@ from savescum.fair import paths
 from savescum.seeing import grid
 from savescum.seeing.atlas import Plan
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import DOORS, WALKABLE
+from savescum.seeing.creatures import RIDERS
+from savescum.seeing.level import DOORS, ENDGAME, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 # In turns, roughly.
@@ -55,6 +56,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     # The first price of a square holds.
     classes = [
         *((_CREATURE, 1 << c.square) for c in belief.creatures if c.attitude == "peaceful"),
+        *_crowds(belief),
         *((_price_of_trap(belief, color), 1 << at) for at, color in level.traps.items()),
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
@@ -75,6 +77,16 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
         prices[price] = prices.get(price, 0) | squares & left
         left &= ~squares
     return {price: squares for price, squares in prices.items() if squares}
+
+
+def _crowds(belief: Belief) -> list[tuple[int, int]]:
+    """On the Planes, enemies are better passed than fought, and the Riders given a wide berth."""
+    if belief.level.branch != ENDGAME:
+        return []
+    riders = grid.set_of(c.square for c in belief.creatures if c.name in RIDERS)
+    enemies = grid.set_of(c.square for c in belief.creatures if c.is_threat)
+    ground = belief.level.squares(*WALKABLE)
+    return [(_UNLIKELY, riders), (_BOULDER, enemies & ~riders), (3, grid.around(riders) & ground)]
 
 
 def _price_of_trap(belief: Belief, color: int) -> int:

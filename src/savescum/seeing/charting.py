@@ -9,6 +9,7 @@ from savescum.seeing.screen.symbols import Cover, Terrain, meaning
 from savescum.seeing.terminal import INVERSE
 
 _AMBIGUOUS = frozenset((Terrain.CLOSED_DOOR, Terrain.STAIRS_UP))
+_NO_SIGN_OF_GROUND = "12345XE"  # warnings, and those who pass through rock
 _ANY = bytes([0] + [1] * 255)
 
 
@@ -76,7 +77,7 @@ def _see(level: Level, square: int, seen: Terrain | Cover, display: Display) -> 
         if level.statues & bit or square in level.traps:
             level = level.replace(statues=level.statues & ~bit, traps=without(level.traps, square))
         return level.without_objects(square)
-    if known == Terrain.UNSEEN and not display.text[square].isdigit():
+    if known == Terrain.UNSEEN and display.text[square] not in _NO_SIGN_OF_GROUND:
         is_fish = display.text[square] == ";"
         level = level.with_terrain(square, Terrain.WATER if is_fish else Terrain.COVERED)
     elif known == Terrain.CLOSED_DOOR:

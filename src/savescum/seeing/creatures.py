@@ -9,7 +9,7 @@ from savescum.seeing.screen.symbols import DARK_GRAY
 from savescum.seeing.terminal import INVERSE
 
 _FARTHEST_MOVE, _CRAWLING = 3, 3
-_FEARLESS = ("minotaur", "Death", "Famine", "Pestilence")
+RIDERS = ("Death", "Famine", "Pestilence")
 
 
 class Creature(NamedTuple):
@@ -69,7 +69,7 @@ class Creature(NamedTuple):
     @property
     def respects_elbereth(self) -> bool:
         # monmove.c: onscary
-        return self.symbol not in "@A" and self.name not in _FEARLESS
+        return self.symbol not in "@A" and self.name not in ("minotaur", *RIDERS)
 
     @property
     def label(self) -> str:

@@ -55,7 +55,7 @@ def hear_of_place(
     pile: list[str] = []
     listing = False
     for line in said:
-        level = hear_omen(level, here, line)
+        level = hear_omen(level, here, belief.turn, line)
         if listing and not line.endswith((".", "!", '"')) and not line.startswith("You "):
             pile.append(line)
         elif _PILE.match(line):

@@ -54,6 +54,7 @@ class Level(msgspec.Struct, frozen=True):
     spurned: Squares = 0  # where the hero has dropped something, or found it too heavy
     portals: Squares = 0  # those that have been taken
     warm: Squares = 0  # where the Amulet's hints put a portal, if it has given any
+    warm_turn: int = -100  # of the last hint
     vibrating: Squares = 0
     calls: bool = False  # the Quest's leader is heard here
     master_seen: int = -1000  # the turn on which a nemesis, Vlad or the like last was
@@ -107,6 +108,11 @@ class Level(msgspec.Struct, frozen=True):
         """Most of the remembered walls are not on this screen."""
         walls = list(grid.members(self.squares(Terrain.WALL)))
         return 2 * sum(text[square] not in "|-" for square in walls) > len(walls)
+
+    def is_refuted_by(self, text: str) -> bool:
+        """The same, but for those that are blank, as they are after amnesia."""
+        shown = [text[square] for square in grid.members(self.squares(Terrain.WALL))]
+        return shown.count(".") + shown.count("#") > shown.count("|") + shown.count("-")
 
     def with_terrain(self, square: int, terrain: Terrain) -> Self:
         if self.terrain[square] == terrain:

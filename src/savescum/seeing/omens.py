@@ -14,7 +14,7 @@ _WARMTHS = {"feels hot!": (0, 9), "feels very warm.": (10, 64), "feels warm.": (
 _FARTHEST_WARMTH = 12
 
 
-def hear_omen(level: Level, here: int, line: str) -> Level:
+def hear_omen(level: Level, here: int, turn: int, line: str) -> Level:
     if altar := _ALTAR.match(line):
         return level.replace(altars={**level.altars, here: altar[1]})
     if line.startswith("You feel a strange vibration"):
@@ -22,9 +22,11 @@ def hear_omen(level: Level, here: int, line: str) -> Level:
     if _CALL.search(line):
         return level.replace(calls=True)
     if "Amulet" in line and (warmth := next(filter(line.endswith, _WARMTHS), None)):
-        # On the Plane of Water the portal drifts, so hints may disagree.
-        ring = within(here, *_WARMTHS[warmth])
-        return level.replace(warm=level.warm & ring or ring)
+        ring, before = within(here, *_WARMTHS[warmth]), level.warm
+        # On the Plane of Water the portal drifts (mkmaze.c: movebubbles).
+        for _ in range(min(turn - level.warm_turn, _FARTHEST_WARMTH) * (level.label == "Water")):
+            before = grid.around(before)
+        return level.replace(warm=before & ring or ring, warm_turn=turn)
     return level
 
 

@@ -5,24 +5,26 @@ import re
 from savescum.fair import guards
 from savescum.fair.policy.equipment import has_use_for_gold
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import NEEDED_TOOLS
+from savescum.fair.policy.packing import HEALING, NEEDED_TOOLS
 from savescum.fair.skills.containers import loot
 from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item, parse_item
-from savescum.seeing.level import ENDGAME, GEHENNOM
+from savescum.seeing.level import GEHENNOM
 
 _BOXES = ("large box", "chest")
 _CURIOUS_IN_MAZES = 8  # steps
+_SEARCH_FOR_LOOT = 500  # turns after a theft
+_LAST_SUPPLIES = (*HEALING, "wand of digging", "wand of death", "wand of teleportation")
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
 _LONGEST_KEYWORD = 100
 
 
 def collect(now: Outlook) -> Decisions:
     level, status = now.level, now.status
-    if now.belief.threats(2) or status.burden or status.polymorphed or level.branch == ENDGAME:
+    if now.belief.threats(2) or status.burden or status.polymorphed or level.label == "Water":
         return
     if status.conditions & {"Blind", "Hallu", "Lev"}:
         return
@@ -38,8 +40,8 @@ def _visit(now: Outlook, square: int) -> Decisions:
     level = now.level
     pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
     wanted = [item for item in pile if now.packing.wants(item) and not guards.against_lifting(item)]
-    if level.spurned >> square & 1:
-        wanted = [item for item in wanted if _is_upgrade(now, item)]
+    if level.spurned >> square & 1 or now.is_hurried:
+        wanted = [item for item in wanted if _is_upgrade(now, item) or (now.is_hurried and item.name in _LAST_SUPPLIES)]
     has_gold = any(item.group == "coin" for item in pile) and has_use_for_gold(now)
     has_gold &= not level.spurned >> square & 1
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
@@ -49,6 +51,10 @@ def _visit(now: Outlook, square: int) -> Decisions:
         return
     steps = now.steps_to(1 << square)
     farthest = _CURIOUS_IN_MAZES if level.branch == GEHENNOM else now.settings["collecting_range"]
+    farthest = 3 if now.is_hurried else farthest
+    is_bereft = now.since(now.belief.last_robbed) < _SEARCH_FOR_LOOT or now.plan.name == "earth"
+    if now.is_hurried and not (wanted or is_bereft):
+        return
     if steps is None or steps > farthest * (4 if wanted else 1):
         return
     if steps:
@@ -66,7 +72,9 @@ def _visit(now: Outlook, square: int) -> Decisions:
 
 def _is_upgrade(now: Outlook, item: Item) -> bool:
     better = now.packing.with_(item)
-    is_tool = item.name in NEEDED_TOOLS and not now.having(item.name)
+    is_tool = item.name in NEEDED_TOOLS and all(
+        tool.blessing == "cursed" for tool in now.having(item.name)
+    ) and item.blessing != "cursed"
     return is_tool or better.is_vital(item) or item in (better.weapon, *better.armor.values())
 
 

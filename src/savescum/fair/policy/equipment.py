@@ -3,7 +3,7 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import LEVITATION, is_stuck, weight_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
@@ -62,7 +62,8 @@ def dress(now: Outlook) -> Decisions:
             yield gear.remove.intent(item.letter).because("this armor is a hindrance")
     yield from _adorn(now, _amulets(now)[:1], "amulet", 1)
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
-    yield from _adorn(now, packing.rings[:fingers], "ring", fingers)
+    discord = now.having(CONFLICT) if now.level.branch == ENDGAME else []
+    yield from _adorn(now, (discord + packing.rings)[:fingers], "ring", fingers)
 
 
 def _amulets(now: Outlook) -> list[Item]:

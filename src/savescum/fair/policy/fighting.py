@@ -123,7 +123,7 @@ def hold_ground(now: Outlook) -> Decisions:
 
 def hunt(now: Outlook) -> Decisions:
     """For the experience and the meat."""
-    if now.status.conditions & {*_STAGGERING, "Blind"}:
+    if now.status.conditions & {*_STAGGERING, "Blind"} or now.is_hurried:
         return
     reach = now.settings["hunting_range"]
     for prey in now.belief.creatures:

@@ -52,6 +52,7 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
     # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
     is_full = now.status.hunger == "Satiated" and (
         now.since(now.belief.last_gorged) < _DIGESTING_TURNS
+        or now.is_hurried
         or larder(now) >= now.settings["food_reserve"]
     )
     if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):

@@ -8,7 +8,7 @@ from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
 from savescum.fair.policy.packing import POWERS, Packing, packing_of
 from savescum.nethack.heroes import prayer_odds
-from savescum.seeing import grid
+from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.identities import as_inferred
@@ -84,6 +84,11 @@ class Outlook:
         """Enemies who have been in view for long, with no blow struck, are not coming."""
         longest = _LONGEST_STANDOFF * (2 if self.level.haunted else 1)
         return self.since(self.belief.standoff_since) < longest
+
+    @property
+    def is_hurried(self) -> bool:
+        """Once the Wizard is disturbed, he returns for as long as the game lasts."""
+        return deeds.held(deeds.BOOK) in self.belief.deeds
 
     @property
     def is_watched(self) -> bool:

@@ -18,6 +18,7 @@ SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
 HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
 BLANK, MARKER = "scroll of blank paper", "magic marker"
 BAGS = ("bag of holding", "sack", "oilskin sack")
+CONFLICT = "ring of conflict"
 LEVITATION, WISHING = "ring of levitation", "wand of wishing"
 POWERS = {
     "magic resistance": (
@@ -65,7 +66,7 @@ _VITAL = (*RELICS, WISHING, "scroll of charging")
 NEEDED_TOOLS = (LEVITATION, "unicorn horn", "pick-axe")
 _ONE_OF_EACH = (
     *((tool,) for tool in NEEDED_TOOLS), INSTRUMENTS, guards.KEYS, ("luckstone",),
-    BAGS,
+    BAGS, (CONFLICT,),
 )  # fmt: skip
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
@@ -109,7 +110,7 @@ def packing_of(belief: Belief) -> "Packing":
 
 @functools.lru_cache(maxsize=16)
 def _hopeless(suspects: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
-    prized = {*_USEFUL, *_GOOD_JEWELS, *_VITAL, LEVITATION}
+    prized = {*_USEFUL, *_GOOD_JEWELS, *_VITAL, LEVITATION, CONFLICT}
     return frozenset(look for look, names in suspects if not prized.intersection(names))
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 
-from savescum.fair import paths, ways
+from savescum.fair import guards, paths, ways
 from savescum.fair.policy import floating
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.obstacles import remove_blocker
@@ -13,6 +13,7 @@ from savescum.fair.skills.stairs import dig
 from savescum.fair.skills.using import zap
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
+from savescum.seeing.creatures import RIDERS
 from savescum.seeing.level import ENDGAME, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -58,6 +59,12 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
             yield blow_at(now, creature).insisting().because("there is no time to wait")
         yield wait(f"the {creature.name} is in the way")
     elif creature and not creature.is_friendly:
+        # A Rider who is zapped comes back beside the hero (teleport.c: u_teleport_mon).
+        if now.plan.name == "astral" and creature.name not in RIDERS:
+            for wand in now.having("wand of teleportation", "wand of death"):
+                yield zap.intent(wand.letter, direction).insisting().because(reason)
+        if creature.is_threat and not guards.against_melee(now.belief, creature):
+            yield blow_at(now, creature).because(f"the {creature.name} is in the way")
         yield from remove_blocker(now, creature, f"the {creature.name} is in the way")
     elif terrain in (Terrain.WATER, Terrain.LAVA) and not now.belief.floats:
         yield from floating.rise(now)

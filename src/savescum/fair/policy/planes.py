@@ -1,11 +1,14 @@
 """The Planes. The Amulet, worn, tells how far the portal is."""
 
+from savescum.fair import paths
 from savescum.fair.policy import floating, passage, routes
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
+from savescum.fair.skills.identifying import gaze
 from savescum.fair.skills.rites import offer
 from savescum.seeing import deeds, grid
+from savescum.seeing.identities import is_tested
 from savescum.seeing.level import ENDGAME, PORTAL, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -13,6 +16,8 @@ from savescum.seeing.screen.symbols import Terrain
 _AIRS_PORTAL, _NO_PORTAL = (56, 2, 77, 20), (67, 15, 77, 21)
 # One who has walked this near to the portal has probably had a hint.
 _EARSHOT = 7
+_HINT_TURNS, _TURNS_TO_CROSS = 15, 80
+_FAR_SHORES = grid.set_of(grid.square_at(x, y) for x in (6, 30, 50, 72) for y in (4, 11, 18))
 _REASON = "the portal leads on"
 
 
@@ -62,19 +67,20 @@ def _likely(now: Outlook) -> int:
 
 
 def _drift(now: Outlook) -> Decisions:
-    """From bubble to bubble. They move, so only the screen counts, and not the remembered map."""
-    text, colors, level = now.belief.display.text, now.belief.display.colors, now.level
-    air = grid.set_of(at for at in range(grid.FIRST, grid.END) if text[at] in " ^") & grid.MAP
-    seen = grid.set_of(at for at in grid.members(air) if (text[at], colors[at]) == ("^", PORTAL))
+    """From bubble to bubble. A portal that has once been detected shows in the hero's own."""
+    belief, level, air = now.belief, now.level, paths.bubbles(now.belief)
+    is_detected = is_tested(belief, "gaze", level.key)
+    for ball in () if is_detected or now.adjacent or now.status.conditions - {"Lev"} else now.having("crystal ball"):
+        if ball.blessing != "cursed" and ":0)" not in ball.text:
+            yield gaze.intent(ball.letter).because("it may show the portal")
     bubble = grid.flood(1 << now.here, air) & ~(1 << now.here)
-
-    def merit(square: int) -> tuple[int, int]:
-        aim = seen or level.warm
-        far = min((grid.distance(square, at) for at in grid.members(aim)), default=0)
-        return far, hash((square, now.status.turn // 3))
-
+    portal = bubble & grid.set_of(at for at in level.traps if belief.display.text[at] == "^")
+    # Any of the squares where it may be will do, if the choice lasts a little.
+    is_near = now.since(level.warm_turn) < _HINT_TURNS
+    zone, spell = (level.warm, 3) if is_near else (_FAR_SHORES, _TURNS_TO_CROSS)
+    aim = min(grid.members(portal or zone), key=lambda at: hash((at, now.status.turn // spell)))
     if bubble:
-        goal = min(grid.members(bubble), key=merit)
+        goal = min(grid.members(bubble), key=lambda at: (grid.distance(at, aim), hash((at, belief.turn))))
         yield from step_along(now, grid.shortest_path(now.here, 1 << goal, air, 0), _REASON)
     yield wait("the bubble drifts")
 

@@ -1,6 +1,6 @@
 """The smallest decisions, after each of which the policy looks again."""
 
-from savescum.fair import paths
+from savescum.fair import guards, paths
 from savescum.fair.intents import Decision, Intent
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.recovery import rest
@@ -27,8 +27,11 @@ def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
 
 def sidesteps(belief: Belief) -> list[Intent]:
     """For when anything will do, so long as it is different."""
+    if guards.against_staggering(belief):
+        return []
     free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(
         paths.passable(belief)
     )
     free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
-    return [move.intent(grid.KEYS[square - belief.square]) for square in grid.members(free)]
+    free &= ~grid.set_of(creature.square for creature in belief.creatures)
+    return [move.intent(grid.KEYS[square - belief.square]).insisting() for square in grid.members(free)]

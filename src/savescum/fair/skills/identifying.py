@@ -71,6 +71,18 @@ def engrave(player: Player, letter: str, wish: str | None = None) -> str:
     return "it is a " + " or a ".join(k.name for k in identities.suspects(player.belief, wand))
 
 
+@skill("gaze ITEM")
+def gaze(player: Player, letter: str) -> str:
+    """Look for traps and portals in a crystal ball. It often fails, and takes up to ten turns."""
+    if player.item(letter).name != "crystal ball":
+        raise Stop(f"{player.item(letter).text} is no crystal ball")
+    player.note(pack_changed=True)
+    said = player.command("a", {"use or apply": letter, "look for": "^"})
+    if "You peer into" in said:
+        player.conclude(identities.having_tested(player.belief, "gaze", player.level.key))
+    return said
+
+
 def of_unknown_blessing(belief: Belief) -> list[Item]:
     """The game leaves `uncursed` out for a priest, and where charges show (objnam.c: doname)."""
     if belief.role.startswith("Priest"):

@@ -11,7 +11,7 @@ from savescum.fair.player import Player
 from savescum.fair.skills.doors import get_through
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import DOORS, ENDGAME, UNWALKABLE
+from savescum.seeing.level import DOORS, ENDGAME, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _IMPASSABLE = re.compile(r"in vain|cannot move it|won't roll|^It's (a|solid) |cannot pass")
@@ -42,14 +42,22 @@ def step(player: Player, target: int) -> bool:
         player.note(level=level.replace(locked=level.locked | 1 << target))
     elif "carrying too much" in said or "too large to fit" in said:
         player.note(too_wide=True)
+        for corner in grid.members(grid.beside(1 << origin) & grid.beside(1 << target)):
+            _unchart(player, corner)
     elif "Really attack" in said or player.belief.creature_at(target):
         player.look.at_creatures()
-    elif said.startswith("It's solid stone") and level.terrain[target] == Terrain.COVERED:
-        # What was seen there passes through rock.
-        player.note(level=player.level.with_terrain(target, Terrain.UNSEEN))
+    elif said.startswith("It's solid stone") and level.terrain[target] in WALKABLE:
+        _unchart(player, target)
+        player.note_on_level(blocked=player.level.blocked | 1 << target)
     elif _IMPASSABLE.search(said) or (player.status.turn == turn and not said):
         player.note_on_level(blocked=player.level.blocked | 1 << target)
     return False
+
+
+def _unchart(player: Player, rock: int) -> None:
+    """A creature was sensed there, but one that passes through rock. Or it has caved in."""
+    if player.level.terrain[rock] in WALKABLE and "Blind" not in player.status.conditions:
+        player.note(level=player.level.with_terrain(rock, Terrain.UNSEEN))
 
 
 def _note_portal(player: Player, left: str, portal: int) -> None:
