@@ -328,7 +328,7 @@ def _line(belief: Belief, direction: str, reach: int) -> int:
     """Up to and including the first wall or door. Up and down are the hero's own square."""
     squares, step = 0, grid.STEPS.get(direction, 0)
     for square in (belief.square + step * n for n in range(1, reach + 1)):
-        if not grid.MAP >> square & 1:
+        if square < 0 or not grid.MAP >> square & 1:
             break
         squares |= 1 << square
         if belief.level.terrain[square] in (Terrain.WALL, Terrain.CLOSED_DOOR):

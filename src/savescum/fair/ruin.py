@@ -12,6 +12,7 @@ _RUINOUS_LOSS = 7
 _IRREPLACEABLE = frozenset((LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 500
+_TURNS_BETWEEN = 10  # two reckonings
 
 
 class Fortune(NamedTuple):
@@ -21,7 +22,7 @@ class Fortune(NamedTuple):
     turn: int = 0  # when it was last about as much
 
     def updated(self, belief: Belief) -> "Fortune":
-        if not belief.oriented or belief.status.polymorphed:
+        if not belief.oriented or belief.status.polymorphed or belief.turn - self.turn < _TURNS_BETWEEN:
             return self
         worth = _worth(belief)
         if worth <= self.best - _RUINOUS_LOSS:

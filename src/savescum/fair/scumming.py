@@ -20,8 +20,8 @@ _Snapshot = TypeVar("_Snapshot")
 # In turns. Further losses to the same trouble go back 1, 2, 1, 1, 2, 4, 1... times as far, so that
 # each distance gets about the same effort (Luby, Sinclair and Zuckerman, 1993).
 _FIRST_DISTANCE, _GROWTH = 30, 2
-# What makes the script give up lies further back: before it came to the level.
-_DISTANCE_WHEN_STUCK = 300
+# What makes the script give up lies further back.
+_TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 # A death that was put off by less than this was not avoided.
 _REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
@@ -92,7 +92,7 @@ class Scummer(Generic[_Snapshot]):
                 return True
             self._fortune = Fortune()
         intent = self._script.choose(belief).intent
-        if intent.skill is not quit_ or not self._try_again(self._arrival(), _DISTANCE_WHEN_STUCK):
+        if intent.skill is not quit_ or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
         return True
@@ -106,11 +106,14 @@ class Scummer(Generic[_Snapshot]):
                 it for it in self._saves if it.number % _spacing(number - it.number) == 0
             ]
 
-    def _arrival(self) -> int:
-        """The turn on which the hero last came to this level."""
-        here = self.pilot.belief.level.key
-        away = (it.belief.turn for it in reversed(self._saves) if it.belief.level.key != here)
-        return next(away, 0)
+    def _before_it_stuck(self) -> int:
+        """A turn on which the hero had spent far less time on this level, or none."""
+        here = self.pilot.belief.level
+        for save in reversed(self._saves):
+            then = next((it.turns for it in save.belief.levels if it.key == here.key), None)
+            if then is None or here.turns - then > _TURNS_STUCK:
+                return save.belief.turn
+        return 0
 
     def _try_again(self, since: int | None = None, distance: int = _FIRST_DISTANCE) -> bool:
         """`since` is the turn on which the trouble began, if that was not just now."""

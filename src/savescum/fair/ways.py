@@ -14,7 +14,7 @@ from savescum.seeing.screen.symbols import Terrain
 _LIQUID, _LOCK, _BOULDER, _UNKNOWN, _ROCK, _SECRET, _CREATURE, _UNLIKELY = 2, 6, 5, 5, 9, 8, 12, 40
 # By colour: those that lead off the level, or do lasting harm (drawing.c: defsyms).
 _TRAP, _BAD_TRAPS = 15, {3: 50, 5: 60, 9: 30, 10: 60, 13: 400}
-_UNDER_A_FLOATER = (0, 3, 8)
+UNDER_A_FLOATER = (0, 3, 8)
 
 
 class Means(NamedTuple):
@@ -57,7 +57,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     classes = [
         *((_CREATURE, 1 << c.square) for c in belief.creatures if c.attitude == "peaceful"),
         *_crowds(belief),
-        *((_price_of_trap(belief, color), 1 << at) for at, color in level.traps.items()),
+        *((_price_of_trap(means, color), 1 << at) for at, color in level.traps.items()),
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
         (_UNLIKELY, level.blocked & ~rock | bridges * (means.opens and means.floats)),
@@ -89,8 +89,8 @@ def _crowds(belief: Belief) -> list[tuple[int, int]]:
     return [(_UNLIKELY, riders), (_BOULDER, enemies & ~riders), (3, grid.around(riders) & ground)]
 
 
-def _price_of_trap(belief: Belief, color: int) -> int:
-    return 1 if belief.floats and color in _UNDER_A_FLOATER else _BAD_TRAPS.get(color, _TRAP)
+def _price_of_trap(means: Means, color: int) -> int:
+    return 3 if means.floats and color in UNDER_A_FLOATER else _BAD_TRAPS.get(color, _TRAP)
 
 
 def _price_of_secret(belief: Belief, square: int) -> int:

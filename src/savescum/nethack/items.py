@@ -49,6 +49,9 @@ class Kind(NamedTuple):
     is_metal: bool
     frequency: int  # among the random objects of its group, of 1,000
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def describe(self) -> str:
         facts = [f"weight {self.weight}", f"base price {self.cost}"]
         if self.appearance:

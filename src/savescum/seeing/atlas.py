@@ -21,6 +21,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # rm.h: levl_typ_types
 _SOLID, _SECRET, _LIQUID, _GROUND = range(14), (14, 15), (16, 17, 18, 20), range(22, 36)
+_TRAP_DOOR = 14  # trap.h: trap_types
 MEDUSAS = ("medusa-1", "medusa-2", "medusa-3", "medusa-4")
 WIZARDS = ("wizard3", "wizard2", "wizard1")  # from the bottom
 _LAIRS = ("asmodeus", "baalz", "orcus", "fakewiz1")
@@ -47,6 +48,7 @@ class Plan(NamedTuple):
     stairs_down: int = 0
     drawbridges: int = 0
     altars: int = 0
+    trap_doors: int = 0
 
     def at(self, x: int, y: int) -> int:
         """By the coordinates of the level's description."""
@@ -76,7 +78,13 @@ def plan_named(name: str) -> Plan:
         _squares(fixed.undiggable), _squares(fixed.stairs_up),
         _squares(fixed.stairs_down), _squares(fixed.drawbridges),
         _squares(fixed.altars),
+        _squares(at for at, kind in fixed.traps.items() if kind == _TRAP_DOOR),
     )  # fmt: skip
+    # Until it is seen to be up, a drawbridge is taken to be down.
+    gates = plan.drawbridges | grid.beside(plan.drawbridges) & plan.solid
+    plan = plan._replace(
+        ground=plan.ground | gates, solid=plan.solid & ~gates, liquid=plan.liquid & ~gates
+    )
     if name in _HIDDEN_ROOMS:
         walls = grid.beside(plan.area(*_HIDDEN_ROOMS[name])) & plan.solid
         doors = walls & _between(plan.ground, 1) | walls & _between(plan.ground, grid.STRAIGHT[3])

@@ -17,7 +17,7 @@ from savescum.seeing.screen.status import Afflictions, Status
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
 _MOST_SETBACKS = 64
-_RUT_TURNS = 150
+_RUT_TURNS, _FORGIVEN_AFTER = 150, 1000
 _LEVITATION = "ring of levitation"
 
 
@@ -182,7 +182,8 @@ class Belief(msgspec.Struct, frozen=True):
         setbacks = without(self.setbacks, intent)
         # A fast hero may act twice in a turn.
         if failed or (not took_time and self.idle_intents):
-            count, _ = self.setbacks.get(intent, (0, 0))
+            count, turn = self.setbacks.get(intent, (0, 0))
+            count *= self.turn - turn < _FORGIVEN_AFTER
             setbacks = dict([*setbacks.items(), (intent, (count + 1, self.turn))][-_MOST_SETBACKS:])
         return self.replace(
             setbacks=setbacks, idle_intents=0 if took_time else self.idle_intents + 1

@@ -2,6 +2,7 @@
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
+from savescum.seeing.creatures import Creature
 from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.symbols import Terrain
 
@@ -55,8 +56,15 @@ def _apart(belief: Belief) -> int:
         return 0
     shut = level.squares(Terrain.WALL, Terrain.CLOSED_DOOR)
     shut |= level.squares(Terrain.UNSEEN) & level.seen_closely * (level.branch != ENDGAME)
+    liquid = level.squares(Terrain.WATER, Terrain.LAVA)
+    afoot = [c for c in far if liquid and c.species and not c.species.traits & {"flies", "swims"}]
+    return _cut_off(here, far, shut) | _cut_off(here, afoot, shut | liquid)
+
+
+def _cut_off(here: int, creatures: list[Creature], shut: int) -> int:
+    """The nearest must come first."""
     reached, steps, apart = 1 << here, 0, 0
-    for creature in far:  # The nearest come first.
+    for creature in creatures:
         while steps < min(_FARTHEST, grid.distance(here, creature.square) + _DETOUR):
             reached, steps = grid.around(reached) & ~shut, steps + 1
         is_near = grid.around(reached) >> creature.square & 1

@@ -1,5 +1,6 @@
 """What an unidentified item can still be."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 
@@ -103,6 +104,20 @@ def as_inferred(belief: Belief, item: Item) -> Item:
         return item
     kinds = suspects(belief, item)
     return item._replace(kind=kinds[0]) if len(kinds) == 1 else item
+
+
+def inferred_pack(belief: Belief) -> tuple[Item, ...]:
+    """Without the gold."""
+    held = tuple(entry for entry in belief.pack.items() if entry[0] != "$")
+    return _inferred(held, tuple(belief.suspects.items()))
+
+
+@functools.lru_cache(maxsize=64)
+def _inferred(
+    held: tuple[tuple[str, str], ...], evidence: tuple[tuple[str, tuple[str, ...]], ...]
+) -> tuple[Item, ...]:
+    belief = Belief(pack=dict(held), suspects=dict(evidence))
+    return tuple(as_inferred(belief, item) for item in belief.inventory)
 
 
 def chance_of(belief: Belief, item: Item, names: Iterable[str]) -> float:

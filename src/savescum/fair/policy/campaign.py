@@ -38,14 +38,14 @@ def _stage(now: Outlook) -> Rule | None:
     if curses.cursed_relics(now) and not curses.has_remedy(now) and _is_time_to_wash(now):
         return _find_fountain
     has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
-    if not has_bell and quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now)):
+    # The Castle's wishes make the Quest far safer, so it comes first if it can.
+    fort = now.level_named("castle")
+    is_castle_due = castle.has_a_way_in(now) and not (fort and not castle.unplundered(fort))
+    is_quest_open = quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now))
+    if not has_bell and is_quest_open and (not is_castle_due or deeds.ASSIGNED in now.belief.deeds):
         return quest.pursue
-    is_at_medusa = now.plan.name in atlas.MEDUSAS and castle.has_a_way_in(now)
-    if (
-        has_bell
-        or is_deep
-        or (is_at_medusa and journey.fitness(now) >= journey.need_for_castle(now))
-    ):
+    is_ready = is_castle_due and now.plan.name in atlas.MEDUSAS
+    if has_bell or is_deep or (is_ready and journey.fitness(now) >= journey.need_for_castle(now)):
         return _descend
     if now.level.branch not in (MAIN_DUNGEON, MINES, SOKOBAN):
         return lambda now: routes.toward(now, 1, "it is too soon to be here")

@@ -3,6 +3,7 @@
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import LEVITATION, is_stuck
 from savescum.fair.skills.gear import remove, wear
+from savescum.fair.ways import UNDER_A_FLOATER
 from savescum.seeing import grid
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, WALKABLE
@@ -13,10 +14,17 @@ def ring_to_float(now: Outlook) -> Item | None:
     return next((r for r in now.having(LEVITATION) if r.worn or r.blessing != "cursed"), None)
 
 
+def pitfalls(now: Outlook) -> int:
+    known = (square for square, color in now.level.traps.items() if color in UNDER_A_FLOATER)
+    return grid.set_of(known) | now.plan.trap_doors
+
+
 def may_need_to_float(now: Outlook) -> bool:
+    if not ring_to_float(now):
+        return False
     liquid = now.level.squares(Terrain.WATER, Terrain.LAVA)
-    is_near = liquid & grid.around(grid.around(1 << now.here))
-    return bool(is_near or now.plan.name in ("air", "fire")) and bool(ring_to_float(now))
+    is_near = (liquid | pitfalls(now)) & grid.around(grid.around(1 << now.here))
+    return bool(is_near or now.plan.name in ("air", "fire"))
 
 
 def rise(now: Outlook) -> Decisions:

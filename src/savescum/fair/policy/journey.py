@@ -19,7 +19,7 @@ _MARGIN = 0.75
 _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
 _DOUBT = 3
-_CASTLE_DEPTH = 29
+_CASTLE_DEPTH = 24  # a little less than it is, since the gain is so great
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
 
@@ -86,6 +86,9 @@ def _errands(now: Outlook) -> Iterator[Errand]:
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
         if is_way_in and up & ~taken and not level.forsaken:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
+        elif up and not up & taken and level.branch in (MAIN_DUNGEON, MINES) and level.depth > 1:
+            # The hero fell here, and what was left undone above is out of reach until it climbs.
+            yield Errand(need_for(now, level.branch, level.depth - 1), level, up)
         if closets(level) & ~level.visited and not level.forsaken:
             yield Errand(need_for(now, SOKOBAN, level.depth), level, 0)
         if _hides_a_branch(now, level):

@@ -1,6 +1,7 @@
 """Finding out what items are, and using up those that do lasting good."""
 
 from savescum.fair import paths
+from savescum.fair.policy import passage
 from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -48,7 +49,9 @@ def is_worth_an_altar(now: Outlook, pieces: int) -> bool:
 
 def visit_altar(now: Outlook) -> Decisions:
     altars = now.level.squares(Terrain.ALTAR)
-    if not altars or not is_at_leisure(now) or now.status.burden:
+    if now.plan.name == "valley" and not altars and is_worth_an_altar(now, 1):
+        yield from passage.reach(now, now.plan.altars, "an altar shows curses")
+    if not altars or not is_at_leisure(now) or now.status.burden or now.is_hurried:
         return
     if is_worth_an_altar(now, 1) and now.reaches(altars, paths.AWKWARD):
         yield identifying.appraise.intent().because("an altar shows curses")

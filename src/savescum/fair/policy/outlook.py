@@ -11,7 +11,7 @@ from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
 from savescum.seeing.belief import Belief
-from savescum.seeing.identities import as_inferred
+from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM, Level
 from savescum.seeing.screen.symbols import Terrain
@@ -36,7 +36,7 @@ class Outlook:
 
     @functools.cached_property
     def pack(self) -> list[Item]:
-        return [as_inferred(self.belief, item) for item in self.belief.inventory]
+        return list(inferred_pack(self.belief))
 
     @functools.cached_property
     def packing(self) -> Packing:

@@ -1,5 +1,6 @@
 """What is worth carrying, wielding and wearing."""
 
+import collections
 import functools
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
-from savescum.seeing.identities import as_inferred
+from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 
 SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
@@ -51,6 +52,7 @@ _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mumm
 _FINE_ARMOR = dict.fromkeys((*POWERS["magic resistance"], *POWERS["reflection"]), 10) | {
     "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
 }  # fmt: skip
+_TREASURED = [name for name, worth in _FINE_ARMOR.items() if worth > 3]
 _ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
 # The best first.
 _GOOD_JEWELS = (
@@ -100,12 +102,11 @@ def packing_of(belief: Belief) -> "Packing":
     strength += status.hunger in ("Weak", "Fainting", "Fainted")
     capacity = carrying_capacity(strength, int(status.attributes["Co"]))
     build = Build(
-        belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 500 * 5,
+        belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 1000 * 10,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
         status.experience >= _SEASONED, _hopeless(tuple(belief.suspects.items())),
     )  # fmt: skip
-    pack = tuple(as_inferred(belief, item) for item in belief.inventory if item.group != "coin")
-    return _packing(build, pack)
+    return _packing(build, inferred_pack(belief))
 
 
 @functools.lru_cache(maxsize=16)
@@ -140,6 +141,7 @@ class Packing:
     def __init__(self, build: Build, items: Sequence[Item]) -> None:
         self._build, self._items, self._training = build, items, dict(build.training)
         self._verdicts: dict[str, bool] = {}
+        self._extended: dict[Item, Packing] = {}
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
         self._casts = build.role == "Wizard" and not any("mithril" in i.name for i in items)
         self.weapon = self._best_weapon()
@@ -157,7 +159,9 @@ class Packing:
         return self._verdicts[item.text]
 
     def with_(self, item: Item) -> "Packing":
-        return Packing(self._build, (*self._items, item))
+        if item not in self._extended:
+            self._extended[item] = Packing(self._build, (*self._items, item))
+        return self._extended[item]
 
     def blow(self, weapon: Item | None) -> float:
         """The mean damage of an attack, for a hero who hits seven times in ten when basic."""
@@ -230,7 +234,8 @@ class Packing:
             kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
         )
         # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
-        risk = 1.5 if self._build.is_seasoned else 0.3
+        is_bare = not any(other.worn and other.slot == item.slot for other in self._items)
+        risk = 1.5 if self._build.is_seasoned and not is_bare else 0.3
         risk *= not item.blessing and not item.worn and item.enchantment is None
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
         return protection + _FINE_ARMOR.get(item.name, 0) + 0.3 * item.worn - burden - risk
@@ -282,17 +287,20 @@ class Packing:
         yield from filter(None, [self.weapon, self.launcher])
         food = sorted(filter(_keeps_well, items), key=_food_density, reverse=True)
         yield from _up_to(food, 60)
+        by_name: dict[str, list[Item]] = collections.defaultdict(list)
+        for item in items:
+            by_name[item.name].append(item)
         for names in _ONE_OF_EACH:
-            spares = (item for item in items if item.name in names)
+            spares = (item for name in names for item in by_name[name])
             yield from sorted(spares, key=lambda i: (i.blessing == "cursed", not i.worn))[:1]
         yield from self.armor.values()
         # A curse on what is worn may be lifted later.
-        fine = sorted(items, key=lambda item: item in self.armor.values())
-        yield from {item.name: item for item in fine if _FINE_ARMOR.get(item.name, 0) > 3}.values()
+        worn = {piece.name for piece in self.armor.values()}
+        yield from (by_name[name][-1] for name in _TREASURED if by_name[name] and name not in worn)
         yield from (*self.amulets, *self.rings)
         unknown = [item for item in items if not item.kind and item.appearance not in self.hopeless]
         unknown = [item for item in unknown if item.blessing != "cursed" or item.group == "wand"]
-        useful = [item for name in _USEFUL for item in items if item.name == name]
+        useful = [item for name in _USEFUL for item in by_name[name]]
         yield from (item for item in useful if item.group == "scroll")
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
         yield from (item for item in items if item.name == MARKER)
@@ -320,7 +328,7 @@ class Packing:
         yield from _up_to([item for item in unknown if item.group == "potion"], 100)
 
 
-_packing = functools.lru_cache(maxsize=16)(Packing)
+_packing = functools.lru_cache(maxsize=64)(Packing)
 
 
 @functools.lru_cache(maxsize=1024)

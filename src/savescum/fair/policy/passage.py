@@ -44,7 +44,8 @@ def way_to(now: Outlook, goals: int) -> list[int] | None:
 def reach(now: Outlook, goals: int, reason: str) -> Decisions:
     if not (path := way_to(now, goals)):
         return
-    if plain := list(itertools.takewhile(lambda at: now.easy >> at & 1, path[:_MOST_STEPS])):
+    easy = now.easy & ~(0 if now.belief.floats else now.plan.trap_doors)
+    if plain := list(itertools.takewhile(lambda at: easy >> at & 1, path[:_MOST_STEPS])):
         yield travel.intent(plain[-1]).because(reason)
     yield from overcome(now, path[0], reason)
 
@@ -80,6 +81,7 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     ):
         yield from _dig(now, direction, "wand of striking", reason)
     else:
+        yield from floating.rise(now) if floating.pitfalls(now) >> square & 1 else ()
         yield from step_along(now, [square], reason)
 
 

@@ -19,7 +19,6 @@ from savescum.seeing.screen.symbols import Terrain
 
 TRUNK = (MAIN_DUNGEON, GEHENNOM)
 BOTTOM = 99
-_CASTLE_TRAP_DOORS = ((40, 8), (55, 8))  # the first from each side (dat/castle.des)
 _TURNS_BEFORE_TUNNELING = 300
 
 
@@ -78,7 +77,7 @@ def go_up(now: Outlook, reason: str) -> Decisions:
 def go_down(now: Outlook, reason: str) -> Decisions:
     plan = now.plan
     if plan.name == "castle":
-        doors = grid.set_of(plan.at(*door) for door in _CASTLE_TRAP_DOORS)
+        doors = plan.trap_doors
         yield from floating.alight(now) if grid.around(doors) >> now.here & 1 else ()
         yield from step_into(now, doors, reason)
         return

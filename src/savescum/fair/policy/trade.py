@@ -30,10 +30,10 @@ def _worth(now: Outlook, item: Item) -> float:
     if not item.kind or not now.packing.wants(item) or guards.against_touching(item):
         return 0
     before, after = now.packing, now.packing.with_(item)
-    if item.slot and after.armor.get(item.slot) is item:
+    if item.slot and after.armor.get(item.slot) == item:
         old = before.armor.get(item.slot)
         return 200 * (after.armor_worth(item) - (before.armor_worth(old) if old else 0))
-    if after.weapon is item:
+    if after.weapon == item:
         return 200 * (after.blow(item) - before.blow(before.weapon))
     if item.group == "food" and larder(now) < now.settings["food_reserve"]:
         nutrition = nutrition_of(item) * item.count

@@ -7,8 +7,9 @@ from savescum.fair.player import Player
 from savescum.fair.skills.walking import step, walk
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
+from savescum.seeing.level import Level
 from savescum.seeing.screen.symbols import Terrain
-from savescum.seeing.terminal import ENTER
+from savescum.seeing.terminal import COLUMNS, ENTER, ROWS
 
 _PET_PATIENCE = 15
 _MOST_DIGS = 8
@@ -108,7 +109,7 @@ def dig(player: Player, direction: str | None = None) -> str:
             return f"now on {player.level.key}"
         if "too hard to" in said:
             if direction in grid.STEPS:
-                rock = 1 << player.square + grid.STEPS[direction]
+                rock = _wall_at(player.level, player.square + grid.STEPS[direction])
                 player.note_on_level(hard_rock=player.level.hard_rock | rock)
             elif "here is too hard" in said:
                 player.note_on_level(undiggable=True)
@@ -130,6 +131,14 @@ def dig(player: Player, direction: str | None = None) -> str:
             raise Stop(said or "nothing was dug")
         player.check()
     raise Stop("the digging goes on")
+
+
+def _wall_at(level: Level, square: int) -> int:
+    """With all of the straight walls that it is part of."""
+    x, y = grid.position(square)
+    lines = grid.rectangle(0, y, COLUMNS - 2, y), grid.rectangle(x, 0, x, ROWS)
+    across, down = (grid.flood(1 << square, line & level.squares(Terrain.WALL)) for line in lines)
+    return across | down
 
 
 @skill("quit", ignores=["hunger"])
