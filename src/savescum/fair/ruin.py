@@ -6,6 +6,7 @@ from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import ENDGAME, GEHENNOM
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
@@ -42,6 +43,8 @@ def _worth(belief: Belief) -> float:
     kept |= set(RELICS if INVOKED in belief.deeds else ())
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
+    # No prayer is heard in Gehennom.
+    treasures -= belief.lycanthropy and belief.level.branch in (GEHENNOM, ENDGAME)
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 

@@ -87,7 +87,7 @@ class Scummer(Generic[_Snapshot]):
         if self._terminal.is_over():
             return not belief.result.ascended and self._try_again()
         self._fortune = self._fortune.updated(belief)
-        if self._fortune.is_ruined_on(belief.turn) and not belief.status.polymorphed:
+        if self._fortune.is_ruined_on(belief.turn):
             if self._try_again(since=self._fortune.turn):
                 return True
             self._fortune = Fortune()

@@ -1,5 +1,6 @@
 """All that a player knows of one game, as a value."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
@@ -151,7 +152,7 @@ class Belief(msgspec.Struct, frozen=True):
 
     def threats(self, within: int = NEAR) -> list[Creature]:
         here, apart = self.square, self.apart
-        near = (c for c in self.creatures if grid.distance(here, c.square) <= within)
+        near = itertools.takewhile(lambda c: grid.distance(here, c.square) <= within, self.creatures)
         return [c for c in near if c.is_threat and not apart >> c.square & 1]
 
     def creature_at(self, square: int) -> Creature | None:

@@ -91,17 +91,15 @@ def follow(
     before: Iterable[Creature], squares: Iterable[int], text: str, colors: bytes
 ) -> list[Creature]:
     """The creatures on these squares, each known if it can only be one that was known before."""
-    unclaimed = [creature for creature in before if creature.description]
+    known_by_looks: dict[tuple[str, int], list[Creature]] = {}
+    for creature in before:
+        if creature.description:
+            known_by_looks.setdefault((creature.symbol, creature.color), []).append(creature)
     creatures = []
     for square in squares:
         symbol, color = text[square], colors[square]
-        alike = [
-            creature
-            for creature in unclaimed
-            if creature.symbol == symbol
-            and creature.color == color
-            and grid.distance(creature.square, square) <= _FARTHEST_MOVE
-        ]
+        unclaimed = known_by_looks.get((symbol, color), [])
+        alike = [c for c in unclaimed if grid.distance(c.square, square) <= _FARTHEST_MOVE]
         if alike and all(other.description == alike[0].description for other in alike):
             known = next((other for other in alike if other.square == square), alike[0])
             unclaimed.remove(known)

@@ -122,7 +122,7 @@ def back_off(now: Outlook) -> Decisions:
         or len(belief.threats(3)) < _CROWD
     ):
         return
-    if shelter_would_hold(now) or level.branch == ENDGAME:
+    if now.since(belief.last_attacked) > 2 or shelter_would_hold(now) or level.branch == ENDGAME:
         return
     ground = level.squares(*WALKABLE) | level.squares(Terrain.UNSEEN) & ~level.seen_closely
 

@@ -111,9 +111,10 @@ def _find_bottom(now: Outlook, valley: int) -> Decisions:
 def _fetch_book(now: Outlook, floors: dict[int, Level], bottom: int) -> Decisions:
     reason = "the Wizard has the Book"
     if routes.is_in_wizards_tower(now):
-        if now.plan.name == "wizard1":
-            yield from relics.fetch(now, deeds.BOOK, now.plan.post_of("Wizard of Yendor"))
-        yield from routes.go_up(now, reason)
+        if den := now.level_named("wizard1"):
+            yield from relics.track_down(now, deeds.BOOK, "Wizard of Yendor", den)
+        else:
+            yield from routes.go_up(now, reason)
         return
     decoy = atlas.plan_named("fakewiz1")
     centre = 1 << decoy.at(*_DECOY_CENTRE)

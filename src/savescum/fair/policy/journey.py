@@ -19,6 +19,7 @@ _MARGIN = 0.75
 _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
 _DOUBT = 3
+_TURNS_FOR_A_PUZZLE = 3000
 _CASTLE_DEPTH = 24  # a little less than it is, since the gain is so great
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
@@ -37,9 +38,9 @@ def fitness(now: Outlook) -> float:
     gear = (6 - now.status.armor_class) / 4 + (now.packing.damage - 4) / 3
     impatience = now.status.turn / now.settings["patience_with_waiting"] - experience - 1
     # One whom no prayer will feed must find food on new levels.
-    is_forsaken = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
+    is_godless = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
     gear = max(-1.0, min(gear, 1.0)) + max(0, min(gear - 3, 3)) / 2
-    return experience + gear + max(0, impatience) + 2 * is_forsaken
+    return experience + gear + max(0, impatience) + 2 * is_godless
 
 
 def need_for(now: Outlook, branch: str, depth: int) -> float:
@@ -72,6 +73,12 @@ def _leads_to_sokoban(level: Level) -> bool:
     )
 
 
+def is_forsaken(level: Level) -> bool:
+    """A level of Sokoban that cannot be solved, or where a creature stays in the way."""
+    is_stuck = level.branch == SOKOBAN and bool(level.traps) and level.turns > _TURNS_FOR_A_PUZZLE
+    return level.forsaken or is_stuck
+
+
 def closets(level: Level) -> int:
     """Those of Sokoban's top level, and none elsewhere."""
     if level.branch != SOKOBAN or level.squares(Terrain.STAIRS_UP):
@@ -84,12 +91,12 @@ def _errands(now: Outlook) -> Iterator[Errand]:
     for level in now.belief.levels:
         taken, up = grid.set_of(level.exits), level.squares(Terrain.STAIRS_UP)
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
-        if is_way_in and up & ~taken and not level.forsaken:
+        if is_way_in and up & ~taken and not is_forsaken(level):
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
         elif up and not up & taken and level.branch in (MAIN_DUNGEON, MINES) and level.depth > 1:
             # The hero fell here, and what was left undone above is out of reach until it climbs.
             yield Errand(need_for(now, level.branch, level.depth - 1), level, up)
-        if closets(level) & ~level.visited and not level.forsaken:
+        if closets(level) & ~level.visited and not is_forsaken(level):
             yield Errand(need_for(now, SOKOBAN, level.depth), level, 0)
         if _hides_a_branch(now, level):
             doubt = _DOUBT * level.turns_searched / now.settings["patience_with_searching"]

@@ -58,12 +58,13 @@ def _ways_back(now: Outlook) -> int:
 def solve_sokoban(now: Outlook) -> Decisions:
     level = now.level
     # Things may hide the holes until the skill has looked.
-    if level.branch != SOKOBAN or level.forsaken or not (level.traps or level.turns < 2):
+    if level.branch != SOKOBAN or journey.is_forsaken(level) or not (level.traps or level.turns < 2):
         return
     blocker = now.belief.creature_at(level.pushes[0][1]) if level.pushes else None
     if blocker and not blocker.is_friendly:
         yield from throw_at(now, blocker, 0)
     yield sokoban.intent().because("the way up leads past the holes")
+    yield rest.intent(5).because("whoever is in the way may move")
 
 
 def claim_prize(now: Outlook) -> Decisions:
@@ -71,7 +72,7 @@ def claim_prize(now: Outlook) -> Decisions:
     level, reason = now.level, "the prize is in one of the closets"
     if not (closets := journey.closets(level)) or level.traps:
         return
-    for item in now.belief.underfoot if closets >> now.here & 1 else ():
+    for item in now.belief.underfoot if (closets & ~level.spurned) >> now.here & 1 else ():
         if item.group in ("amulet", "tool"):
             yield pickup.intent(None, keyword(item)).insisting().because("it is the prize")
     yield from passage.reach(now, closets & ~level.visited, reason)
@@ -99,4 +100,9 @@ def move_on(now: Outlook) -> Decisions:
 
 
 def _head_for(now: Outlook, stairs: int, reason: str) -> Decisions:
-    yield from take_stairs(now, stairs, reason) if now.reaches(stairs) else find_a_way(now, stairs)
+    if now.reaches(stairs):
+        yield from take_stairs(now, stairs, reason)
+        return
+    if now.level.branch != SOKOBAN and not now.level.watched:
+        yield from passage.reach(now, stairs, reason)
+    yield from find_a_way(now, stairs)

@@ -7,7 +7,7 @@ from savescum.fair.policy.steps import wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.lifting import pickup
 from savescum.seeing import deeds, grid
-from savescum.seeing.atlas import plan_of
+from savescum.seeing.atlas import WIZARDS, plan_of
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import TOWER, Level
 from savescum.seeing.screen.symbols import Terrain
@@ -31,10 +31,12 @@ def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
         for level in now.belief.levels
         if level.branch == den.branch and abs(level.floor - den.floor) <= _FLIGHTS_FLED
     ]
+    if plan_of(now.belief, den).name in WIZARDS:
+        near = [level for level in near if level.floor >= den.floor]
     near.sort(key=lambda level: level.floor)
     trail = max(near, key=lambda level: (_shows(level, relic), level.master_seen))
     if not (_shows(trail, relic) or now.since(trail.master_seen) < _WATCH_TURNS):
-        has_fled = trail.master_seen > 0 and not lair & ~den.visited
+        has_fled = not lair & ~den.visited
         trail = near[now.status.turn // (2 * _WATCH_TURNS) % len(near)] if has_fled else den
     if trail.key == now.level.key:
         yield from fetch(now, relic, lair if trail is den else 0)

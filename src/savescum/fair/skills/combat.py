@@ -61,7 +61,8 @@ def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str
         player.look.at_creatures()
     if not (kill := _KILL.search(said)):
         return ""
-    now = player.level
+    now = player.level.replace(sifted=player.level.sifted & ~(1 << square))
+    player.note(level=now)
     if victim and victim.name in kill[1] and now.key == level.key and square in now.objects:
         deaths = _deaths_with(level, square, victim.name, turn)
         now = now.replace(piles=without(now.piles, square), visited=now.visited & ~(1 << square))
