@@ -99,6 +99,10 @@ class Intent(NamedTuple):
     def insisting(self, insists: bool = True) -> "Intent":
         return self._replace(insists=insists)
 
+    def as_errand(self, square: int) -> str:
+        """What makes it the same again. A step is that only from the same square."""
+        return f"{self} from {square}" if self.skill.name == "move" else str(self)
+
     def because(self, reason: str) -> "Decision":
         return Decision(self, reason)
 

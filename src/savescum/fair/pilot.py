@@ -114,12 +114,11 @@ class Pilot:
         report = self._report(before, outcome)
         moved = (before.level.key, before.square) != (after.level.key, after.square)
         failed = report.cause in ("failed", "blocked")
-        if (
-            intent.skill.name in _ERRANDS
-            and not intent.insists
-            and (failed or report.finished or report.turns > 3)
+        is_errand = intent.skill.name in _ERRANDS and not intent.insists
+        if (is_errand and (failed or report.finished or report.turns > 3)) or (
+            intent.skill.name == "move" and moved
         ):
-            after = after.having_run(str(intent))
+            after = after.having_run(intent.as_errand(before.square))
         self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
         return report
 

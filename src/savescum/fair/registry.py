@@ -18,7 +18,7 @@ _MOST_FILE_BYTES = 2**20
 # A user's skill of one of these names may be older than ours, and mean something else.
 _NEWER = (
     "appraise", "buy", "cast", "chat", "engrave", "enter", "genocide", "invoke", "offer", "play",
-    "review", "sacrifice", "uncurse", "gaze", "write", "enchant", "autopickup", "wrest",
+    "review", "sacrifice", "uncurse", "kick", "gaze", "write", "enchant", "autopickup", "wrest",
 )  # fmt: skip
 _OURS = "savescum."
 

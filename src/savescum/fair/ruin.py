@@ -6,13 +6,13 @@ from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import ENDGAME, GEHENNOM
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
 _IRREPLACEABLE = frozenset((LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 500
+_WELL_ARMED = 10  # an experience level
 _TURNS_BETWEEN = 10  # two reckonings
 
 
@@ -43,8 +43,8 @@ def _worth(belief: Belief) -> float:
     kept |= set(RELICS if INVOKED in belief.deeds else ())
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
-    # No prayer is heard in Gehennom.
-    treasures -= belief.lycanthropy and belief.level.branch in (GEHENNOM, ENDGAME)
+    # The next change of form would burst the armor that a whole game went into.
+    treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 

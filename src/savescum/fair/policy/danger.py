@@ -5,6 +5,7 @@ from savescum.fair.policy.outlook import Outlook
 from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
+from savescum.seeing.deeds import AMULET, BOOK, INVOKED
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS
 
@@ -35,6 +36,15 @@ def attackers(now: Outlook) -> list[Creature]:
 def is_dreaded(now: Outlook, enemy: Creature) -> bool:
     attacks = enemy.species.active_attacks if enemy.species else ()
     return any(attack.effect in _DREADED - now.resists for attack in attacks)
+
+
+def would_sink_a_relic(now: Outlook, enemy: Creature) -> bool:
+    """What it carries would be lost with it, in water or lava."""
+    is_afloat = now.level.terrain[enemy.square] in (Terrain.WATER, Terrain.LAVA)
+    may_be_keeper = enemy.is_master or enemy.symbol in "I5"
+    is_carried = not now.having(AMULET if INVOKED in now.belief.deeds else BOOK)
+    is_his_place = now.plan.name == "wizard1" or INVOKED in now.belief.deeds
+    return is_afloat and may_be_keeper and is_carried and is_his_place and now.health > 0.4
 
 
 def is_fleeing(now: Outlook, enemy: Creature) -> bool:

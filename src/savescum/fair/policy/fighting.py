@@ -12,6 +12,7 @@ from savescum.fair.policy.danger import (
     is_shot_at,
     may_stoop,
     shooters,
+    would_sink_a_relic,
 )
 from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.magic import bolt
@@ -59,6 +60,8 @@ def fight_back(now: Outlook) -> Decisions:
     yield from take_up_arms(now)
     held = next((item for item in now.pack if item.wielded), None)
     for enemy in sorted(enemies, key=lambda c: (not is_dreaded(now, c), -odds.urgency(now, c))):
+        if would_sink_a_relic(now, enemy):
+            continue
         yield from bolt(now, enemy)
         objection = guards.against_melee(now.belief, enemy)
         if enemy.species:

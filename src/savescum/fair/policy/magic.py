@@ -2,7 +2,7 @@
 
 from savescum.fair import guards
 from savescum.fair.policy import odds
-from savescum.fair.policy.danger import attackers, is_shot_at, shelter_would_hold
+from savescum.fair.policy.danger import attackers, is_shot_at, shelter_would_hold, would_sink_a_relic
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import line_of_fire
@@ -66,7 +66,7 @@ def use_wand(now: Outlook) -> Decisions:
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
         direction = line_of_fire(now.belief, enemy.square)
-        if not direction or odds.rounds_to_kill(now, enemy) < 2:
+        if not direction or would_sink_a_relic(now, enemy) or odds.rounds_to_kill(now, enemy) < 2:
             continue
         for wand in sorted(wands, key=lambda item: not item.name):
             if _would_serve(now, wand, enemy, direction):

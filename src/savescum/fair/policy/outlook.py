@@ -111,7 +111,7 @@ class Outlook:
     def is_worth_trying(self, decision: Decision) -> bool:
         """An intent that came to nothing waits twice as long each time, and a rut is left."""
         intent = str(decision.intent)
-        count, turn = self.belief.ruts.get(intent, (0, 0))
+        count, turn = self.belief.ruts.get(decision.intent.as_errand(self.here), (0, 0))
         if count >= _RUT and self.since(turn) < _SULK_A_RUT * count:
             return False
         count, turn = self.belief.setbacks.get(intent, (0, 0))

@@ -4,6 +4,7 @@ import itertools
 
 from savescum.fair import guards, paths, ways
 from savescum.fair.policy import floating
+from savescum.fair.policy.danger import would_sink_a_relic
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.obstacles import remove_blocker
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -19,7 +20,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # Short, so that what lies near the way is fetched in passing.
 _MOST_STEPS = 25
-_SEARCH_TURNS = 4
+_SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
 _BREAKING = ("wand of opening", "wand of striking")
 
 
@@ -59,6 +60,8 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
         if level.branch == ENDGAME:
             yield blow_at(now, creature).insisting().because("there is no time to wait")
         yield wait(f"the {creature.name} is in the way")
+    elif creature and would_sink_a_relic(now, creature):
+        yield wait(f"the {creature.name} must come to dry ground")
     elif creature and not creature.is_friendly:
         # A Rider who is zapped comes back beside the hero (teleport.c: u_teleport_mon).
         if now.plan.name == "astral" and creature.name not in RIDERS:
@@ -70,6 +73,10 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     elif terrain in (Terrain.WATER, Terrain.LAVA) and not now.belief.floats:
         yield from floating.rise(now)
     elif ways.secrets(now.belief, now.plan) >> square & 1:
+        # With bad luck, a search finds next to nothing (detect.c: dosearch0).
+        if level.searches.get(now.here, 0) > _TURNS_BEFORE_KICKING and now.status.turn % 3:
+            yield from floating.alight(now)
+            yield exploring.kick.intent(direction).because("there may be a secret door")
         yield exploring.search.intent(_SEARCH_TURNS).because("there may be a secret door")
     elif terrain == Terrain.BARRIER:
         for wand in now.having(*_BREAKING):

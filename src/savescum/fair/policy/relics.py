@@ -6,6 +6,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.lifting import pickup
+from savescum.fair.skills.stairs import quit_
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import WIZARDS, plan_of
 from savescum.seeing.inventory import parse_item
@@ -14,6 +15,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
+_LONGEST_HUNT = 2000  # turns on the keeper's level
 _NEAR = 4
 
 
@@ -26,6 +28,8 @@ def stolen(now: Outlook) -> str | None:
 def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     """A keeper who is hurt may leave by the stairs (muse.c: find_defensive)."""
     lair = plan_of(now.belief, den).post_of(keeper)
+    if den.turns > _LONGEST_HUNT:
+        yield quit_.intent().because(f"the {relic} is lost")
     near = [
         level
         for level in now.belief.levels

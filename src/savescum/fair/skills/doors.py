@@ -6,6 +6,7 @@ from savescum.fair.player import Player
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import Terrain
 
+KICK = "\x04"
 _MOST_TRIES = 25
 
 
@@ -47,6 +48,6 @@ def _attack_lock(player: Player, door: int) -> None:
         if "You succeed" in player.command("a", answers):
             player.note_on_level(locked=player.level.locked & ~(1 << door))
         return
-    said = player.command("\x04", {"direction": direction})
+    said = player.command(KICK, {"direction": direction})
     if "in no shape" in said or "no legs" in said or "too small" in said or "too heavy" in said:
         raise Stop(said)

@@ -2,11 +2,11 @@
 
 import functools
 
-from savescum.fair import paths
+from savescum.fair import guards, paths
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.skills.doors import open_door
+from savescum.fair.skills.doors import KICK, open_door
 from savescum.fair.skills.walking import walk, walk_beside, walk_to
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
@@ -151,6 +151,16 @@ def force(player: Player, door: int) -> None:
     """Walk to a door and open it, with a key or by kicking if it is locked."""
     _go_to_door(player, door)
     open_door(player, door, by_force=True)
+
+
+@skill("kick DIRECTION")
+def kick(player: Player, direction: str) -> str:
+    """Kick once. It may open a secret door, and a wall hurts."""
+    if direction not in grid.STEPS:
+        raise Stop("a kick needs one of the eight directions")
+    player.guard(guards.against_aiming(player.belief, direction))
+    player.guard(guards.against_breaking_in(player.belief, player.square + grid.STEPS[direction]))
+    return player.command(KICK, {"direction": direction})
 
 
 def _go_to_door(player: Player, door: int) -> None:
