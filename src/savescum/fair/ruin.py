@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import AMULET, INVOKED, RELICS
+from savescum.seeing.deeds import AMULET, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
@@ -41,6 +41,8 @@ def _worth(belief: Belief) -> float:
     if "scroll of remove curse" not in (*kept, *belief.bagged):
         kept -= {name for item in packing.kept if item.blessing == "cursed" for name in _bars(item)}
     kept |= set(RELICS if INVOKED in belief.deeds else ())
+    if held(AMULET) in belief.deeds and not any(map(_is_a_cursed_glove, packing.kept)):
+        kept |= {item.name for item in packing.kept} & {LEVITATION}
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
     # The next change of form would burst the armor that a whole game went into.
@@ -53,6 +55,10 @@ def _bars(cursed: Item) -> tuple[str, ...]:
     """What it puts out of use. No ring passes cursed gloves (do_wear.c: accessory_or_armor_on)."""
     if cursed.wielded:
         return ("pick-axe",)
-    if cursed.worn and cursed.slot == "gloves":
+    if _is_a_cursed_glove(cursed):
         return (LEVITATION,)
     return (cursed.name,) if cursed.name in (LEVITATION, "pick-axe", *RELICS) else ()
+
+
+def _is_a_cursed_glove(item: Item) -> bool:
+    return item.worn and item.slot == "gloves" and item.blessing == "cursed"

@@ -13,6 +13,7 @@ from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.stairs import quit_
 from savescum.seeing.belief import Belief
+from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
 
 _Snapshot = TypeVar("_Snapshot")
@@ -22,10 +23,13 @@ _Snapshot = TypeVar("_Snapshot")
 _FIRST_DISTANCE, _GROWTH = 30, 2
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
+# The portal to a Plane is too hard to find to be given up lightly.
+_STRETCH_TO_LEAVE_A_PLANE = 64
 # A death that was put off by less than this was not avoided.
 _REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
+_CHOICES = 3  # of the script's own, besides a step aside
 _NO_CHOICE = ("quit", "survey", "review", "enhance", "autopickup", "pray")
 # Two intents that begin alike may well lead to the very same game.
 _GISTS = dict.fromkeys(("rest", "search"), "wait") | dict.fromkeys(
@@ -120,7 +124,11 @@ class Scummer(Generic[_Snapshot]):
         if self.rewinds == self._most_rewinds:
             return False
         turn = self.pilot.belief.result.turns
-        latest = (turn if since is None else since) - distance * _stretch(self._count_loss(turn))
+        stretch = _stretch(self._count_loss(turn))
+        latest = (turn if since is None else since) - distance * stretch
+        level = self.pilot.belief.level
+        if level.branch == ENDGAME and since is None and stretch < _STRETCH_TO_LEAVE_A_PLANE:
+            latest = max(latest, turn - level.turns + stretch)
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
@@ -140,7 +148,9 @@ class Scummer(Generic[_Snapshot]):
         offers = (offer.intent for offer in self._script.offers(save.belief))
         new = (it for it in offers if it.skill.name not in _NO_CHOICE and _gist(it) not in tried)
         steps = (it for it in sidesteps(save.belief) if it not in save.chosen)
-        return next(itertools.chain(new, steps), None)
+        choices = [*itertools.islice(new, _CHOICES), *steps]
+        # Always to take the next best would make the same games again after a longer rewind.
+        return choices[self.rewinds % len(choices)] if choices else None
 
     def _count_loss(self, turn: int) -> int:
         """Returns how many there have been to the same trouble."""

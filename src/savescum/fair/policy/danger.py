@@ -101,6 +101,8 @@ def shelter_would_hold(now: Outlook) -> bool:
     near = attackers(now)
     if belief.is_sheltered and any(not c.respects_elbereth for c in now.adjacent):
         return False
+    if now.health > now.settings["shelter_health"] and any(c.is_master for c in belief.threats()):
+        return False  # He would only flee, and heal.
     is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if "Blind" in now.status.conditions and near:
         # Written blind, it holds one time in three (engrave.c: doengrave).

@@ -5,13 +5,17 @@ from savescum.fair.policy.packing import LEVITATION, is_stuck
 from savescum.fair.skills.gear import remove, wear
 from savescum.fair.ways import UNDER_A_FLOATER
 from savescum.seeing import grid
+from savescum.seeing.deeds import AMULET, held
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 
 def ring_to_float(now: Outlook) -> Item | None:
-    return next((r for r in now.having(LEVITATION) if r.worn or r.blessing != "cursed"), None)
+    """With the Amulet there are no more stairs down, so even a cursed one will do."""
+    rings = sorted(now.having(LEVITATION), key=lambda ring: (not ring.worn, ring.blessing == "cursed"))
+    is_bound_up = held(AMULET) in now.belief.deeds
+    return next((r for r in rings if r.worn or r.blessing != "cursed" or is_bound_up), None)
 
 
 def pitfalls(now: Outlook) -> int:
@@ -50,7 +54,7 @@ def rise(now: Outlook) -> Decisions:
 def alight(now: Outlook) -> Decisions:
     ring = ring_to_float(now)
     is_firm = now.level.terrain[now.here] in WALKABLE
-    if ring and ring.worn and is_firm and not now.belief.engulfed:
+    if ring and ring.worn and not is_stuck(ring) and is_firm and not now.belief.engulfed:
         yield remove.intent(ring.letter).insisting().because("the floor is out of reach")
 
 

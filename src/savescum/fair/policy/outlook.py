@@ -62,6 +62,11 @@ class Outlook:
         return any(item.name in POWERS[power] for item in self.pack)
 
     @functools.cached_property
+    def has_orb(self) -> bool:
+        """The Orb of Fate halves the damage of blows and spells (artilist.h)."""
+        return any("Orb of Fate" in ball.text for ball in self.having("crystal ball"))
+
+    @functools.cached_property
     def resists(self) -> frozenset[str]:
         is_guarded = any(item.wielded and "Excalibur" in item.text for item in self.pack)
         return guards.resistances(self.belief) | ({"level drain"} if is_guarded else set())

@@ -1,5 +1,7 @@
 """The Planes. The Amulet, worn, tells how far the portal is."""
 
+import itertools
+
 from savescum.fair import paths
 from savescum.fair.policy import floating, passage, routes
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -17,6 +19,7 @@ _AIRS_PORTAL, _NO_PORTAL = (56, 2, 77, 20), (67, 15, 77, 21)
 # One who has walked this near to the portal has probably had a hint.
 _EARSHOT = 7
 _HINT_TURNS, _TURNS_TO_CROSS = 15, 80
+_HOT_SQUARES = 29
 _FAR_SHORES = grid.set_of(grid.square_at(x, y) for x in (6, 30, 50, 72) for y in (4, 11, 18))
 _REASON = "the portal leads on"
 
@@ -34,9 +37,13 @@ def pursue(now: Outlook) -> Decisions:
 
 def press_on(now: Outlook) -> Decisions:
     """The enemies here have no end, so only those in the way are fought."""
-    if now.level.branch != ENDGAME or now.plan.name in ("earth", "water") or now.belief.engulfed:
+    if now.level.branch != ENDGAME or now.plan.name == "earth" or now.belief.engulfed:
         return
-    if now.plan.name == "astral" and _altars(now) >> now.here & 1:
+    if now.plan.name == "water":
+        is_on_the_scent = _is_near(now) or "^" in now.belief.display.text
+        if is_on_the_scent and not now.status.conditions & {"Conf", "Stun"}:
+            yield from itertools.islice(_drift(now), 1)
+    elif now.plan.name == "astral" and _altars(now) >> now.here & 1:
         yield from _offer(now)
     elif now.adjacent and not now.status.conditions & {"Conf", "Stun"}:
         yield from floating.rise(now) if now.plan.name != "astral" else ()
@@ -66,6 +73,11 @@ def _likely(now: Outlook) -> int:
     return possible & ~heard or possible
 
 
+def _is_near(now: Outlook) -> bool:
+    is_hot = now.level.warm.bit_count() <= _HOT_SQUARES
+    return is_hot and now.since(now.level.warm_turn) < _HINT_TURNS // 2
+
+
 def _drift(now: Outlook) -> Decisions:
     """From bubble to bubble. A portal that has once been detected shows in the hero's own."""
     belief, level, air = now.belief, now.level, paths.bubbles(now.belief)
@@ -74,10 +86,9 @@ def _drift(now: Outlook) -> Decisions:
         if ball.blessing != "cursed" and ":0)" not in ball.text:
             yield gaze.intent(ball.letter).because("it may show the portal")
     bubble = grid.flood(1 << now.here, air) & ~(1 << now.here)
-    portal = bubble & grid.set_of(at for at in level.traps if belief.display.text[at] == "^")
+    portal = grid.set_of(at for at in level.traps if belief.display.text[at] == "^")
     # Any of the squares where it may be will do, if the choice lasts a little.
-    is_near = now.since(level.warm_turn) < _HINT_TURNS
-    zone, spell = (level.warm, 3) if is_near else (_FAR_SHORES, _TURNS_TO_CROSS)
+    zone, spell = (level.warm, 3) if now.since(level.warm_turn) < _HINT_TURNS else (_FAR_SHORES, _TURNS_TO_CROSS)
     aim = min(grid.members(portal or zone), key=lambda at: hash((at, now.status.turn // spell)))
     if bubble:
         goal = min(grid.members(bubble), key=lambda at: (grid.distance(at, aim), hash((at, belief.turn))))

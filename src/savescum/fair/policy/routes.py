@@ -2,6 +2,7 @@
 
 from savescum.fair.policy import floating, passage
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.steps import wait
 from savescum.fair.skills.exploring import search, survey
 from savescum.fair.skills.stairs import ascend, descend, dig, digging_spots, enter
 from savescum.fair.skills.using import zap
@@ -63,6 +64,8 @@ def go_through(now: Outlook, reason: str) -> Decisions:
 def step_into(now: Outlook, traps: int, reason: str) -> Decisions:
     path = [now.here] if traps >> now.here & 1 else passage.way_to(now, traps) or []
     if len(path) == 1 and not now.belief.creature_at(path[0]):
+        if now.health < now.settings["rested_health"] and not now.threats:
+            yield wait("what lies beyond is best met in health", 10)
         yield enter.intent(path[0]).because(reason)
     yield from passage.reach(now, traps, reason)
 

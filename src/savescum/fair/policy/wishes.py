@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from savescum.fair.guards import against_genocide
 from savescum.fair.policy.curses import cursed_relics, has_remedy
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -11,8 +12,8 @@ from savescum.seeing import deeds
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 _PAPER_WORTH_A_MARKER = 4
-# The worst enemies whose class has no hero's race in it.
-_TO_WIPE_OUT = ("master lich", "rust monster", "giant eel", "cockatrice")
+# One of each of the worst classes.
+_TO_WIPE_OUT = ("master lich", "mind flayer", "rust monster", "giant eel", "cockatrice")
 
 
 def next_wish(now: Outlook) -> str:
@@ -56,7 +57,7 @@ def make_wishes(now: Outlook) -> Decisions:
         return
     for scroll in now.having("scroll of genocide"):
         left = (it for it in _TO_WIPE_OUT if deeds.wiped_out(it) not in now.belief.deeds)
-        if victims := next(left, None):
+        if victims := next((it for it in left if not against_genocide(now.belief, scroll, it)), None):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
     for wand in (item for item in now.pack if item.name == WISHING):
         scrolls = now.having("scroll of charging")
