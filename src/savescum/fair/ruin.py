@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from savescum.fair.policy.packing import LEVITATION, POWERS, packing_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
-_IRREPLACEABLE = frozenset((LEVITATION, AMULET, *RELICS, "pick-axe"))
+_IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 500
 _WELL_ARMED = 10  # an experience level
@@ -23,7 +23,11 @@ class Fortune(NamedTuple):
     turn: int = 0  # when it was last about as much
 
     def updated(self, belief: Belief) -> "Fortune":
-        if not belief.oriented or belief.status.polymorphed or belief.turn - self.turn < _TURNS_BETWEEN:
+        if (
+            not belief.oriented
+            or belief.status.polymorphed
+            or belief.turn - self.turn < _TURNS_BETWEEN
+        ):
             return self
         worth = _worth(belief)
         if worth <= self.best - _RUINOUS_LOSS:

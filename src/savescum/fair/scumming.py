@@ -9,24 +9,16 @@ from savescum.fair.pilot import Pilot
 from savescum.fair.policy.steps import sidesteps
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
-from savescum.fair.skills.exploring import search
-from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.stairs import quit_
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
 
 _Snapshot = TypeVar("_Snapshot")
 
-# In turns. Further losses to the same trouble go back 1, 2, 1, 1, 2, 4, 1... times as far, so that
-# each distance gets about the same effort (Luby, Sinclair and Zuckerman, 1993).
-_FIRST_DISTANCE, _GROWTH = 30, 2
+# In turns. It doubles after every few losses to the same trouble.
+_FIRST_DISTANCE, _LOSSES_TO_DOUBLE = 16, 3
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
-# The portal to a Plane is too hard to find to be given up lightly.
-_STRETCH_TO_LEAVE_A_PLANE = 64
-# A death that was put off by less than this was not avoided.
-_REPRIEVE = 200
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
 _CHOICES = 3  # of the script's own, besides a step aside
@@ -52,17 +44,20 @@ class _Save(NamedTuple, Generic[_Snapshot]):
 
 
 class _Trouble(NamedTuple):
-    """On one level."""
+    place: str
+    turn: int  # of the latest loss
+    losses: int = 1
 
-    turn: int = -_REPRIEVE  # of the latest loss
-    losses: int = 0
+    @property
+    def stretch(self) -> int:
+        return 1 << (self.losses - 1) // _LOSSES_TO_DOUBLE
 
+    def is_unsettled_on(self, turn: int) -> bool:
+        """A loss that was only put off a little was not avoided."""
+        return turn <= self.turn + _FIRST_DISTANCE * self.stretch
 
-def _stretch(losses: int) -> int:
-    rank = losses.bit_length()
-    return (
-        _GROWTH ** (rank - 1) if losses == 2**rank - 1 else _stretch(losses - 2 ** (rank - 1) + 1)
-    )
+    def is_met_again(self, place: str, turn: int) -> bool:
+        return place == self.place and turn >= self.turn - _FIRST_DISTANCE * (1 + self.stretch // 2)
 
 
 def _gist(intent: Intent) -> object:
@@ -80,7 +75,7 @@ class Scummer(Generic[_Snapshot]):
         self._terminal, self._most_rewinds = terminal, most_rewinds
         self._script = Scripted()
         self._saves: list[_Save[_Snapshot]] = []
-        self._troubles: dict[str, _Trouble] = {}
+        self._troubles: list[_Trouble] = []
         self._fortune = Fortune()
         self.pilot = Pilot(terminal)
         self.rewinds = 0
@@ -96,7 +91,9 @@ class Scummer(Generic[_Snapshot]):
                 return True
             self._fortune = Fortune()
         intent = self._script.choose(belief).intent
-        if intent.skill is not quit_ or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
+        if intent.skill is not quit_ or not self._try_again(
+            self._before_it_stuck(), _DISTANCE_WHEN_STUCK
+        ):
             self._save(intent)
             self.pilot.do(intent)
         return True
@@ -124,11 +121,7 @@ class Scummer(Generic[_Snapshot]):
         if self.rewinds == self._most_rewinds:
             return False
         turn = self.pilot.belief.result.turns
-        stretch = _stretch(self._count_loss(turn))
-        latest = (turn if since is None else since) - distance * stretch
-        level = self.pilot.belief.level
-        if level.branch == ENDGAME and since is None and stretch < _STRETCH_TO_LEAVE_A_PLANE:
-            latest = max(latest, turn - level.turns + stretch)
+        latest = (turn if since is None else since) - distance * self._count_loss(turn).stretch
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
@@ -138,7 +131,7 @@ class Scummer(Generic[_Snapshot]):
                 self.pilot.belief, self._fortune = save.belief, save.fortune
                 self.rewinds += 1
                 if index >= early:
-                    self._troubles = {}  # It can go back no further, so this is a new game.
+                    self._troubles = []  # It can go back no further, so this is a new game.
                 self.pilot.do(other)
                 return True
         return False
@@ -152,10 +145,14 @@ class Scummer(Generic[_Snapshot]):
         # Always to take the next best would make the same games again after a longer rewind.
         return choices[self.rewinds % len(choices)] if choices else None
 
-    def _count_loss(self, turn: int) -> int:
-        """Returns how many there have been to the same trouble."""
-        key = self.pilot.belief.level.key
-        trouble = self._troubles.get(key, _Trouble())
-        losses = 1 + trouble.losses * (turn <= trouble.turn + _REPRIEVE)
-        self._troubles[key] = _Trouble(max(turn, trouble.turn * (losses > 1)), losses)
-        return losses
+    def _count_loss(self, turn: int) -> _Trouble:
+        """A loss on the way back to an earlier one is a trouble of its own."""
+        place = self.pilot.belief.level.key
+        troubles = list(itertools.takewhile(lambda it: it.is_unsettled_on(turn), self._troubles))
+        if troubles and troubles[-1].is_met_again(place, turn):
+            last = troubles.pop()
+            troubles.append(_Trouble(place, max(turn, last.turn), last.losses + 1))
+        else:
+            troubles.append(_Trouble(place, turn))
+        self._troubles = troubles
+        return troubles[-1]

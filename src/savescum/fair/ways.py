@@ -61,7 +61,10 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),
         (_UNLIKELY, level.blocked & ~rock | bridges * (means.opens and means.floats)),
-        (_CREATURE, grid.set_of(c.square for c in belief.creatures if not (c.is_threat or c.is_friendly))),
+        (
+            _CREATURE,
+            grid.set_of(c.square for c in belief.creatures if not (c.is_threat or c.is_friendly)),
+        ),
         (_BOULDER, level.boulders),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
         (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),

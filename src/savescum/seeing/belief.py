@@ -152,7 +152,9 @@ class Belief(msgspec.Struct, frozen=True):
 
     def threats(self, within: int = NEAR) -> list[Creature]:
         here, apart = self.square, self.apart
-        near = itertools.takewhile(lambda c: grid.distance(here, c.square) <= within, self.creatures)
+        near = itertools.takewhile(
+            lambda c: grid.distance(here, c.square) <= within, self.creatures
+        )
         return [c for c in near if c.is_threat and not apart >> c.square & 1]
 
     def creature_at(self, square: int) -> Creature | None:

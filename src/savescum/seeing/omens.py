@@ -4,6 +4,7 @@ import functools
 import re
 
 from savescum.seeing import grid
+from savescum.seeing.atlas import plan_named
 from savescum.seeing.level import Level
 
 _ALTAR = re.compile(r"There is an? .*altar to .* \((\w+)\) here")
@@ -19,6 +20,11 @@ def hear_omen(level: Level, here: int, turn: int, line: str) -> Level:
         return level.replace(altars={**level.altars, here: altar[1]})
     if line.startswith("You feel a strange vibration"):
         return level.replace(vibrating=1 << here)
+    if level.label.startswith("Astral") and line.endswith("forbidding feeling..."):
+        # It is another god's temple (priest.c: intemple).
+        altars = grid.members(plan_named("astral").altars)
+        nearest = min(altars, key=lambda altar: grid.distance(here, altar))
+        return level.replace(altars={nearest: "foreign", **level.altars})
     if _CALL.search(line):
         return level.replace(calls=True)
     if "Amulet" in line and (warmth := next(filter(line.endswith, _WARMTHS), None)):

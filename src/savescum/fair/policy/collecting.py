@@ -41,7 +41,11 @@ def _visit(now: Outlook, square: int) -> Decisions:
     pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
     wanted = [item for item in pile if now.packing.wants(item) and not guards.against_lifting(item)]
     if level.spurned >> square & 1 or now.is_hurried:
-        wanted = [item for item in wanted if _is_upgrade(now, item) or (now.is_hurried and item.name in _LAST_SUPPLIES)]
+        wanted = [
+            item
+            for item in wanted
+            if _is_upgrade(now, item) or (now.is_hurried and item.name in _LAST_SUPPLIES)
+        ]
     has_gold = any(item.group == "coin" for item in pile) and has_use_for_gold(now)
     has_gold &= not level.spurned >> square & 1
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
@@ -72,9 +76,11 @@ def _visit(now: Outlook, square: int) -> Decisions:
 
 def _is_upgrade(now: Outlook, item: Item) -> bool:
     better = now.packing.with_(item)
-    is_tool = item.name in NEEDED_TOOLS and all(
-        tool.blessing == "cursed" for tool in now.having(item.name)
-    ) and item.blessing != "cursed"
+    is_tool = (
+        item.name in NEEDED_TOOLS
+        and all(tool.blessing == "cursed" for tool in now.having(item.name))
+        and item.blessing != "cursed"
+    )
     return is_tool or better.is_vital(item) or item in (better.weapon, *better.armor.values())
 
 

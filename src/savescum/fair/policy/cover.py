@@ -18,7 +18,7 @@ from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.stairs import ascend
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
-from savescum.seeing.level import ENDGAME, OPAQUE, UNWALKABLE, WALKABLE
+from savescum.seeing.level import OPAQUE, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FARTHEST = 25
@@ -122,7 +122,11 @@ def back_off(now: Outlook) -> Decisions:
         or len(belief.threats(3)) < _CROWD
     ):
         return
-    if now.since(belief.last_attacked) > 2 or shelter_would_hold(now) or level.branch == ENDGAME:
+    if (
+        now.since(belief.last_attacked) > 2
+        or shelter_would_hold(now)
+        or level.label in ("Air", "Water")
+    ):
         return
     ground = level.squares(*WALKABLE) | level.squares(Terrain.UNSEEN) & ~level.seen_closely
 

@@ -5,6 +5,7 @@ from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
+from savescum.seeing.atlas import WIZARDS
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
@@ -60,10 +61,26 @@ def dress(now: Outlook) -> Decisions:
             yield gear.wear.intent(item.letter).because("it is better armor")
         elif item.slot and item.worn and not is_chosen and item not in packing.kept:
             yield gear.remove.intent(item.letter).because("this armor is a hindrance")
-    yield from _adorn(now, _amulets(now)[:1], "amulet", 1)
+    yield from adorn(now)
+
+
+def adorn(now: Outlook) -> Decisions:
+    yield from _put_on(now, _amulets(now)[:1], "amulet", 1)
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
-    discord = now.having(CONFLICT) if now.level.branch == ENDGAME else []
-    yield from _adorn(now, (discord + packing.rings)[:fingers], "ring", fingers)
+    discord = now.having(CONFLICT)[:1] if _calls_for_conflict(now) else []
+    for ring in (it for it in now.pack if it.worn and it.group == "ring" and it not in discord):
+        if (ring.name == CONFLICT or not ring.kind) and not is_stuck(ring):
+            yield gear.remove.intent(ring.letter).insisting().because("it may do harm")
+    yield from _put_on(now, (discord + now.packing.rings)[:fingers], "ring", fingers)
+
+
+def _calls_for_conflict(now: Outlook) -> bool:
+    """It turns crowds on each other, and the peaceful on the hero."""
+    level = now.level
+    if level.branch == ENDGAME:
+        return True
+    is_thronged = now.is_hurried or now.plan.name in WIZARDS
+    return is_thronged and not (level.shops or level.has_priest or level.watched or now.hunger)
 
 
 def _amulets(now: Outlook) -> list[Item]:
@@ -75,11 +92,15 @@ def _amulets(now: Outlook) -> list[Item]:
     return guides + now.packing.amulets + sorted(sound, key=lambda item: not item.worn)
 
 
-def _adorn(now: Outlook, chosen: list[Item], group: str, places: int) -> Decisions:
+def _put_on(now: Outlook, chosen: list[Item], group: str, places: int) -> Decisions:
     worn = [i for i in now.pack if i.group == group and i.worn and i.name != LEVITATION]
     for item in (item for item in chosen if not item.worn):
         if len(worn) < places:
-            yield gear.wear.intent(item.letter).because("it may well help")
+            yield (
+                gear.wear.intent(item.letter)
+                .insisting(item.name == CONFLICT)
+                .because("it may well help")
+            )
         for other in (other for other in worn if other not in chosen and not is_stuck(other)):
             yield gear.remove.intent(other.letter).because("there is a better one")
 
@@ -97,7 +118,7 @@ def shed(now: Outlook) -> Decisions:
         for item in (item for item in loose if item.for_sale):
             yield lifting.drop.intent(item.letter).because("it is not paid for")
         return
-    if is_at_leisure(now):
+    if is_at_leisure(now) and now.level.branch != ENDGAME:
         if now.status.gold > _HEAVY_PURSE and not has_use_for_gold(now):
             yield lifting.drop.intent("$").because("it is not worth its weight")
         for item in (item for item in loose if item not in now.packing.kept):

@@ -88,7 +88,9 @@ def meet_attack(now: Outlook) -> Decisions:
         is_near = grid.distance(now.here, enemy.square) <= reach
         is_awaited = is_near and now.is_patient and not is_shot_at(now)
         yield from bolt(now, enemy)
-        would_flee = enemy.respects_elbereth and not enemy.is_master and may_stoop(now) and can_write(now)
+        would_flee = (
+            enemy.respects_elbereth and not enemy.is_master and may_stoop(now) and can_write(now)
+        )
         if is_awaited and is_wary and would_flee and not now.belief.on_elbereth:
             yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
         # A throw spoils Elbereth.

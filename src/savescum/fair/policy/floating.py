@@ -13,7 +13,9 @@ from savescum.seeing.screen.symbols import Terrain
 
 def ring_to_float(now: Outlook) -> Item | None:
     """With the Amulet there are no more stairs down, so even a cursed one will do."""
-    rings = sorted(now.having(LEVITATION), key=lambda ring: (not ring.worn, ring.blessing == "cursed"))
+    rings = sorted(
+        now.having(LEVITATION), key=lambda ring: (not ring.worn, ring.blessing == "cursed")
+    )
     is_bound_up = held(AMULET) in now.belief.deeds
     return next((r for r in rings if r.worn or r.blessing != "cursed" or is_bound_up), None)
 

@@ -6,7 +6,7 @@ from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.wishes import next_wish
-from savescum.fair.skills import identifying, using
+from savescum.fair.skills import gear, identifying, using
 from savescum.seeing import grid
 from savescum.seeing.deeds import RELICS
 from savescum.seeing.identities import is_tested, suspects
@@ -22,6 +22,7 @@ _SCROLL_HARMS = {
 }  # fmt: skip
 _BEARABLE_HARM = 0.03
 _LEAST_HIT_POINTS = 30
+_FIT_FOR_RINGS = 8
 
 
 def _is_safe_to_try(now: Outlook) -> bool:
@@ -39,12 +40,24 @@ def engrave_with_wands(now: Outlook) -> Decisions:
                 )
 
 
+def try_on_rings(now: Outlook) -> Decisions:
+    """Levitation shows at once, and so do a few others (do_wear.c: Ring_on)."""
+    rings = [item for item in now.pack if item.group == "ring"]
+    if sum(ring.worn for ring in rings) > 1 or now.status.experience < _FIT_FOR_RINGS:
+        return
+    for ring in (
+        ring for ring in rings if not ring.kind and ring.blessing in ("uncursed", "blessed")
+    ):
+        if not is_tested(now.belief, "wear", ring.appearance) and _is_safe_to_try(now):
+            yield gear.wear.intent(ring.letter).because("it may show what it is")
+
+
 def is_worth_an_altar(now: Outlook, pieces: int) -> bool:
     unknown = identifying.of_unknown_blessing(now.belief)
-    gear = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
-    gear += (item for item in unknown if item.name in RELICS)
-    armor = [item for item in gear if item.slot or item.group == "amulet"]
-    return len(armor) >= pieces or (pieces == 1 and bool(gear or unknown[_ITEMS_WORTH_AN_ALTAR:]))
+    kit = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
+    kit += (item for item in unknown if item.name in RELICS)
+    armor = [item for item in kit if item.slot or item.group == "amulet"]
+    return len(armor) >= pieces or (pieces == 1 and bool(kit or unknown[_ITEMS_WORTH_AN_ALTAR:]))
 
 
 def visit_altar(now: Outlook) -> Decisions:

@@ -2,7 +2,12 @@
 
 from savescum.fair import guards
 from savescum.fair.policy import odds
-from savescum.fair.policy.danger import attackers, is_shot_at, shelter_would_hold, would_sink_a_relic
+from savescum.fair.policy.danger import (
+    attackers,
+    is_shot_at,
+    shelter_would_hold,
+    would_sink_a_relic,
+)
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import line_of_fire
@@ -10,6 +15,7 @@ from savescum.fair.skills.using import zap
 from savescum.seeing import grid
 from savescum.seeing.belief import Spell
 from savescum.seeing.creatures import Creature
+from savescum.seeing.deeds import BELL
 from savescum.seeing.identities import is_tested, suspects
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import OPAQUE
@@ -62,6 +68,9 @@ def use_wand(now: Outlook) -> Decisions:
     if not enemies or (now.belief.on_elbereth and now.belief.merit < _SPARE_MERIT):
         return
     wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
+    if now.having(BELL) or now.is_hurried:
+        # They clear a way through the crowds of the Astral Plane.
+        wands = [wand for wand in wands if wand.name != "wand of teleportation"]
     if not wands or not _calls_for_a_wand(now, attackers(now) or enemies[:1]):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):

@@ -11,6 +11,7 @@ from savescum.fair.skills.walking import travel
 from savescum.nethack.heroes import prayer_odds
 from savescum.nethack.monsters import Species, species_in
 from savescum.seeing import grid
+from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 
 _WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
 _LONGEST_FAINTING = 300
@@ -25,7 +26,9 @@ def larder(now: Outlook) -> int:
 def eat_when_hungry(now: Outlook) -> Decisions:
     """Food that keeps is saved for when a prayer would come too soon, unless there is plenty."""
     is_plenty = larder(now) >= now.settings["food_reserve"]
-    if now.hunger < (1 if is_plenty and not now.threats else 2):
+    is_plenty |= now.level.branch in (GEHENNOM, TOWER, ENDGAME)  # The last prayer is for wounds.
+    is_calm = not (now.adjacent if now.level.branch == ENDGAME else now.threats)
+    if now.hunger < (1 if is_plenty and is_calm else 2):
         return
     exposed = now.adjacent and not now.belief.on_elbereth
     if exposed and now.hunger < 3:

@@ -30,7 +30,7 @@ POWERS = {
         "amulet of reflection",
     ),
 }  # fmt: skip
-_MOST_ITEMS, _MOST_WANDS = 48, 8
+_MOST_ITEMS, _MOST_WANDS = 48, 10
 # From this experience level, the hero has armor that is too good to risk.
 _SEASONED = 9
 # Left free for gold, and for what was guessed too light.
@@ -74,9 +74,10 @@ _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
     "scroll of enchant weapon", "scroll of remove curse", "scroll of genocide", "scroll of earth",
     "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
-    "wand of death", "wand of digging", "wand of striking", "wand of cold", "wand of sleep",
-    "wand of teleportation", "wand of fire", "wand of lightning", "wand of magic missile",
+    "wand of death", "wand of teleportation", "wand of striking", "wand of cold", "wand of digging",
+    "wand of sleep", "wand of fire", "wand of lightning", "wand of magic missile",
 )  # fmt: skip
+_ONE_WILL_DO = ("wand of speed monster", "wand of opening")
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
 
@@ -300,7 +301,9 @@ class Packing:
         yield from (*self.amulets, *self.rings)
         unknown = [item for item in items if not item.kind and item.appearance not in self.hopeless]
         unknown = [item for item in unknown if item.blessing != "cursed" or item.group == "wand"]
-        useful = [item for name in _USEFUL for item in by_name[name]]
+        useful = [
+            item for name in _USEFUL for item in by_name[name][: 1 if name in _ONE_WILL_DO else 5]
+        ]
         yield from (item for item in useful if item.group == "scroll")
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
         yield from (item for item in items if item.name == MARKER)

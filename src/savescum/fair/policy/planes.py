@@ -4,12 +4,15 @@ import itertools
 
 from savescum.fair import paths
 from savescum.fair.policy import floating, passage, routes
+from savescum.fair.policy.equipment import adorn
+from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.identifying import gaze
 from savescum.fair.skills.rites import offer
 from savescum.seeing import deeds, grid
+from savescum.seeing.creatures import RIDERS
 from savescum.seeing.identities import is_tested
 from savescum.seeing.level import ENDGAME, PORTAL, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
@@ -20,6 +23,8 @@ _AIRS_PORTAL, _NO_PORTAL = (56, 2, 77, 20), (67, 15, 77, 21)
 _EARSHOT = 7
 _HINT_TURNS, _TURNS_TO_CROSS = 15, 80
 _HOT_SQUARES = 29
+_FIT_TO_RUN, _LAST_DASH = 0.7, 4
+_RIDERS_REACH = 6
 _FAR_SHORES = grid.set_of(grid.square_at(x, y) for x in (6, 30, 50, 72) for y in (4, 11, 18))
 _REASON = "the portal leads on"
 
@@ -35,21 +40,43 @@ def pursue(now: Outlook) -> Decisions:
         yield from passage.reach(now, _likely(now), _REASON)
 
 
+def arm_for_the_end(now: Outlook) -> Decisions:
+    """Here there is never leisure, so jewels are changed whenever no one is adjacent."""
+    if now.level.branch == ENDGAME and not now.adjacent:
+        yield from adorn(now)
+
+
 def press_on(now: Outlook) -> Decisions:
     """The enemies here have no end, so only those in the way are fought."""
     if now.level.branch != ENDGAME or now.plan.name == "earth" or now.belief.engulfed:
         return
     if now.plan.name == "water":
         is_on_the_scent = _is_near(now) or "^" in now.belief.display.text
+        is_on_the_scent |= now.health > now.settings["rested_health"]
         if is_on_the_scent and not now.status.conditions & {"Conf", "Stun"}:
             yield from itertools.islice(_drift(now), 1)
     elif now.plan.name == "astral" and _altars(now) >> now.here & 1:
         yield from _offer(now)
-    elif now.adjacent and not now.status.conditions & {"Conf", "Stun"}:
+    elif (now.adjacent or now.plan.name == "astral") and not now.status.conditions & {
+        "Conf",
+        "Stun",
+    }:
+        # They hit hard, but have only 10d8 hit points (makemon.c: newmonhp).
+        for rider in (c for c in now.adjacent if c.name in RIDERS):
+            yield blow_at(now, rider).because(f"{rider.name} is adjacent")
         yield from floating.rise(now) if now.plan.name != "astral" else ()
         goals = _altars(now) if now.plan.name == "astral" else _portals(now) or _likely(now)
-        for square in (passage.way_to(now, goals) or [])[:1]:
-            yield from passage.overcome(now, square, "there is no end to the enemies here")
+        path = passage.way_to(now, goals) or []
+        is_fit = now.health > _FIT_TO_RUN or (not now.adjacent and _is_by_a_rider(now))
+        if is_fit or len(path) < _LAST_DASH or now.plan.name != "astral":
+            for square in path[:1]:
+                yield from passage.overcome(now, square, "there is no end to the enemies here")
+
+
+def _is_by_a_rider(now: Outlook) -> bool:
+    """His corpse soon rises again."""
+    slain = (at for at, (name, _) in now.level.corpses.items() if name in RIDERS)
+    return any(grid.distance(now.here, square) <= _RIDERS_REACH for square in slain)
 
 
 def _portals(now: Outlook) -> int:
@@ -81,17 +108,26 @@ def _is_near(now: Outlook) -> bool:
 def _drift(now: Outlook) -> Decisions:
     """From bubble to bubble. A portal that has once been detected shows in the hero's own."""
     belief, level, air = now.belief, now.level, paths.bubbles(now.belief)
-    is_detected = is_tested(belief, "gaze", level.key)
-    for ball in () if is_detected or now.adjacent or now.status.conditions - {"Lev"} else now.having("crystal ball"):
+    is_free = now.health > now.settings["rested_health"] and len(now.adjacent) < 2
+    is_due = is_free and not (
+        is_tested(belief, "gaze", level.key) or now.status.conditions - {"Lev"}
+    )
+    for ball in now.having("crystal ball") if is_due else ():
         if ball.blessing != "cursed" and ":0)" not in ball.text:
             yield gaze.intent(ball.letter).because("it may show the portal")
     bubble = grid.flood(1 << now.here, air) & ~(1 << now.here)
     portal = grid.set_of(at for at in level.traps if belief.display.text[at] == "^")
     # Any of the squares where it may be will do, if the choice lasts a little.
-    zone, spell = (level.warm, 3) if now.since(level.warm_turn) < _HINT_TURNS else (_FAR_SHORES, _TURNS_TO_CROSS)
+    zone, spell = (
+        (level.warm, 3)
+        if now.since(level.warm_turn) < _HINT_TURNS
+        else (_FAR_SHORES, _TURNS_TO_CROSS)
+    )
     aim = min(grid.members(portal or zone), key=lambda at: hash((at, now.status.turn // spell)))
     if bubble:
-        goal = min(grid.members(bubble), key=lambda at: (grid.distance(at, aim), hash((at, belief.turn))))
+        goal = min(
+            grid.members(bubble), key=lambda at: (grid.distance(at, aim), hash((at, belief.turn)))
+        )
         yield from step_along(now, grid.shortest_path(now.here, 1 << goal, air, 0), _REASON)
     yield wait("the bubble drifts")
 

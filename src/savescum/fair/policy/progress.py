@@ -58,7 +58,11 @@ def _ways_back(now: Outlook) -> int:
 def solve_sokoban(now: Outlook) -> Decisions:
     level = now.level
     # Things may hide the holes until the skill has looked.
-    if level.branch != SOKOBAN or journey.is_forsaken(level) or not (level.traps or level.turns < 2):
+    if (
+        level.branch != SOKOBAN
+        or journey.is_forsaken(level)
+        or not (level.traps or level.turns < 2)
+    ):
         return
     blocker = now.belief.creature_at(level.pushes[0][1]) if level.pushes else None
     if blocker and not blocker.is_friendly:

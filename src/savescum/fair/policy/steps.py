@@ -34,4 +34,6 @@ def sidesteps(belief: Belief) -> list[Intent]:
     )
     free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
     free &= ~grid.set_of(creature.square for creature in belief.creatures)
-    return [move.intent(grid.KEYS[square - belief.square]).insisting() for square in grid.members(free)]
+    return [
+        move.intent(grid.KEYS[square - belief.square]).insisting() for square in grid.members(free)
+    ]

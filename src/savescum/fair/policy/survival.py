@@ -7,6 +7,7 @@ from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, relics
 from savescum.fair.policy.cover import leave_by_stairs
 from savescum.fair.policy.danger import attackers, peril
+from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.magic import castable
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import HEALING
@@ -56,6 +57,11 @@ def cure_doom(now: Outlook) -> Decisions:
     if "Stone" in doomed:
         for lizard in (item for item in now.pack if "lizard corpse" in item.text):
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
+    is_worse = any("worse" in message for message in now.belief.messages)
+    for rider in () if is_worse or doomed != {"TermIll"} else now.adjacent:
+        # A first illness leaves 20 turns or more (mhitu.c: diseasemu).
+        if rider.name == "Pestilence":
+            yield blow_at(now, rider).because("he would only bring the illness back")
     if doomed & {"FoodPois", "TermIll"}:
         for horn in now.having("unicorn horn"):
             if horn.blessing != "cursed":

@@ -6,11 +6,21 @@ from savescum.fair.guards import against_genocide
 from savescum.fair.policy.curses import cursed_relics, has_remedy
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BLANK, LEVITATION, MARKER, WISHING, is_fodder, is_stuck
+from savescum.fair.policy.packing import (
+    BLANK,
+    CONFLICT,
+    LEVITATION,
+    MARKER,
+    WISHING,
+    is_fodder,
+    is_stuck,
+)
 from savescum.fair.skills import using
+from savescum.nethack.artifacts import ARTIFACTS
 from savescum.seeing import deeds
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
+_SWORD = "blessed rustproof +2 Frost Brand"
 _PAPER_WORTH_A_MARKER = 4
 # One of each of the worst classes.
 _TO_WIPE_OUT = ("master lich", "mind flayer", "rust monster", "giant eel", "cockatrice")
@@ -29,9 +39,12 @@ def _wants(now: Outlook) -> Iterator[str]:
     if not now.has_power("reflection"):
         has_a_hand = "shield" in now.packing.armor
         yield "blessed +2 shield of reflection" if has_a_hand else "blessed amulet of reflection"
-    for thing in (LEVITATION, "pick-axe"):
+    for thing in (LEVITATION, CONFLICT, "pick-axe"):
         if not now.having(thing):
             yield f"blessed {thing}"
+    is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
+    if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
+        yield _SWORD
     if (cursed_relics(now) or any(map(is_stuck, now.pack))) and not has_remedy(now):
         yield _REMEDY
     paper = sum(
@@ -57,7 +70,9 @@ def make_wishes(now: Outlook) -> Decisions:
         return
     for scroll in now.having("scroll of genocide"):
         left = (it for it in _TO_WIPE_OUT if deeds.wiped_out(it) not in now.belief.deeds)
-        if victims := next((it for it in left if not against_genocide(now.belief, scroll, it)), None):
+        if victims := next(
+            (it for it in left if not against_genocide(now.belief, scroll, it)), None
+        ):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
     for wand in (item for item in now.pack if item.name == WISHING):
         scrolls = now.having("scroll of charging")

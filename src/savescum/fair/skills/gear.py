@@ -6,6 +6,7 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
 from savescum.fair.skills.using import use
 from savescum.seeing.belief import Belief
+from savescum.seeing.identities import having_tested
 from savescum.seeing.inventory import Item
 from savescum.seeing.terminal import ENTER
 
@@ -78,6 +79,8 @@ def _put_on(player: Player, item: Item) -> None:
     said = use(player, "W" if item.slot else "P", item.letter, {"Right or Left": "r"})
     if not player.item(item.letter).worn:
         raise Stop(said)
+    if item.group == "ring":
+        player.conclude(having_tested(player.belief, "wear", item.appearance))
 
 
 @skill("enhance", ignores=["hunger"])
