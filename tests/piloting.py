@@ -38,3 +38,11 @@ def play_out(game, most_intents=20_000, script=None):
             break
         pilot.do(script.choose(pilot.belief).intent)
     return pilot
+
+
+def teleport(pilot, place, mapped=True):
+    pilot.keys("\x16?\r")
+    while not (found := [entry for entry in pilot.look().menu.entries if place in entry.text]):
+        pilot.keys(">")
+    pilot.keys(found[0].key + "\x06" * mapped)
+    pilot.do("survey")

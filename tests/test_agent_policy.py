@@ -84,8 +84,10 @@ def test_it_meets_each_enemy_with_what_suits_it(role, enemy, skill):
 @pytest.mark.parametrize(("experience", "goes_on"), [(2, False), (6, True)])
 def test_it_keeps_its_depth_in_step_with_its_strength(experience, goes_on):
     _, pilot = staged(f"#levelchange\r{experience}\r\x1b\x162\r\x06")
-    reasons = [offer.reason for offer in SCRIPT.offers(pilot.belief)]
-    assert any(reason.startswith("the way on") for reason in reasons) == goes_on
+    assert (
+        any(offer.intent.skill.name == "descend" for offer in SCRIPT.offers(pilot.belief))
+        == goes_on
+    )
 
 
 def test_a_hero_who_fell_too_far_climbs_back():

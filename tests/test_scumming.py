@@ -4,7 +4,7 @@ import json
 
 import pytest
 from commands import savescum
-from piloting import staged
+from piloting import staged, teleport
 
 from savescum import Game, Outcome, Run
 from savescum.fair.landmarks import landmark
@@ -15,12 +15,13 @@ SCRIPTED = ("ascend", "--player", "scripted", "--json")
 
 
 class Doomed(EngineTerminal):
-    """The game is given up the first few times that it passes turn 300."""
+    """The game is given up the first few times that it passes a turn."""
 
-    def __init__(self, losses):
+    def __init__(self, losses, turn=300):
         options = ("color", "hilite_pet", "time", "!legacy")
         super().__init__(Run(seed=1, character="val-dwa-law-fem", rng="sealed", options=options))
         self.losses, self.lost, self.restored = losses, [], []
+        self.turn = turn
 
     def snapshot(self):
         return self.game.snapshot()
@@ -33,27 +34,27 @@ class Doomed(EngineTerminal):
     def play(self, most_rewinds=None):
         scummer = Scummer(self, most_rewinds)
         while scummer.pilot.belief.turn < 400 and scummer.step():
-            if not self.is_over() and scummer.pilot.belief.turn > 300 and self.losses:
+            if not self.is_over() and scummer.pilot.belief.turn > self.turn and self.losses:
                 self.losses -= 1
                 self.lost.append(self.to_run().keys)
                 scummer.pilot.do("quit")
         return scummer
 
 
-def test_it_goes_further_back_each_time_and_never_plays_a_lost_game_again():
-    game = Doomed(losses=3)
+def test_it_goes_further_back_as_losses_mount_and_never_plays_a_lost_game_again():
+    game = Doomed(losses=12)
     scummer = game.play()
-    assert scummer.rewinds == len(game.restored) == 3
-    assert 300 > game.restored[0] > game.restored[1] > game.restored[2]
-    assert len(set(game.lost)) == 3
+    assert scummer.rewinds == len(game.restored) == 12
+    assert 300 > game.restored[0] > min(game.restored[3:]) + 16
+    assert len(set(game.lost)) == 12
     assert "quit" not in game.to_run().keys
     assert scummer.pilot.belief.turn == Game.from_run(game.to_run()).state.hero.turn >= 400
 
 
 def test_past_the_start_of_the_game_it_still_has_choices():
-    game = Doomed(losses=8)
-    assert game.play().rewinds == 8
-    assert min(game.restored) < 30
+    game = Doomed(losses=12, turn=15)
+    assert game.play().rewinds == 12
+    assert min(game.restored) == 1
     assert not game.is_over()
 
 
@@ -105,14 +106,6 @@ def test_out_of_time_the_game_so_far_is_saved(capsys, tmp_path):
     status, printed, _ = savescum(capsys, *SCRIPTED, *arguments)
     assert (status, json.loads(printed)["stopped"]) == (1, "out of time")
     assert Run.load(tmp_path / "run.json").rng == "sealed"
-
-
-def teleport(pilot, place):
-    pilot.keys("\x16?\r")
-    while not (found := [entry for entry in pilot.look().menu.entries if place in entry.text]):
-        pilot.keys(">")
-    pilot.keys(found[0].key + "\x06")
-    pilot.do("survey")
 
 
 def test_minetown_and_sokoban_are_known_by_sight():

@@ -14,7 +14,7 @@ from savescum.harness.scenarios.scenario import SHIPPED, files_in
 
 
 def main(names: tuple[str, ...]) -> None:
-    for recipes in ("skills", "sokoban", "interrupts", "guards"):
+    for recipes in ("skills", "sokoban", "interrupts", "guards", "ascent"):
         importlib.import_module(recipes)
     for name, build in BUILDS.items():
         if name.startswith(names or ""):

@@ -11,7 +11,7 @@ from savescum.seeing.inventory import Item
 _RUINOUS_LOSS = 7
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
-_TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 500
+_TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
 _WELL_ARMED = 10  # an experience level
 _TURNS_BETWEEN = 10  # two reckonings
 
@@ -49,6 +49,7 @@ def _worth(belief: Belief) -> float:
         kept |= {item.name for item in packing.kept} & {LEVITATION}
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
+    treasures += any("Orb of Fate" in item.text for item in packing.kept)
     # The next change of form would burst the armor that a whole game went into.
     treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
     gear = packing.damage - belief.status.armor_class

@@ -45,6 +45,7 @@ POLICY: tuple[Rule, ...] = (
     meals.eat_when_hungry,
     planes.arm_for_the_end,
     planes.press_on,
+    campaign.outrun,
     magic.use_wand,
     floating.land,
     shelter.clear_head,

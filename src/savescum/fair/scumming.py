@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+from collections import Counter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from savescum.fair.intents import Intent
@@ -19,6 +20,8 @@ _Snapshot = TypeVar("_Snapshot")
 _FIRST_DISTANCE, _LOSSES_TO_DOUBLE = 16, 3
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
+# A level that has cost so many may hold an enemy that the hero cannot beat.
+_LOSSES_TO_START_AGAIN = 30
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
 _CHOICES = 3  # of the script's own, besides a step aside
@@ -76,6 +79,7 @@ class Scummer(Generic[_Snapshot]):
         self._script = Scripted()
         self._saves: list[_Save[_Snapshot]] = []
         self._troubles: list[_Trouble] = []
+        self._losses: Counter[str] = Counter()
         self._fortune = Fortune()
         self.pilot = Pilot(terminal)
         self.rewinds = 0
@@ -110,11 +114,20 @@ class Scummer(Generic[_Snapshot]):
     def _before_it_stuck(self) -> int:
         """A turn on which the hero had spent far less time on this level, or none."""
         here = self.pilot.belief.level
-        for save in reversed(self._saves):
-            then = next((it.turns for it in save.belief.levels if it.key == here.key), None)
+        beliefs: list[Belief] = [save.belief for save in self._saves]
+        for belief in reversed(beliefs):
+            then = next((it.turns for it in belief.levels if it.key == here.key), None)
             if then is None or here.turns - then > _TURNS_STUCK:
-                return save.belief.turn
+                return belief.turn
         return 0
+
+    def _before_arrival(self, turn: int) -> int:
+        """The last turn before this level was made, or if that is long ago, before this visit."""
+        here = self.pilot.belief.level.key
+        away: list[Belief] = [it.belief for it in self._saves if it.belief.level.key != here]
+        unmade = [it.turn for it in away if here not in it.other_levels]
+        is_recent = unmade and turn - unmade[-1] < _TURNS_STUCK
+        return unmade[-1] if is_recent else away[-1].turn if away else turn
 
     def _try_again(self, since: int | None = None, distance: int = _FIRST_DISTANCE) -> bool:
         """`since` is the turn on which the trouble began, if that was not just now."""
@@ -122,6 +135,12 @@ class Scummer(Generic[_Snapshot]):
             return False
         turn = self.pilot.belief.result.turns
         latest = (turn if since is None else since) - distance * self._count_loss(turn).stretch
+        place = self.pilot.belief.level.key
+        self._losses[place] += 1
+        if self._losses[place] % _LOSSES_TO_START_AGAIN == 0:
+            rounds = self._losses[place] // _LOSSES_TO_START_AGAIN
+            latest = min(latest, self._before_arrival(turn) - distance * rounds)
+            self._troubles = []
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]

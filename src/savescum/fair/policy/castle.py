@@ -12,6 +12,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # dat/castle.des
 _TOWERS = ((4, 2), (58, 2), (4, 14), (58, 14))
+_WORST_ARMOR = -2
 _BANK, _PORTCULLIS = (4, 8), (6, 8)
 
 
@@ -25,7 +26,9 @@ def unplundered(castle: Level) -> int:
 
 
 def has_a_way_in(now: Outlook) -> bool:
-    """And one past Medusa."""
+    """And one past Medusa, and armor enough to try."""
+    if now.status.armor_class > _WORST_ARMOR and not now.has_power("magic resistance"):
+        return False
     can_wade = now.having("wand of striking") and now.having("wand of cold", "scroll of earth")
     can_enter = _can_open(now) or can_wade or floating.ring_to_float(now)
     return bool(can_enter and (now.having("pick-axe", "wand of digging") or can_pass_medusa(now)))

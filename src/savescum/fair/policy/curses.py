@@ -4,7 +4,7 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import floating
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BAGS, NEEDED_TOOLS, is_stuck
+from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, is_stuck
 from savescum.fair.skills import using
 from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
@@ -31,15 +31,22 @@ def has_remedy(now: Outlook) -> bool:
     return bool(remedies(now) or (_SCROLL in now.belief.bagged and now.having(*BAGS)))
 
 
+def is_dire(now: Outlook) -> bool:
+    """A curse stands in the way of a win."""
+    tools = now.having(LEVITATION, "pick-axe")
+    is_hampered = any(is_stuck(item) and _hampers(item) for item in now.pack)
+    return is_hampered or bool(cursed_relics(now)) or any(it.blessing == "cursed" for it in tools)
+
+
 def lift_curses(now: Outlook) -> Decisions:
     relics, scrolls = cursed_relics(now), remedies(now)
     tools = [item for item in now.having(*NEEDED_TOOLS) if item.blessing == "cursed"]
     stuck = list(filter(is_stuck, now.pack))
-    is_dire = relics or any(map(_hampers, stuck)) or any(it.name != "unicorn horn" for it in tools)
-    for bag in now.having(*BAGS)[:1] if (scrolls or is_dire) and is_at_leisure(now) else ():
-        if is_dire and not scrolls and has_remedy(now):
+    dire = is_dire(now)
+    for bag in now.having(*BAGS)[:1] if (scrolls or dire) and is_at_leisure(now) else ():
+        if dire and not scrolls and has_remedy(now):
             yield unstash.intent(bag.letter).insisting().because("it holds remove curse")
-        elif not is_dire and scrolls and now.having(deeds.BELL):
+        elif not dire and scrolls and now.having(deeds.BELL):
             yield stash.intent(scrolls[0].letter, bag.letter).because("fire would burn it")
     if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
         return

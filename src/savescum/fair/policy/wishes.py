@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from savescum.fair.guards import against_genocide
-from savescum.fair.policy.curses import cursed_relics, has_remedy
+from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import (
@@ -13,7 +13,6 @@ from savescum.fair.policy.packing import (
     MARKER,
     WISHING,
     is_fodder,
-    is_stuck,
 )
 from savescum.fair.skills import using
 from savescum.nethack.artifacts import ARTIFACTS
@@ -45,7 +44,7 @@ def _wants(now: Outlook) -> Iterator[str]:
     is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
     if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
         yield _SWORD
-    if (cursed_relics(now) or any(map(is_stuck, now.pack))) and not has_remedy(now):
+    if is_dire(now) and not has_remedy(now):
         yield _REMEDY
     paper = sum(
         it.count for it in now.pack if it.name == BLANK or is_fodder(it, now.packing.hopeless)

@@ -16,15 +16,25 @@ INSTRUMENTS = (
     "frost horn", "fire horn",
 )  # fmt: skip
 _NOTES, _LENGTH, _OPENING = "ABCDEFG", 5, "AABBC"
+_MOST_TUNES = 14
 
 Clue = tuple[str, int, int]  # a tune, its gears and its tumblers
 
 
 @skill("play ITEM [TEXT]")
 def play(player: Player, letter: str, tune: str | None = None) -> str:
-    """Beside the Castle's drawbridge, play five notes, or else a tune that fits the clues."""
+    """Beside the Castle's drawbridge, play tunes until it moves, or else the five notes of TEXT."""
     if player.item(letter).name not in INSTRUMENTS:
         raise Stop(f"{player.item(letter).text} plays no tunes")
+    for _ in range(_MOST_TUNES):
+        played, gears, tumblers = _play_once(player, letter, tune)
+        if tune or gears == _LENGTH:
+            return f"{played}: {gears} notes are right, and {tumblers} more are in the wrong place"
+        player.check()
+    raise Stop("no drawbridge answers")
+
+
+def _play_once(player: Player, letter: str, tune: str | None) -> Clue:
     if player.status.conditions & {"Conf", "Stun", "Hallu", "Deaf"}:
         raise Stop("the hero is in no state to play and listen")
     clues = player.level.clues
@@ -34,11 +44,12 @@ def play(player: Player, letter: str, tune: str | None = None) -> str:
     answers: dict[str, Answer] = {"Improvise|passtune": "n", "What tune": tune + ENTER}
     if "strange sound" not in (said := use(player, "a", letter, answers)):
         raise Stop(said or "nothing was played")
-    gears, tumblers = (int(re.search(rf"(\d) {part}|$", said)[1] or 0) for part in ("gear", "tum"))  # type: ignore[index]
-    gears = _LENGTH if re.search(r"drawbridge|chains rattling|gears turning", said) else gears
+    heard = {part: int(count) for count, part in re.findall(r"(\d) (gear|tumbler)", said)}
+    has_moved = re.search(r"drawbridge|chains rattling|gears turning", said)
+    clue = tune, _LENGTH if has_moved else heard.get("gear", 0), heard.get("tumbler", 0)
     if len(tune) == _LENGTH:
-        player.note_on_level(clues=(*clues, (tune, gears, tumblers)))
-    return f"{tune}: {gears} notes are right, and {tumblers} more are in the wrong place"
+        player.note_on_level(clues=(*clues, clue)[-_MOST_TUNES:])
+    return clue
 
 
 @functools.lru_cache(maxsize=16)

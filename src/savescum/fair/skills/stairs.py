@@ -127,6 +127,9 @@ def dig(player: Player, direction: str | None = None) -> str:
             player.look.here()
             if not player.belief.on_elbereth and player.threats():
                 raise Stop("Elbereth has worn away", "condition")
+        if "thin air" in said and direction in grid.STEPS:
+            gap = player.square + grid.STEPS[direction]
+            player.note(level=player.level.with_terrain(gap, Terrain.COVERED))
         if "digging" not in said and "hitting" not in said:
             raise Stop(said or "nothing was dug")
         player.check()

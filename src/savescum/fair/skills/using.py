@@ -137,7 +137,9 @@ def uncurse(player: Player, letter: str, scroll: str) -> None:
     """Wield the first item and read the second, as remove curse reaches only what is in use."""
     item = player.item(letter)
     if not (item.worn or item.wielded):
-        use(player, "w", letter, {"Wield .* instead": "y"})
+        said = use(player, "w", letter, {"Wield .* instead": "y"})
+        if not player.item(letter).wielded:
+            raise Stop(said)
     read(player, scroll)
     _cleanse(player, item)
 
@@ -165,7 +167,7 @@ def wrest(player: Player, letter: str, wish: str) -> str:
             return said
         player.note(pack_changed=False)
         player.check()
-    return "nothing has happened yet"
+    raise Stop("nothing has happened yet", "turns")
 
 
 def note_wish(player: Player, pack_before: Mapping[str, str], said: str, wish: str) -> None:
@@ -195,12 +197,22 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if "floor here is too hard" in said:
         player.note_on_level(undiggable=True)
     is_empty = "Nothing happens" in said
+    if is_empty and list(player.belief.pack.values()).count(wand.text) > 1:
+        wand = _set_apart(player, wand)
     is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
     if is_empty or (player.belief.pack.get(letter) == wand.text and is_mystery):
         player.note(dud_wands=(*player.belief.dud_wands[-_MOST_DUDS:], wand.text))
     if is_empty:
         raise Stop(said)
     _expect_effect(said)
+
+
+def _set_apart(player: Player, wand: Item) -> Item:
+    """A spent wand is remembered by its description, so that must not be another's too."""
+    player.press(f"#name{ENTER}")
+    player.command("i", {"want to name\\?": wand.letter, "want to name th": f"spent{ENTER}"})
+    player.look.at_pack()
+    return player.item(wand.letter)
 
 
 @skill("apply ITEM [DIRECTION]", ignores=["hunger"])

@@ -1,0 +1,154 @@
+"""The script on the way to a win, from positions staged in the real game."""
+
+import itertools
+
+import pytest
+from piloting import staged, teleport, wish
+
+from savescum.engine.views.level import Terrain
+from savescum.engine.views.squares import position_of
+from savescum.fair.policy.outlook import Outlook
+from savescum.fair.policy.wishes import next_wish
+from savescum.fair.ruin import Fortune
+from savescum.fair.scripted import DEFAULTS
+from savescum.fair.scumming import Scummer
+from savescum.fair.skills import music
+from savescum.seeing import deeds, grid
+from savescum.seeing.atlas import plan_of
+from savescum.seeing.identities import as_inferred, priced, suspects
+from savescum.seeing.inventory import parse_item
+from savescum.seeing.level import Level
+from savescum.seeing.omens import hear_omen
+
+KIT = (
+    "blessed +7 gray dragon scale mail", "blessed +7 shield of reflection", "+7 speed boots",
+    "+7 gauntlets of power", "+7 elven cloak", "blessed +7 Excalibur",
+    "uncursed ring of levitation", "uncursed unicorn horn", "uncursed pick-axe", "skeleton key", "wooden harp", "9 lembas wafers",
+)  # fmt: skip
+IDENTIFY = "\x09\x09\r\x1b"
+
+
+def champion(place, *things, deeds_done=()):
+    """Strong enough that a test is of the way, and not of the fights."""
+    game, pilot = staged("#levelchange\r30\r" + wish(*KIT, *things) + IDENTIFY)
+    play_until(game, pilot, lambda belief: belief.status.armor_class < -35, 40)
+    teleport(pilot, place, mapped=False)
+    pilot.belief = pilot.belief.replace(deeds=(*pilot.belief.deeds, *deeds_done))
+    return game, pilot
+
+
+def play_until(game, pilot, is_met, intents):
+    """With rewinds, since even a champion may be robbed."""
+    game.snapshot, game.restore = game.game.snapshot, game.game.restore
+    scummer = Scummer(game)
+    scummer.pilot = pilot
+    for _ in range(intents):
+        if is_met(pilot.belief) or not scummer.step():
+            break
+    assert is_met(pilot.belief), "\n".join(pilot.look().rows)
+
+
+def held(game):
+    return {item.name for item in game.game.state.inventory}
+
+
+@pytest.mark.parametrize("name", ["medusa", "castle", "asmodeus", "baalz", "orcus", "fakewiz1"])
+def test_a_fixed_level_is_known_by_its_map(name):
+    game, pilot = staged()
+    teleport(pilot, "valley")
+    teleport(pilot, name)
+    plan = plan_of(pilot.belief, pilot.belief.level)
+    assert plan.name.startswith(name)
+    stairs = game.game.state.level.squares_of(Terrain.STAIRS)
+    real = grid.set_of(grid.square_at(x - 1, y + 1) for x, y in map(position_of, stairs))
+    assert not (plan.stairs_up | plan.stairs_down) & ~real
+
+
+def test_a_plain_maze_is_taken_for_no_fixed_level():
+    _, pilot = staged()
+    teleport(pilot, "valley")
+    teleport(pilot, "sanctum")
+    pilot.keys(f"\x16{pilot.belief.level.depth - 1}\r\x06")
+    pilot.do("survey")
+    assert not plan_of(pilot.belief, pilot.belief.level).name
+
+
+def test_it_storms_the_castle_and_wishes_for_charging_first():
+    game, pilot = champion("castle")
+    play_until(game, pilot, lambda belief: len(belief.wishes) > 2, 4000)
+    assert pilot.belief.wishes[0] == "2 blessed scrolls of charging"
+    assert "ring of conflict" in held(game)
+
+
+def test_it_takes_the_bell_from_the_nemesis():
+    game, pilot = champion("Val-goal", deeds_done=(deeds.ASSIGNED,))
+    play_until(game, pilot, lambda belief: deeds.held(deeds.BELL) in belief.deeds, 3000)
+    assert "Bell of Opening" in held(game)
+
+
+def test_it_finds_the_portal_on_fire_by_the_amulets_warmth():
+    game, pilot = champion("fire", "uncursed ring of conflict", deeds_done=(deeds.INVOKED,))
+    play_until(game, pilot, lambda belief: belief.level.label == "Water", 3000)
+    assert pilot.belief.other_levels["endgame, Fire"].warm
+    assert "Amulet of Yendor" in held(game)
+
+
+def test_it_offers_the_amulet_on_the_right_altar():
+    game, pilot = champion("astral", "uncursed ring of conflict", deeds_done=(deeds.INVOKED,))
+    play_until(game, pilot, lambda belief: belief.display.over, 3000)
+    assert pilot.result().ascended
+
+
+def test_each_hint_of_the_amulet_narrows_where_the_portal_can_be():
+    here, there = grid.square_at(30, 10), grid.square_at(40, 10)
+    level = hear_omen(Level(), here, 0, "The Amulet of Yendor feels warm.")
+    level = hear_omen(level, there, 9, "The Amulet of Yendor feels hot!")
+    for x, y in map(grid.position, grid.members(level.warm)):
+        assert 64 < (x - 30) ** 2 + (y - 10) ** 2 <= 144
+        assert (x - 40) ** 2 + (y - 10) ** 2 <= 9
+    assert level.warm >> there & 1
+
+
+def test_a_tune_is_found_in_ten_tries():
+    for secret in map(
+        "".join, itertools.islice(itertools.product("GDAEB", repeat=5), 0, None, 500)
+    ):
+        clues = (music._clue("AABBC", secret),)
+        while clues[-1][1] < 5:
+            clues += (music._clue(music._fitting(clues)[0], secret),)
+        assert clues[-1][0] == secret
+        assert len(clues) <= 10
+
+
+def test_a_price_tells_a_scroll_of_identify():
+    _, pilot = staged()
+    charisma = int(pilot.belief.status.attributes["Ch"])
+    price = 40 if charisma <= 5 else 30 if charisma <= 7 else 27 if charisma <= 10 else 20
+    scroll = parse_item(f"a scroll labeled ZELGO MER (for sale, {price} zorkmids)")
+    assert as_inferred(priced(pilot.belief, scroll), scroll).name == "scroll of identify"
+
+
+def test_what_was_wished_for_is_known_and_not_wished_for_again():
+    game, pilot = staged(wish("wand of wishing (0:3)") + IDENTIFY)
+    play_until(game, pilot, lambda belief: len(belief.wishes) == 4, 100)
+    (ring,) = (item for item in pilot.belief.inventory if item.group == "ring")
+    assert [kind.name for kind in suspects(pilot.belief, ring)] == ["ring of levitation"]
+    assert next_wish(Outlook(pilot.belief, DEFAULTS)) not in pilot.belief.wishes
+
+
+@pytest.mark.parametrize(("lost", "is_ruin"), [("levitation", True), ("lembas", False)])
+def test_the_loss_of_what_cannot_be_replaced_is_ruin(lost, is_ruin):
+    _, pilot = staged(wish("uncursed ring of levitation", "lembas wafer") + IDENTIFY)
+    fortune = Fortune().updated(pilot.belief.replace(turn=20))
+    pilot.do(f"drop {next(i.letter for i in pilot.belief.inventory if lost in i.text)}")
+    for turn in (200, 400):
+        fortune = fortune.updated(pilot.belief.replace(turn=turn))
+    assert fortune.is_ruined_on(400) is is_ruin
+
+
+def test_a_spent_wand_is_not_mistaken_for_its_twin():
+    _, pilot = staged(wish("uncursed wand of digging (0:0)", "uncursed wand of digging (0:5)"))
+    spent, charged = (item.letter for item in pilot.belief.inventory if item.group == "wand")
+    pilot.do(f"zap {spent} h")
+    assert pilot.belief.pack[spent] in pilot.belief.dud_wands
+    assert pilot.belief.pack[charged] not in pilot.belief.dud_wands
