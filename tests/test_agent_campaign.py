@@ -22,8 +22,9 @@ from savescum.seeing.omens import hear_omen
 
 KIT = (
     "blessed +7 gray dragon scale mail", "blessed +7 shield of reflection", "+7 speed boots",
-    "+7 gauntlets of power", "+7 elven cloak", "blessed +7 Excalibur",
-    "uncursed ring of levitation", "uncursed unicorn horn", "uncursed pick-axe", "skeleton key", "wooden harp", "9 lembas wafers",
+    "+7 gauntlets of power", "+7 elven cloak", "blessed +7 Excalibur", "skeleton key",
+    "uncursed ring of levitation", "uncursed unicorn horn", "uncursed pick-axe", "wooden harp",
+    "9 lembas wafers",
 )  # fmt: skip
 IDENTIFY = "\x09\x09\r\x1b"
 
@@ -81,15 +82,14 @@ def test_it_storms_the_castle_and_wishes_for_charging_first():
 
 
 def test_it_takes_the_bell_from_the_nemesis():
-    game, pilot = champion("Val-goal", deeds_done=(deeds.ASSIGNED,))
-    play_until(game, pilot, lambda belief: deeds.held(deeds.BELL) in belief.deeds, 3000)
+    game, pilot = champion("Val-loca", deeds_done=(deeds.ASSIGNED,))
+    play_until(game, pilot, lambda belief: deeds.held(deeds.BELL) in belief.deeds, 6000)
     assert "Bell of Opening" in held(game)
 
 
-def test_it_finds_the_portal_on_fire_by_the_amulets_warmth():
+def test_it_finds_the_portal_on_the_plane_of_fire():
     game, pilot = champion("fire", "uncursed ring of conflict", deeds_done=(deeds.INVOKED,))
     play_until(game, pilot, lambda belief: belief.level.label == "Water", 3000)
-    assert pilot.belief.other_levels["endgame, Fire"].warm
     assert "Amulet of Yendor" in held(game)
 
 

@@ -52,6 +52,7 @@ def _worth(belief: Belief) -> float:
     treasures += any("Orb of Fate" in item.text for item in packing.kept)
     # The next change of form would burst the armor that a whole game went into.
     treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
+    treasures -= belief.god_is_angry  # Hunger and wounds have no other cure.
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 

@@ -39,7 +39,7 @@ _ATTACKED = re.compile(
 )
 _PACK_CHANGED = re.compile(
     r"(^|lifting )[a-zA-Z$#] - |^Your |stole|steals|snatches|You drop"
-    r"|You are no longer|You find you must"
+    r"|You are no longer|You find you must|malignant aura"
 )
 # shk.c: u_entered_shop
 _SHOP = re.compile(
