@@ -53,6 +53,7 @@ def _worth(belief: Belief) -> float:
     # The next change of form would burst the armor that a whole game went into.
     treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
     treasures -= belief.god_is_angry  # Hunger and wounds have no other cure.
+    treasures -= len(belief.pursuers)  # They follow to the end, and heal whenever they flee.
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 

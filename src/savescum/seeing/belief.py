@@ -74,6 +74,7 @@ class Belief(msgspec.Struct, frozen=True):
     suspects: Mapping[str, tuple[str, ...]] = {}  # the kinds that an appearance can still be
     tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
     deeds: tuple[str, ...] = ()  # see deeds.py
+    pursuers: tuple[str, ...] = ()  # the summoned demon lords who have not been killed
     tainted: tuple[str, ...] = ()  # the relics whose curse showed at the ritual
     wishes: tuple[str, ...] = ()  # those granted
     result: Result = msgspec.field(default_factory=Result)

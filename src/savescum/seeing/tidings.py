@@ -40,6 +40,8 @@ _VOLLEY_TURNS = 40
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
+# They have no lair, so they come only when called (minion.c: msummon).
+_SUMMONED_LORD = re.compile(r"Yeenoghu|Geryon|Dispater|Demogorgon")
 _LIKENESS = re.compile(r"statue|figurine")
 
 
@@ -100,4 +102,13 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
 def _hear_of_deeds(belief: Belief, message: str) -> Belief:
     if message.startswith("You are standing at the top of a stairwell"):
         return deeds.having_done(belief, deeds.INVOKED)
+    if (lord := _SUMMONED_LORD.search(message)) and _is_real(belief, message):
+        is_slain = message.startswith(("You kill", "You destroy"))
+        others = tuple(name for name in belief.pursuers if name != lord[0])
+        return belief.replace(pursuers=others if is_slain else (*others, lord[0]))
     return belief.replace(last_robbed=belief.result.turns) if THEFT.search(message) else belief
+
+
+def _is_real(belief: Belief, message: str) -> bool:
+    is_deluded = belief.display.status and "Hallu" in belief.status.conditions
+    return not (is_deluded or _LIKENESS.search(message))
