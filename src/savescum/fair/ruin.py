@@ -44,6 +44,7 @@ def _worth(belief: Belief) -> float:
     kept = {item.name for item in packing.kept}
     if "scroll of remove curse" not in (*kept, *belief.bagged):
         kept -= {name for item in packing.kept if item.blessing == "cursed" for name in _bars(item)}
+    kept -= set(belief.tainted)  # The Bell may have rung its last.
     kept |= set(RELICS if INVOKED in belief.deeds else ())
     if held(AMULET) in belief.deeds and not any(map(_is_a_cursed_glove, packing.kept)):
         kept |= {item.name for item in packing.kept} & {LEVITATION}

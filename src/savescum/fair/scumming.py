@@ -18,6 +18,8 @@ _Snapshot = TypeVar("_Snapshot")
 
 # In turns. It doubles after every few losses to the same trouble.
 _FIRST_DISTANCE, _LOSSES_TO_DOUBLE = 16, 3
+# A curse may have fallen some time before it showed.
+_DISTANCE_WHEN_RUINED = 60
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 # A level that has cost so many may hold an enemy that the hero cannot beat.
@@ -91,7 +93,7 @@ class Scummer(Generic[_Snapshot]):
             return not belief.result.ascended and self._try_again()
         self._fortune = self._fortune.updated(belief)
         if self._fortune.is_ruined_on(belief.turn):
-            if self._try_again(since=self._fortune.turn):
+            if self._try_again(self._fortune.turn, _DISTANCE_WHEN_RUINED):
                 return True
             self._fortune = Fortune()
         intent = self._script.choose(belief).intent

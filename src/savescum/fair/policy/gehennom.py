@@ -7,6 +7,7 @@ from savescum.fair.policy import floating, passage, relics, routes
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.containers import loot
 from savescum.fair.skills.rites import invoke
+from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import apply
 from savescum.seeing import atlas, deeds, grid
 from savescum.seeing.level import GEHENNOM, TOWER, WALKABLE, Level
@@ -71,7 +72,12 @@ def _fetch_candelabrum(now: Outlook, floors: dict[int, Level]) -> Decisions:
 
 def _fetch_candles(now: Outlook) -> Decisions:
     reason = "two of the chests hold candles"
-    niches = grid.set_of(now.plan.at(*niche) for niche in _NICHES) & ~now.level.looted
+    niches = grid.set_of(now.plan.at(*niche) for niche in _NICHES)
+    # A giant may have carried one off.
+    moved = (at for at, pile in now.level.piles.items() if any("chest" in text for text in pile))
+    niches = (niches | grid.set_of(moved)) & ~now.level.looted
+    if not niches:
+        yield quit_.intent().because("there are not candles enough")
     if niches >> now.here & 1:
         yield from floating.alight(now)
         yield loot.intent(None, "candle").because(reason)

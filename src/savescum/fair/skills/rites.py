@@ -17,7 +17,7 @@ from savescum.seeing.terminal import ENTER
 
 # apply.c: use_bell, use_candelabrum; spell.c: deadbook
 _SIGNS_OF_A_CURSE = {
-    deeds.BELL: "^(?!.*(unsettling shrill|no sound))",
+    deeds.BELL: "^(?!.*unsettling shrill)",
     deeds.CANDELABRUM: "for a moment, then",
     deeds.BOOK: "runes appear scrambled",
 }
