@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, packing_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, is_stuck, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
@@ -48,6 +48,8 @@ def _worth(belief: Belief) -> float:
     kept |= set(RELICS if INVOKED in belief.deeds else ())
     if held(AMULET) in belief.deeds and not any(map(_is_a_cursed_glove, packing.kept)):
         kept |= {item.name for item in packing.kept} & {LEVITATION}
+    if sum(item.group == "ring" and is_stuck(item) for item in packing.kept) > 1:
+        kept.discard(LEVITATION)
     has_mirror = any(name in kept for name in POWERS["reflection"])
     treasures = len(kept & _IRREPLACEABLE) + has_mirror
     treasures += any("Orb of Fate" in item.text for item in packing.kept)

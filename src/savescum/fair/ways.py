@@ -20,7 +20,7 @@ UNDER_A_FLOATER = (0, 3, 8)
 class Means(NamedTuple):
     floats: bool
     digs: bool
-    bores: bool  # only at need
+    bores: bool  # with a wand, whose charges are few
     breaks: bool  # boulders
     opens: bool  # drawbridges
 

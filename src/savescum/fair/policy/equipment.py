@@ -3,7 +3,7 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, weight_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, nutrition_of, weight_of
 from savescum.fair.skills import gear, lifting, using
 from savescum.seeing.atlas import WIZARDS
 from savescum.seeing.deeds import AMULET
@@ -12,6 +12,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
 _QUIET = 7
+_FOOD_FOR_CONFLICT = 2000
 _HEAVY_PURSE = 3000
 
 
@@ -68,10 +69,13 @@ def adorn(now: Outlook) -> Decisions:
     yield from _put_on(now, _amulets(now)[:1], "amulet", 1)
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
     discord = now.having(CONFLICT)[:1] if _calls_for_conflict(now) else []
-    for ring in (it for it in now.pack if it.worn and it.group == "ring" and it not in discord):
-        if (ring.name == CONFLICT or not ring.kind) and not is_stuck(ring):
+    # Two rings that the Wizard has cursed would leave no finger for levitation.
+    chosen = (discord + now.packing.rings)[: min(fingers, 1 if now.is_hurried else 2)]
+    for ring in (it for it in now.pack if it.worn and it.group == "ring" and it not in chosen):
+        is_unwanted = now.is_hurried or ring.name == CONFLICT or not ring.kind
+        if is_unwanted and ring.name != LEVITATION and not is_stuck(ring):
             yield gear.remove.intent(ring.letter).insisting().because("it may do harm")
-    yield from _put_on(now, (discord + now.packing.rings)[:fingers], "ring", fingers)
+    yield from _put_on(now, chosen, "ring", fingers)
 
 
 def _calls_for_conflict(now: Outlook) -> bool:
@@ -80,7 +84,9 @@ def _calls_for_conflict(now: Outlook) -> bool:
     if level.branch == ENDGAME:
         return True
     is_thronged = now.is_hurried or now.plan.name in WIZARDS
-    return is_thronged and not (level.shops or level.has_priest or level.watched or now.hunger)
+    # It adds half to hunger (eat.c: gethungry).
+    is_fed = sum(nutrition_of(it) * it.count for it in now.pack) > _FOOD_FOR_CONFLICT
+    return is_thronged and is_fed and not (level.shops or level.has_priest or level.watched or now.hunger)
 
 
 def _amulets(now: Outlook) -> list[Item]:

@@ -5,6 +5,7 @@ from savescum.fair.policy import passage
 from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import NEEDED_TOOLS
 from savescum.fair.policy.wishes import next_wish
 from savescum.fair.skills import gear, identifying, using
 from savescum.seeing import grid
@@ -55,7 +56,7 @@ def try_on_rings(now: Outlook) -> Decisions:
 def is_worth_an_altar(now: Outlook, pieces: int) -> bool:
     unknown = identifying.of_unknown_blessing(now.belief)
     kit = [i for i in unknown if i.group in _WORTH_AN_ALTAR and not (i.kind and i.kind.is_missile)]
-    kit += (item for item in unknown if item.name in RELICS)
+    kit += (item for item in unknown if item.name in (*RELICS, *NEEDED_TOOLS))
     armor = [item for item in kit if item.slot or item.group == "amulet"]
     return len(armor) >= pieces or (pieces == 1 and bool(kit or unknown[_ITEMS_WORTH_AN_ALTAR:]))
 

@@ -32,13 +32,11 @@ def can_dig(now: Outlook) -> bool:
 
 def way_to(now: Outlook, goals: int) -> list[int] | None:
     """Empty if the hero is there."""
-    # The Wizard's curses do not show on a pick-axe of unknown blessing until it welds itself.
-    is_doubtful = now.is_hurried and now.level.branch != ENDGAME
     means = ways.Means(
         floats=bool(floating.ring_to_float(now)),
-        digs=can_dig(now) and not is_doubtful,
-        bores=can_dig(now) or bool(now.having("wand of digging")),
-        breaks=can_dig(now) or bool(now.having("wand of striking")),
+        digs=can_dig(now),
+        bores=bool(now.having("wand of digging")),
+        breaks=bool(now.having("wand of striking")),
         opens=bool(now.having(*_BREAKING)),
     )
     return ways.cheapest(now.belief, now.plan, means, goals) if goals else None
@@ -97,7 +95,7 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
 def _dig(now: Outlook, direction: str, substitute: str, reason: str) -> Decisions:
     zaps = [zap.intent(wand.letter, direction).because(reason) for wand in now.having(substitute)]
     digs = [dig.intent(direction).because(reason)] * can_dig(now)
-    yield from zaps + digs if now.is_hurried or now.level.branch == ENDGAME else digs + zaps
+    yield from zaps + digs if now.level.branch == ENDGAME else digs + zaps
 
 
 def scout(now: Outlook, reason: str) -> Decisions:

@@ -110,7 +110,8 @@ def _vanish(now: Outlook) -> Decisions:
             yield read.intent(scroll.letter).because(reason)
     harm = odds.harm_from(now, attackers(now)).mean * now.settings["digging_rounds"]
     # Whoever fell along with the hero would do so again (dog.c: keepdogs).
-    if now.level.turns > 1 and not now.level.undiggable and harm > now.status.hp:
+    may_fall = now.level.turns > 1 and not (now.level.undiggable or now.is_hurried)
+    if may_fall and harm > now.status.hp:
         for wand in now.having("wand of digging"):
             yield zap.intent(wand.letter, ">").because(reason)
 
