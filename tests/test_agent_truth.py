@@ -81,7 +81,7 @@ def test_what_joins_a_stack_is_counted_apart():
 
 def test_every_field_of_a_belief_is_stored_or_is_known_not_to_last():
     between_keys_of_one_intent = {"unplaced", "underfoot_unread", "afflictions_unread"}
-    apart = {"pack", "level", "other_levels", "display", "charted", "creatures"}
+    apart = {"pack", "level", "other_levels", "display", "charted", "creatures", "apart"}
     kept = {*stored._LASTING, *stored._OPTIONAL, *stored._AS_THEY_ARE, *apart}
     assert set(Belief.__struct_fields__) == kept | between_keys_of_one_intent
 

@@ -13,6 +13,7 @@ _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
 _WELL_ARMED = 10  # an experience level
+_WITLESS = 4  # One more bite of a mind flayer may kill (eat.c: eat_brains).
 _TURNS_BETWEEN = 10  # two reckonings
 
 
@@ -57,6 +58,7 @@ def _worth(belief: Belief) -> float:
     treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
     treasures -= belief.god_is_angry  # Hunger and wounds have no other cure.
     treasures -= len(belief.pursuers)  # They follow to the end, and heal whenever they flee.
+    treasures -= int(belief.status.attributes["In"]) <= _WITLESS
     gear = packing.damage - belief.status.armor_class
     return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
 

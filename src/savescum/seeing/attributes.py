@@ -44,7 +44,9 @@ def read_level(belief: Belief) -> Belief:
     status, branch = belief.status, _BRANCH.search(_text(belief))
     fresh = Level(branch[1] if branch else status.level, status.level, status.depth or 0)
     known = next((level for level in belief.levels if level.key == fresh.key), None)
-    usable = known and (belief.engulfed or not known.is_refuted_by(belief.display.text))
+    # A level that the hero comes back to may be blank from amnesia.
+    refutes = Level.contradicts if belief.level.key == fresh.key else Level.is_refuted_by
+    usable = known and (belief.engulfed or not refutes(known, belief.display.text))
     return belief.entering(known if known and usable else fresh)
 
 

@@ -11,41 +11,19 @@ from savescum.fair.policy import (
     relics,
     routes,
 )
-from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
-from savescum.fair.policy.steps import step_along, wait
+from savescum.fair.policy.steps import wait
 from savescum.seeing import atlas, deeds
 from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
-_MASTERS_TURNS, _TURNS_FOR_THE_ORB = 12, 250
+_TURNS_FOR_THE_ORB = 250
 
 
 def pursue(now: Outlook) -> Decisions:
     if stage := _stage(now):
         yield from stage(now)
         yield wait("nothing leads on for now", 5)
-
-
-def outrun(now: Outlook) -> Decisions:
-    """A master summons without end, and can be killed only on the stairs where he goes to heal."""
-    level = now.level
-    if now.since(level.master_seen) > _MASTERS_TURNS or level.branch != GEHENNOM or now.plan.name:
-        return
-    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or not now.is_hurried:
-        return
-    for master in (c for c in now.adjacent if c.is_master):
-        yield blow_at(now, master).because(f"{master.name} is adjacent")
-    stairs = level.squares(Terrain.STAIRS_UP)
-    if stairs >> now.here & 1:
-        if now.health < now.settings["shelter_health"]:
-            yield from routes.take(now, stairs, "the hero is hurt, and on the stairs", up=True)
-        elif not now.adjacent:
-            yield wait("he will come here to heal")
-    elif deeds.held(deeds.AMULET) in now.belief.deeds and not relics.stolen(now):
-        for square in (passage.way_to(now, stairs) or [])[:1]:
-            if now.easy >> square & 1:
-                yield from step_along(now, [square], "there is no end to his summoning")
 
 
 def is_under_way(now: Outlook) -> bool:

@@ -44,7 +44,8 @@ def _visit(now: Outlook, square: int) -> Decisions:
         wanted = [
             item
             for item in wanted
-            if _is_upgrade(now, item) or (now.is_hurried and (item.name in _LAST_SUPPLIES or item.group == "food"))
+            if _is_upgrade(now, item)
+            or (now.is_hurried and (item.name in _LAST_SUPPLIES or item.group == "food"))
         ]
     has_gold = any(item.group == "coin" for item in pile) and has_use_for_gold(now)
     has_gold &= not level.spurned >> square & 1

@@ -3,16 +3,15 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, nutrition_of, weight_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
-from savescum.seeing.atlas import WIZARDS
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
 _QUIET = 7
-_FOOD_FOR_CONFLICT = 2000
+_THRONG, _TURNS_OF_CALM = 3, 25
 _HEAVY_PURSE = 3000
 
 
@@ -83,10 +82,29 @@ def _calls_for_conflict(now: Outlook) -> bool:
     level = now.level
     if level.branch == ENDGAME:
         return True
-    is_thronged = now.is_hurried or now.plan.name in WIZARDS
-    # It adds half to hunger (eat.c: gethungry).
-    is_fed = sum(nutrition_of(it) * it.count for it in now.pack) > _FOOD_FOR_CONFLICT
-    return is_thronged and is_fed and not (level.shops or level.has_priest or level.watched or now.hunger)
+    if (level.shops and level.branch != GEHENNOM) or level.has_priest or level.watched:
+        return False
+    if any(is_stuck(it) and it.group == "ring" and it.name != CONFLICT for it in now.pack):
+        return False  # The last finger is for levitation.
+    # It adds half to hunger (eat.c: gethungry), so it is worn only for a fight.
+    if any(ring.worn for ring in now.having(CONFLICT)):
+        return now.since(now.belief.last_attacked) < _TURNS_OF_CALM
+    is_thronged = len(now.belief.threats(3)) >= _THRONG or now.since(level.master_seen) < 2
+    is_late = now.is_hurried or level.branch == GEHENNOM
+    return is_thronged and is_late and now.since(now.belief.last_attacked) < 2
+
+
+def sow_discord(now: Outlook) -> Decisions:
+    if now.having(CONFLICT) and not now.belief.engulfed and _calls_for_conflict(now):
+        worn = [item for item in now.pack if item.group == "ring" and item.worn]
+        if not any(ring.name == CONFLICT for ring in worn) and len(worn) < 2:
+            ring = now.having(CONFLICT)[0]
+            if ring.blessing != "cursed" or now.is_hurried:
+                yield (
+                    gear.wear.intent(ring.letter)
+                    .insisting()
+                    .because("enemies will fight each other")
+                )
 
 
 def _amulets(now: Outlook) -> list[Item]:

@@ -20,6 +20,7 @@ from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth
 from savescum.fair.skills.using import apply
 from savescum.seeing.creatures import Creature
+from savescum.seeing.level import ENDGAME
 
 _SCATTERING_TURNS = 20
 _LONGEST_SIEGE = 100
@@ -130,8 +131,9 @@ def recover(now: Outlook) -> Decisions:
 
 def clear_head(now: Outlook) -> Decisions:
     """In a fight, where blows would go astray or enemies could not be told apart."""
-    is_muddled = now.status.conditions & {"Conf", "Stun", "Hallu"}
-    if is_muddled and now.adjacent and now.health > 0.4 and not now.belief.is_sheltered:
+    is_muddled = now.status.conditions & PASSING_CONDITIONS
+    is_pressed = now.adjacent or now.level.branch == ENDGAME
+    if is_muddled and is_pressed and now.health > 0.4 and not now.belief.is_sheltered:
         yield from _cure(now)
 
 

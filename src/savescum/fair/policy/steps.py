@@ -26,7 +26,7 @@ def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
 
 
 def sidesteps(belief: Belief) -> list[Intent]:
-    """For when anything will do, so long as it is different."""
+    """For when anything will do, so long as it is different: a step, and then a pause."""
     if guards.against_staggering(belief):
         return []
     free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(
@@ -35,5 +35,6 @@ def sidesteps(belief: Belief) -> list[Intent]:
     free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
     free &= ~grid.set_of(creature.square for creature in belief.creatures)
     return [
-        move.intent(grid.KEYS[square - belief.square]).insisting() for square in grid.members(free)
+        move.intent(grid.KEYS[square - belief.square] + "s").insisting()
+        for square in grid.members(free)
     ]

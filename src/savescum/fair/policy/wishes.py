@@ -53,6 +53,8 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield f"blessed {MARKER}"
     if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
+    if not now.having("wand of death"):
+        yield "blessed wand of death"  # For the Wizard, each time that he returns.
     for thing in ("unicorn horn", "speed boots", "gauntlets of power", "ring of slow digestion"):
         if not now.having(thing):
             yield f"blessed {'fixed +2 ' * thing.endswith(('boots', 'power'))}{thing}"
