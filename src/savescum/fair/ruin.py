@@ -12,65 +12,65 @@ _RUINOUS_LOSS = 7
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
+_TURNS_BETWEEN = 10  # two reckonings
 _WELL_ARMED = 10  # an experience level
 _WITLESS = 4  # One more bite of a mind flayer may kill (eat.c: eat_brains).
-_TURNS_BETWEEN = 10  # two reckonings
 
 
 class Fortune(NamedTuple):
-    """The most that the hero has been worth of late."""
+    """The most that the hero has had of late."""
 
-    best: float = -100
-    turn: int = 0  # when it was last about as much
+    strength: float = -100
+    treasures: frozenset[str] = frozenset()
+    turn: int = 0  # when it last had about as much
 
     def updated(self, belief: Belief) -> "Fortune":
-        if (
-            not belief.oriented
-            or belief.status.polymorphed
-            or belief.turn - self.turn < _TURNS_BETWEEN
-        ):
+        is_due = belief.oriented and belief.turn - self.turn >= _TURNS_BETWEEN
+        if not is_due or belief.status.polymorphed:
             return self
-        worth = _worth(belief)
-        if worth <= self.best - _RUINOUS_LOSS:
+        status, treasures = belief.status, _belongings(belief) | _blessings(belief)
+        strength = packing_of(belief).damage - status.armor_class + status.experience
+        if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
-        return Fortune(max(worth, self.best - forgiven), belief.turn)
+        return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn)
 
     def is_ruined_on(self, turn: int) -> bool:
         return turn - self.turn > _TURNS_TO_RECOVER
 
 
-def _worth(belief: Belief) -> float:
-    packing = packing_of(belief)
-    kept = {item.name for item in packing.kept}
-    if "scroll of remove curse" not in (*kept, *belief.bagged):
-        kept -= {name for item in packing.kept if item.blessing == "cursed" for name in _bars(item)}
-    kept -= set(belief.tainted)  # The Bell may have rung its last.
-    kept |= set(RELICS if INVOKED in belief.deeds else ())
-    if held(AMULET) in belief.deeds and not any(map(_is_a_cursed_glove, packing.kept)):
-        kept |= {item.name for item in packing.kept} & {LEVITATION}
-    if sum(item.group == "ring" and is_stuck(item) for item in packing.kept) > 1:
-        kept.discard(LEVITATION)
-    has_mirror = any(name in kept for name in POWERS["reflection"])
-    treasures = len(kept & _IRREPLACEABLE) + has_mirror
-    treasures += any("Orb of Fate" in item.text for item in packing.kept)
-    # The next change of form would burst the armor that a whole game went into.
-    treasures -= belief.lycanthropy and belief.result.experience >= _WELL_ARMED
-    treasures -= belief.god_is_angry  # Hunger and wounds have no other cure.
-    treasures -= len(belief.pursuers)  # They follow to the end, and heal whenever they flee.
-    treasures -= int(belief.status.attributes["In"]) <= _WITLESS
-    gear = packing.damage - belief.status.armor_class
-    return gear + belief.status.experience + 2 * _RUINOUS_LOSS * treasures
+def _belongings(belief: Belief) -> frozenset[str]:
+    pack = packing_of(belief).kept
+    names = {item.name for item in pack}
+    usable = names & _IRREPLACEABLE - set(belief.tainted)  # The Bell may have rung its last.
+    if "scroll of remove curse" not in (*names, *belief.bagged):
+        usable -= _barred(belief, [item for item in pack if item.blessing == "cursed"])
+    usable |= set(RELICS if INVOKED in belief.deeds else ())
+    usable |= {"reflection"} if names.intersection(POWERS["reflection"]) else set()
+    return frozenset(usable | {"Orb" for item in pack if "Orb of Fate" in item.text})
 
 
-def _bars(cursed: Item) -> tuple[str, ...]:
-    """What it puts out of use. No ring passes cursed gloves (do_wear.c: accessory_or_armor_on)."""
-    if cursed.wielded:
-        return ("pick-axe",)
-    if _is_a_cursed_glove(cursed):
-        return (LEVITATION,)
-    return (cursed.name,) if cursed.name in (LEVITATION, "pick-axe", *RELICS) else ()
+def _barred(belief: Belief, cursed: list[Item]) -> set[str]:
+    """What curses put out of use."""
+    barred = {item.name for item in cursed} - {CONFLICT, AMULET}
+    if held(AMULET) in belief.deeds:
+        barred.discard(LEVITATION)  # There are no more stairs down.
+    stuck = list(filter(is_stuck, cursed))
+    rings = [item for item in stuck if item.group == "ring" and item.name != LEVITATION]
+    # No ring passes cursed gloves (do_wear.c: accessory_or_armor_on).
+    if rings[1:] or any(item.slot == "gloves" for item in stuck):
+        barred.add(LEVITATION)
+    return barred | {"pick-axe" for item in stuck if item.wielded}
 
 
-def _is_a_cursed_glove(item: Item) -> bool:
-    return item.worn and item.slot == "gloves" and item.blessing == "cursed"
+def _blessings(belief: Belief) -> frozenset[str]:
+    holds = {
+        # The next change of form would burst the armor that a whole game went into.
+        "own form": not belief.lycanthropy or belief.result.experience < _WELL_ARMED,
+        # Hunger and wounds have no other cure.
+        "god": not belief.god_is_angry,
+        # They follow to the end, and heal whenever they flee.
+        "no demon lord": not belief.pursuers,
+        "wits": int(belief.status.attributes["In"]) > _WITLESS,
+    }
+    return frozenset(name for name, is_so in holds.items() if is_so)
