@@ -71,6 +71,7 @@ def _blessings(belief: Belief) -> frozenset[str]:
         "god": not belief.god_is_angry,
         # They follow to the end, and heal whenever they flee.
         "no demon lord": not belief.pursuers,
+        "freedom": not belief.punished,
         "wits": int(belief.status.attributes["In"]) > _WITLESS,
     }
     return frozenset(name for name, is_so in holds.items() if is_so)

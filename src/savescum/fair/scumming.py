@@ -5,25 +5,29 @@ import itertools
 from collections import Counter
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from savescum.fair.guards import DEADLY_CONDITIONS
 from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
+from savescum.fair.policy.campaign import DEAD_END
 from savescum.fair.policy.steps import sidesteps
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills.stairs import quit_
 from savescum.seeing.belief import Belief
+from savescum.seeing.deeds import BOOK, held
+from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
 
 _Snapshot = TypeVar("_Snapshot")
 
-# In turns. It doubles after every few losses to the same trouble.
-_FIRST_DISTANCE, _LOSSES_TO_DOUBLE = 16, 3
+_FIRST_DISTANCE = 16  # turns
 # A curse may have fallen some time before it showed.
 _DISTANCE_WHEN_RUINED = 60
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
-# A level that has cost so many may hold an enemy that the hero cannot beat.
-_LOSSES_TO_START_AGAIN = 30
+_MOST_DEAD_ENDS = 60  # waits, with little else between them
+_DISTANCE_WHEN_STARVED = 400
+_FIT_TO_RESUME = 0.6  # of full health
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
 _CHOICES = 3  # of the script's own, besides a step aside
@@ -48,14 +52,31 @@ class _Save(NamedTuple, Generic[_Snapshot]):
     chosen: tuple[Intent, ...]
 
 
+class _Patience(NamedTuple):
+    """In losses. Where every turn is dangerous, a long way back costs more than it saves."""
+
+    to_double: int  # the distance, while the trouble is the same
+    to_start_again: int  # on a level, which may hold an enemy that the hero cannot beat
+
+
+_BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = _Patience(1, 8), _Patience(2, 16), _Patience(3, 30)
+
+
+def _patience(belief: Belief) -> _Patience:
+    if belief.level.branch == ENDGAME:
+        return _ON_THE_PLANES
+    return _AFTER_THE_BOOK if held(BOOK) in belief.deeds else _BEFORE_THE_BOOK
+
+
 class _Trouble(NamedTuple):
     place: str
     turn: int  # of the latest loss
+    to_double: int
     losses: int = 1
 
     @property
     def stretch(self) -> int:
-        return 1 << (self.losses - 1) // _LOSSES_TO_DOUBLE
+        return 1 << (self.losses - 1) // self.to_double
 
     def is_unsettled_on(self, turn: int) -> bool:
         """A loss that was only put off a little was not avoided."""
@@ -67,6 +88,13 @@ class _Trouble(NamedTuple):
 
 def _gist(intent: Intent) -> object:
     return _GISTS.get(intent.skill.name, intent.insisting(False))
+
+
+def _is_sound(belief: Belief) -> bool:
+    """A game that was all but lost already is not worth another try."""
+    status = belief.display.status
+    is_fit = not status or status.hp >= _FIT_TO_RESUME * status.max_hp
+    return is_fit and not (status and status.conditions & DEADLY_CONDITIONS)
 
 
 def _spacing(age: int) -> int:
@@ -83,6 +111,7 @@ class Scummer(Generic[_Snapshot]):
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
         self._fortune = Fortune()
+        self._dead_ends = 0.0
         self.pilot = Pilot(terminal)
         self.rewinds = 0
 
@@ -90,16 +119,19 @@ class Scummer(Generic[_Snapshot]):
         """Carry out one intent. False if the game is over for good."""
         belief = self.pilot.belief
         if self._terminal.is_over():
-            return not belief.result.ascended and self._try_again()
+            last = self._saves[-1].belief.display.status if self._saves else None
+            is_starved = last and last.hunger in ("Fainting", "Fainted")
+            distance = _DISTANCE_WHEN_STARVED if is_starved else _FIRST_DISTANCE
+            return not belief.result.ascended and self._try_again(None, distance)
         self._fortune = self._fortune.updated(belief)
         if self._fortune.is_ruined_on(belief.turn):
             if self._try_again(self._fortune.turn, _DISTANCE_WHEN_RUINED):
                 return True
             self._fortune = Fortune()
-        intent = self._script.choose(belief).intent
-        if intent.skill is not quit_ or not self._try_again(
-            self._before_it_stuck(), _DISTANCE_WHEN_STUCK
-        ):
+        intent, reason = self._script.choose(belief)
+        self._dead_ends = self._dead_ends + 1 if reason == DEAD_END else max(0, self._dead_ends - 0.2)
+        is_stuck = intent.skill is quit_ or self._dead_ends > _MOST_DEAD_ENDS
+        if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
         return True
@@ -139,18 +171,19 @@ class Scummer(Generic[_Snapshot]):
         latest = (turn if since is None else since) - distance * self._count_loss(turn).stretch
         place = self.pilot.belief.level.key
         self._losses[place] += 1
-        if self._losses[place] % _LOSSES_TO_START_AGAIN == 0:
-            rounds = self._losses[place] // _LOSSES_TO_START_AGAIN
+        rounds, more = divmod(self._losses[place], _patience(self.pilot.belief).to_start_again)
+        if not more:
             latest = min(latest, self._before_arrival(turn) - distance * rounds)
             self._troubles = []
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
-            if other := self._untried(save):
+            if (_is_sound(save.belief) or not index) and (other := self._untried(save)):
                 self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
                 self._terminal.restore(save.snapshot)
                 self.pilot.belief, self._fortune = save.belief, save.fortune
                 self.rewinds += 1
+                self._dead_ends = 0
                 if index >= early:
                     self._troubles = []  # It can go back no further, so this is a new game.
                 self.pilot.do(other)
@@ -172,8 +205,8 @@ class Scummer(Generic[_Snapshot]):
         troubles = list(itertools.takewhile(lambda it: it.is_unsettled_on(turn), self._troubles))
         if troubles and troubles[-1].is_met_again(place, turn):
             last = troubles.pop()
-            troubles.append(_Trouble(place, max(turn, last.turn), last.losses + 1))
+            troubles.append(last._replace(turn=max(turn, last.turn), losses=last.losses + 1))
         else:
-            troubles.append(_Trouble(place, turn))
+            troubles.append(_Trouble(place, turn, _patience(self.pilot.belief).to_double))
         self._troubles = troubles
         return troubles[-1]

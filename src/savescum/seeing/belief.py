@@ -162,7 +162,8 @@ class Belief(msgspec.Struct, frozen=True):
         return next((creature for creature in self.creatures if creature.square == square), None)
 
     def entering(self, level: Level) -> Self:
-        others = [other for other in self.levels if other.key != level.key][1 - _MOST_LEVELS :]
+        known = self.replace(level=self.level.replace(left_on=self.turn)).levels
+        others = [other for other in known if other.key != level.key][1 - _MOST_LEVELS :]
         return self.replace(
             level=level.replace(enemies=0, shot_on=0),
             other_levels={other.key: other for other in others},

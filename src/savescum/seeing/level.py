@@ -34,6 +34,7 @@ class Level(msgspec.Struct, frozen=True):
     label: str = ""
     depth: int = 0
     turns: int = 0  # spent here
+    left_on: int = 0  # the turn on which the hero last went away
     terrain: bytes = b" " * ROWS * COLUMNS
     visited: Squares = 0
     seen_closely: Squares = 0  # a blank among these is solid rock

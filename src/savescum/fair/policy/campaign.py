@@ -17,13 +17,14 @@ from savescum.seeing import atlas, deeds
 from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
+DEAD_END = "nothing leads on for now"
 _TURNS_FOR_THE_ORB = 250
 
 
 def pursue(now: Outlook) -> Decisions:
     if stage := _stage(now):
         yield from stage(now)
-        yield wait("nothing leads on for now", 5)
+        yield wait(DEAD_END, 5)
 
 
 def is_under_way(now: Outlook) -> bool:

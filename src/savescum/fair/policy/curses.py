@@ -4,7 +4,7 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import floating
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, is_stuck
+from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, POWERS, is_stuck
 from savescum.fair.skills import using
 from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
@@ -34,7 +34,7 @@ def has_remedy(now: Outlook) -> bool:
 def is_dire(now: Outlook) -> bool:
     """A curse stands in the way of a win."""
     tools = now.having(LEVITATION, "pick-axe")
-    is_hampered = any(is_stuck(item) and _hampers(item) for item in now.pack)
+    is_hampered = any(is_stuck(item) and _hampers(now, item) for item in now.pack)
     return is_hampered or bool(cursed_relics(now)) or any(it.blessing == "cursed" for it in tools)
 
 
@@ -55,18 +55,24 @@ def lift_curses(now: Outlook) -> Decisions:
     for scroll in scrolls:
         for item in relics or [tool for tool in tools if is_spare or tool.name != "unicorn horn"]:
             yield using.uncurse.intent(item.letter, scroll.letter).because("it is cursed")
-        if (is_spare and (stuck or now.belief.punished)) or any(map(_hampers, stuck)):
+        if (is_spare and (stuck or now.belief.punished)) or any(_hampers(now, it) for it in stuck):
             yield using.read.intent(scroll.letter).because("it lifts the curse")
     is_fit = now.status.experience >= _FIT_FOR_FOUNTAINS and now.health > 0.9
-    if not is_fit or guards.against_dipping(now.belief):
+    if not is_fit or (now.is_hurried and not relics) or guards.against_dipping(now.belief):
         return
     # Four dips in thirty lift a curse (fountain.c: dipfountain).
     if now.reaches(now.level.squares(Terrain.FOUNTAIN), paths.AWKWARD):
-        for item in relics + tools + [item for item in stuck if item.slot not in ("suit", "shirt")]:
+        gloved = any(item.slot == "gloves" and item.worn for item in now.pack)
+        covered = [it for it in stuck if it.slot in ("suit", "shirt") or it.group == "ring" * gloved]
+        for item in (item for item in relics + tools + stuck if item not in covered):
             yield from floating.alight(now)
             yield using.dip.intent(item.letter).because("a fountain may wash the curse off")
 
 
-def _hampers(stuck: Item) -> bool:
-    """It keeps a ring or the pick-axe out of use."""
+def _hampers(now: Outlook, stuck: Item) -> bool:
+    """It keeps a ring, the pick-axe or a dragon's mail out of use."""
+    if stuck.slot in ("suit", "cloak", "shield"):
+        powers = now.having(*POWERS["magic resistance"], *POWERS["reflection"])
+        barred = (stuck.slot, "suit") if stuck.slot == "cloak" else (stuck.slot,)
+        return any(item.slot in barred and not item.worn for item in powers)
     return stuck.wielded or stuck.group == "ring" or stuck.slot == "gloves"

@@ -12,7 +12,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _QUIET = 7
 _THRONG, _TURNS_OF_CALM = 3, 25
-_HEAVY_PURSE = 3000
+_HEAVY_PURSE, _TRIFLING_WEIGHT = 3000, 16
 
 
 def is_at_leisure(now: Outlook) -> bool:
@@ -142,14 +142,17 @@ def shed(now: Outlook) -> Decisions:
         for item in (item for item in loose if item.for_sale):
             yield lifting.drop.intent(item.letter).because("it is not paid for")
         return
-    if is_at_leisure(now) and now.level.branch != ENDGAME:
+    # What lies on stairs would be picked up on each return.
+    is_on_stairs = now.level.terrain[now.here] in (Terrain.STAIRS_UP, Terrain.STAIRS_DOWN)
+    if is_at_leisure(now) and now.level.branch != ENDGAME and not is_on_stairs:
         if now.status.gold > _HEAVY_PURSE and not has_use_for_gold(now):
             yield lifting.drop.intent("$").because("it is not worth its weight")
         for item in (item for item in loose if item not in now.packing.kept):
             yield lifting.drop.intent(item.letter).because("it is not worth its weight")
     spare = [item for item in loose if not now.packing.is_vital(item)]
     if now.status.burden and is_at_leisure(now):
-        for item in (item for item in reversed(now.packing.kept) if item in spare):
+        last_first = (item for item in reversed(now.packing.kept) if item in spare)
+        for item in sorted(last_first, key=lambda item: weight_of(item) < _TRIFLING_WEIGHT):
             yield lifting.drop.intent(item.letter).because("the load is a burden")
     elif now.status.burden not in (None, "Burdened"):
         for item in sorted(spare, key=weight_of, reverse=True):

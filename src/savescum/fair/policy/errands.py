@@ -7,6 +7,7 @@ from savescum.fair.policy.equipment import sword_to_dip
 from savescum.fair.policy.learning import is_worth_an_altar
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.progress import take_stairs
+from savescum.fair.policy.scribing import has_much_to_blank
 from savescum.fair.policy.worship import price_of_protection
 from savescum.seeing import grid
 from savescum.seeing.level import MAIN_DUNGEON, SOKOBAN, WALKABLE, Level
@@ -14,6 +15,8 @@ from savescum.seeing.screen.symbols import Terrain
 
 # In flights of stairs.
 _TO_A_FOUNTAIN, _TO_AN_ALTAR, _TO_A_TEMPLE = 8, 2, 6
+# A place that the hero has just left may have been of no use.
+_TURNS_BETWEEN_VISITS = 300
 
 
 def run_errands(now: Outlook) -> Decisions:
@@ -21,6 +24,8 @@ def run_errands(now: Outlook) -> Decisions:
         return
     if sword_to_dip(now):
         yield from _visit(now, _has_fountain, _TO_A_FOUNTAIN, "a fountain may give Excalibur")
+    if has_much_to_blank(now):
+        yield from _visit(now, _has_fountain, 2 * _TO_A_FOUNTAIN, "a fountain blanks scrolls")
     if is_worth_an_altar(now, 2):
         yield from _visit(now, _has_altar, _TO_AN_ALTAR, "an altar shows curses")
     if now.status.gold >= price_of_protection(now):
@@ -52,6 +57,7 @@ def _visit(now: Outlook, serves: Callable[[Level], bool], farthest: int, reason:
         for level in now.belief.levels
         if level.key in ways and ways[level.key][0] <= farthest and serves(level)
         if journey.need_for(now, level.branch, level.depth) <= fitness
+        if level is now.level or now.since(level.left_on) > _TURNS_BETWEEN_VISITS
     ]
     flights, stairs = min(near, default=(0, 0))
     if flights:

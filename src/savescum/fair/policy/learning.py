@@ -11,7 +11,8 @@ from savescum.fair.skills import gear, identifying, using
 from savescum.seeing import grid
 from savescum.seeing.deeds import RELICS
 from savescum.seeing.identities import is_tested, suspects
-from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON
+from savescum.seeing.inventory import Item
+from savescum.seeing.level import SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _WORTH_AN_ALTAR = ("armor", "weapon", "amulet", "ring")
@@ -23,7 +24,7 @@ _SCROLL_HARMS = {
 }  # fmt: skip
 _BEARABLE_HARM = 0.03
 _LEAST_HIT_POINTS = 30
-_FIT_FOR_RINGS = 8
+_FIT_FOR_RINGS, _FIT_FOR_ANY_SCROLL = 8, 9
 
 
 def _is_safe_to_try(now: Outlook) -> bool:
@@ -84,9 +85,15 @@ def improve(now: Outlook) -> Decisions:
         if item.name in ("potion of gain level", "potion of gain ability"):
             yield using.quaff.intent(item.letter).because(reason)
         elif item.name == "scroll of identify":
-            unknown = (i for group in _BY_MYSTERY for i in now.pack if i.group == group)
-            if first := next((i for i in unknown if i.is_mystery), None):
+            # Levitation or conflict, if found, saves a wish.
+            groups = ("ring",) * (now.status.experience >= _FIT_FOR_RINGS) + _BY_MYSTERY
+            unknown = (i for group in groups for i in now.pack if i.group == group)
+            if first := next((i for i in unknown if _is_unknown(i)), None):
                 yield using.read.intent(item.letter, first.letter).because("it names an item")
+
+
+def _is_unknown(item: Item) -> bool:
+    return item.is_mystery and (not item.kind or item.group == "armor")
 
 
 def read_unknown_scrolls(now: Outlook) -> Decisions:
@@ -97,16 +104,19 @@ def read_unknown_scrolls(now: Outlook) -> Decisions:
         if item.group == "scroll" and not item.kind and item.blessing != "cursed"
         if not is_tested(now.belief, "read", item.appearance)
     ]
-    if not unread or now.level.branch not in (MAIN_DUNGEON, GEHENNOM) or not _is_safe_to_try(now):
+    if not unread or now.level.branch == SOKOBAN or now.is_hurried or not _is_safe_to_try(now):
         return
     # A boulder from a scroll of earth would block a corridor.
-    is_roomy = (grid.around(1 << now.here) & now.level.squares(Terrain.FLOOR)).bit_count() == 9
+    is_roomy = (grid.around(1 << now.here) & now.level.squares(*WALKABLE)).bit_count() == 9
     if not is_roomy or now.status.hp < _LEAST_HIT_POINTS:
         return
     harms = _SCROLL_HARMS | ({_PUNISHMENT: 0.2} if now.having("scroll of remove curse") else {})
+    # A marker writes only what is known.
+    is_bold = now.status.experience >= _FIT_FOR_ANY_SCROLL
+    bearable = _BEARABLE_HARM * max(1 + 3 * is_bold, len(unread) - 2)
     for scroll in unread:
         found = sum(other.count for other in unread if other.appearance == scroll.appearance)
         weights = {kind.name: kind.frequency**found for kind in suspects(now.belief, scroll)}
         harm = sum(weights.get(name, 0) * cost for name, cost in harms.items())
-        if harm <= _BEARABLE_HARM * max(1, len(unread) - 2) * sum(weights.values()):
+        if harm <= bearable * sum(weights.values()):
             yield using.read.intent(scroll.letter).because("it is unlikely to do harm")

@@ -93,6 +93,8 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     kinds = {kind.name for kind in suspects(now.belief, wand)}
     resisted = enemy.species.resists if enemy.species else ()
     useful = {name for name in kinds if name in _WANDS and _WANDS[name] not in resisted}
+    if enemy.species and enemy.species.traits & {"undead", "demon"}:
+        useful.discard("wand of death")  # zap.c: zhitm
     showed_nothing = useful != kinds and is_tested(now.belief, "zap", wand.appearance)
     if not useful or 4 * len(useful) < len(kinds) or showed_nothing:
         return False

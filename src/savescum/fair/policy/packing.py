@@ -121,7 +121,7 @@ def is_fodder(item: Item, hopeless: frozenset[str]) -> bool:
     is_junk = (
         item.name not in (*_USEFUL, *_VITAL, BLANK) if item.kind else item.appearance in hopeless
     )
-    return item.group == "scroll" and is_junk and item.blessing != "cursed"
+    return item.group == "scroll" and is_junk
 
 
 def weight_of(item: Item) -> int:
@@ -305,19 +305,17 @@ class Packing:
             item for name in _USEFUL for item in by_name[name][: 1 if name in _ONE_WILL_DO else 5]
         ]
         yield from (item for item in useful if item.group == "scroll")
+        yield from (item for item in unknown if item.group == "scroll")
+        yield from by_name[MARKER]
+        paper = by_name[BLANK] + [item for item in items if is_fodder(item, self.hopeless)]
+        yield from _up_to(paper, 90 * self._build.is_seasoned)
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
-        yield from (item for item in items if item.name == MARKER)
         yield from [item for item in unknown if item.group == "wand"][:_MOST_WANDS]
         yield from {item.appearance: item for item in unknown if item.group == "amulet"}.values()
         yield from _up_to(self.missiles, 30)
         yield from _up_to(food, 120)
-        yield from (item for item in unknown if item.group in ("scroll", "ring"))
+        yield from (item for item in unknown if item.group == "ring")
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
-        if self._build.is_seasoned:
-            paper = [item for item in items if item.name == BLANK and item.blessing != "cursed"]
-            yield from _up_to(
-                paper + [item for item in items if is_fodder(item, self.hopeless)], 60
-            )
         yield from (item for item in useful if item.group == "potion")
         yield from _up_to(food, 240)
         yield from _up_to(self.missiles[:4], 100)
@@ -329,6 +327,7 @@ class Packing:
         untested = [item for item in untested if not _BAD_ARMOR.search(item.text)]
         yield from _up_to([i for i in untested if i.slot not in self.armor or i.is_mystery], 70)
         yield from _up_to([item for item in unknown if item.group == "potion"], 100)
+        yield from _up_to(paper, 50)
 
 
 _packing = functools.lru_cache(maxsize=64)(Packing)

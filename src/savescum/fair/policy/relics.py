@@ -1,9 +1,10 @@
 """Taking the Bell, the Candelabrum, the Book or the Amulet from whoever has it."""
 
+from savescum.fair import paths
 from savescum.fair.policy import floating, passage, routes
 from savescum.fair.policy.collecting import keyword
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import wait
+from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.stairs import quit_
@@ -17,6 +18,7 @@ _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
 _LONGEST_HUNT = 2000  # turns on the keeper's level
 _NEAR = 4
+_MASTERS_TURNS, _FARTHEST_STAIRS = 15, 30
 
 
 def stolen(now: Outlook) -> str | None:
@@ -71,7 +73,27 @@ def fetch(now: Outlook, relic: str, lair: int = 0) -> Decisions:
     yield from passage.reach(now, lair & ~level.visited, reason)
     if now.status.turn // _WATCH_TURNS % 2:
         yield from passage.reach(now, heaps, reason)
-    # One who is hurt goes there to heal (wizard.c: tactics, choose_stairs).
-    refuge = level.squares(Terrain.STAIRS_DOWN if level.branch == TOWER else Terrain.STAIRS_UP)
-    yield from passage.reach(now, refuge, reason)
+    yield from passage.reach(now, _refuge(level), reason)
     yield wait(f"whoever has the {relic} will come", 5)
+
+
+def _refuge(level: Level) -> int:
+    """Where a master who is hurt goes to heal (wizard.c: tactics, choose_stairs)."""
+    return level.squares(Terrain.STAIRS_DOWN if level.branch == TOWER else Terrain.STAIRS_UP)
+
+
+def cut_off(now: Outlook) -> Decisions:
+    """One who cannot take the stairs can neither escape nor heal."""
+    level, reason = now.level, "a master is best met on the stairs"
+    is_at_large = 0 <= now.since(level.master_seen) < _MASTERS_TURNS
+    if not is_at_large or now.belief.last_kill >= level.master_seen or now.is_hurried:
+        return
+    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
+        return
+    if any(not (c.is_master and now.since(now.belief.last_attacked) < 9) for c in now.adjacent):
+        return
+    steps = now.steps_to(_refuge(level))
+    if steps and steps <= _FARTHEST_STAIRS and now.since(now.belief.last_attacked) < _MASTERS_TURNS:
+        yield from step_along(now, paths.route(now.belief, _refuge(level)), reason)
+    elif steps == 0 and not now.adjacent:
+        yield wait(reason)

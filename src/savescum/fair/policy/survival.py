@@ -124,7 +124,7 @@ def _gamble(now: Outlook) -> Decisions:
             return
         if item.group == "wand":
             yield zap.intent(item.letter, ".").because(reason)
-        else:
+        elif item.group == "potion" or "Conf" not in now.status.conditions:
             yield (quaff if item.group == "potion" else read).intent(item.letter).because(reason)
 
 

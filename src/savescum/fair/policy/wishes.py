@@ -6,21 +6,14 @@ from savescum.fair.guards import against_genocide
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import (
-    BLANK,
-    CONFLICT,
-    LEVITATION,
-    MARKER,
-    WISHING,
-    is_fodder,
-)
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, WISHING
+from savescum.fair.policy.scribing import PEN, has_paper, pens
 from savescum.fair.skills import using
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.seeing import deeds
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 _SWORD = "blessed rustproof +2 Frost Brand"
-_PAPER_WORTH_A_MARKER = 4
 # One of each of the worst classes.
 _TO_WIPE_OUT = ("master lich", "mind flayer", "rust monster", "giant eel", "cockatrice")
 
@@ -38,19 +31,19 @@ def _wants(now: Outlook) -> Iterator[str]:
     if not now.has_power("reflection"):
         has_a_hand = "shield" in now.packing.armor
         yield "blessed +2 shield of reflection" if has_a_hand else "blessed amulet of reflection"
-    for thing in (LEVITATION, CONFLICT, "pick-axe"):
+    for thing in (LEVITATION, "pick-axe"):
         if not now.having(thing):
             yield f"blessed {thing}"
+    if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
+        yield _REMEDY
+    # Its ink is worth some twenty points of armor class.
+    if has_paper(now) and PEN not in belief.wishes and not pens(now):
+        yield PEN
+    if not now.having(CONFLICT):
+        yield f"blessed {CONFLICT}"
     is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
     if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
         yield _SWORD
-    if is_dire(now) and not has_remedy(now):
-        yield _REMEDY
-    paper = sum(
-        it.count for it in now.pack if it.name == BLANK or is_fodder(it, now.packing.hopeless)
-    )
-    if paper >= _PAPER_WORTH_A_MARKER and not now.having(MARKER):
-        yield f"blessed {MARKER}"
     if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
     if not now.having("wand of death"):
@@ -76,7 +69,11 @@ def make_wishes(now: Outlook) -> Decisions:
         ):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
     for wand in (item for item in now.pack if item.name == WISHING):
-        scrolls = now.having("scroll of charging")
+        # Only a blessed one gives three charges (read.c: recharge). The wished pair is untested.
+        scrolls = sorted(
+            now.having("scroll of charging"),
+            key=lambda it: (it.blessing == "blessed", not it.blessing, it.count),
+        )
         if wand.text not in now.belief.dud_wands:
             yield using.zap.intent(wand.letter, None, next_wish(now)).because("it grants a wish")
         elif scrolls and deeds.RECHARGED not in now.belief.deeds:

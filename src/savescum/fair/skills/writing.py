@@ -5,6 +5,7 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.gear import remove
 from savescum.fair.skills.using import read, use
+from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.terminal import ENTER
 
@@ -19,10 +20,12 @@ def write(player: Player, marker: str, paper: str, name: str) -> str:
     messages = player.belief.messages
     is_known = f"scroll of {name}" in player.command(_DISCOVERIES)
     player.note(messages=messages)
-    # write.c: dowrite
-    player.guard(
-        None if is_known else "an undiscovered scroll seldom comes out, and the ink is lost"
-    )
+    # One that is in the pack can be copied by its label (write.c: dowrite, label_known).
+    models = (it for it in inferred_pack(player.belief) if it.name == f"scroll of {name}")
+    if not is_known and (model := next(models, None)):
+        name = model.appearance.removeprefix("scroll labeled ")
+    elif not (is_known or player.insists):
+        raise Stop("an undiscovered scroll seldom comes out, and the ink is lost")
     answers: dict[str, Answer] = {"write on": paper, "type of scroll": name + ENTER}
     said = use(player, "a", marker, answers)
     if "too dry" in said or "dries out" in said:
