@@ -59,7 +59,11 @@ class _Patience(NamedTuple):
     to_start_again: int  # on a level, which may hold an enemy that the hero cannot beat
 
 
-_BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = _Patience(1, 8), _Patience(2, 16), _Patience(3, 30)
+_BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = (
+    _Patience(1, 8),
+    _Patience(2, 16),
+    _Patience(3, 30),
+)
 
 
 def _patience(belief: Belief) -> _Patience:
@@ -129,7 +133,9 @@ class Scummer(Generic[_Snapshot]):
                 return True
             self._fortune = Fortune()
         intent, reason = self._script.choose(belief)
-        self._dead_ends = self._dead_ends + 1 if reason == DEAD_END else max(0, self._dead_ends - 0.2)
+        self._dead_ends = (
+            self._dead_ends + 1 if reason == DEAD_END else max(0, self._dead_ends - 0.2)
+        )
         is_stuck = intent.skill is quit_ or self._dead_ends > _MOST_DEAD_ENDS
         if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)

@@ -63,7 +63,9 @@ def lift_curses(now: Outlook) -> Decisions:
     # Four dips in thirty lift a curse (fountain.c: dipfountain).
     if now.reaches(now.level.squares(Terrain.FOUNTAIN), paths.AWKWARD):
         gloved = any(item.slot == "gloves" and item.worn for item in now.pack)
-        covered = [it for it in stuck if it.slot in ("suit", "shirt") or it.group == "ring" * gloved]
+        covered = [
+            it for it in stuck if it.slot in ("suit", "shirt") or it.group == "ring" * gloved
+        ]
         for item in (item for item in relics + tools + stuck if item not in covered):
             yield from floating.alight(now)
             yield using.dip.intent(item.letter).because("a fountain may wash the curse off")

@@ -36,6 +36,8 @@ def pursue(now: Outlook) -> Decisions:
 def claim_artifact(now: Outlook) -> Decisions:
     """It lies where the nemesis began, unless he took it along."""
     if now.plan.name.endswith("goal"):
+        if not now.has_orb and relics.shows(now.level, "crystal ball"):
+            yield from relics.fetch(now, "crystal ball")
         yield from passage.reach(now, _lair(now) & ~now.level.visited, "the artifact may lie there")
 
 
@@ -52,7 +54,9 @@ def _find_portal(now: Outlook) -> Decisions:
         return
     level, reason = now.level, "the Quest's portal is in one of these rooms"
     portals = grid.set_of(square for square, color in level.traps.items() if color == PORTAL)
-    yield from routes.step_into(now, portals, _REASON)
+    if now.belief.display.on_rogue_level:  # It has no colors.
+        portals = grid.set_of(level.traps) & ~level.visited
+    yield from routes.step_into(now, level.portals or portals, _REASON)
     rooms = level.squares(Terrain.FLOOR, Terrain.COVERED) & ~level.boulders
     rooms &= ~grid.beside(level.squares(Terrain.CORRIDOR)) | grid.beside(level.squares(*DOORS))
     yield from passage.sweep(now, rooms, reason)

@@ -40,8 +40,8 @@ def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     if plan_of(now.belief, den).name in WIZARDS:
         near = [level for level in near if level.floor >= den.floor]
     near.sort(key=lambda level: level.floor)
-    trail = max(near, key=lambda level: (_shows(level, relic), level.master_seen))
-    if not (_shows(trail, relic) or now.since(trail.master_seen) < _WATCH_TURNS):
+    trail = max(near, key=lambda level: (shows(level, relic), level.master_seen))
+    if not (shows(trail, relic) or now.since(trail.master_seen) < _WATCH_TURNS):
         has_fled = not lair & ~den.visited
         trail = near[now.status.turn // (2 * _WATCH_TURNS) % len(near)] if has_fled else den
     if trail.key == now.level.key:
@@ -51,7 +51,7 @@ def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
         yield from way(now, f"{keeper} has the {relic}")
 
 
-def _shows(level: Level, relic: str) -> bool:
+def shows(level: Level, relic: str) -> bool:
     return any(parse_item(text).name == relic for pile in level.piles.values() for text in pile)
 
 
