@@ -3,9 +3,13 @@
 import functools
 import re
 import shutil
+import signal
 
 import commands
 import pytest
+
+# A shell's background job ignores Ctrl-C, and so would every process that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

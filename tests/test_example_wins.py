@@ -49,6 +49,13 @@ def test_the_hardest_games_keep_every_conduct_but_pacifist(name, also):
     assert set(verdict.conducts) == set(CONDUCTS) - {"pacifist", "blind", "nudist"} | also
 
 
+def test_the_scripted_player_has_a_win_in_a_whole_game():
+    run = Run.load(WINS / "scripted/val.json")
+    verdict = verify(run)
+    assert (verdict.ascended, run.rng) == (True, "sealed")
+    assert verdict.turns > 30_000
+
+
 def test_the_shortest_game_ends_before_turn_2087():
     verdict = verify(Run.load(WINS / "records/fewest-turns.json"))
     assert verdict.ascended

@@ -33,7 +33,7 @@ class Doomed(EngineTerminal):
 
     def play(self, most_rewinds=None):
         scummer = Scummer(self, most_rewinds)
-        while scummer.pilot.belief.turn < 400 and scummer.step():
+        while (scummer.pilot.belief.turn < 400 or self.is_over()) and scummer.step():
             if not self.is_over() and scummer.pilot.belief.turn > self.turn and self.losses:
                 self.losses -= 1
                 self.lost.append(self.to_run().keys)
@@ -66,26 +66,15 @@ def test_the_last_loss_stands(most):
 
 
 def test_with_no_rewinds_it_plays_the_game_that_evaluate_does(capsys, tmp_path):
-    evaluate = "evaluate scripted --protocol screen --objective character:hea-hum-neu-mal"
-    _, printed, _ = savescum(
-        capsys,
-        *evaluate.split(),
-        "--games",
-        1,
-        "--seed",
-        3,
-        "--workers",
-        1,
-        "--out",
-        tmp_path / "a",
-        "--json",
-    )
+    evaluate = "evaluate scripted --protocol standard --objective character:tou-hum-neu-mal --json"
+    games = "--games", 1, "--seed", 3, "--workers", 1, "--out", tmp_path / "a"
+    _, printed, _ = savescum(capsys, *evaluate.split(), *games)
     (rated,) = json.loads(printed)["results"]
+    assert rated["ending"] == "died"
     game = "--character", rated["character"], "--seed", rated["seed"], "--out", tmp_path / "b.json"
     status, printed, _ = savescum(capsys, *SCRIPTED, *game, "--rewinds", 0)
     result = json.loads(printed)
     assert (status, result["stopped"], result["rewinds"]) == (1, "lost", 0)
-    assert rated["ending"] == "died"
     assert (result["turns"], result["stall"]) == (rated["turns"], rated["detail"])
     assert Game.from_run(Run.load(result["file"])).outcome is Outcome.DIED
 

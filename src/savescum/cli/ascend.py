@@ -75,7 +75,7 @@ _CLASHES = {
     type=click.Choice(["search", "scripted"], case_sensitive=False),
     default="search",
     help="Who plays: the search, with wishes and re-rolls; or the scripted player, by the screen, "
-    "who goes back only when it has lost, and has yet to win. Its --rng is sealed unless given.  "
+    "who goes back only when it has lost. Its --rng is sealed unless given.  "
     "[default: search]",
 )
 @click.option(

@@ -67,8 +67,8 @@ def _blessings(belief: Belief) -> frozenset[str]:
     holds = {
         # The next change of form would burst the armor that a whole game went into.
         "own form": not belief.lycanthropy or belief.result.experience < _WELL_ARMED,
-        # Hunger and wounds have no other cure.
-        "god": not belief.god_is_angry,
+        # Hunger and wounds have no other cure. Even an angry god accepts the Amulet.
+        "god": not belief.god_is_angry or INVOKED in belief.deeds,
         # They follow to the end, and heal whenever they flee.
         "no demon lord": not belief.pursuers,
         "freedom": not belief.punished,

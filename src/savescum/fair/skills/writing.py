@@ -24,8 +24,8 @@ def write(player: Player, marker: str, paper: str, name: str) -> str:
     models = (it for it in inferred_pack(player.belief) if it.name == f"scroll of {name}")
     if not is_known and (model := next(models, None)):
         name = model.appearance.removeprefix("scroll labeled ")
-    elif not (is_known or player.insists):
-        raise Stop("an undiscovered scroll seldom comes out, and the ink is lost")
+    elif not is_known:
+        player.guard("an undiscovered scroll seldom comes out, and the ink is lost")
     answers: dict[str, Answer] = {"write on": paper, "type of scroll": name + ENTER}
     said = use(player, "a", marker, answers)
     if "too dry" in said or "dries out" in said:
