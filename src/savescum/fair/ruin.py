@@ -6,12 +6,14 @@ from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, is_stuck,
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import ENDGAME
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
+_TURNS_IN_HASTE = 80  # With the Amulet, every turn is dangerous.
 _TURNS_BETWEEN = 10  # two reckonings
 _WELL_ARMED = 10  # an experience level
 _WITLESS = 4  # One more bite of a mind flayer may kill (eat.c: eat_brains).
@@ -36,7 +38,9 @@ class Fortune(NamedTuple):
         return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn)
 
     def is_ruined_on(self, turn: int) -> bool:
-        return turn - self.turn > _TURNS_TO_RECOVER
+        return turn - self.turn > (
+            _TURNS_IN_HASTE if AMULET in self.treasures else _TURNS_TO_RECOVER
+        )
 
 
 def _belongings(belief: Belief) -> frozenset[str]:
@@ -45,6 +49,8 @@ def _belongings(belief: Belief) -> frozenset[str]:
     usable = names & _IRREPLACEABLE - set(belief.tainted)  # The Bell may have rung its last.
     if "scroll of remove curse" not in (*names, *belief.bagged):
         usable -= _barred(belief, [item for item in pack if item.blessing == "cursed"])
+    if belief.level.branch == ENDGAME and belief.level.label != "Earth":
+        usable.add("pick-axe")  # Nothing is left to dig.
     usable |= set(RELICS if INVOKED in belief.deeds else ())
     usable |= {"reflection"} if names.intersection(POWERS["reflection"]) else set()
     return frozenset(usable | {"Orb" for item in pack if "Orb of Fate" in item.text})

@@ -13,6 +13,7 @@ from savescum.seeing.screen.symbols import Terrain
 _QUIET = 7
 _THRONG, _TURNS_OF_CALM = 3, 25
 _HEAVY_PURSE, _TRIFLING_WEIGHT = 3000, 16
+_WORTH_A_CURSE = ("amulet of reflection", "amulet of life saving")
 
 
 def is_at_leisure(now: Outlook) -> bool:
@@ -65,7 +66,7 @@ def dress(now: Outlook) -> Decisions:
 
 
 def adorn(now: Outlook) -> Decisions:
-    yield from _put_on(now, _amulets(now)[:1], "amulet", 1)
+    yield from wear_amulet(now)
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
     discord = now.having(CONFLICT)[:1] if _calls_for_conflict(now) else []
     # Two rings that the Wizard has cursed would leave no finger for levitation.
@@ -75,6 +76,14 @@ def adorn(now: Outlook) -> Decisions:
         if is_unwanted and ring.name != LEVITATION and not is_stuck(ring):
             yield gear.remove.intent(ring.letter).insisting().because("it may do harm")
     yield from _put_on(now, chosen, "ring", fingers)
+
+
+def wear_amulet(now: Outlook) -> Decisions:
+    chosen = _amulets(now)[:1]
+    yield from _put_on(now, chosen, "amulet", 1)
+    for amulet in now.pack if now.is_hurried and not chosen else ():
+        if amulet.group == "amulet" and amulet.worn and not is_stuck(amulet):
+            yield gear.remove.intent(amulet.letter).because("a curse would keep the Amulet off")
 
 
 def _calls_for_conflict(now: Outlook) -> bool:
@@ -113,6 +122,8 @@ def _amulets(now: Outlook) -> list[Item]:
     sound = [item for item in unknown if item.blessing in ("blessed", "uncursed")]
     seeks_portal = now.level.branch == ENDGAME and now.plan.name != "astral"
     guides = now.having(AMULET) if seeks_portal else []
+    if now.is_hurried:
+        return guides + [it for it in now.packing.amulets if it.name in _WORTH_A_CURSE]
     return guides + now.packing.amulets + sorted(sound, key=lambda item: not item.worn)
 
 

@@ -82,6 +82,13 @@ def use_wand(now: Outlook) -> Decisions:
                 yield zap.intent(wand.letter, direction).because("the fight is too costly")
 
 
+def slay(now: Outlook, enemy: Creature) -> Decisions:
+    direction = line_of_fire(now.belief, enemy.square)
+    for wand in now.having("wand of death"):
+        if direction and _would_serve(now, wand, enemy, direction):
+            yield zap.intent(wand.letter, direction).because("a long fight is too costly")
+
+
 def _calls_for_a_wand(now: Outlook, enemies: list[Creature]) -> bool:
     if odds.cost_of(now, enemies) * now.settings["wand_rounds"] <= 2.5 * now.status.hp:
         return False

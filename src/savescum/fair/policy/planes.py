@@ -3,9 +3,10 @@
 import itertools
 
 from savescum.fair import paths
-from savescum.fair.policy import floating, passage, routes
-from savescum.fair.policy.equipment import adorn
+from savescum.fair.policy import floating, passage, relics, routes
+from savescum.fair.policy.equipment import adorn, wear_amulet
 from savescum.fair.policy.fighting import blow_at
+from savescum.fair.policy.magic import slay
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
@@ -44,12 +45,17 @@ def arm_for_the_end(now: Outlook) -> Decisions:
     """Here there is never leisure, so jewels are changed whenever no one is adjacent."""
     if now.level.branch == ENDGAME and not now.adjacent:
         yield from adorn(now)
+    elif now.level.branch == ENDGAME and now.health > _FIT_TO_RUN:
+        yield from wear_amulet(now)  # Without its hints, the hero would run about at random.
 
 
 def press_on(now: Outlook) -> Decisions:
     """The enemies here have no end, so only those in the way are fought."""
     if now.level.branch != ENDGAME or now.plan.name == "earth" or now.belief.engulfed:
         return
+    if relics.stolen(now):
+        return  # No portal opens without it (teleport.c: domagicportal).
+    yield from _fend_off_the_wizard(now)
     if now.plan.name == "water":
         is_on_the_scent = _is_near(now) or "^" in now.belief.display.text
         is_on_the_scent |= now.health > now.settings["rested_health"]
@@ -71,6 +77,15 @@ def press_on(now: Outlook) -> Decisions:
         if is_fit or len(path) < _LAST_DASH or now.plan.name != "astral":
             for square in path[:1]:
                 yield from passage.overcome(now, square, "there is no end to the enemies here")
+
+
+def _fend_off_the_wizard(now: Outlook) -> Decisions:
+    """No one outruns him, and one of his blows in twenty takes the Amulet (mhitu.c: hitmu)."""
+    if now.status.conditions & {"Conf", "Stun"}:
+        return
+    for wizard in (c for c in now.adjacent if c.name == "Wizard of Yendor"):
+        yield from slay(now, wizard)
+        yield blow_at(now, wizard).because("he is after the Amulet")
 
 
 def _is_by_a_rider(now: Outlook) -> bool:

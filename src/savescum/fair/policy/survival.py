@@ -57,6 +57,8 @@ def cure_doom(now: Outlook) -> Decisions:
     if "Stone" in doomed:
         for lizard in (item for item in now.pack if "lizard corpse" in item.text):
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
+    for wand in now.having("wand of fire") if "Slime" in doomed else ():
+        yield zap.intent(wand.letter, ".").insisting().because("fire burns the slime away")
     is_worse = any("worse" in message for message in now.belief.messages)
     for rider in () if is_worse or doomed != {"TermIll"} else now.adjacent:
         # A first illness leaves 20 turns or more (mhitu.c: diseasemu).
