@@ -9,7 +9,7 @@ from savescum.fair.guards import DEADLY_CONDITIONS
 from savescum.fair.intents import Intent
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy.campaign import DEAD_END
-from savescum.fair.policy.steps import sidesteps
+from savescum.fair.policy.steps import sidesteps, wait
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills.stairs import quit_
@@ -101,6 +101,14 @@ def _is_sound(belief: Belief) -> bool:
     return is_fit and not (status and status.conditions & DEADLY_CONDITIONS)
 
 
+def _futility(belief: Belief, intent: Intent, reason: str) -> float:
+    """Some waiting is part of any game, but not hundreds of turns of it, one at a time."""
+    if reason == DEAD_END:
+        return 1
+    is_idle = intent == wait(reason).intent and belief.level.branch != ENDGAME
+    return 0.15 if is_idle else -0.2
+
+
 def _spacing(age: int) -> int:
     return 1 << (age // (2 * _SAVES_AN_OCTAVE)).bit_length()
 
@@ -133,9 +141,7 @@ class Scummer(Generic[_Snapshot]):
                 return True
             self._fortune = Fortune()
         intent, reason = self._script.choose(belief)
-        self._dead_ends = (
-            self._dead_ends + 1 if reason == DEAD_END else max(0, self._dead_ends - 0.2)
-        )
+        self._dead_ends = max(0, self._dead_ends + _futility(belief, intent, reason))
         is_stuck = intent.skill is quit_ or self._dead_ends > _MOST_DEAD_ENDS
         if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)

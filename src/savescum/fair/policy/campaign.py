@@ -45,8 +45,7 @@ def _stage(now: Outlook) -> Rule | None:
         return _find_fountain
     has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
     # The Castle's wishes make the Quest far safer, so it comes first if it can.
-    fort = now.level_named("castle")
-    is_castle_due = castle.has_a_way_in(now) and not (fort and not castle.unplundered(fort))
+    is_castle_due = castle.is_due(now)
     is_quest_open = quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now))
     if not has_bell and is_quest_open and (not is_castle_due or deeds.ASSIGNED in now.belief.deeds):
         return quest.pursue

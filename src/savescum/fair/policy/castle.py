@@ -34,6 +34,11 @@ def has_a_way_in(now: Outlook) -> bool:
     return bool(can_enter and (now.having("pick-axe", "wand of digging") or can_pass_medusa(now)))
 
 
+def is_due(now: Outlook) -> bool:
+    castle = now.level_named("castle")
+    return has_a_way_in(now) and not (castle and not unplundered(castle))
+
+
 def plunder(now: Outlook) -> Decisions:
     towers, reason = unplundered(now.level), "a wand of wishing is in one of the towers"
     if towers >> now.here & 1:

@@ -3,7 +3,7 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, weight_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, NEEDED_TOOLS, is_stuck, weight_of
 from savescum.fair.skills import gear, lifting, using
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
@@ -89,12 +89,13 @@ def wear_amulet(now: Outlook) -> Decisions:
 def _calls_for_conflict(now: Outlook) -> bool:
     """It turns crowds on each other, and the peaceful on the hero."""
     level = now.level
+    stuck = {ring.name for ring in now.pack if ring.group == "ring" and is_stuck(ring)}
+    if stuck - {CONFLICT, LEVITATION} and now.plan.name not in ("earth", "astral"):
+        return False  # The last finger is for levitation.
     if level.branch == ENDGAME:
         return True
     if (level.shops and level.branch != GEHENNOM) or level.has_priest or level.watched:
         return False
-    if any(is_stuck(it) and it.group == "ring" and it.name != CONFLICT for it in now.pack):
-        return False  # The last finger is for levitation.
     # It adds half to hunger (eat.c: gethungry), so it is worn only for a fight.
     if any(ring.worn for ring in now.having(CONFLICT)):
         return now.since(now.belief.last_attacked) < _TURNS_OF_CALM
@@ -162,6 +163,8 @@ def shed(now: Outlook) -> Decisions:
             yield lifting.drop.intent(item.letter).because("it is not worth its weight")
     spare = [item for item in loose if not now.packing.is_vital(item)]
     if now.status.burden and is_at_leisure(now):
+        # A wounded leg lowers the capacity only for a while (hack.c: weight_cap).
+        spare = [item for item in spare if item.name not in (*NEEDED_TOOLS, CONFLICT)]
         last_first = (item for item in reversed(now.packing.kept) if item in spare)
         for item in sorted(last_first, key=lambda item: weight_of(item) < _TRIFLING_WEIGHT):
             yield lifting.drop.intent(item.letter).because("the load is a burden")

@@ -89,6 +89,10 @@ def closets(level: Level) -> int:
 
 def _errands(now: Outlook) -> Iterator[Errand]:
     for level in now.belief.levels:
+        if plan_of(now.belief, level).name in MEDUSAS:
+            # With any other errand there, the hero would only be sent back up.
+            yield from [Errand(need_for_castle(now), level, 0)] if castle.is_due(now) else ()
+            continue
         taken, up = grid.set_of(level.exits), level.squares(Terrain.STAIRS_UP)
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
         if is_way_in and up & ~taken and not is_forsaken(level):
@@ -122,10 +126,6 @@ def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
     levels, settings, depth = now.belief.levels, now.settings, level.depth + 1
     mines = sum(other.branch == MINES for other in levels)
     if level.branch == MINES and mines >= settings["mines_levels"]:
-        return
-    if plan_of(now.belief, level).name in MEDUSAS:
-        if castle.has_a_way_in(now):
-            yield Errand(need_for_castle(now), level, 0)
         return
     down = level.squares(Terrain.STAIRS_DOWN)
     is_below_known = any((other.branch, other.depth) == (level.branch, depth) for other in levels)

@@ -95,5 +95,5 @@ def cut_off(now: Outlook) -> Decisions:
     steps = now.steps_to(_refuge(level))
     if steps and steps <= _FARTHEST_STAIRS and now.since(now.belief.last_attacked) < _MASTERS_TURNS:
         yield from step_along(now, paths.route(now.belief, _refuge(level)), reason)
-    elif steps == 0 and not now.adjacent:
+    elif steps == 0 and not now.adjacent and now.since(now.belief.last_attacked) < _WATCH_TURNS:
         yield wait(reason)

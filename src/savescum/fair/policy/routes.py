@@ -89,8 +89,15 @@ def go_down(now: Outlook, reason: str) -> Decisions:
         yield from _dig_down(now, "a hole leads past Medusa")
         if not can_pass_medusa(now):
             return
+    elif _is_below_medusa(now) and not (now.belief.wishes or is_passed):
+        yield from _dig_down(now, "a maze may hold a minotaur")
     stairs = now.level.squares(Terrain.STAIRS_DOWN) | plan.stairs_down
     yield from _take_or_find(now, stairs, reason, up=False)
+
+
+def _is_below_medusa(now: Outlook) -> bool:
+    island = now.level_named(*atlas.MEDUSAS)
+    return bool(island and now.level.branch == MAIN_DUNGEON and now.level.depth > island.depth)
 
 
 def can_pass_medusa(now: Outlook) -> bool:
