@@ -30,17 +30,24 @@ class Fortune(NamedTuple):
         is_due = belief.oriented and belief.turn - self.turn >= _TURNS_BETWEEN
         if not is_due or belief.status.polymorphed:
             return self
-        status, treasures = belief.status, _belongings(belief) | _blessings(belief)
+        status, treasures = belief.status, _treasures(belief)
         strength = packing_of(belief).damage - status.armor_class + status.experience
         if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
         return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn)
 
+    def lost(self, belief: Belief) -> frozenset[str]:
+        return self.treasures - _treasures(belief)
+
     def is_ruined_on(self, turn: int) -> bool:
         return turn - self.turn > (
             _TURNS_IN_HASTE if AMULET in self.treasures else _TURNS_TO_RECOVER
         )
+
+
+def _treasures(belief: Belief) -> frozenset[str]:
+    return _belongings(belief) | _blessings(belief)
 
 
 def _belongings(belief: Belief) -> frozenset[str]:

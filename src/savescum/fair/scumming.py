@@ -3,18 +3,21 @@
 import bisect
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from savescum.fair.guards import DEADLY_CONDITIONS
-from savescum.fair.intents import Intent
+from savescum.fair.intents import Decision, Intent
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy.campaign import DEAD_END
 from savescum.fair.policy.steps import sidesteps, wait
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills.stairs import quit_
+from savescum.fair.skills.using import read
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import BOOK, held
+from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
 
@@ -23,6 +26,7 @@ _Snapshot = TypeVar("_Snapshot")
 _FIRST_DISTANCE = 16  # turns
 # A curse may have fallen some time before it showed.
 _DISTANCE_WHEN_RUINED = 60
+_TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _MOST_DEAD_ENDS = 60  # waits, with little else between them
@@ -101,6 +105,10 @@ def _is_sound(belief: Belief) -> bool:
     return is_fit and not (status and status.conditions & DEADLY_CONDITIONS)
 
 
+def _scroll_read(belief: Belief, intent: Intent) -> str:
+    return parse_item(belief.pack[str(intent.arguments[0])]).appearance
+
+
 def _futility(belief: Belief, intent: Intent, reason: str) -> float:
     """Some waiting is part of any game, but not hundreds of turns of it, one at a time."""
     if reason == DEAD_END:
@@ -123,6 +131,8 @@ class Scummer(Generic[_Snapshot]):
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
         self._fortune = Fortune()
+        self._ruins: dict[frozenset[str], tuple[int, int]] = {}  # how often, and the latest turn
+        self._rued: set[str] = set()  # the labels of scrolls
         self._dead_ends = 0.0
         self.pilot = Pilot(terminal)
         self.rewinds = 0
@@ -137,16 +147,36 @@ class Scummer(Generic[_Snapshot]):
             return not belief.result.ascended and self._try_again(None, distance)
         self._fortune = self._fortune.updated(belief)
         if self._fortune.is_ruined_on(belief.turn):
-            if self._try_again(self._fortune.turn, _DISTANCE_WHEN_RUINED):
+            if self._try_again(self._root_of_ruin(), _DISTANCE_WHEN_RUINED):
                 return True
             self._fortune = Fortune()
-        intent, reason = self._script.choose(belief)
+        intent, reason = next(self._offers(belief))
         self._dead_ends = max(0, self._dead_ends + _futility(belief, intent, reason))
         is_stuck = intent.skill is quit_ or self._dead_ends > _MOST_DEAD_ENDS
         if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
+            if self.pilot.belief.punished and not belief.punished and intent.skill is read:
+                self._rued.add(_scroll_read(belief, intent))
         return True
+
+    def _offers(self, belief: Belief) -> Iterator[Decision]:
+        """A reading that brought a ball and chain is not chosen again."""
+        for offer in self._script.offers(belief):
+            is_reading = offer.intent.skill is read and self.rewinds > 0
+            if not (is_reading and _scroll_read(belief, offer.intent) in self._rued):
+                yield offer
+
+    def _root_of_ruin(self) -> int:
+        """The same ruin, time and again, has its cause further back."""
+        belief, turn = self.pilot.belief, self._fortune.turn
+        if held(BOOK) in belief.deeds or not belief.oriented:
+            return turn  # The Wizard brings new ones all the time.
+        lost = self._fortune.lost(belief)
+        count, latest = self._ruins.get(lost, (0, 0))
+        count = count + 1 if turn < latest + _TURNS_OF_ONE_RUIN else 1
+        self._ruins[lost] = count, turn if count == 1 else max(turn, latest)
+        return turn - _DISTANCE_WHEN_RUINED * ((1 << min(count // 2, _MOST_DOUBLINGS)) - 1)
 
     def _save(self, intent: Intent) -> None:
         number = self._saves[-1].number + 1 if self._saves else 0
@@ -204,7 +234,7 @@ class Scummer(Generic[_Snapshot]):
 
     def _untried(self, save: _Save[_Snapshot]) -> Intent | None:
         tried = set(map(_gist, save.chosen))
-        offers = (offer.intent for offer in self._script.offers(save.belief))
+        offers = (offer.intent for offer in self._offers(save.belief))
         new = (it for it in offers if it.skill.name not in _NO_CHOICE and _gist(it) not in tried)
         steps = (it for it in sidesteps(save.belief) if it not in save.chosen)
         choices = [*itertools.islice(new, _CHOICES), *steps]

@@ -10,7 +10,7 @@ MOST_MESSAGES = 200
 
 _GOD_IS_ANGRY = re.compile(
     r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
-    r"|Thou hast strayed"
+    r"|Thou hast strayed|guilty about losing your pet"
 )
 # The luck and the alignment that each costs (mon.c: xkilled, setmangry; eat.c: maybe_cannibal,
 # violated_vegetarian; dothrow.c: breakobj; uhitm.c: check_caitiff).

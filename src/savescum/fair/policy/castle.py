@@ -43,7 +43,7 @@ def plunder(now: Outlook) -> Decisions:
     towers, reason = unplundered(now.level), "a wand of wishing is in one of the towers"
     if towers >> now.here & 1:
         yield from floating.alight(now)
-        yield loot.intent().because(reason)
+        yield loot.intent().insisting().because(reason)  # even if it is a burden
     elif passage.way_to(now, towers) and not (_is_shut(now) and _can_open(now)):
         yield from passage.reach(now, towers, reason)
     elif now.here == now.plan.at(*_BANK):

@@ -72,7 +72,8 @@ def _visit(now: Outlook, square: int) -> Decisions:
     if has_gold:
         yield pickup.intent(None, "gold piece").because("it is gold")
     if has_box:
-        yield loot.intent().because("a box may hold anything")
+        is_worth_a_burden = now.plan.name in ("castle", "tower1")
+        yield loot.intent().insisting(is_worth_a_burden).because("a box may hold anything")
 
 
 def _is_upgrade(now: Outlook, item: Item) -> bool:

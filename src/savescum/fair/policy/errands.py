@@ -6,7 +6,7 @@ from savescum.fair.policy import campaign, journey
 from savescum.fair.policy.equipment import sword_to_dip
 from savescum.fair.policy.learning import is_worth_an_altar
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.progress import take_stairs
+from savescum.fair.policy.progress import head_for
 from savescum.fair.policy.scribing import has_much_to_blank
 from savescum.fair.policy.worship import price_of_protection
 from savescum.seeing import grid
@@ -61,4 +61,4 @@ def _visit(now: Outlook, serves: Callable[[Level], bool], farthest: int, reason:
     ]
     flights, stairs = min(near, default=(0, 0))
     if flights:
-        yield from take_stairs(now, stairs, reason)
+        yield from head_for(now, stairs, reason)

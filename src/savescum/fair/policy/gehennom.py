@@ -80,7 +80,7 @@ def _fetch_candles(now: Outlook) -> Decisions:
         yield quit_.intent().because("there are not candles enough")
     if niches >> now.here & 1:
         yield from floating.alight(now)
-        yield loot.intent(None, "candle").because(reason)
+        yield loot.intent(None, "candle").insisting().because(reason)
     yield from passage.reach(now, niches, reason)
 
 

@@ -98,12 +98,12 @@ def move_on(now: Outlook) -> Decisions:
     fitness, agenda = journey.fitness(now), journey.agenda(now)
     for errand, stairs in agenda:
         if errand.need <= fitness:
-            yield from _head_for(now, stairs, f"the way on is from {errand.level.key}")
+            yield from head_for(now, stairs, f"the way on is from {errand.level.key}")
     if now.level.branch == SOKOBAN or journey.is_out_of_depth(now):
-        yield from _head_for(now, _ways_back(now), "nothing is left to do here")
+        yield from head_for(now, _ways_back(now), "nothing is left to do here")
 
 
-def _head_for(now: Outlook, stairs: int, reason: str) -> Decisions:
+def head_for(now: Outlook, stairs: int, reason: str) -> Decisions:
     if now.reaches(stairs):
         yield from take_stairs(now, stairs, reason)
         return
