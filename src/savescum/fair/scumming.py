@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from savescum.fair.futility import Futility
 from savescum.fair.guards import DEADLY_CONDITIONS
 from savescum.fair.intents import Decision, Intent
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy.campaign import DEAD_END
-from savescum.fair.policy.steps import sidesteps, wait
+from savescum.fair.policy.steps import sidesteps
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills.stairs import quit_
@@ -29,7 +29,6 @@ _DISTANCE_WHEN_RUINED = 60
 _TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
-_MOST_DEAD_ENDS = 60  # waits, with little else between them
 _DISTANCE_WHEN_STARVED = 400
 _FIT_TO_RESUME = 0.6  # of full health
 # Of the decisions made between n and 2n ago, about this many stay saved.
@@ -109,14 +108,6 @@ def _scroll_read(belief: Belief, intent: Intent) -> str:
     return parse_item(belief.pack[str(intent.arguments[0])]).appearance
 
 
-def _futility(belief: Belief, intent: Intent, reason: str) -> float:
-    """Some waiting is part of any game, but not hundreds of turns of it, one at a time."""
-    if reason == DEAD_END:
-        return 1
-    is_idle = intent == wait(reason).intent and belief.level.branch != ENDGAME
-    return 0.15 if is_idle else -0.2
-
-
 def _spacing(age: int) -> int:
     return 1 << (age // (2 * _SAVES_AN_OCTAVE)).bit_length()
 
@@ -133,7 +124,7 @@ class Scummer(Generic[_Snapshot]):
         self._fortune = Fortune()
         self._ruins: dict[frozenset[str], tuple[int, int]] = {}  # how often, and the latest turn
         self._rued: set[str] = set()  # the labels of scrolls
-        self._dead_ends = 0.0
+        self._futility = Futility()
         self.pilot = Pilot(terminal)
         self.rewinds = 0
 
@@ -150,9 +141,9 @@ class Scummer(Generic[_Snapshot]):
             if self._try_again(self._root_of_ruin(), _DISTANCE_WHEN_RUINED):
                 return True
             self._fortune = Fortune()
-        intent, reason = next(self._offers(belief))
-        self._dead_ends = max(0, self._dead_ends + _futility(belief, intent, reason))
-        is_stuck = intent.skill is quit_ or self._dead_ends > _MOST_DEAD_ENDS
+        decision = next(self._offers(belief))
+        intent = decision.intent
+        is_stuck = self._futility.note(belief, decision) or intent.skill is quit_
         if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
@@ -225,7 +216,7 @@ class Scummer(Generic[_Snapshot]):
                 self._terminal.restore(save.snapshot)
                 self.pilot.belief, self._fortune = save.belief, save.fortune
                 self.rewinds += 1
-                self._dead_ends = 0
+                self._futility = Futility()
                 if index >= early:
                     self._troubles = []  # It can go back no further, so this is a new game.
                 self.pilot.do(other)

@@ -89,15 +89,17 @@ def go_down(now: Outlook, reason: str) -> Decisions:
         yield from _dig_down(now, "a hole leads past Medusa")
         if not can_pass_medusa(now):
             return
-    elif _is_below_medusa(now) and not (now.belief.wishes or is_passed):
+    elif _is_in_the_mazes(now) and not (now.belief.wishes or is_passed):
         yield from _dig_down(now, "a maze may hold a minotaur")
     stairs = now.level.squares(Terrain.STAIRS_DOWN) | plan.stairs_down
     yield from _take_or_find(now, stairs, reason, up=False)
 
 
-def _is_below_medusa(now: Outlook) -> bool:
-    island = now.level_named(*atlas.MEDUSAS)
-    return bool(island and now.level.branch == MAIN_DUNGEON and now.level.depth > island.depth)
+def _is_in_the_mazes(now: Outlook) -> bool:
+    """Those between Medusa and the Castle, which is the one with water and a hard floor."""
+    island, level = now.level_named(*atlas.MEDUSAS), now.level
+    is_below = bool(island and level.branch == MAIN_DUNGEON and level.depth > island.depth)
+    return is_below and not (level.undiggable or level.squares(Terrain.WATER))
 
 
 def can_pass_medusa(now: Outlook) -> bool:

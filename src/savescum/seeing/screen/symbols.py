@@ -77,6 +77,8 @@ def meaning(symbol: str, color: int, rogue_level: bool = False) -> Terrain | Cov
             return Terrain.FLOOR  # the vibrating square
         case "`" | "0" if color != CYAN:
             return Cover.BOULDER
+        case "0":
+            return Cover.OBJECT  # Warnings begin at 1 (allmain.c: newgame).
     if symbol in _PLAIN:
         return _PLAIN[symbol]
     return Cover.CREATURE if symbol.isalnum() or symbol in "@&';:~]" else Cover.OBJECT
