@@ -7,7 +7,10 @@ from piloting import staged, teleport, wish
 
 from savescum.engine.views.level import Terrain
 from savescum.engine.views.squares import position_of
+from savescum.fair.futility import Futility
+from savescum.fair.policy import castle
 from savescum.fair.policy.outlook import Outlook
+from savescum.fair.policy.steps import wait
 from savescum.fair.policy.wishes import next_wish
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import DEFAULTS
@@ -152,3 +155,43 @@ def test_a_spent_wand_is_not_mistaken_for_its_twin():
     pilot.do(f"zap {spent} h")
     assert pilot.belief.pack[spent] in pilot.belief.dud_wands
     assert pilot.belief.pack[charged] not in pilot.belief.dud_wands
+
+
+def test_the_wand_of_wishing_is_taken_although_it_is_a_burden():
+    game, pilot = champion("castle")
+    towers = castle.unplundered(pilot.belief.level)
+    play_until(game, pilot, lambda belief: belief.on_elbereth and towers >> belief.square & 1, 4000)
+    pilot.keys(wish("uncursed loadstone"))
+    while not pilot.belief.status.burden:
+        pilot.keys(wish("uncursed loadstone"))
+    play_until(game, pilot, lambda belief: belief.wishes, 200)
+    assert "wand of wishing" in held(game)
+
+
+def test_an_iron_ball_is_no_creature():
+    _, pilot = staged(wish("uncursed scroll of punishment") + IDENTIFY)
+    pilot.do(f"read! {next(i.letter for i in pilot.belief.inventory if i.group == 'scroll')}")
+    pilot.do("move! hh")
+    assert "0" in "".join(pilot.look().rows[1:22])
+    assert not [creature for creature in pilot.belief.creatures if creature.symbol == "0"]
+
+
+def test_a_scroll_that_punished_is_not_read_again_after_a_rewind():
+    game, pilot = staged("#levelchange\r12\r" + wish("3 uncursed scrolls of punishment"))
+    punished = []
+
+    def has_gone_on(belief):
+        punished.append(belief.punished)
+        return belief.turn > 900
+
+    play_until(game, pilot, has_gone_on, 3000)
+    assert [is_so for is_so, _ in itertools.groupby(punished)] == [False, True, False]
+
+
+@pytest.mark.parametrize(("turns", "is_futile"), [(1, True), (40, False)])
+def test_a_circle_of_decisions_is_futile_but_a_long_rest_is_not(turns, is_futile):
+    _, pilot = staged()
+    belief, futility = pilot.belief.replace(turn=100), Futility()
+    verdicts = [futility.note(belief, wait("a unicorn is in the way", turns)) for _ in range(300)]
+    assert not any(verdicts[:200])
+    assert any(verdicts) is is_futile
