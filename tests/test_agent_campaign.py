@@ -8,6 +8,7 @@ from piloting import staged, teleport, wish
 from savescum.engine.views.level import Terrain
 from savescum.engine.views.squares import position_of
 from savescum.fair.futility import Futility
+from savescum.fair.pilot import Pilot
 from savescum.fair.policy import castle
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.policy.steps import wait
@@ -22,6 +23,8 @@ from savescum.seeing.identities import as_inferred, priced, suspects
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import Level
 from savescum.seeing.omens import hear_omen
+from savescum.seeing.screen.symbols import Terrain as Seen
+from savescum.seeing.tidings import hear_of_hero
 
 KIT = (
     "blessed +7 gray dragon scale mail", "blessed +7 shield of reflection", "+7 speed boots",
@@ -66,6 +69,8 @@ def test_a_fixed_level_is_known_by_its_map(name):
     stairs = game.game.state.level.squares_of(Terrain.STAIRS)
     real = grid.set_of(grid.square_at(x - 1, y + 1) for x, y in map(position_of, stairs))
     assert not (plan.stairs_up | plan.stairs_down) & ~real
+    walls = pilot.belief.level.squares(Seen.WALL)
+    assert (walls & plan.solid).bit_count() > 10 * (walls & plan.ground).bit_count()
 
 
 def test_a_plain_maze_is_taken_for_no_fixed_level():
@@ -112,7 +117,7 @@ def test_each_hint_of_the_amulet_narrows_where_the_portal_can_be():
     assert level.warm >> there & 1
 
 
-def test_a_tune_is_found_in_ten_tries():
+def test_a_tune_is_found_before_the_skill_gives_up():
     for secret in map(
         "".join, itertools.islice(itertools.product("GDAEB", repeat=5), 0, None, 500)
     ):
@@ -120,7 +125,7 @@ def test_a_tune_is_found_in_ten_tries():
         while clues[-1][1] < 5:
             clues += (music._clue(music._fitting(clues)[0], secret),)
         assert clues[-1][0] == secret
-        assert len(clues) <= 10
+        assert len(clues) <= music._MOST_TUNES
 
 
 def test_a_price_tells_a_scroll_of_identify():
@@ -195,3 +200,34 @@ def test_a_circle_of_decisions_is_futile_but_a_long_rest_is_not(turns, is_futile
     verdicts = [futility.note(belief, wait("a unicorn is in the way", turns)) for _ in range(300)]
     assert not any(verdicts[:200])
     assert any(verdicts) is is_futile
+
+
+@pytest.mark.parametrize(
+    ("message", "pursuers"), [("Geryon hits!", ("Geryon",)), ("They say that Geryon sings.", ())]
+)
+def test_a_demon_lord_in_a_rumor_is_not_at_large(message, pursuers):
+    _, pilot = staged()
+    assert hear_of_hero(pilot.belief, (message,)).pursuers == pursuers
+
+
+def test_a_prayer_that_takes_the_chain_ends_the_punishment():
+    _, pilot = staged()
+    assert not hear_of_hero(
+        pilot.belief.replace(punished=True), ("Your chain disappears.",)
+    ).punished
+
+
+def test_the_genocide_of_the_heros_own_role_is_refused():
+    _, pilot = staged(wish("uncursed scroll of genocide") + IDENTIFY)
+    (scroll,) = (item.letter for item in pilot.belief.inventory if item.group == "scroll")
+    assert pilot.do(f"genocide {scroll} valkyrie").cause == "guard"
+
+
+@pytest.mark.parametrize("place", ["valley", "Val-loca"])
+def test_a_game_taken_up_far_down_is_played_on(place):
+    game, pilot = champion(place)
+    pilot = Pilot(game)
+    pilot.do("survey")
+    pilot.belief = pilot.belief.replace(merit=30)
+    start = pilot.belief.turn
+    play_until(game, pilot, lambda belief: belief.turn > start + 400, 1000)

@@ -49,7 +49,7 @@ def test_the_hardest_games_keep_every_conduct_but_pacifist(name, also):
     assert set(verdict.conducts) == set(CONDUCTS) - {"pacifist", "blind", "nudist"} | also
 
 
-def test_the_scripted_player_has_a_win_in_a_whole_game():
+def test_the_recorded_win_of_the_scripted_player_replays():
     run = Run.load(WINS / "scripted/val.json")
     verdict = verify(run)
     assert (verdict.ascended, run.rng) == (True, "sealed")

@@ -373,7 +373,9 @@ def against_genocide(belief: Belief, scroll: Item, victims: str) -> str | None:
     kin = species_in(_RACES.get(belief.race, "orc"))
     if symbol in ("@", kin and kin.symbol) and scroll.blessing != "uncursed":
         return "if the scroll is blessed, that wipes out your own kind"
-    if "Conf" in belief.status.conditions or species is kin:
+    # Either sex of a role stands for both.
+    is_colleague = species and species.symbol == "@" and species.name[:4] == belief.role[:4].lower()
+    if "Conf" in belief.status.conditions or species is kin or is_colleague:
         return "that wipes out your own kind"
     return "a cursed scroll sends in what it names" if scroll.blessing == "cursed" else None
 

@@ -113,7 +113,10 @@ def _spacing(age: int) -> int:
 
 
 class Scummer(Generic[_Snapshot]):
-    """The belief goes back with the game, so a lost timeline teaches only where not to go."""
+    """The belief goes back with the game.
+
+    A lost timeline teaches only where not to go, and which scroll brought a ball and chain.
+    """
 
     def __init__(self, terminal: Rewindable[_Snapshot], most_rewinds: int | None = None) -> None:
         self._terminal, self._most_rewinds = terminal, most_rewinds

@@ -60,7 +60,7 @@ class Plan(NamedTuple):
 
     def post_of(self, species: str) -> int:
         """As a set: where the level puts this monster, if that is fixed."""
-        posts = fixed_level(self.name).monsters
+        posts = fixed_level(self.name).monsters if self.name else {}
         named = (number for number, it in enumerate(all_species()) if it.name == species)
         return _squares(posts[number] for number in named if number in posts)
 

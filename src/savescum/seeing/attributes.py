@@ -9,6 +9,9 @@ from savescum.seeing.screen.status import parse_words
 _BRANCH = re.compile(r"You are in (?:the )?(.+?), on ")
 _SCORE = re.compile(r"Your score is (\d+)")
 _CHARACTER = re.compile(r"a level \d+ (?:male |female )?(\w+) (\w+)\.")
+# For a rank that is the name of the role (cmd.c: background_enlightenment).
+_TITULAR = re.compile(r"an? (\w+), level \d+ (?:male |female )?(\w+)\.")
+_ADJECTIVES = {"elf": "elven", "dwarf": "dwarven", "gnome": "gnomish", "orc": "orcish"}
 # Each word of the status line, by what follows "You are" (cmd.c: status_enlightenment).
 _WORDS = {
     "Stone": "turning to stone", "Slime": "turning into slime", "Strngl": "being strangled|buried",
@@ -31,6 +34,8 @@ def read_hero(belief: Belief) -> Belief:
     text = _text(belief)
     if character := _CHARACTER.search(text):
         belief = belief.replace(race=character[1], role=character[2])
+    elif titular := _TITULAR.search(text):
+        belief = belief.replace(race=_ADJECTIVES.get(titular[2], titular[2]), role=titular[1])
     if score := _SCORE.search(text):
         belief = belief.replace(result=belief.result.replace(score=int(score[1])))
     if belief.display.is_crowded:

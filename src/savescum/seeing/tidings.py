@@ -8,6 +8,10 @@ from savescum.seeing.hearing import THEFT
 
 MOST_MESSAGES = 200
 
+# read.c: seffects; pray.c: fix_worst_trouble; steal.c: steal
+_UNCHAINED = re.compile(
+    r"^You feel like someone is helping|^Your chain disappears|removed your chain"
+)
 _GOD_IS_ANGRY = re.compile(
     r"is displeased|is bummed|Thou hast angered me|Thou durst|Thou must relearn|Thou art arrogant"
     r"|Thou hast strayed|guilty about losing your pet"
@@ -62,7 +66,7 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
         return belief.replace(can_enhance=True)
     if message.startswith("You're having a hard time getting all"):
         return belief.replace(last_gorged=turn)
-    if message.startswith(("You are being punished", "You feel like someone is helping")):
+    if message.startswith("You are being punished") or _UNCHAINED.search(message):
         return belief.replace(punished="punished" in message)
     if _DRAINED.match(message):
         return belief.replace(drained=True)
@@ -102,7 +106,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
 def _hear_of_deeds(belief: Belief, message: str) -> Belief:
     if message.startswith("You are standing at the top of a stairwell"):
         return deeds.having_done(belief, deeds.INVOKED)
-    if (lord := _SUMMONED_LORD.search(message)) and _is_real(belief, message):
+    is_hearsay = "They say" in message or message.startswith("You read")
+    if (lord := _SUMMONED_LORD.search(message)) and not is_hearsay and _is_real(belief, message):
         is_slain = message.startswith(("You kill", "You destroy"))
         others = tuple(name for name in belief.pursuers if name != lord[0])
         return belief.replace(pursuers=others if is_slain else (*others, lord[0]))

@@ -86,8 +86,10 @@ def _find_fountain(now: Outlook) -> Decisions:
 def _descend(now: Outlook) -> Decisions:
     yield from quest.claim_artifact(now)
     main = (level for level in now.belief.levels if level.branch == MAIN_DUNGEON)
-    deepest = max(main, key=lambda level: level.depth)
-    if atlas.plan_of(now.belief, deepest).name != "castle":
+    deepest = max(main, key=lambda level: level.depth, default=None)
+    if not deepest:  # The game was taken up below.
+        yield from gehennom.pursue(now)
+    elif atlas.plan_of(now.belief, deepest).name != "castle":
         depth = deepest.depth if now.level.branch in (GEHENNOM, TOWER) else routes.BOTTOM
         yield from routes.toward(now, depth, "the Castle lies below")
     elif not castle.unplundered(deepest):

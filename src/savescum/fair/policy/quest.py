@@ -25,7 +25,7 @@ def is_worthy(now: Outlook) -> bool:
 def pursue(now: Outlook) -> Decisions:
     if now.level.branch != QUEST:
         yield from _find_portal(now)
-    elif deeds.ASSIGNED not in now.belief.deeds:
+    elif deeds.ASSIGNED not in now.belief.deeds and now.level.floor == 1:
         yield from _see_leader(now)
     elif den := now.level_named(f"{now.belief.role[:3]}-goal"):
         yield from relics.track_down(now, deeds.BELL, deeds.quest_of(now.belief).nemesis, den)
