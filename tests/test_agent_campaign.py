@@ -117,7 +117,7 @@ def test_each_hint_of_the_amulet_narrows_where_the_portal_can_be():
     assert level.warm >> there & 1
 
 
-def test_a_tune_is_found_before_the_skill_gives_up():
+def test_each_of_some_tunes_is_found_in_ten_tries():
     for secret in map(
         "".join, itertools.islice(itertools.product("GDAEB", repeat=5), 0, None, 500)
     ):
@@ -125,7 +125,7 @@ def test_a_tune_is_found_before_the_skill_gives_up():
         while clues[-1][1] < 5:
             clues += (music._clue(music._fitting(clues)[0], secret),)
         assert clues[-1][0] == secret
-        assert len(clues) <= music._MOST_TUNES
+        assert len(clues) <= 10
 
 
 def test_a_price_tells_a_scroll_of_identify():

@@ -169,7 +169,7 @@ class Scummer(Generic[_Snapshot]):
         lost = self._fortune.lost(belief)
         count, latest = self._ruins.get(lost, (0, 0))
         count = count + 1 if turn < latest + _TURNS_OF_ONE_RUIN else 1
-        self._ruins[lost] = count, turn if count == 1 else max(turn, latest)
+        self._ruins[lost] = count, max(turn, latest)
         return turn - _DISTANCE_WHEN_RUINED * ((1 << min(count // 2, _MOST_DOUBLINGS)) - 1)
 
     def _save(self, intent: Intent) -> None:

@@ -106,8 +106,7 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
 def _hear_of_deeds(belief: Belief, message: str) -> Belief:
     if message.startswith("You are standing at the top of a stairwell"):
         return deeds.having_done(belief, deeds.INVOKED)
-    is_hearsay = "They say" in message or message.startswith("You read")
-    if (lord := _SUMMONED_LORD.search(message)) and not is_hearsay and _is_real(belief, message):
+    if (lord := _SUMMONED_LORD.search(message)) and _is_real(belief, message):
         is_slain = message.startswith(("You kill", "You destroy"))
         others = tuple(name for name in belief.pursuers if name != lord[0])
         return belief.replace(pursuers=others if is_slain else (*others, lord[0]))
@@ -116,4 +115,5 @@ def _hear_of_deeds(belief: Belief, message: str) -> Belief:
 
 def _is_real(belief: Belief, message: str) -> bool:
     is_deluded = belief.display.status and "Hallu" in belief.status.conditions
-    return not (is_deluded or _LIKENESS.search(message))
+    is_hearsay = "They say" in message or message.startswith("You read")
+    return not (is_deluded or is_hearsay or _LIKENESS.search(message))

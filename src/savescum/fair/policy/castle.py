@@ -35,8 +35,10 @@ def has_a_way_in(now: Outlook) -> bool:
 
 
 def is_due(now: Outlook) -> bool:
+    if not has_a_way_in(now):
+        return False
     castle = now.level_named("castle")
-    return has_a_way_in(now) and not (castle and not unplundered(castle))
+    return not castle or bool(unplundered(castle))
 
 
 def plunder(now: Outlook) -> Decisions:

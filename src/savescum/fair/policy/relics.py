@@ -90,10 +90,11 @@ def cut_off(now: Outlook) -> Decisions:
         return
     if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
         return
-    if any(not (c.is_master and now.since(now.belief.last_attacked) < 9) for c in now.adjacent):
+    calm, refuge = now.since(now.belief.last_attacked), _refuge(level)
+    if any(not (c.is_master and calm < 9) for c in now.adjacent):
         return
-    steps = now.steps_to(_refuge(level))
-    if steps and steps <= _FARTHEST_STAIRS and now.since(now.belief.last_attacked) < _MASTERS_TURNS:
-        yield from step_along(now, paths.route(now.belief, _refuge(level)), reason)
-    elif steps == 0 and not now.adjacent and now.since(now.belief.last_attacked) < _WATCH_TURNS:
+    steps = now.steps_to(refuge)
+    if steps and steps <= _FARTHEST_STAIRS and calm < _MASTERS_TURNS:
+        yield from step_along(now, paths.route(now.belief, refuge), reason)
+    elif steps == 0 and not now.adjacent and calm < _WATCH_TURNS:
         yield wait(reason)
