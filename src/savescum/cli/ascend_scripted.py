@@ -14,29 +14,46 @@ from savescum.cli.ascend_result import result_of, summary
 from savescum.cli.ascend_search import Stop
 from savescum.cli.progress import Progress
 from savescum.cli.text import say
-from savescum.engine.machine import Snapshot
+from savescum.engine import timeline
+from savescum.engine.machine import Machine, Snapshot
 from savescum.errors import SavescumError
 from savescum.fair.landmarks import LANDMARKS, landmark
 from savescum.fair.scumming import Scummer
-from savescum.harness.backends.engine import EngineTerminal
 from savescum.runs.check import Verdict, verify
 from savescum.runs.run import Run
+from savescum.seeing.terminal import Screen
 
 # Those of `evaluate`, whose bot turns autopickup on and is told which creatures are pets.
 _OPTIONS = (*nethack.NETHACKOPTIONS, "hilite_pet")
 
 
-class _Terminal(EngineTerminal):
-    keys_tried = 0
+class _Terminal:
+    """Starts at the end of `run`. It reads each screen once, and takes no snapshot to do so."""
+
+    def __init__(self, run: Run) -> None:
+        self._machine = Machine(timeline.replay(run, drawn=True))
+        self._shown = self._machine.screen()
+        self.keys_tried = 0
 
     def send(self, keys: str) -> None:
-        self.keys_tried += self.game.press(keys)
+        self.keys_tried += self._machine.press(keys.encode("latin-1"))
+        self._shown = self._machine.screen()
+
+    def screen(self) -> Screen:
+        return Screen._make(self._shown[:3])
+
+    def is_over(self) -> bool:
+        return self._shown[3]
 
     def snapshot(self) -> Snapshot:
-        return self.game.snapshot()
+        return self._machine.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.game.restore(snapshot)
+        self._machine.restore(snapshot)
+        self._shown = self._machine.screen()
+
+    def to_run(self) -> Run:
+        return timeline.run_to(self.snapshot())
 
 
 def ascend(

@@ -119,7 +119,9 @@ class Pilot:
             intent.skill.name == "move" and moved
         ):
             after = after.having_run(intent.as_errand(before.square))
-        self.belief = after.having_tried(str(intent), report.turns > 0 or moved, failed)
+        took_time = report.turns > 0 or moved
+        is_refused = report.cause == "guard" and not took_time
+        self.belief = after.having_tried(str(intent), took_time, failed or is_refused)
         return report
 
     def text_of(self, intent: Intent) -> str:

@@ -49,6 +49,7 @@ POLICY: tuple[Rule, ...] = (
     equipment.sow_discord,
     planes.press_on,
     relics.cut_off,
+    cover.slip_away,
     magic.use_wand,
     floating.land,
     cover.back_off,

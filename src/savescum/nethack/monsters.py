@@ -31,6 +31,7 @@ _TRAITS_1 = {
 _TRAITS_2 = {
     1: "undead", 2: "were", 3: "human", 4: "elf", 5: "dwarf", 6: "gnome", 7: "orc", 8: "demon",
     14: "shapeshifter", 20: "always hostile", 21: "always peaceful", 22: "domestic",
+    24: "stalks",
 }  # fmt: skip
 NORMAL_SPEED = 12
 _FREQUENCY, _GROUPS, _UNIQUE, _COVETOUS = 0x7, 0xC0, 0x1000, 0x1F

@@ -1,6 +1,5 @@
 """All that a player knows of one game, as a value."""
 
-import itertools
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
@@ -152,11 +151,13 @@ class Belief(msgspec.Struct, frozen=True):
         return next((item for item in self.inventory if item.name in names), None)
 
     def threats(self, within: int = NEAR) -> list[Creature]:
-        here, apart = self.square, self.apart
-        near = itertools.takewhile(
-            lambda c: grid.distance(here, c.square) <= within, self.creatures
-        )
-        return [c for c in near if c.is_threat and not apart >> c.square & 1]
+        threats = []
+        for creature in self.creatures:
+            if grid.distance(self.square, creature.square) > within:
+                break
+            if creature.is_threat and not self.apart >> creature.square & 1:
+                threats.append(creature)
+        return threats
 
     def creature_at(self, square: int) -> Creature | None:
         return next((creature for creature in self.creatures if creature.square == square), None)

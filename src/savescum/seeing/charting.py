@@ -29,17 +29,17 @@ def chart(level: Level, last: Charted, display: Display) -> tuple[Level, Charted
     occupied, square = last.occupied, grid.FIRST - 1
     # A new map, or a turn among clouds, changes hundreds of squares that have nothing on them.
     marks = level.boulders | level.statues | level.blocked | level.locked | occupied
-    marked = {*grid.members(marks), *level.traps, *level.objects}
     known, plain = level.terrain, []
     while (square := changed.find(1, square + 1)) > 0:
-        if square in marked:
+        is_marked = marks >> square & 1 or square in level.objects or square in level.traps
+        if is_marked:
             occupied &= ~(1 << square)
         if text[square] == " ":
             continue
         seen = meaning(text[square], colors[square], rogue_level)
         if (
             type(seen) is Terrain
-            and square not in marked
+            and not is_marked
             and seen not in _AMBIGUOUS
             and known[square] not in _AMBIGUOUS
         ):

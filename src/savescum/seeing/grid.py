@@ -5,6 +5,7 @@ so one shift moves all of them, and a search of the whole map takes microseconds
 never part of the map, which keeps a shift from wrapping round.
 """
 
+import functools
 from collections.abc import Iterable, Iterator
 
 from savescum.seeing.terminal import COLUMNS, ROWS
@@ -96,12 +97,23 @@ def rings(start: int, allowed: int, doors: int, gaps: int | None = None) -> Iter
     No diagonal step enters or leaves one of `doors`. With `gaps`, a diagonal step needs one of them
     at its side (hack.c: test_move).
     """
-    ring = 1 << start
-    allowed &= ~ring
+    ring, doorless = 1 << start, MAP & ~doors
+    allowed &= MAP & ~ring
     while ring:
         yield ring
-        ring = neighbours(ring, doors, gaps) & allowed
+        # This is `neighbours`, spelled out: no loop is run more often.
+        sideways, upright = ring << 1 | ring >> 1, ring << COLUMNS | ring >> COLUMNS
+        if gaps is None and not ring & doors:
+            slanting = upright << 1 | upright >> 1
+        else:
+            slanting = _slanting(ring & doorless, gaps)
+        ring = (sideways | upright | slanting & doorless) & allowed
         allowed ^= ring
+
+
+@functools.lru_cache(maxsize=16)
+def all_rings(start: int, allowed: int, doors: int, gaps: int | None) -> tuple[int, ...]:
+    return tuple(rings(start, allowed, doors, gaps))
 
 
 def neighbours(squares: int, doors: int, gaps: int | None) -> int:

@@ -77,6 +77,8 @@ def hear_of_place(
                 belief = belief.replace(elbereth=(level.key, here))
         elif _ATTACKED.search(line):
             belief = belief.replace(last_attacked=belief.status.turn)
+            if "Blind" in belief.status.conditions:
+                belief = belief.replace(elbereth=None)  # There is no other way to tell.
             if any(c.attitude == "peaceful" and c.name in line for c in belief.creatures):
                 belief = belief.doubting_the_peaceful()
         elif "angry" in line:

@@ -1,5 +1,6 @@
 """What the game's messages tell of the hero, wherever it is."""
 
+import functools
 import re
 
 from savescum.seeing import deeds
@@ -50,10 +51,21 @@ _LIKENESS = re.compile(r"statue|figurine")
 
 
 def hear_of_hero(belief: Belief, said: tuple[str, ...]) -> Belief:
-    for message in said:
-        belief = _hear_of_fighting(_hear_of_body_and_soul(belief, message), message)
-        belief = _hear_of_deeds(belief, message)
+    for message in filter(_is_news, said):
+        belief = _hear(belief, message)
     return belief.replace(messages=(belief.messages + said)[-MOST_MESSAGES:])
+
+
+@functools.lru_cache(maxsize=4096)
+def _is_news(message: str) -> bool:
+    """Most messages come again and again, and tell nothing even to one who knows nothing."""
+    ignorant = Belief()
+    return _hear(ignorant, message) is not ignorant
+
+
+def _hear(belief: Belief, message: str) -> Belief:
+    belief = _hear_of_fighting(_hear_of_body_and_soul(belief, message), message)
+    return _hear_of_deeds(belief, message)
 
 
 def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:

@@ -31,7 +31,8 @@ def collect(now: Outlook) -> Decisions:
     sleepers = grid.set_of(c.square for c in now.belief.creatures if c.is_threat)
     shunned = grid.around(sleepers | grid.around(level.lurkers & grid.set_of(level.stands)))
     shunned |= level.lurkers | level.shops | level.boulders | grid.set_of(level.traps)
-    for square in sorted(level.piles, key=lambda square: grid.distance(now.here, square)):
+    piles = (square for square, pile in level.piles.items() if pile)
+    for square in sorted(piles, key=lambda square: grid.distance(now.here, square)):
         if not shunned >> square & 1:
             yield from _visit(now, square)
 
@@ -52,7 +53,7 @@ def _visit(now: Outlook, square: int) -> Decisions:
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
     # Only the top of a pile shows from afar.
     is_curious = level.depth < now.settings["wary_depth"] and not level.sifted >> square & 1
-    if not (wanted or has_gold or has_box or (pile and is_curious)):
+    if not (wanted or has_gold or has_box or is_curious):
         return
     steps = now.steps_to(1 << square)
     farthest = _CURIOUS_IN_MAZES if level.branch == GEHENNOM else now.settings["collecting_range"]

@@ -12,6 +12,7 @@ from savescum.fair.policy.danger import (
     is_shot_at,
     is_stalked,
     shelter_would_hold,
+    shoots_poison,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
@@ -29,8 +30,12 @@ _CROWD = 4
 _NARROW = 7 * _PER_NEIGHBOUR
 
 
+def _is_on_stairs(now: Outlook) -> bool:
+    return now.level.terrain[now.here] == Terrain.STAIRS_UP and now.status.depth != 1
+
+
 def leave_by_stairs(now: Outlook) -> Decisions:
-    if now.level.terrain[now.here] == Terrain.STAIRS_UP and now.status.depth != 1:
+    if _is_on_stairs(now) and not now.belief.engulfed:
         yield ascend.intent().insisting().because("the hero is hurt, and on the stairs")
 
 
@@ -51,7 +56,7 @@ def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] 
     """To the best square that can be reached without passing an enemy. None if that is here."""
     belief, level = now.belief, now.level
     enemies = now.level.enemies if now.since(belief.last_saw_enemies) < _FRESH_TURNS else 0
-    archers = enemies if is_shot_at(now) else 0
+    archers = enemies if is_shot_at(now) or _fears_arrows(now) else 0
     unfit = grid.around(enemies) | level.squares(Terrain.CLOSED_DOOR) | level.shops
     free, corners = next(paths.passable(belief)) & ~unfit, paths.corners(belief)
     stairs = level.squares(Terrain.STAIRS_UP) if may_leave and now.status.depth != 1 else 0
@@ -59,6 +64,8 @@ def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] 
     # Nothing in the middle of a room is worth weighing.
     narrow = grid.around(grid.MAP & ~open_ground) & level.visited | stairs
     raked = grid.around(grid.around(level.shot_on)) if is_shot_at(now) else 0
+    if stairs >> now.here & 1 and not archers:
+        return None
     best = now.here
     least = _exposure(now, best, archers) + _PER_ARCHER * (raked >> best & 1) - 2
     for steps, ring in enumerate(grid.rings(now.here, free, *corners)):
@@ -72,9 +79,14 @@ def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] 
     return grid.shortest_path(now.here, 1 << best, free, *corners) or None
 
 
+def _fears_arrows(now: Outlook) -> bool:
+    return any(shoots_poison(now, c) for c in now.belief.threats(SHOOTING_RANGE))
+
+
 def _can_run(now: Outlook) -> bool:
     """No one as slow as the hero can strike while it runs."""
-    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun", "Blind"}:
+    is_groping = "Blind" in now.status.conditions and not is_shot_at(now)
+    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or is_groping:
         return False
     return all(c.species and c.speed <= odds.speed_of_hero(now) for c in attackers(now))
 
@@ -82,7 +94,8 @@ def _can_run(now: Outlook) -> bool:
 def retreat(now: Outlook) -> Decisions:
     """From what Elbereth does not stop."""
     belief = now.belief
-    if now.health >= now.settings["resting_health"]:
+    is_poisoned = is_shot_at(now) and not now.adjacent and _fears_arrows(now)
+    if now.health >= now.settings["resting_health"] and not is_poisoned:
         return
     if not (is_shot_at(now) or (attackers(now) and not shelter_would_hold(now))):
         return
@@ -92,9 +105,20 @@ def retreat(now: Outlook) -> Decisions:
     if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
     is_besieged = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
-    if not (belief.on_elbereth and (is_besieged or now.since(belief.last_hurt) > 2)):
+    if is_poisoned or not (belief.on_elbereth and (is_besieged or now.since(belief.last_hurt) > 2)):
         path = _way_to_cover(now, _FARTHEST, may_leave=True)
         yield from step_along(now, path, "Elbereth is no shelter from this")
+
+
+def slip_away(now: Outlook) -> Decisions:
+    """Few follow by the stairs (mondata.c: levl_follower), so they are better than Elbereth."""
+    if not _is_on_stairs(now) or now.is_hurried or now.health > now.settings["rested_health"]:
+        return
+    near = attackers(now)
+    left = [c for c in near if not (c.species and "stalks" in c.species.traits)]
+    is_risky = odds.harm_from(now, near).kills(now.status.hp, 1.5) > now.settings["fighting_risk"]
+    if 2 * len(left) > len(near) and (is_risky or now.health < now.settings["shelter_health"]):
+        yield from leave_by_stairs(now)
 
 
 def narrow_the_front(now: Outlook) -> Decisions:
@@ -108,8 +132,9 @@ def narrow_the_front(now: Outlook) -> Decisions:
     is_pinned = now.adjacent[1:] or (now.adjacent and now.health < now.settings["resting_health"])
     if (now.belief.on_elbereth or is_pinned) and shelter_would_hold(now):
         return
-    if is_shot_at(now) or odds.cost_of(now, pack) >= 2 * now.settings["wary_share"] * now.status.hp:
-        path = _way_to_cover(now, _FARTHEST // 2, may_leave=False)
+    share = odds.cost_of(now, pack) / now.status.hp
+    if is_shot_at(now) or _fears_arrows(now) or share >= 2 * now.settings["wary_share"]:
+        path = _way_to_cover(now, _FARTHEST // 2, may_leave=share > 1 or _is_on_stairs(now))
         yield from step_along(now, path, "a pack is best met in a corridor")
 
 
@@ -125,6 +150,7 @@ def back_off(now: Outlook) -> Decisions:
     if (
         now.since(belief.last_attacked) > 2
         or shelter_would_hold(now)
+        or (_is_on_stairs(now) and not now.is_hurried)
         or level.label in ("Air", "Water")
     ):
         return
@@ -151,7 +177,7 @@ def lie_in_wait(now: Outlook) -> Decisions:
     """For an enemy who was on its way."""
     if not is_stalked(now) or now.adjacent:
         return
-    if now.belief.on_elbereth or _exposure(now, now.here, 0) <= _NARROW:
+    if now.belief.on_elbereth or _is_on_stairs(now) or _exposure(now, now.here, 0) <= _NARROW:
         yield wait("the enemy is best met here")
 
 

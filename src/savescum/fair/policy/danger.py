@@ -11,6 +11,7 @@ from savescum.seeing.terminal import COLUMNS
 
 SHOOTING_RANGE = 8  # hack.h: BOLT_LIM
 _SHOOTING = ("spit", "breath", "gaze")
+_POISON_ARCHERS = ("Uruk-hai", "orc-captain")  # makemon.c: m_initweap
 _VOLLEY_TURNS, _AMBUSH_TURNS = 10, 7
 # One hit with any of these costs more than hit points.
 _DREADED = frozenset({
@@ -103,11 +104,9 @@ def shelter_would_hold(now: Outlook) -> bool:
         return False
     if now.health > now.settings["shelter_health"] and any(c.is_master for c in belief.threats()):
         return False  # He would only flee, and heal.
-    is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if "Blind" in now.status.conditions and near:
-        # Written blind, it holds one time in three (engrave.c: doengrave).
-        is_holding = belief.is_sheltered and not is_breached
-        return is_holding or (now.health < 0.6 and len(now.adjacent) > 1)
+        return belief.is_sheltered or (now.health < 0.6 and len(now.adjacent) > 1)
+    is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if is_breached and now.since(belief.last_attacked) < 1 and len(now.adjacent) == 1:
         return False  # The enemy is blind, or cornered (monmove.c: onscary, dochug).
     heedless = odds.harm_from(now, (c for c in near if not c.respects_elbereth))
@@ -117,6 +116,11 @@ def shelter_would_hold(now: Outlook) -> bool:
 def is_shot_at(now: Outlook) -> bool:
     """Elbereth stops no missile."""
     return now.since(now.belief.last_shot_at) <= _VOLLEY_TURNS
+
+
+def shoots_poison(now: Outlook, enemy: Creature) -> bool:
+    """One such arrow in thirty kills outright (attrib.c: poisoned), and one who flees shoots."""
+    return enemy.name in _POISON_ARCHERS and "poison" not in now.resists
 
 
 def shooters(now: Outlook) -> list[Creature]:
@@ -144,7 +148,7 @@ def peril(now: Outlook, healing: int = 0) -> float:
         return shot
     harm = odds.harm_from(now, near)
     if holds and not belief.is_sheltered:
-        return max(shot, harm.kills_writer(hit_points, delay))
+        return max(shot, odds.risk_of_writing(now, harm, delay, healing))
     # The last blow of a fight is the hero's.
     rounds = odds.cost_of(now, near) / harm.mean - 0.7
     return max(shot, harm.kills(hit_points, min(3, rounds) + delay))

@@ -10,7 +10,7 @@ from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
-_QUIET = 7
+_QUIET, _TURNS_TO_SCATTER = 7, 6
 _THRONG, _TURNS_OF_CALM = 3, 25
 _HEAVY_PURSE, _TRIFLING_WEIGHT = 3000, 16
 _WORTH_A_CURSE = ("amulet of reflection", "amulet of life saving")
@@ -56,7 +56,9 @@ def dress(now: Outlook) -> Decisions:
     if not is_at_leisure(now) or now.level.shops >> now.here & 1:
         return
     packing = now.packing
-    for item in now.pack:
+    # A suit takes up to ten turns to change, and the hero cannot stop.
+    is_quiet = now.since(now.belief.last_saw_enemies) > _TURNS_TO_SCATTER or now.plan.name
+    for item in (item for item in now.pack if item.slot and (is_quiet or now.is_hurried)):
         is_chosen = item.slot and packing.armor.get(item.slot) == item and item in packing.kept
         if is_chosen and not item.worn:
             yield gear.wear.intent(item.letter).because("it is better armor")

@@ -12,6 +12,7 @@ from savescum.fair.policy.danger import (
     is_shot_at,
     may_stoop,
     shooters,
+    shoots_poison,
     would_sink_a_relic,
 )
 from savescum.fair.policy.equipment import take_up_arms
@@ -59,7 +60,7 @@ def fight_back(now: Outlook) -> Decisions:
         return
     yield from take_up_arms(now)
     held = next((item for item in now.pack if item.wielded), None)
-    for enemy in sorted(enemies, key=lambda c: (not is_dreaded(now, c), -odds.urgency(now, c))):
+    for enemy in sorted(enemies, key=lambda c: _rank(now, c)):
         if would_sink_a_relic(now, enemy):
             continue
         yield from bolt(now, enemy)
@@ -68,8 +69,16 @@ def fight_back(now: Outlook) -> Decisions:
             yield from throw_at(now, enemy, 0 if objection else _FETCHING * now.packing.blow(held))
         if not objection:
             yield blow_at(now, enemy).because(f"the {enemy.name} is adjacent")
-    if is_attacked and now.status.conditions & _STAGGERING and not now.is_watched:
+    has_an_eye = any(c.name == "floating eye" for c in now.belief.creatures[:8])
+    is_cornered = is_attacked and not (now.is_watched or (has_an_eye and now.health > 0.4))
+    if is_cornered and now.status.conditions & _STAGGERING:
         yield blow_at(now, enemies[0]).insisting().because("a stray blow is the lesser risk")
+
+
+def _rank(now: Outlook, enemy: Creature) -> tuple[bool, bool, float]:
+    """Once those who heed no Elbereth are dead, it keeps off the rest."""
+    can_wait = enemy.respects_elbereth and now.level.heeds_elbereth
+    return can_wait, not is_dreaded(now, enemy), -odds.urgency(now, enemy)
 
 
 def _is_plainly_an_enemy(now: Outlook, creature: Creature) -> bool:
@@ -89,7 +98,10 @@ def meet_attack(now: Outlook) -> Decisions:
         is_awaited = is_near and now.is_patient and not is_shot_at(now)
         yield from bolt(now, enemy)
         would_flee = (
-            enemy.respects_elbereth and not enemy.is_master and may_stoop(now) and can_write(now)
+            enemy.respects_elbereth
+            and not (enemy.is_master or shoots_poison(now, enemy))
+            and may_stoop(now)
+            and can_write(now)
         )
         if is_awaited and is_wary and would_flee and not now.belief.on_elbereth:
             yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")

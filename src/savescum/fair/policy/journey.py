@@ -40,7 +40,7 @@ def fitness(now: Outlook) -> float:
     # One whom no prayer will feed must find food on new levels.
     is_godless = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
     gear = max(-1.0, min(gear, 1.0)) + max(0, min(gear - 3, 3)) / 2
-    return experience + gear + max(0, impatience) + 2 * is_godless
+    return experience + gear + max(0, impatience) + 3 * is_godless
 
 
 def need_for(now: Outlook, branch: str, depth: int) -> float:

@@ -5,6 +5,7 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     attackers,
     is_shot_at,
+    peril,
     shelter_would_hold,
     would_sink_a_relic,
 )
@@ -33,6 +34,7 @@ _FATAL_RAYS = {"wand of sleep", "wand of death"}
 _REBOUND = 5
 _MOST_RAY_DAMAGE = 30
 _SLEEP_TURNS = 12
+_PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
 # An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
 _SPARE_MERIT = 10
 
@@ -52,7 +54,7 @@ def castable(now: Outlook, *names: str) -> list[Spell]:
 
 def bolt(now: Outlook, enemy: Creature) -> Decisions:
     # It would break a nymph's mirror, which is bad luck (dothrow.c: breakobj).
-    if now.belief.on_elbereth or enemy.symbol == "n":
+    if (now.belief.on_elbereth and enemy.respects_elbereth) or enemy.symbol == "n":
         return
     # Power comes back slowly, so most of it is kept for what matters.
     is_spare = now.status.power >= now.status.max_power - 2
@@ -65,7 +67,9 @@ def bolt(now: Outlook, enemy: Creature) -> Decisions:
 def use_wand(now: Outlook) -> Decisions:
     """On an enemy that would cost too much by hand. An unknown wand is worth one try."""
     enemies = [c for c in now.belief.threats(3) if c.attitude == "hostile" and c.species]
-    if not enemies or (now.belief.on_elbereth and now.belief.merit < _SPARE_MERIT):
+    if now.belief.on_elbereth and now.belief.merit < _SPARE_MERIT:
+        enemies = [c for c in enemies if not c.respects_elbereth]
+    if not enemies:
         return
     wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
     if now.having(BELL) or now.is_hurried:
@@ -75,7 +79,7 @@ def use_wand(now: Outlook) -> Decisions:
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
         direction = line_of_fire(now.belief, enemy.square)
-        if not direction or would_sink_a_relic(now, enemy) or odds.rounds_to_kill(now, enemy) < 2:
+        if not direction or would_sink_a_relic(now, enemy) or odds.rounds_to_kill(now, enemy) < 1.6:
             continue
         for wand in sorted(wands, key=lambda item: not item.name):
             if _would_serve(now, wand, enemy, direction):
@@ -90,8 +94,12 @@ def slay(now: Outlook, enemy: Creature) -> Decisions:
 
 
 def _calls_for_a_wand(now: Outlook, enemies: list[Creature]) -> bool:
-    if odds.cost_of(now, enemies) * now.settings["wand_rounds"] <= 2.5 * now.status.hp:
-        return False
+    share = odds.cost_of(now, enemies) * now.settings["wand_rounds"] / (2.5 * now.status.hp)
+    is_heedless = any(not c.respects_elbereth for c in enemies) and now.level.heeds_elbereth
+    if is_heedless and share > 0.5:
+        return True
+    if share <= 1:
+        return now.health < 0.6 and peril(now) > _PERIL_FOR_A_WAND
     is_pressed = now.health < now.settings["rested_health"] or len(enemies) > 1
     return is_shot_at(now) or not (is_pressed and shelter_would_hold(now))
 
@@ -111,6 +119,8 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     ahead = (now.here + n * grid.STEPS[direction] for n in range(1, _REBOUND + 1))
     if not rays or not any(now.level.terrain[square] in OPAQUE for square in ahead):
         return True
+    if rays == {"wand of sleep"}:
+        return peril(now) > _PERIL_FOR_A_REBOUND  # The enemy would sleep as long.
     return now.status.hp > _MOST_RAY_DAMAGE and not rays & _FATAL_RAYS
 
 

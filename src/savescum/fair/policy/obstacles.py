@@ -54,7 +54,7 @@ def remove_blocker(now: Outlook, blocker: Creature, reason: str) -> Decisions:
 
 def break_out(now: Outlook) -> Decisions:
     """From between two of them."""
-    if not now.belief.creatures:
+    if all(c.is_threat or c.is_friendly for c in now.belief.creatures) and not now.level.lurkers:
         return
     free = now.reachable(paths.AWKWARD)
     if free.bit_count() < _SMALLEST_ROOM:
@@ -65,6 +65,6 @@ def make_room(now: Outlook) -> Decisions:
     """With nothing better to do, a mold may be what keeps a peaceful creature from making way."""
     for creature in now.belief.creatures:
         is_adjacent = grid.distance(now.here, creature.square) == 1
-        is_fair_game = creature.attitude == "hostile" and creature.symbol != "n"
+        is_fair_game = creature.attitude == "hostile" and creature.symbol not in "ne"
         if is_adjacent and is_fair_game and not guards.against_melee(now.belief, creature):
             yield blow_at(now, creature).because(f"the {creature.name} may be in the way")

@@ -9,8 +9,9 @@ from savescum.fair.policy.outlook import Outlook
 from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing.creatures import Creature
 
-# Each of its eight letters is spoiled one time in 25 (engrave.c: doengrave).
-ELBERETH_FAILS = 1 - (24 / 25) ** 8
+# Each of its eight letters is spoiled one time in 25, and blind also one in 11 (engrave.c:
+# doengrave).
+_ELBERETH_FAILS, _FAILS_BLIND = 1 - (24 / 25) ** 8, 1 - (24 / 25 * 10 / 11) ** 8
 # allmain.c: moveloop
 _SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Overloaded": 1.5}
 # The sides of the die of what it usually holds (makemon.c: m_initweap).
@@ -36,14 +37,15 @@ class Harm(NamedTuple):
         score = (max(0.1, hit_points - 0.5) / (rounds * self.mean)) ** (1 / 3) - 1 + spread
         return math.erfc(score / math.sqrt(2 * spread)) / 2
 
-    def kills_writer(self, hit_points: int, delay: int = 0) -> float:
-        """The same for a hero who writes Elbereth until it holds, after `delay` rounds."""
-        return sum(
-            ELBERETH_FAILS**failures
-            * (1 - ELBERETH_FAILS)
-            * self.kills(hit_points, failures + delay)
-            for failures in range(6)
-        )
+
+def risk_of_writing(now: Outlook, harm: Harm, delay: int = 0, healing: int = 0) -> float:
+    """The chance of death for a hero who writes Elbereth until it holds, after `delay` rounds."""
+    fails = _FAILS_BLIND if "Blind" in now.status.conditions else _ELBERETH_FAILS
+    hit_points = min(now.status.max_hp, now.status.hp + healing)
+    return sum(
+        fails**failures * (1 - fails) * harm.kills(hit_points, failures + delay)
+        for failures in range(6 if fails < 0.5 else 10)
+    )
 
 
 def speed_of_hero(now: Outlook) -> float:
@@ -63,7 +65,7 @@ def hit_points_of(now: Outlook, creature: Creature) -> float:
 
 def harm_from(now: Outlook, creatures: Iterable[Creature]) -> Harm:
     armor, haste = now.status.armor_class, NORMAL_SPEED / speed_of_hero(now)
-    unknown = 2 + now.level.depth / 2
+    unknown = 1.5 + (now.level.depth + now.status.experience) / 3
     each = [
         _harm(c.species, level_of(now, c.species), armor, now.resists)
         if c.species

@@ -1,6 +1,7 @@
 """What a rule is given."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterator, Mapping
 
 from savescum.fair import guards, paths
@@ -33,6 +34,7 @@ class Outlook:
         self.hunger = appetite(self.status)
         self.threats = belief.threats()
         self.adjacent = belief.threats(1)
+        self._reachable: dict[int, int] = {}
 
     @functools.cached_property
     def pack(self) -> list[Item]:
@@ -107,11 +109,13 @@ class Outlook:
         return [item for name in names for item in self._usable.get(name, ())]
 
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
-        return bool(goals and goals & self.reachable(fuss))
+        return bool(goals) and any(goals & self.reachable(less) for less in range(fuss + 1))
 
     def steps_to(self, goals: int) -> int | None:
         """By an easy way."""
-        return next((steps for steps, ring in enumerate(self._rings) if ring & goals), None)
+        return next(
+            (steps for steps, ring in enumerate(self._rings(paths.EASY)) if ring & goals), None
+        )
 
     def is_worth_trying(self, decision: Decision) -> bool:
         """An intent that came to nothing waits twice as long each time, and a rut is left."""
@@ -123,9 +127,12 @@ class Outlook:
         return not count or self.status.turn - turn >= min(_LONGEST_SULK, 1 << min(count - 1, 10))
 
     def reachable(self, fuss: int) -> int:
-        if fuss == paths.EASY:
-            return sum(self._rings)
-        return sum(grid.rings(self.here, self._passable[fuss], *paths.corners(self.belief)))
+        if fuss not in self._reachable:
+            self._reachable[fuss] = functools.reduce(operator.or_, self._rings(fuss))
+        return self._reachable[fuss]
+
+    def _rings(self, fuss: int) -> tuple[int, ...]:
+        return grid.all_rings(self.here, self._passable[fuss], *self._corners)
 
     @functools.cached_property
     def _usable(self) -> dict[str, list[Item]]:
@@ -136,8 +143,8 @@ class Outlook:
         return usable
 
     @functools.cached_property
-    def _rings(self) -> list[int]:
-        return list(grid.rings(self.here, self._passable[paths.EASY], *paths.corners(self.belief)))
+    def _corners(self) -> tuple[int, int | None]:
+        return paths.corners(self.belief)
 
     @functools.cached_property
     def _passable(self) -> list[int]:

@@ -353,8 +353,9 @@ def _may_be_harmful(item: Item) -> bool:
 
     A cursed cloak keeps better armor off for good.
     """
-    is_plain_cloak = item.slot == "cloak" and item.name not in _FINE_ARMOR
-    return is_plain_cloak or bool(item.slot and item.is_mystery)
+    if item.slot == "cloak":
+        return not item.is_mystery and item.name not in _FINE_ARMOR  # The shuffled are all good.
+    return bool(item.slot and item.is_mystery)
 
 
 def _erosion(item: Item) -> int:

@@ -47,9 +47,11 @@ def keep_watch(now: Outlook) -> Decisions:
     posts = level.squares(Terrain.FLOOR) & level.visited & ~grid.around(level.shops)
     posts &= ~(grid.beside(level.squares(Terrain.CORRIDOR)) | grid.set_of(level.traps))
     watch, elapsed = divmod(turn, _WATCH_TURNS)
+    if watch % 3 and level.depth > 1:
+        posts = level.squares(Terrain.STAIRS_UP) or posts  # They are a way out of any fight.
     if posts and elapsed < _WATCH_TURNS // 2:
         # Any choice will do that stays the same for a watch, and differs in the next.
         post = min(grid.members(posts), key=lambda at: hash((at, watch)))
-        if grid.distance(now.here, post) > 3 and now.reaches(1 << post, paths.EASY):
+        if post != now.here and now.reaches(1 << post, paths.EASY):
             yield travel.intent(post).because(_REASON)
     yield rest.intent(40).because(_REASON)

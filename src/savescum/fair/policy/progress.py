@@ -20,6 +20,7 @@ from savescum.seeing.screen.symbols import Terrain
 # Short, so that what lies near the way is fetched in passing.
 _EXPLORING_TURNS = 15
 _MOST_TURNS_FOR_A_PET = 20
+_FIT_TO_ARRIVE = 0.95
 
 
 def take_stairs(now: Outlook, stairs: int, reason: str) -> Decisions:
@@ -33,8 +34,11 @@ def take_stairs(now: Outlook, stairs: int, reason: str) -> Decisions:
         return
     pets = (c.square for c in now.belief.creatures if c.attitude == "tame")
     is_followed = grid.set_of(pets) & grid.around(1 << now.here)
+    is_onward = (now.level.terrain[square] == Terrain.STAIRS_UP) == (now.level.branch == SOKOBAN)
     if path:
         yield travel.intent(square).because(reason)
+    elif is_onward and now.health < _FIT_TO_ARRIVE and not (now.threats or now.hunger):
+        yield rest.intent(20).because("what lies beyond is best met in health")
     elif is_followed and not now.threats and now.status.turn % _MOST_TURNS_FOR_A_PET:
         yield rest.intent(1).because("a pet would take the kills and corpses that the hero needs")
     yield way.insisting(not path).because(reason)

@@ -34,8 +34,6 @@ def take_shelter(now: Outlook) -> Decisions:
     if not shelter_would_hold(now):
         return
     near, belief = attackers(now), now.belief
-    if near and "Blind" in now.status.conditions and belief.last_attacked > belief.elbereth_turn:
-        yield elbereth.intent().because("it may have come out wrong")
     yield from _stay(now, near) if belief.on_elbereth else _write(now, near)
 
 
@@ -49,7 +47,7 @@ def _write(now: Outlook, near: list[Creature]) -> Decisions:
         return
     if len(near) == 1 and now.since(belief.last_shot_at) < 2 and shooters(now) == near:
         return
-    risk = odds.harm_from(now, near).kills_writer(now.status.hp, 1)
+    risk = odds.risk_of_writing(now, odds.harm_from(now, near), 1)
     if len(near) == 1 and now.adjacent:
         risk *= 1 - 1 / odds.rounds_to_kill(now, near[0])
     is_dread = any(
@@ -68,8 +66,8 @@ def _stay(now: Outlook, near: list[Creature]) -> Decisions:
     if untouchable and not any(c in now.adjacent and is_fleeing(now, c) for c in untouchable):
         yield wait(f"the {untouchable[0].name} must flee before it is hit")
     # Whoever stands next to Elbereth is fleeing, and strikes back about one time in four.
-    harm, hit_points = odds.harm_from(now, near), now.status.hp
-    risk = (3 * harm.kills_writer(hit_points) + harm.kills_writer(hit_points, 1)) / 4
+    harm = odds.harm_from(now, near)
+    risk = (3 * odds.risk_of_writing(now, harm) + odds.risk_of_writing(now, harm, 1)) / 4
     is_risky = risk > now.settings["fighting_risk"]
     if now.adjacent and not (_is_low(now) or is_risky):
         return
@@ -106,7 +104,7 @@ def _untouchable(now: Outlook, near: list[Creature]) -> list[Creature]:
         c
         for c in near
         if c.respects_elbereth and c.is_active
-        if is_dreaded(now, c) or odds.harm_from(now, [c]).kills_writer(now.status.hp, 1) > _DEADLY
+        if is_dreaded(now, c) or odds.risk_of_writing(now, odds.harm_from(now, [c]), 1) > _DEADLY
     ]
 
 
@@ -119,7 +117,8 @@ def _heal(now: Outlook) -> Decisions:
 def recover(now: Outlook) -> Decisions:
     is_afflicted = now.status.conditions & PASSING_CONDITIONS
     is_hurt = now.health < now.settings["resting_health"]
-    if now.adjacent or not (is_afflicted or is_hurt):
+    is_groping = is_afflicted and now.since(now.belief.last_attacked) > 2
+    if (now.adjacent and not is_groping) or not (is_afflicted or is_hurt):
         return
     if is_afflicted:
         yield from _cure(now)

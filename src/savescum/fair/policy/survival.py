@@ -6,9 +6,9 @@ from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, relics
 from savescum.fair.policy.cover import leave_by_stairs
-from savescum.fair.policy.danger import attackers, peril
+from savescum.fair.policy.danger import attackers, is_shot_at, peril, shelter_would_hold
 from savescum.fair.policy.fighting import blow_at
-from savescum.fair.policy.magic import castable
+from savescum.fair.policy.magic import castable, use_wand
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import HEALING
 from savescum.fair.policy.steps import step_along
@@ -16,8 +16,8 @@ from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.exploring import explore
 from savescum.fair.skills.lifting import drop
-from savescum.fair.skills.recovery import pray, rest
-from savescum.fair.skills.stairs import quit_
+from savescum.fair.skills.recovery import elbereth, pray, rest
+from savescum.fair.skills.stairs import digging_spots, quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
@@ -37,6 +37,7 @@ _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
 _PRAYER, _POTION, _STAIRS, _VANISHING, _GAMBLE = 0.01, 0.015, 0.03, 0.08, 0.9
 _SAVING = (*HEALING, "scroll of teleportation", "scroll of taming", "wand of teleportation")
 _LEAST_HOPE = 0.06
+_ENGRAVERS = ("wand of digging", "wand of fire")  # Lightning would blind the writer.
 
 
 def give_up(now: Outlook) -> Decisions:
@@ -96,6 +97,12 @@ def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
         after = peril(now, _HEALS[spell.name]) + spell.failure / 100 * risk
         yield after, cast.intent(spell.letter, ".").because(reason)
     yield from ((_VANISHING, way) for way in _vanish(now))
+    yield from ((_POTION + risk / 2, way) for way in use_wand(now))
+    if shelter_would_hold(now) and not (now.belief.on_elbereth or is_shot_at(now)):
+        heedless = [c for c in attackers(now) if not c.respects_elbereth]
+        after = odds.harm_from(now, heedless).kills(now.status.hp, 2)
+        for wand in () if "Blind" in now.status.conditions else now.having(*_ENGRAVERS):
+            yield after + _POTION, elbereth.intent(wand.letter).because("a wand makes no mistake")
     if now.health < 0.3:
         yield from ((_GAMBLE, way) for way in _gamble(now))
 
@@ -112,8 +119,8 @@ def _vanish(now: Outlook) -> Decisions:
             yield read.intent(scroll.letter).because(reason)
     harm = odds.harm_from(now, attackers(now)).mean * now.settings["digging_rounds"]
     # Whoever fell along with the hero would do so again (dog.c: keepdogs).
-    may_fall = now.level.turns > 1 and not (now.level.undiggable or now.is_hurried)
-    if may_fall and harm > now.status.hp:
+    may_fall = now.level.turns > 1 and digging_spots(now.belief) >> now.here & 1
+    if may_fall and not now.is_hurried and harm > now.status.hp:
         for wand in now.having("wand of digging"):
             yield zap.intent(wand.letter, ">").because(reason)
 
@@ -143,8 +150,13 @@ def obey_guard(now: Outlook) -> Decisions:
     if not guard and now.since(now.belief.last_escorted) >= _ESCORT_TURNS:
         return
     reason = "the guard leads the way out"
+    if now.adjacent or now.hunger > 1:
+        return
     if not guard:
         yield explore.intent(1).insisting().because(reason)
+        # He waits where his corridor meets the dungeon's, until the hero has left it.
+        known = now.level.squares(Terrain.STAIRS_UP, Terrain.STAIRS_DOWN)
+        yield from step_along(now, paths.route(now.belief, known), reason)
     elif now.status.gold:
         yield drop.intent("$").because("the guard wants the gold left behind")
     else:

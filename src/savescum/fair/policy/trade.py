@@ -55,7 +55,7 @@ def go_shopping(now: Outlook) -> Decisions:
             unpriced |= (is_new and item.group in _WORTH_PRICING) << square
             guess = _MARKUP * item.count * ((item.kind.cost or 50) if item.kind else 0)
             price = item.price or (0 if "no charge" in text else guess)
-            if 0 < price <= min(gold, worth := _worth(now, item)):
+            if 0 < price <= gold and price <= (worth := _worth(now, item)):
                 bargains.append((worth / price, square, item))
     for _, square, item in sorted(bargains, key=lambda bargain: -bargain[0]):
         if square == now.here:

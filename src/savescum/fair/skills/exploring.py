@@ -95,7 +95,10 @@ def likeliest_spot(belief: Belief) -> int:
     allowed &= ~grid.set_of(c.square for c in belief.creatures if c.attitude != "tame")
     best, best_worth = belief.square, 0.0
     for steps, ring in enumerate(grid.rings(belief.square, allowed, *paths.corners(belief))):
-        for square in grid.members(ring & spots):
+        if not spots:
+            break
+        found, spots = ring & spots, spots & ~ring
+        for square in grid.members(found):
             worth = 3.0 + (void & _surroundings(square)).bit_count()
             if ends >> square & 1:
                 worth = 2 * worth + _DEAD_END_WORTH

@@ -1,5 +1,7 @@
 """Resting, praying and hiding behind Elbereth."""
 
+import re
+
 from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop, intruder_among
@@ -8,6 +10,7 @@ from savescum.seeing.terminal import ENTER
 
 PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
 _MOST_ENGRAVINGS = 5
+_WRITTEN = re.compile(r"You (write in|burn into|engrave in|melt into) the|wipe")
 
 
 @skill("rest [COUNT]", ignores=["low health", "creature"])
@@ -58,21 +61,40 @@ def pray(player: Player) -> str:
     return "the prayer is over"
 
 
-@skill("elbereth", ignores=["low health", "creature", "hunger"])
-def elbereth(player: Player) -> str:
-    """Write Elbereth in the dust, and read it back. It lasts until you move or attack."""
+@skill("elbereth [ITEM]", ignores=["low health", "creature", "hunger"])
+def elbereth(player: Player, wand: str | None = None) -> str:
+    """Write Elbereth in the dust, and read it back. It lasts until you move or attack.
+
+    One try in four comes out wrong, but none with a wand of digging, fire or lightning.
+    """
     player.guard(guards.against_elbereth(player.belief))
-    answers = {"write with": "-", "add to the current": "n", "want to write": f"Elbereth{ENTER}"}
+    if wand:
+        player.guard(guards.against_engraving(player.item(wand)))
+        player.note(pack_changed=True)
+    answers = {
+        "write with": wand or "-",
+        "add to the current": "n",
+        "want to (write|burn|engrave|melt)": f"Elbereth{ENTER}",
+    }
     for _ in range(_MOST_ENGRAVINGS):
-        if "You write in the" not in (said := player.command("E", answers)) and "wipe" not in said:
+        is_blind = "Blind" in player.status.conditions
+        # Without sight, it is believed until an enemy attacks.
+        player.note(elbereth=(player.level.key, player.square) if is_blind else None)
+        if not _WRITTEN.search(said := player.command("E", answers)):
+            player.note(elbereth=None)
             raise Stop(said or "nothing can be written here")
+        if wand and "too worn out" in said:
+            player.note(dud_wands=(*player.belief.dud_wands, player.belief.pack[wand]))
         player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)
         player.note(elbereth_turn=player.status.turn)
         if "Blind" in player.status.conditions:
+            if is_blind and not player.belief.on_elbereth:
+                raise Stop("an enemy still attacks", "creature")
             player.note(elbereth=(player.level.key, player.square))
             return "written, but it cannot be read back"
         player.look.here()
         if player.belief.on_elbereth:
             return "Elbereth is underfoot"
         player.check()
+        answers["write with"] = "-"
     raise Stop("the word keeps coming out wrong")

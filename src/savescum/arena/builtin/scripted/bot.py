@@ -26,7 +26,8 @@ SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_bytes())
 TUNABLES = scripted.TUNABLES  # for `savescum evolve`
 STRATEGIST = scripted.Scripted(SETTINGS)
 
-_LOGGED_LINES = 400
+_LOGGED_LINES, _MAP_COLUMNS = 400, 79
+_IS_PET = bytes(bool(flags & nethack.MG_PET) for flags in range(256))
 _ACTIONS = {chr(key): index for index, key in enumerate(nethack.ACTIONS)}
 _ACTIONS["\n"] = _ACTIONS["\r"]
 
@@ -45,33 +46,40 @@ class Bot:
 
     def reset(self, observation: Mapping[str, Any]) -> None:
         self._observations: queue.SimpleQueue[Mapping[str, Any]] = queue.SimpleQueue()
-        self._actions: queue.SimpleQueue[int | Exception] = queue.SimpleQueue()
+        self._typed: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
+        self._keys = ""
         threading.Thread(target=self._fly, daemon=True).start()
 
     def act(self, observation: Mapping[str, Any]) -> int:
-        self._observations.put(observation)
-        action = self._actions.get()
-        if isinstance(action, Exception):
-            raise action
-        return action
+        if not self._keys:
+            self._observations.put(observation)
+            typed = self._typed.get()
+            if isinstance(typed, Exception):
+                raise typed
+            self._keys = typed
+        key, self._keys = self._keys[0], self._keys[1:]
+        # A few keys, such as `?`, are no action. Escape cancels what they were meant for.
+        return _ACTIONS.get(key, _ACTIONS["\x1b"])
 
     def close(self) -> None:
         print(*self._log, sep="\n", flush=True)
 
     def send(self, keys: str) -> None:
-        for key in keys:
-            # A few keys, such as `?`, are no action. Escape cancels what they were meant for.
-            self._actions.put(_ACTIONS.get(key, _ACTIONS["\x1b"]))
+        if keys:
+            self._typed.put(keys)
             self._seen = self._observations.get()
 
     def screen(self) -> Screen:
-        characters, colors = self._seen["tty_chars"], self._seen["tty_colors"].copy()
+        seen = self._seen
+        characters, colors = seen["tty_chars"].tobytes(), bytearray(seen["tty_colors"])
         # The pilot knows pets by the option hilite_pet, which the arena's games lack.
-        for row, column in zip(*(self._seen["specials"] & nethack.MG_PET).nonzero(), strict=True):
-            if characters[row + 1, column] == self._seen["chars"][row, column]:
-                colors[row + 1, column] |= INVERSE
-        row, column = self._seen["tty_cursor"].tolist()
-        return Screen(characters.tobytes(), colors.tobytes(), (row, column))
+        pets, at = seen["specials"].tobytes().translate(_IS_PET), -1
+        while (at := pets.find(1, at + 1)) >= 0:
+            row, column = divmod(at, _MAP_COLUMNS)
+            if seen["tty_chars"][row + 1, column] == seen["chars"][row, column]:
+                colors[(row + 1) * (_MAP_COLUMNS + 1) + column] |= INVERSE
+        row, column = seen["tty_cursor"].tolist()
+        return Screen(characters, bytes(colors), (row, column))
 
     def is_over(self) -> bool:
         return False  # A bot is not shown the end of its game.
@@ -88,7 +96,7 @@ class Bot:
                 self._log.append(f"    {report.text()}. {' '.join(report.messages):.200}")
         except Exception as error:
             self.close()
-            self._actions.put(error)  # Or else `act` would wait until its time ran out.
+            self._typed.put(error)  # Or else `act` would wait until its time ran out.
 
 
 def make_agent() -> Bot:
