@@ -265,8 +265,8 @@ def against_tin(belief: Belief, smell: str) -> str | None:
 def provisions(belief: Belief) -> list[Item]:
     """The safe food in the pack, in the order in which to eat it."""
     food = [i for i in belief.inventory if i.group == "food" and not against_eating(belief, i)]
-    # Tripe sickens, a tin is slow to open, and a lizard cures stoning.
-    last = ("tripe ration", "tin", "lizard")
+    # Tripe sickens, a tin is slow to open, and the others are cures.
+    last = ("tripe ration", "tin", "lizard", "wolfsbane")
     return sorted(
         food,
         key=lambda item: (

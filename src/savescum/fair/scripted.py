@@ -125,8 +125,8 @@ TUNABLES = (
     Tunable("wary_depth", 60, 1, 60),
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("caution", -2.2, -6.0, 3.0),
-    Tunable("experience_per_depth", 2.1, 0.0, 3.0),
+    Tunable("caution", -3.4, -6.0, 3.0),
+    Tunable("experience_per_depth", 2.3, 0.0, 3.0),
     Tunable("solitary_experience", 1, 1, 15),
     Tunable("mines_experience", 11, 1, 15),
     Tunable("robbing_experience", 6, 1, 15),
@@ -136,7 +136,7 @@ TUNABLES = (
     Tunable("hunting_range", 10, 0, 15),
     Tunable("collecting_range", 25, 0, 60),
     # Nutrition.
-    Tunable("food_reserve", 2400, 0, 8000),
+    Tunable("food_reserve", 1600, 0, 8000),
     # Turns.
     Tunable("hunger_prayer_interval", 1200, 700, 1500),
     Tunable("exploring_turns", 2500, 0, 3000),

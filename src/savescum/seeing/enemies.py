@@ -46,7 +46,9 @@ def _note_stands(belief: Belief) -> tuple[Belief, int]:
     if stands != level.stands:
         belief = belief.replace(level=level.replace(stands=stands))
     is_calm = turn - belief.last_shot_at > _TURNS_TO_SEEM_ASLEEP
-    return belief, asleep * is_calm & ~grid.around(1 << here)
+    # A nymph who was awake would have stolen something, or fled.
+    nymphs = grid.set_of(c.square for c in belief.creatures if c.symbol == "n")
+    return belief, asleep * is_calm & (nymphs | ~grid.around(1 << here))
 
 
 def _apart(belief: Belief) -> int:

@@ -76,7 +76,7 @@ def hear_of_place(
             if line.lower().startswith('you read: "elbereth"'):
                 belief = belief.replace(elbereth=(level.key, here))
         elif _ATTACKED.search(line):
-            belief = belief.replace(last_attacked=belief.status.turn)
+            belief = belief.replace(last_attacked=belief.turn, standoff_since=belief.turn)
             if "Blind" in belief.status.conditions:
                 belief = belief.replace(elbereth=None)  # There is no other way to tell.
             if any(c.attitude == "peaceful" and c.name in line for c in belief.creatures):

@@ -19,6 +19,7 @@ _CURIOUS_IN_MAZES = 8  # steps
 _SEARCH_FOR_LOOT = 500  # turns after a theft
 _LAST_SUPPLIES = (*HEALING, "wand of digging", "wand of death", "wand of teleportation")
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
+_DEEPEST_VICTIM, _LEAST_FOR_A_TRAP = 4, 22
 _LONGEST_KEYWORD = 100
 
 
@@ -53,6 +54,8 @@ def _visit(now: Outlook, square: int) -> Decisions:
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
     # Only the top of a pile shows from afar.
     is_curious = level.depth < now.settings["wary_depth"] and not level.sifted >> square & 1
+    if is_curious and _is_bait(now, square):
+        return
     if not (wanted or has_gold or has_box or is_curious):
         return
     steps = now.steps_to(1 << square)
@@ -75,6 +78,13 @@ def _visit(now: Outlook, square: int) -> Decisions:
     if has_box:
         is_worth_a_burden = now.plan.name in ("castle", "tower1")
         yield loot.intent().insisting(is_worth_a_burden).because("a box may hold anything")
+
+
+def _is_bait(now: Outlook, square: int) -> bool:
+    """On the first levels, a trap may lie under its last victim (mklev.c: mktrap)."""
+    level = now.level
+    is_strange = level.depth <= _DEEPEST_VICTIM and square not in level.corpses
+    return is_strange and now.status.hp < _LEAST_FOR_A_TRAP and "corpse" in level.piles[square][0]
 
 
 def _is_upgrade(now: Outlook, item: Item) -> bool:

@@ -16,27 +16,45 @@ from savescum.fair.policy.danger import (
 )
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
-from savescum.fair.skills.stairs import ascend
+from savescum.fair.skills.stairs import ascend, descend
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
-from savescum.seeing.level import OPAQUE, UNWALKABLE, WALKABLE
+from savescum.seeing.level import OPAQUE, SOKOBAN, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FARTHEST = 25
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
-_FRESH_TURNS = 15
+_FRESH_TURNS, _TURNS_OF_A_SIEGE = 15, 60
 _CROWD = 4
 _NARROW = 7 * _PER_NEIGHBOUR
 
 
+def _exits(now: Outlook) -> int:
+    """Stairs that lead to no worse than where the hero has been."""
+    level = now.level
+    up = level.squares(Terrain.STAIRS_UP) if now.status.depth != 1 else 0
+    down, taken = level.squares(Terrain.STAIRS_DOWN), grid.set_of(level.exits)
+    if level.branch == SOKOBAN:
+        return down
+    return up if now.belief.floats or now.is_hurried else up | down & taken
+
+
 def _is_on_stairs(now: Outlook) -> bool:
-    return now.level.terrain[now.here] == Terrain.STAIRS_UP and now.status.depth != 1
+    return bool(_exits(now) >> now.here & 1)
 
 
 def leave_by_stairs(now: Outlook) -> Decisions:
-    if _is_on_stairs(now) and not now.belief.engulfed:
-        yield ascend.intent().insisting().because("the hero is hurt, and on the stairs")
+    is_worse = _has_just_fled(now) and shelter_would_hold(now)
+    if _is_on_stairs(now) and not (now.belief.engulfed or is_worse):
+        way = ascend if now.level.terrain[now.here] == Terrain.STAIRS_UP else descend
+        yield way.intent(now.here).insisting().because("the hero is hurt, and on the stairs")
+
+
+def _has_just_fled(now: Outlook) -> bool:
+    """From enemies who are still at the other end of these stairs."""
+    other = now.belief.other_levels.get(now.level.exits.get(now.here, ""))
+    return bool(other and other.enemies and now.since(other.left_on) < _TURNS_OF_A_SIEGE)
 
 
 def _exposure(now: Outlook, square: int, archers: int) -> float:
@@ -59,7 +77,7 @@ def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] 
     archers = enemies if is_shot_at(now) or _fears_arrows(now) else 0
     unfit = grid.around(enemies) | level.squares(Terrain.CLOSED_DOOR) | level.shops
     free, corners = next(paths.passable(belief)) & ~unfit, paths.corners(belief)
-    stairs = level.squares(Terrain.STAIRS_UP) if may_leave and now.status.depth != 1 else 0
+    stairs = _exits(now) if may_leave else 0
     open_ground = ~level.squares(*UNWALKABLE)
     # Nothing in the middle of a room is worth weighing.
     narrow = grid.around(grid.MAP & ~open_ground) & level.visited | stairs
@@ -144,6 +162,7 @@ def back_off(now: Outlook) -> Decisions:
     if (
         belief.engulfed
         or now.status.conditions & {"Conf", "Stun"}
+        or ("Blind" in now.status.conditions and not now.plan.name)
         or len(belief.threats(3)) < _CROWD
     ):
         return

@@ -141,9 +141,9 @@ def peril(now: Outlook, healing: int = 0) -> float:
     if holds and belief.is_sheltered:
         near = [c for c in near if not c.respects_elbereth]
     shot = 0.0
-    if now.since(belief.last_shot_at) <= 2 and now.since(belief.last_hurt) <= 2:
+    if is_shot_at(now) and now.since(belief.last_hurt) <= _VOLLEY_TURNS:
         wound = belief.last_wound
-        shot = 0.3 * odds.Harm(wound, wound**2 / 6).kills(hit_points, 1)
+        shot = 0.3 * odds.Harm(wound, wound**2 / 4).kills(hit_points, 1.5)
     if not near:
         return shot
     harm = odds.harm_from(now, near)

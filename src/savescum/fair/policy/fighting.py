@@ -55,7 +55,7 @@ def throw_at(now: Outlook, enemy: Creature, least: float) -> Decisions:
 def fight_back(now: Outlook) -> Decisions:
     if now.belief.engulfed:
         yield attack.intent("h").because("the hero is engulfed")
-    is_attacked = now.since(now.belief.last_attacked) <= 2
+    is_attacked = now.since(now.belief.last_attacked) <= 2 - ("Blind" in now.status.conditions)
     if not (enemies := [c for c in now.adjacent if is_attacked or _is_plainly_an_enemy(now, c)]):
         return
     yield from take_up_arms(now)

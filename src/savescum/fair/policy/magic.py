@@ -29,6 +29,7 @@ _WANDS = {
     "wand of teleportation": "",
 }  # fmt: skip
 _BEAMS = {"wand of striking", "wand of teleportation"}
+_FEEBLE = {"wand of striking", "wand of magic missile"}
 _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
 _REBOUND = 5
@@ -69,8 +70,8 @@ def use_wand(now: Outlook) -> Decisions:
     enemies = [c for c in now.belief.threats(3) if c.attitude == "hostile" and c.species]
     if now.belief.on_elbereth and now.belief.merit < _SPARE_MERIT:
         enemies = [c for c in enemies if not c.respects_elbereth]
-    if not enemies:
-        return
+    if not enemies or now.status.conditions & {"Conf", "Stun"}:
+        return  # The zap would go anywhere (cmd.c: getdir).
     wands = [i for i in now.pack if i.group == "wand" and i.text not in now.belief.dud_wands]
     if now.having(BELL) or now.is_hurried:
         # They clear a way through the crowds of the Astral Plane.
@@ -81,9 +82,17 @@ def use_wand(now: Outlook) -> Decisions:
         direction = line_of_fire(now.belief, enemy.square)
         if not direction or would_sink_a_relic(now, enemy) or odds.rounds_to_kill(now, enemy) < 1.6:
             continue
-        for wand in sorted(wands, key=lambda item: not item.name):
+        for wand in sorted(wands, key=lambda item: (not item.name, item.name in _FEEBLE)):
+            is_feeble = wand.name in _FEEBLE and now.packing.damage > _feeble_damage(enemy)
+            if is_feeble and enemy in now.adjacent and not guards.against_melee(now.belief, enemy):
+                continue
             if _would_serve(now, wand, enemy, direction):
                 yield zap.intent(wand.letter, direction).because("the fight is too costly")
+
+
+def _feeble_damage(enemy: Creature) -> float:
+    """Of 2d12, or of 2d6 there and back (zap.c: bhitm, zap_hit)."""
+    return 11 * min(1, (9 + (enemy.species.armor_class if enemy.species else 7)) / 20)
 
 
 def slay(now: Outlook, enemy: Creature) -> Decisions:

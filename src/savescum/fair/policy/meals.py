@@ -37,7 +37,8 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     prayer = pray.intent().insisting().because(f"the hero is {now.status.hunger}")
     if is_due and now.hunger >= 2 and (exposed or not is_plenty):
         yield prayer
-    for food in guards.provisions(now.belief)[:1]:
+    quick = [food for food in guards.provisions(now.belief) if not exposed or food.name != "tin"]
+    for food in quick[:1]:
         yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
     if now.hunger < 2 or not now.prayer_odds or (now.hunger == 2 and any(_corpses(now))):
         return

@@ -124,6 +124,11 @@ def is_fodder(item: Item, hopeless: frozenset[str]) -> bool:
     return item.group == "scroll" and is_junk
 
 
+def is_holy(item: Item) -> bool:
+    is_water = item.name == "potion of water" or item.appearance == "clear potion"
+    return "of holy water" in item.text or (is_water and item.blessing == "blessed")
+
+
 def weight_of(item: Item) -> int:
     if item.name == "corpse":
         return item.count * next((w for n, w in _CORPSE_WEIGHTS.items() if n in item.text), 500)
@@ -306,6 +311,7 @@ class Packing:
         ]
         yield from (item for item in useful if item.group == "scroll")
         yield from (item for item in unknown if item.group == "scroll")
+        yield from (item for item in useful if item.group == "potion")
         yield from by_name[MARKER]
         paper = by_name[BLANK] + [item for item in items if is_fodder(item, self.hopeless)]
         yield from _up_to(paper, 90 * self._build.is_seasoned)
@@ -316,7 +322,7 @@ class Packing:
         yield from _up_to(food, 120)
         yield from (item for item in unknown if item.group == "ring")
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
-        yield from (item for item in useful if item.group == "potion")
+        yield from filter(is_holy, items)
         yield from _up_to(food, 240)
         yield from _up_to(self.missiles[:4], 100)
         yield from food
@@ -377,7 +383,7 @@ def nutrition_of(item: Item) -> int:
 
 
 def _food_density(item: Item) -> float:
-    is_cure = "lizard" in item.text
+    is_cure = "lizard" in item.text or "wolfsbane" in item.text
     return 100 if is_cure else nutrition_of(item) * item.count / max(1, weight_of(item))
 
 

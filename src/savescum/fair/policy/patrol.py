@@ -8,12 +8,13 @@ from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.atlas import plan_of
-from savescum.seeing.level import MAIN_DUNGEON, MINES, WALKABLE
+from savescum.seeing.level import MAIN_DUNGEON, MINES, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
 _WATCH_TURNS = 200
 # A level with fewer squares than this probably has rooms that were not found.
-_SPARSE = 330
+_SPARSE, _CRAMPED = 330, 160
+_LONG_SEARCH, _SHORT_SEARCH = 600, 150
 _REASON = "the hero is not yet fit to go on"
 
 
@@ -29,20 +30,28 @@ def find_quieter_level(now: Outlook) -> Decisions:
     quiet = [
         other
         for other in now.belief.other_levels.values()
-        if other.branch == MAIN_DUNGEON and not other.haunted
+        if other.branch == MAIN_DUNGEON and not (other.haunted or _is_cramped(other))
         if not plan_of(now.belief, other).name
         if journey.need_for(now, other.branch, other.depth) <= fitness
     ]
     refuge = max(quiet, key=lambda other: other.depth, default=None)
-    if refuge and (level.haunted or level.branch == MINES or refuge.depth > level.depth):
+    is_unfit = level.haunted or level.branch == MINES or _is_cramped(level)
+    if refuge and (is_unfit or refuge.depth > level.depth):
         yield from routes.toward(now, refuge.depth, f"{refuge.key} is a better place to wait")
+
+
+def _is_cramped(level: Level) -> bool:
+    """Most of it is behind a door that was not found, and so are its monsters."""
+    return level.turns_searched >= _LONG_SEARCH and level.squares(*WALKABLE).bit_count() < _CRAMPED
 
 
 def keep_watch(now: Outlook) -> Decisions:
     """Monsters are made out of sight, and few find their own way, so the post keeps changing."""
     level, turn = now.level, now.status.turn
     is_sparse = level.squares(*WALKABLE).bit_count() < _SPARSE
-    if level.branch != MINES and level.turns_searched < (600 if is_sparse else 150):
+    if level.branch != MINES and level.turns_searched < (
+        _LONG_SEARCH if is_sparse else _SHORT_SEARCH
+    ):
         yield search.intent().because("there may be hidden rooms")
     posts = level.squares(Terrain.FLOOR) & level.visited & ~grid.around(level.shops)
     posts &= ~(grid.beside(level.squares(Terrain.CORRIDOR)) | grid.set_of(level.traps))

@@ -10,7 +10,7 @@ from savescum.fair.policy.danger import attackers, is_shot_at, peril, shelter_wo
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.magic import castable, use_wand
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
-from savescum.fair.policy.packing import HEALING
+from savescum.fair.policy.packing import HEALING, is_holy
 from savescum.fair.policy.steps import step_along
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
@@ -21,7 +21,7 @@ from savescum.fair.skills.stairs import digging_spots, quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
-from savescum.seeing.identities import chance_of
+from savescum.seeing.identities import chance_of, is_tested
 from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
@@ -34,9 +34,9 @@ _LONGEST_CHASE = 600
 # The mean (potion.c: peffects, zap.c: zapyourself).
 _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
 # What each way out is worth, as a chance of death: by its own risk, or by what it uses up.
-_PRAYER, _POTION, _STAIRS, _VANISHING, _GAMBLE = 0.01, 0.015, 0.03, 0.08, 0.9
+_PRAYER, _POTION, _STAIRS, _VANISHING, _GAMBLE = 0.01, 0.015, 0.02, 0.06, 0.96
 _SAVING = (*HEALING, "scroll of teleportation", "scroll of taming", "wand of teleportation")
-_LEAST_HOPE = 0.06
+_LAST_RESORT, _LEAST_HOPE = 0.6, 0.06
 _ENGRAVERS = ("wand of digging", "wand of fire")  # Lightning would blind the writer.
 
 
@@ -92,7 +92,7 @@ def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
     reason = "the hero is badly hurt"
     for potion in now.having(*HEALING):
         after = peril(now, _HEALS[potion.name.removeprefix("potion of ")])
-        yield after + _POTION, quaff.intent(potion.letter).because(reason)
+        yield min(after + _POTION, _LAST_RESORT), quaff.intent(potion.letter).because(reason)
     for spell in castable(now, "extra healing", "healing"):
         after = peril(now, _HEALS[spell.name]) + spell.failure / 100 * risk
         yield after, cast.intent(spell.letter, ".").because(reason)
@@ -132,7 +132,8 @@ def _gamble(now: Outlook) -> Decisions:
         if chance_of(now.belief, item, _SAVING) < _LEAST_HOPE:
             return
         if item.group == "wand":
-            yield zap.intent(item.letter, ".").because(reason)
+            is_new = not is_tested(now.belief, "zap", item.appearance)
+            yield from [zap.intent(item.letter, ".").because(reason)] * is_new
         elif item.group == "potion" or "Conf" not in now.status.conditions:
             yield (quaff if item.group == "potion" else read).intent(item.letter).because(reason)
 
@@ -169,6 +170,8 @@ def cure_lycanthropy(now: Outlook) -> Decisions:
         return
     for sprig in now.having("sprig of wolfsbane"):
         yield eat.intent(sprig.letter).insisting().because("it cures lycanthropy")
+    for water in filter(is_holy, now.pack):
+        yield quaff.intent(water.letter).because("it cures lycanthropy")
     if now.prayer_odds >= FAIR_PRAYER_ODDS:
         yield pray.intent().insisting().because("it cures lycanthropy")
 

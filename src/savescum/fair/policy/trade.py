@@ -35,9 +35,9 @@ def _worth(now: Outlook, item: Item) -> float:
         return 200 * (after.armor_worth(item) - (before.armor_worth(old) if old else 0))
     if after.weapon == item:
         return 200 * (after.blow(item) - before.blow(before.weapon))
-    if item.group == "food" and larder(now) < now.settings["food_reserve"]:
+    if item.group == "food" and larder(now) < 2 * now.settings["food_reserve"]:
         nutrition = nutrition_of(item) * item.count
-        return nutrition / 6 if nutrition >= 10 * weight_of(item) else 0
+        return nutrition / 4 if nutrition >= 10 * weight_of(item) else 0
     return 40 if item.name in guards.KEYS else _OTHER_WORTH.get(item.name, 0)
 
 
