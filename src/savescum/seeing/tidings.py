@@ -68,6 +68,11 @@ def _hear(belief: Belief, message: str) -> Belief:
     return _hear_of_deeds(belief, message)
 
 
+def with_bad_luck(belief: Belief, points: int) -> Belief:
+    until = max(belief.unlucky_until, belief.result.turns) + points * _LUCK_TIMEOUT
+    return belief.replace(unlucky_until=until)
+
+
 def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
     turn = belief.result.turns
     if message.startswith("You begin praying"):
@@ -86,8 +91,7 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
         return belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
     if sin := _SIN.match(message):
         luck, merit = _SINS[sin[0]]
-        until = max(belief.unlucky_until, turn) + luck * _LUCK_TIMEOUT
-        return belief.replace(unlucky_until=until, merit=belief.merit - merit)
+        return with_bad_luck(belief, luck).replace(merit=belief.merit - merit)
     if "Vault's guards" in message or "follow me" in message or "Move along" in message:
         return belief.replace(last_escorted=turn)
     return belief.replace(god_is_angry=True) if _GOD_IS_ANGRY.search(message) else belief

@@ -25,7 +25,7 @@ from savescum.seeing.screen.symbols import Terrain
 _FARTHEST = 25
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
-_FRESH_TURNS, _TURNS_OF_A_SIEGE = 15, 60
+_FRESH_TURNS, _TURNS_OF_A_SIEGE = 15, 1000
 _CROWD = 4
 _NARROW = 7 * _PER_NEIGHBOUR
 
@@ -35,9 +35,18 @@ def _exits(now: Outlook) -> int:
     level = now.level
     up = level.squares(Terrain.STAIRS_UP) if now.status.depth != 1 else 0
     down, taken = level.squares(Terrain.STAIRS_DOWN), grid.set_of(level.exits)
-    if level.branch == SOKOBAN:
-        return down
-    return up if now.belief.floats or now.is_hurried else up | down & taken
+    exits = up if now.belief.floats or now.is_hurried else up | down & taken
+    besieged = grid.set_of(at for at, key in level.exits.items() if _is_besieged(now, key))
+    return (down if level.branch == SOKOBAN else exits) & ~besieged
+
+
+def _is_besieged(now: Outlook, key: str) -> bool:
+    """The hero left enemies at the other end of the stairs, and they wait there."""
+    if not (other := now.belief.other_levels.get(key)):
+        return False
+    landing = grid.set_of(at for at, back in other.exits.items() if back == now.level.key)
+    is_recent = now.since(other.left_on) < _TURNS_OF_A_SIEGE
+    return is_recent and bool(other.enemies & grid.around(grid.around(landing)))
 
 
 def _is_on_stairs(now: Outlook) -> bool:
@@ -45,16 +54,9 @@ def _is_on_stairs(now: Outlook) -> bool:
 
 
 def leave_by_stairs(now: Outlook) -> Decisions:
-    is_worse = _has_just_fled(now) and shelter_would_hold(now)
-    if _is_on_stairs(now) and not (now.belief.engulfed or is_worse):
+    if _is_on_stairs(now) and not now.belief.engulfed:
         way = ascend if now.level.terrain[now.here] == Terrain.STAIRS_UP else descend
         yield way.intent(now.here).insisting().because("the hero is hurt, and on the stairs")
-
-
-def _has_just_fled(now: Outlook) -> bool:
-    """From enemies who are still at the other end of these stairs."""
-    other = now.belief.other_levels.get(now.level.exits.get(now.here, ""))
-    return bool(other and other.enemies and now.since(other.left_on) < _TURNS_OF_A_SIEGE)
 
 
 def _exposure(now: Outlook, square: int, archers: int) -> float:

@@ -18,7 +18,7 @@ _MARGIN = 0.75
 # From each depth on: how many steps of `experience_per_depth` it needs, and each level more.
 _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
-_DOUBT = 3
+_DOUBT, _SOKOBANS_LURE = 3, 2
 _TURNS_FOR_A_PUZZLE = 3000
 _CASTLE_DEPTH = 24  # a little less than it is, since the gain is so great
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
@@ -49,7 +49,7 @@ def need_for(now: Outlook, branch: str, depth: int) -> float:
     if branch == SOKOBAN:
         # Its monsters grow stronger on the way up (dungeon.c: level_difficulty).
         entrance = max(level.depth for level in now.belief.levels if _leads_to_sokoban(level))
-        depth = entrance + (entrance - depth) // 2
+        depth = entrance + (entrance - depth) // 3
     steps = min(start + (depth - top) * slope for top, start, slope in _STEPS)
     need = settings["caution"] + settings["experience_per_depth"] * steps
     if branch == MINES:
@@ -75,7 +75,7 @@ def _leads_to_sokoban(level: Level) -> bool:
 
 def is_forsaken(level: Level) -> bool:
     """A level of Sokoban that cannot be solved, or where a creature stays in the way."""
-    is_stuck = level.branch == SOKOBAN and bool(level.traps) and level.turns > _TURNS_FOR_A_PUZZLE
+    is_stuck = level.branch == SOKOBAN and level.turns > _TURNS_FOR_A_PUZZLE
     return level.forsaken or is_stuck
 
 
@@ -152,11 +152,19 @@ def ways_from_here(now: Outlook) -> dict[str, tuple[int, int]]:
     return ways
 
 
+def _lure(errand: Errand) -> float:
+    """Sokoban has food, rings, wands and a prize."""
+    is_upward = errand.stairs & errand.level.squares(Terrain.STAIRS_UP)
+    return _SOKOBANS_LURE * bool(
+        errand.level.branch == SOKOBAN or (is_upward and _leads_to_sokoban(errand.level))
+    )
+
+
 def agenda(now: Outlook) -> list[tuple[Errand, int]]:
     """The errands, the best first, each with the stairs here that lead toward it."""
     ways = ways_from_here(now)
     ranked = sorted(
         (errand for errand in _errands(now) if errand.level.key in ways),
-        key=lambda errand: errand.need + _DETOUR * ways[errand.level.key][0],
+        key=lambda errand: errand.need + _DETOUR * ways[errand.level.key][0] - _lure(errand),
     )
     return [(errand, ways[errand.level.key][1] or errand.stairs) for errand in ranked]

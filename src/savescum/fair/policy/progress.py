@@ -1,16 +1,12 @@
 """Exploring a level, and leaving it."""
 
 from savescum.fair import paths
-from savescum.fair.policy import campaign, journey, passage
-from savescum.fair.policy.collecting import keyword
-from savescum.fair.policy.fighting import throw_at
+from savescum.fair.policy import campaign, journey, passage, puzzles
 from savescum.fair.policy.lost import find_a_way
 from savescum.fair.policy.obstacles import clear_the_way
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills import exploring
-from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.recovery import rest
-from savescum.fair.skills.sokoban import sokoban
 from savescum.fair.skills.stairs import ascend, descend
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
@@ -59,33 +55,6 @@ def _ways_back(now: Outlook) -> int:
     return up & grid.set_of(level.exits) or up
 
 
-def solve_sokoban(now: Outlook) -> Decisions:
-    level = now.level
-    # Things may hide the holes until the skill has looked.
-    if (
-        level.branch != SOKOBAN
-        or journey.is_forsaken(level)
-        or not (level.traps or level.turns < 2)
-    ):
-        return
-    blocker = now.belief.creature_at(level.pushes[0][1]) if level.pushes else None
-    if blocker and not blocker.is_friendly:
-        yield from throw_at(now, blocker, 0)
-    yield sokoban.intent().because("the way up leads past the holes")
-    yield rest.intent(5).because("whoever is in the way may move")
-
-
-def claim_prize(now: Outlook) -> Decisions:
-    """It is in one of three closets behind the zoo on Sokoban's top level (dat/sokoban.des)."""
-    level, reason = now.level, "the prize is in one of the closets"
-    if not (closets := journey.closets(level)) or level.traps:
-        return
-    for item in now.belief.underfoot if (closets & ~level.spurned) >> now.here & 1 else ():
-        if item.group in ("amulet", "tool"):
-            yield pickup.intent(None, keyword(item)).insisting().because("it is the prize")
-    yield from passage.reach(now, closets & ~level.visited, reason)
-
-
 def explore(now: Outlook) -> Decisions:
     level = now.level
     known_way = now.reaches(level.squares(Terrain.STAIRS_DOWN), paths.AWKWARD)
@@ -111,6 +80,8 @@ def head_for(now: Outlook, stairs: int, reason: str) -> Decisions:
     if now.reaches(stairs):
         yield from take_stairs(now, stairs, reason)
         return
-    if now.level.branch != SOKOBAN and not now.level.watched:
+    if now.level.branch == SOKOBAN:
+        yield from puzzles.uncover(now, stairs)
+    elif not now.level.watched:
         yield from passage.reach(now, stairs, reason)
     yield from find_a_way(now, stairs)

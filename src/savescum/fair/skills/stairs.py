@@ -4,6 +4,7 @@ from savescum.fair import guards, paths
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
+from savescum.fair.skills.using import note_guilt
 from savescum.fair.skills.walking import step, walk
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
@@ -103,6 +104,7 @@ def dig(player: Player, direction: str | None = None) -> str:
         sheltered = player.belief.is_sheltered
         said = player.command("a", {"use or apply": tool.letter, "direction": direction})
         player.note(pack_changed=True)
+        note_guilt(player, said)
         if "can't reach the bottom" in said or "can't reach the floor" in said:
             said += player.command(">")  # The hero hovers at the edge of a pit or a hole.
         if player.level.key != began_on:

@@ -11,9 +11,11 @@ from savescum.fair.skills.walking import walk
 from savescum.seeing import deeds, grid
 from savescum.seeing.identities import as_inferred, having_tested, having_wished, narrowed
 from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.level import SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER, ESCAPE
+from savescum.seeing.tidings import with_bad_luck
 
 USUAL_WISH = "blessed greased +2 gray dragon scale mail"
 _MOST_DUDS = 30
@@ -190,6 +192,7 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     player.look.at_pack()
     note_wish(player, pack, said, wish)
     player.note(last_zap=player.status.turn)
+    note_guilt(player, said)
     player.conclude(having_tested(player.belief, "zap", wand.appearance))
     if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
         # One who was fast already is told nothing (zap.c: zapyourself).
@@ -205,6 +208,12 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if is_empty:
         raise Stop(said)
     _expect_effect(said)
+
+
+def note_guilt(player: Player, said: str) -> None:
+    """To break a boulder in Sokoban costs luck (zap.c: fracture_rock)."""
+    if player.level.branch == SOKOBAN and "falls apart" in said:
+        player.conclude(with_bad_luck(player.belief, 1))
 
 
 def _set_apart(player: Player, wand: Item) -> Item:

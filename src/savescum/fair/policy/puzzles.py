@@ -1,0 +1,81 @@
+"""Sokoban: its boulders, whoever is in their way, and its prize."""
+
+from savescum.fair import paths
+from savescum.fair.policy import journey, passage
+from savescum.fair.policy.collecting import keyword
+from savescum.fair.policy.fighting import throw_at
+from savescum.fair.policy.obstacles import clear_the_way
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.steps import step_along
+from savescum.fair.skills.lifting import pickup
+from savescum.fair.skills.recovery import rest
+from savescum.fair.skills.sokoban import sokoban
+from savescum.fair.skills.stairs import dig
+from savescum.fair.skills.using import zap
+from savescum.seeing import grid
+from savescum.seeing.level import SOKOBAN
+
+# They pass a boulder and leave it whole (zap.c: dobuzz).
+_RAYS = ("wand of magic missile", "wand of cold", "wand of fire")
+_FIT_FOR_A_REBOUND = 70
+_TRIES_BEFORE_FORCE = 5
+
+
+def solve_sokoban(now: Outlook) -> Decisions:
+    level = now.level
+    # Things may hide the holes until the skill has looked.
+    is_open = level.traps or level.turns < 2
+    if level.branch != SOKOBAN or journey.is_forsaken(level) or not is_open:
+        return
+    for boulder, target in level.pushes[:1]:
+        yield from _make_way(now, boulder, target)
+    yield sokoban.intent().because("the way up leads past the holes")
+    yield rest.intent(5).because("whoever is in the way may move")
+
+
+def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
+    behind, reason = 2 * boulder - target, "a creature stays behind the boulder"
+    failures, _ = now.belief.setbacks.get(str(sokoban.intent()), (0, 0))
+    if now.here != behind:
+        yield from clear_the_way(now, 1 << behind) if failures else ()
+    elif blocker := now.belief.creature_at(target):
+        yield from () if blocker.is_friendly else throw_at(now, blocker, 0)
+        if failures >= _TRIES_BEFORE_FORCE:
+            may_zap = now.status.hp > _FIT_FOR_A_REBOUND and not blocker.is_friendly
+            for wand in now.having(*_RAYS) if may_zap else ():
+                yield zap.intent(wand.letter, grid.KEYS[target - boulder]).because(reason)
+            if now.level.boulders.bit_count() > len(now.level.traps):
+                yield from _break(now, boulder, reason)
+
+
+def uncover(now: Outlook, stairs: int) -> Decisions:
+    """A boulder that was left over may lie on them, or before them."""
+    level, reason = now.level, "a boulder bars the stairs"
+    if not level.traps:
+        ends = level.boulders & grid.around(stairs)
+        for boulder in grid.members(ends & grid.beside(1 << now.here)):
+            yield from _break(now, boulder, reason)
+        yield from step_along(now, paths.route(now.belief, grid.beside(ends)), reason)
+
+
+def _break(now: Outlook, boulder: int, reason: str) -> Decisions:
+    direction = grid.KEYS[boulder - now.here]
+    if passage.can_dig(now):
+        yield dig.intent(direction).because(reason)
+    for wand in now.having("wand of striking"):
+        yield zap.intent(wand.letter, direction).because(reason)
+
+
+def seek_prize(now: Outlook) -> Decisions:
+    """It is in one of three closets behind the zoo on Sokoban's top level (dat/sokoban.des)."""
+    level = now.level
+    if (closets := journey.closets(level)) and not level.traps:
+        yield from passage.reach(
+            now, closets & ~level.visited, "the prize is in one of the closets"
+        )
+
+
+def take_prize(now: Outlook) -> Decisions:
+    if (journey.closets(now.level) & ~now.level.spurned) >> now.here & 1:
+        for item in (item for item in now.belief.underfoot if item.group in ("amulet", "tool")):
+            yield pickup.intent(None, keyword(item)).insisting().because("it is the prize")
