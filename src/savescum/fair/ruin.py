@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, is_stuck, packing_of
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import AMULET, INVOKED, RELICS, held
+from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import ENDGAME
 
 # In points of armor class.
 _RUINOUS_LOSS = 7
@@ -56,8 +55,9 @@ def _belongings(belief: Belief) -> frozenset[str]:
     usable = names & _IRREPLACEABLE - set(belief.tainted)  # The Bell may have rung its last.
     if "scroll of remove curse" not in (*names, *belief.bagged):
         usable -= _barred(belief, [item for item in pack if item.blessing == "cursed"])
-    if belief.level.branch == ENDGAME and belief.level.label != "Earth":
-        usable.add("pick-axe")  # Nothing is left to dig.
+    # The Plane of Earth has a minotaur, and he a wand of digging (makemon.c: m_initinv).
+    if held(BOOK) in belief.deeds or ("wand of digging" in names and belief.wishes):
+        usable.add("pick-axe")
     usable |= set(RELICS if INVOKED in belief.deeds else ())
     usable |= {"reflection"} if names.intersection(POWERS["reflection"]) else set()
     return frozenset(usable | {"Orb" for item in pack if "Orb of Fate" in item.text})
@@ -80,8 +80,8 @@ def _blessings(belief: Belief) -> frozenset[str]:
     holds = {
         # The next change of form would burst the armor that a whole game went into.
         "own form": not belief.lycanthropy or belief.result.experience < _WELL_ARMED,
-        # Hunger and wounds have no other cure. Even an angry god accepts the Amulet.
-        "god": not belief.god_is_angry or INVOKED in belief.deeds,
+        # None helps in Gehennom, and even an angry one accepts the Amulet.
+        "god": not belief.god_is_angry or held(BELL) in belief.deeds,
         # They follow to the end, and heal whenever they flee.
         "no demon lord": not belief.pursuers,
         "freedom": not belief.punished,

@@ -9,6 +9,7 @@ from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
     campaign,
+    castle,
     collecting,
     cover,
     curses,
@@ -50,6 +51,7 @@ POLICY: tuple[Rule, ...] = (
     equipment.sow_discord,
     planes.press_on,
     relics.cut_off,
+    castle.hold_the_bridge,
     cover.slip_away,
     magic.use_wand,
     floating.land,

@@ -62,6 +62,7 @@ class Belief(msgspec.Struct, frozen=True):
     last_kill: int = 0
     last_haunted: int = -100  # by a ghost or a shade
     last_zap: int = -100
+    last_tune: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or a blow was last struck
     elbereth_turn: int = -100  # when it was last written
@@ -74,7 +75,7 @@ class Belief(msgspec.Struct, frozen=True):
     tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
     deeds: tuple[str, ...] = ()  # see deeds.py
     pursuers: tuple[str, ...] = ()  # the summoned demon lords who have not been killed
-    tainted: tuple[str, ...] = ()  # the relics whose curse showed at the ritual
+    tainted: tuple[str, ...] = ()  # the relics and tools whose curse showed in use
     wishes: tuple[str, ...] = ()  # those granted
     result: Result = msgspec.field(default_factory=Result)
 

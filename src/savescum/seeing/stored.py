@@ -29,7 +29,7 @@ _OPTIONAL = (
     "unlucky_until", "gains", "spells", "training", "reviewed", "fainting_since", "last_gorged",
     "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
-    "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts",
+    "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts", "last_tune",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
     (

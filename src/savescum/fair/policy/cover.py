@@ -121,7 +121,8 @@ def retreat(now: Outlook) -> Decisions:
         return
     if belief.threats(SHOOTING_RANGE) and is_cheap_to_clear(now, 2 * belief.last_wound):
         return
-    yield from leave_by_stairs(now)
+    if not any(c.is_master for c in now.threats):  # He would follow, and be lost sight of.
+        yield from leave_by_stairs(now)
     if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
     is_besieged = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
@@ -134,7 +135,8 @@ def slip_away(now: Outlook) -> Decisions:
     """Few follow by the stairs (mondata.c: levl_follower), so they are better than Elbereth."""
     if not _is_on_stairs(now) or now.is_hurried or now.health > now.settings["rested_health"]:
         return
-    near = attackers(now)
+    if not (near := attackers(now)) or any(c.is_master for c in near):
+        return
     left = [c for c in near if not (c.species and "stalks" in c.species.traits)]
     is_risky = odds.harm_from(now, near).kills(now.status.hp, 1.5) > now.settings["fighting_risk"]
     if 2 * len(left) > len(near) and (is_risky or now.health < now.settings["shelter_health"]):

@@ -19,8 +19,7 @@ _FIT_FOR_FOUNTAINS = 9
 def cursed_relics(now: Outlook) -> list[Item]:
     if deeds.INVOKED in now.belief.deeds:
         return []
-    relics = now.having(*deeds.RELICS)
-    return [it for it in relics if it.blessing == "cursed" or it.name in now.belief.tainted]
+    return list(filter(now.is_cursed, now.having(*deeds.RELICS)))
 
 
 def remedies(now: Outlook) -> list[Item]:
@@ -40,7 +39,7 @@ def is_dire(now: Outlook) -> bool:
 
 def lift_curses(now: Outlook) -> Decisions:
     relics, scrolls = cursed_relics(now), remedies(now)
-    tools = [item for item in now.having(*NEEDED_TOOLS) if item.blessing == "cursed"]
+    tools = list(filter(now.is_cursed, now.having(*NEEDED_TOOLS)))
     stuck = list(filter(is_stuck, now.pack))
     dire = is_dire(now)
     for bag in now.having(*BAGS)[:1] if (scrolls or dire) and is_at_leisure(now) else ():
@@ -64,7 +63,7 @@ def lift_curses(now: Outlook) -> Decisions:
     if now.reaches(now.level.squares(Terrain.FOUNTAIN), paths.AWKWARD):
         gloved = any(item.slot == "gloves" and item.worn for item in now.pack)
         covered = [
-            it for it in stuck if it.slot in ("suit", "shirt") or it.group == "ring" * gloved
+            it for it in stuck if it.slot in ("suit", "shirt") or (gloved and it.group == "ring")
         ]
         for item in (item for item in relics + tools + stuck if item not in covered):
             yield from floating.alight(now)

@@ -76,9 +76,8 @@ def improve(now: Outlook) -> Decisions:
     if not _is_safe_to_try(now):
         return
     reason = "it does lasting good"
-    for horn in now.having("unicorn horn") if now.belief.drained else ():
-        if horn.blessing != "cursed":
-            yield using.apply.intent(horn.letter).because("it restores what was drained")
+    for horn in now.horns if now.belief.drained else ():
+        yield using.apply.intent(horn.letter).because("it restores what was drained")
     for wand in () if "speed" in now.belief.gains else now.having("wand of speed monster"):
         yield using.zap.intent(wand.letter, ".").because(reason)
     for item in (item for item in now.pack if item.blessing != "cursed"):

@@ -108,6 +108,14 @@ class Outlook:
         """The items of these kinds, in that order, less wands that are known to be spent."""
         return [item for name in names for item in self._usable.get(name, ())]
 
+    def is_cursed(self, item: Item) -> bool:
+        """As its description says, or as its use has shown."""
+        return item.blessing == "cursed" or item.name in self.belief.tainted
+
+    @property
+    def horns(self) -> list[Item]:
+        return [horn for horn in self.having("unicorn horn") if not self.is_cursed(horn)]
+
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
         return bool(goals) and any(goals & self.reachable(less) for less in range(fuss + 1))
 

@@ -137,9 +137,9 @@ def clear_head(now: Outlook) -> Decisions:
 
 
 def _cure(now: Outlook) -> Decisions:
-    for horn in now.having("unicorn horn"):
+    for horn in now.horns:
         # Some conditions are beyond it, so it is not tried for ever.
-        if horn.blessing != "cursed" and now.status.turn % 16:
+        if now.status.turn % 16:
             yield apply.intent(horn.letter).because("it cures the condition")
     if "Blind" in now.status.conditions:
         for carrot in now.having("carrot"):

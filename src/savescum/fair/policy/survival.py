@@ -66,9 +66,8 @@ def cure_doom(now: Outlook) -> Decisions:
         if rider.name == "Pestilence":
             yield blow_at(now, rider).because("he would only bring the illness back")
     if doomed & {"FoodPois", "TermIll"}:
-        for horn in now.having("unicorn horn"):
-            if horn.blessing != "cursed":
-                yield apply.intent(horn.letter).because("it cures illness")
+        for horn in now.horns:
+            yield apply.intent(horn.letter).because("it cures illness")
         for leaf in now.having("eucalyptus leaf"):
             yield eat.intent(leaf.letter).insisting().because("it cures illness")
         for potion in now.having(*HEALING[:2]):

@@ -9,6 +9,7 @@ from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.using import use
+from savescum.seeing.level import Level
 from savescum.seeing.terminal import ENTER
 
 INSTRUMENTS = (
@@ -44,12 +45,17 @@ def _play_once(player: Player, letter: str, tune: str | None) -> Clue:
     answers: dict[str, Answer] = {"Improvise|passtune": "n", "What tune": tune + ENTER}
     if "strange sound" not in (said := use(player, "a", letter, answers)):
         raise Stop(said or "nothing was played")
+    player.note(last_tune=player.status.turn)
     heard = {part: int(count) for count, part in re.findall(r"(\d) (gear|tumbler)", said)}
     has_moved = re.search(r"drawbridge|chains rattling|gears turning", said)
     clue = tune, _LENGTH if has_moved else heard.get("gear", 0), heard.get("tumbler", 0)
     if len(tune) == _LENGTH:
         player.note_on_level(clues=(*clues, clue)[-_MOST_TUNES:])
     return clue
+
+
+def knows_tune(level: Level) -> bool:
+    return any(gears == _LENGTH for _, gears, _ in level.clues)
 
 
 @functools.lru_cache(maxsize=16)

@@ -35,6 +35,11 @@ _SCROLL_SIGNS = {
     "glows? blue|hands twitch": "enchant weapon",
     "skin itches": "destroy armor",
 }
+# apply.c: use_unicorn_horn
+_HORNS_CURSE = re.compile(
+    r"You (feel (deathly sick|even worse|much worse|\w+!)|suddenly feel|stagger|are unable to hear)"
+    r"|A cloud of darkness|Oh wow!"
+)
 _MYSTERIES = ("Amulets", "Rings", "Wands", "Scrolls", "Armor", "Potions")
 
 
@@ -245,6 +250,8 @@ def apply(player: Player, letter: str, direction: str | None = None) -> str:
     said = use(player, "a", letter, answers)
     if tool.name == "unicorn horn" and "Nothing happens" in said:
         player.note(drained=False)  # Otherwise nothing `seems` to (apply.c: use_unicorn_horn).
+    if tool.name == "unicorn horn" and _HORNS_CURSE.match(said):
+        player.note(tainted=tuple(sorted({*player.belief.tainted, tool.name})))
     _expect_effect(said)
     return said
 
