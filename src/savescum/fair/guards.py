@@ -9,6 +9,7 @@ from savescum.nethack.monsters import Species, species_in, species_in_plural
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief, Spell
 from savescum.seeing.creatures import Creature
+from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM, MINES
 from savescum.seeing.screen.status import Status
@@ -33,6 +34,15 @@ CONTAINERS = (
     "bag of tricks",
 )
 
+POWERS = {
+    "magic resistance": (
+        "gray dragon scale mail", "gray dragon scales", "cloak of magic resistance",
+    ),
+    "reflection": (
+        "silver dragon scale mail", "silver dragon scales", "shield of reflection",
+        "amulet of reflection",
+    ),
+}  # fmt: skip
 DIGGING_TOOLS = ("pick-axe", "dwarvish mattock")
 KEYS = ("skeleton key", "lock pick", "credit card")
 
@@ -73,6 +83,11 @@ _UNSAFE_GROUND = {
 def resistances(belief: Belief) -> frozenset[str]:
     innate = innate_resistances(belief.role, belief.race, belief.result.experience)
     return innate.union(belief.gains)
+
+
+def wears(belief: Belief, power: str) -> bool:
+    """Something that gives one of POWERS."""
+    return any(item.worn and item.name in POWERS[power] for item in inferred_pack(belief))
 
 
 def against_square(belief: Belief, square: int) -> str | None:
@@ -344,7 +359,8 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
         return f"a {wand.name} harms whoever it is zapped at"
     ray = _line(belief, direction, _LONGEST_RAY)
     # Each square of the way out and back takes one from its range (zap.c: dobuzz).
-    if effect == "death" and 2 * ray.bit_count() <= _LONGEST_RAY + 1:
+    is_immune = any(wears(belief, power) for power in POWERS)
+    if effect == "death" and not is_immune and 2 * ray.bit_count() <= _LONGEST_RAY + 1:
         return "the death ray may bounce back"
     if wand.name not in _WANDS_THAT_BREAK or direction in ".<":
         return None

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERS, is_stuck, packing_of
+from savescum.fair.guards import POWERS
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
-_RUINOUS_LOSS = 7
+_RUINOUS_LOSS, _AMPLE_ARMOR = 7, 16
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
@@ -30,7 +31,8 @@ class Fortune(NamedTuple):
         if not is_due or belief.status.polymorphed:
             return self
         status, treasures = belief.status, _treasures(belief)
-        strength = packing_of(belief).damage - status.armor_class + status.experience
+        strength = packing_of(belief).damage + min(-status.armor_class, _AMPLE_ARMOR)
+        strength += status.experience
         if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
@@ -59,7 +61,7 @@ def _belongings(belief: Belief) -> frozenset[str]:
     if held(BOOK) in belief.deeds or ("wand of digging" in names and belief.wishes):
         usable.add("pick-axe")
     usable |= set(RELICS if INVOKED in belief.deeds else ())
-    usable |= {"reflection"} if names.intersection(POWERS["reflection"]) else set()
+    usable |= {power for power, sources in POWERS.items() if names.intersection(sources)}
     return frozenset(usable | {"Orb" for item in pack if "Orb of Fate" in item.text})
 
 

@@ -50,6 +50,7 @@ POLICY: tuple[Rule, ...] = (
     planes.arm_for_the_end,
     equipment.sow_discord,
     planes.press_on,
+    magic.slay_the_wizard,
     relics.cut_off,
     castle.hold_the_bridge,
     cover.slip_away,

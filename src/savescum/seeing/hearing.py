@@ -4,7 +4,7 @@ import re
 
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.identities import narrowed, priced
+from savescum.seeing.identities import having_tested, narrowed, priced
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import SOKOBAN, Level
 from savescum.seeing.omens import hear_omen
@@ -81,6 +81,8 @@ def hear_of_place(
                 belief = belief.replace(elbereth=None)  # There is no other way to tell.
             if any(c.attitude == "peaceful" and c.name in line for c in belief.creatures):
                 belief = belief.doubting_the_peaceful()
+        elif line.startswith("A mysterious force prevents you from teleporting"):
+            belief = having_tested(belief, "teleport", level.key)
         elif "angry" in line:
             belief = belief.doubting_the_peaceful()
         elif _SHOP.search(line):

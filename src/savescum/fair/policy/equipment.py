@@ -57,11 +57,12 @@ def dress(now: Outlook) -> Decisions:
         return
     packing = now.packing
     # A suit takes up to ten turns to change, and the hero cannot stop.
-    is_quiet = now.since(now.belief.last_saw_enemies) > _TURNS_TO_SCATTER or now.plan.name
-    for item in (item for item in now.pack if item.slot and (is_quiet or now.is_hurried)):
+    is_quiet = now.since(now.belief.last_saw_enemies) > _TURNS_TO_SCATTER or now.belief.wishes
+    for item in now.pack if is_quiet else ():
         is_chosen = item.slot and packing.armor.get(item.slot) == item and item in packing.kept
         if is_chosen and not item.worn:
-            yield gear.wear.intent(item.letter).because("it is better armor")
+            wearing = gear.wear.intent(item.letter).insisting(item.blessing == "cursed")
+            yield wearing.because("it is better armor")
         elif item.slot and item.worn and not is_chosen and item not in packing.kept:
             yield gear.remove.intent(item.letter).because("this armor is a hindrance")
     yield from adorn(now)

@@ -76,6 +76,8 @@ def use_wand(now: Outlook) -> Decisions:
     if now.having(BELL) or now.is_hurried:
         # They clear a way through the crowds of the Astral Plane.
         wands = [wand for wand in wands if wand.name != "wand of teleportation"]
+    if now.health > now.settings["shelter_health"] and not any(c.is_master for c in enemies):
+        wands = [wand for wand in wands if wand.name != "wand of death" or not now.belief.wishes]
     if not wands or not _calls_for_a_wand(now, attackers(now) or enemies[:1]):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
@@ -88,6 +90,13 @@ def use_wand(now: Outlook) -> Decisions:
                 continue
             if _would_serve(now, wand, enemy, direction):
                 yield zap.intent(wand.letter, direction).because("the fight is too costly")
+
+
+def slay_the_wizard(now: Outlook) -> Decisions:
+    """The longer he lives, the more he curses and summons."""
+    if now.is_hurried and not now.status.conditions & {"Conf", "Stun"}:
+        for wizard in (c for c in now.belief.threats(3) if c.name == "Wizard of Yendor"):
+            yield from () if would_sink_a_relic(now, wizard) else slay(now, wizard)
 
 
 def _feeble_damage(enemy: Creature) -> float:
@@ -125,6 +134,10 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     if "wand of sleep" in useful and kinds <= _FATAL_RAYS and _may_be_asleep(now):
         return False
     rays = {name for name in useful - _BEAMS if _WANDS[name] not in now.resists}
+    if guards.wears(now.belief, "reflection"):
+        return True
+    if guards.wears(now.belief, "magic resistance"):
+        rays -= {"wand of death", "wand of magic missile"}
     ahead = (now.here + n * grid.STEPS[direction] for n in range(1, _REBOUND + 1))
     if not rays or not any(now.level.terrain[square] in OPAQUE for square in ahead):
         return True

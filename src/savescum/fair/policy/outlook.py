@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
-from savescum.fair.policy.packing import POWERS, Packing, packing_of
+from savescum.fair.policy.packing import Packing, packing_of
 from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
@@ -61,7 +61,7 @@ class Outlook:
 
     def has_power(self, power: str) -> bool:
         """From something in the pack, which is worn or soon will be."""
-        return any(item.name in POWERS[power] for item in self.pack)
+        return any(item.name in guards.POWERS[power] for item in self.pack)
 
     @functools.cached_property
     def has_orb(self) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from savescum.fair import guards
+from savescum.fair.guards import POWERS
 from savescum.fair.skills.music import INSTRUMENTS
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
@@ -21,15 +22,6 @@ BLANK, MARKER = "scroll of blank paper", "magic marker"
 BAGS = ("bag of holding", "sack", "oilskin sack")
 CONFLICT = "ring of conflict"
 LEVITATION, WISHING = "ring of levitation", "wand of wishing"
-POWERS = {
-    "magic resistance": (
-        "gray dragon scale mail", "gray dragon scales", "cloak of magic resistance",
-    ),
-    "reflection": (
-        "silver dragon scale mail", "silver dragon scales", "shield of reflection",
-        "amulet of reflection",
-    ),
-}  # fmt: skip
 _MOST_ITEMS, _MOST_WANDS = 48, 10
 # From this experience level, the hero has armor that is too good to risk.
 _SEASONED = 9
@@ -48,8 +40,9 @@ _EXTRA_DAMAGE = {
 _NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
 _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
+_WORTH_A_CURSE = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
-_FINE_ARMOR = dict.fromkeys((*POWERS["magic resistance"], *POWERS["reflection"]), 10) | {
+_FINE_ARMOR = dict.fromkeys(_WORTH_A_CURSE, 10) | {
     "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
 }  # fmt: skip
 _TREASURED = [name for name, worth in _FINE_ARMOR.items() if worth > 3]
@@ -226,7 +219,9 @@ class Packing:
 
     def armor_worth(self, item: Item) -> float:
         kind, role = item.kind, self._build.role
-        if not kind or item.blessing == "cursed" or _BAD_ARMOR.search(item.name + item.text):
+        if not kind or _BAD_ARMOR.search(item.name + item.text):
+            return 0
+        if item.blessing == "cursed" and item.name not in _WORTH_A_CURSE:
             return 0
         is_vouched_for = item.blessing or item.worn or role.startswith("Priest")
         if _may_be_harmful(item) and not is_vouched_for:

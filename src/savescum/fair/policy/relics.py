@@ -90,6 +90,8 @@ def cut_off(now: Outlook) -> Decisions:
         return
     if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
         return
+    if any(c.is_master and level.lurkers >> c.square & 1 for c in now.belief.creatures):
+        return  # He waits until he sees the hero (monmove.c: dochug).
     calm, refuge = now.since(now.belief.last_attacked), _refuge(level)
     if any(not (c.is_master and calm < 9) for c in now.adjacent):
         return

@@ -1,5 +1,6 @@
 """From any level to any other."""
 
+from savescum.fair import guards, paths
 from savescum.fair.policy import floating, passage
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import wait
@@ -103,20 +104,31 @@ def _is_in_the_mazes(now: Outlook) -> bool:
 
 
 def can_pass_medusa(now: Outlook) -> bool:
-    return bool(floating.ring_to_float(now)) and now.has_power("reflection")
+    return bool(floating.ring_to_float(now)) and guards.wears(now.belief, "reflection")
 
 
 def _dig_down(now: Outlook, reason: str) -> Decisions:
+    if not (passage.can_dig(now) or now.having("wand of digging")):
+        return
     yield from floating.alight(now)
-    dry = digging_spots(now.belief) & now.reachable(0)
-    spots = dry or digging_spots(now.belief, wet_too=True)
-    if spots >> now.here & 1:
-        for wand in now.having("wand of digging"):
-            yield zap.intent(wand.letter, ">").because(reason)
-    if passage.can_dig(now):
-        yield dig.intent().insisting(not dry).because(reason)
-    elif now.having("wand of digging"):
+    spots = digging_spots(now.belief, wet_too=True)
+    spots = _driest(now, spots & now.reachable(paths.EASY) or spots)
+    if not spots >> now.here & 1:
         yield from passage.reach(now, spots, reason)
+        return
+    for wand in now.having("wand of digging"):
+        yield zap.intent(wand.letter, ">").because(reason)
+    if passage.can_dig(now):
+        yield dig.intent().insisting(not digging_spots(now.belief) & spots).because(reason)
+
+
+def _driest(now: Outlook, spots: int) -> int:
+    """Each square of water beside a hole makes it likelier to flood (dig.c: fillholetyp)."""
+    water = now.level.squares(Terrain.WATER)
+    if dry := spots & ~grid.around(water):
+        return dry
+    wetness = {at: (grid.around(1 << at) & water).bit_count() for at in grid.members(spots)}
+    return grid.set_of(at for at, count in wetness.items() if count == min(wetness.values()))
 
 
 def _take_or_find(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:

@@ -60,6 +60,9 @@ def cure_doom(now: Outlook) -> Decisions:
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
     for wand in now.having("wand of fire") if "Slime" in doomed else ():
         yield zap.intent(wand.letter, ".").insisting().because("fire burns the slime away")
+    # It leaves him one hit point (dig.c: zap_dig), and each turn inside makes the illness worse.
+    for wand in now.having("wand of digging") if now.belief.engulfed else ():
+        yield zap.intent(wand.letter, "h").insisting().because("it cuts a way out")
     is_worse = any("worse" in message for message in now.belief.messages)
     for rider in () if is_worse or doomed != {"TermIll"} else now.adjacent:
         # A first illness leaves 20 turns or more (mhitu.c: diseasemu).
@@ -72,7 +75,8 @@ def cure_doom(now: Outlook) -> Decisions:
             yield eat.intent(leaf.letter).insisting().because("it cures illness")
         for potion in now.having(*HEALING[:2]):
             yield quaff.intent(potion.letter).because("it cures illness")
-    yield pray.intent().insisting().because("death is certain otherwise")
+    if now.level.branch != GEHENNOM:
+        yield pray.intent().insisting().because("death is certain otherwise")
 
 
 def escape_death(now: Outlook) -> Decisions:
@@ -111,11 +115,12 @@ def _vanish(now: Outlook) -> Decisions:
     # Nearly all fixed levels bar teleports, and many have a hard floor.
     if now.level.branch not in _OPEN_BRANCHES or now.plan.name:
         return
-    for wand in now.having("wand of teleportation"):
-        yield zap.intent(wand.letter, ".").because(reason)
-    if "Conf" not in now.status.conditions:
-        for scroll in now.having("scroll of teleportation"):
-            yield read.intent(scroll.letter).because(reason)
+    if not is_tested(now.belief, "teleport", now.level.key):
+        for wand in now.having("wand of teleportation"):
+            yield zap.intent(wand.letter, ".").because(reason)
+        if "Conf" not in now.status.conditions:
+            for scroll in now.having("scroll of teleportation"):
+                yield read.intent(scroll.letter).because(reason)
     harm = odds.harm_from(now, attackers(now)).mean * now.settings["digging_rounds"]
     # Whoever fell along with the hero would do so again (dog.c: keepdogs).
     may_fall = now.level.turns > 1 and digging_spots(now.belief) >> now.here & 1

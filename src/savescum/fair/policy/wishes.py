@@ -39,6 +39,8 @@ def _wants(now: Outlook) -> Iterator[str]:
     # Its ink is worth some twenty points of armor class.
     if has_paper(now) and PEN not in belief.wishes and not pens(now):
         yield PEN
+    if not now.horns:
+        yield "blessed unicorn horn"  # No god cures illness in Gehennom.
     if not now.having(CONFLICT):
         yield f"blessed {CONFLICT}"
     is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
@@ -48,7 +50,7 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield "2 blessed scrolls of genocide"
     if not now.having("wand of death"):
         yield "blessed wand of death"  # For the Wizard, each time that he returns.
-    for thing in ("unicorn horn", "speed boots", "gauntlets of power", "ring of slow digestion"):
+    for thing in ("speed boots", "gauntlets of power", "ring of slow digestion"):
         if not now.having(thing):
             yield f"blessed {'fixed +2 ' * thing.endswith(('boots', 'power'))}{thing}"
     if not has_remedy(now):
