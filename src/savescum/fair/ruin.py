@@ -9,7 +9,7 @@ from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
-_RUINOUS_LOSS, _AMPLE_ARMOR = 7, 16
+_RUINOUS_LOSS, _AMPLE_ARMOR, _HIT_POINTS_A_POINT = 7, 16, 8
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
@@ -32,7 +32,7 @@ class Fortune(NamedTuple):
             return self
         status, treasures = belief.status, _treasures(belief)
         strength = packing_of(belief).damage + min(-status.armor_class, _AMPLE_ARMOR)
-        strength += status.experience
+        strength += status.experience + status.max_hp / _HIT_POINTS_A_POINT
         if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE

@@ -30,6 +30,8 @@ _TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 # What makes the script give up lies further back.
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _DISTANCE_WHEN_STARVED = 400
+# A level that is lost again and again may call for a hero who comes to it otherwise.
+_ROUNDS_A_CYCLE = 9
 _FIT_TO_RESUME = 0.6  # of full health
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
@@ -209,7 +211,8 @@ class Scummer(Generic[_Snapshot]):
         self._losses[place] += 1
         rounds, more = divmod(self._losses[place], _patience(self.pilot.belief).to_start_again)
         if not more:
-            latest = min(latest, self._before_arrival(turn) - distance * rounds)
+            lead = max(distance, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
+            latest = min(latest, self._before_arrival(turn) - lead)
             self._troubles = []
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):

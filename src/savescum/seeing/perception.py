@@ -11,11 +11,12 @@ from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Status
 from savescum.seeing.screen.windows import More
-from savescum.seeing.terminal import COLUMNS, ESCAPE, REDRAW, Screen
+from savescum.seeing.terminal import ESCAPE, REDRAW, Screen
 from savescum.seeing.tidings import hear_of_hero
 
 _PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
 _GHOST_TURNS = 6
+_INNARDS = tuple((grid.STEPS[key], symbol) for key, symbol in zip("yubn", "/\\\\/", strict=True))
 _FAINT = ("Fainting", "Fainted")
 # Gray and white: a letter of any other colour has come to stand on the statue.
 _STONE_COLORS = (7, 15)
@@ -70,10 +71,9 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
     """A screen that waits for a command, and the messages that led to it."""
     display, status, here = belief.display, belief.status, belief.display.cursor
     moved, stepped = here != belief.square, here - belief.square in grid.KEYS and not arrived
-    corners = (here - COLUMNS - 1, here - COLUMNS + 1, here + COLUMNS - 1)
     belief = belief.replace(
         square=here,
-        engulfed="".join(display.text[corner] for corner in corners) == "/\\\\",
+        engulfed=_is_engulfed(display.text, here),
         turn=status.turn,
         hit_points=status.hp,
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
@@ -102,6 +102,13 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
     if said or moved:
         belief = hear_of_place(belief, said, whole=moved, stepped=stepped)
     return _follow_creatures(belief)
+
+
+def _is_engulfed(text: str, here: int) -> bool:
+    """At the edge of the map, only a part of the picture is drawn (display.c: swallowed)."""
+    if text[here - 1] != "|" and text[here + 1] != "|":
+        return False
+    return all(text[here + step] == it for step, it in _INNARDS if grid.MAP >> here + step & 1)
 
 
 def _follow_creatures(belief: Belief) -> Belief:

@@ -110,6 +110,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
+    if message.startswith("You cannot escape from"):
+        return belief.replace(last_held=turn)
     if _GHOST.search(message):
         belief = belief.replace(last_haunted=turn)
     if _SHOT_AT.search(message):

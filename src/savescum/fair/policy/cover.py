@@ -54,7 +54,7 @@ def _is_on_stairs(now: Outlook) -> bool:
 
 
 def leave_by_stairs(now: Outlook) -> Decisions:
-    if _is_on_stairs(now) and not now.belief.engulfed:
+    if _is_on_stairs(now) and not now.is_held:
         way = ascend if now.level.terrain[now.here] == Terrain.STAIRS_UP else descend
         yield way.intent(now.here).insisting().because("the hero is hurt, and on the stairs")
 
@@ -106,7 +106,7 @@ def _fears_arrows(now: Outlook) -> bool:
 def _can_run(now: Outlook) -> bool:
     """No one as slow as the hero can strike while it runs."""
     is_groping = "Blind" in now.status.conditions and not is_shot_at(now)
-    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or is_groping:
+    if now.is_held or now.status.conditions & {"Conf", "Stun"} or is_groping:
         return False
     return all(c.species and c.speed <= odds.speed_of_hero(now) for c in attackers(now))
 
@@ -164,7 +164,7 @@ def back_off(now: Outlook) -> Decisions:
     """From a crowd that nothing will scare, a few steps are worth the blows that they cost."""
     belief, level = now.belief, now.level
     if (
-        belief.engulfed
+        now.is_held
         or now.status.conditions & {"Conf", "Stun"}
         or ("Blind" in now.status.conditions and not now.plan.name)
         or len(belief.threats(3)) < _CROWD

@@ -48,6 +48,21 @@ def would_sink_a_relic(now: Outlook, enemy: Creature) -> bool:
     return is_afloat and may_be_keeper and is_carried and is_his_place and now.health > 0.4
 
 
+def is_the_wizard(now: Outlook, enemy: Creature) -> bool:
+    """He turns invisible (mcastu.c: cast_wizard_spell), and then shows as the gravest warning."""
+    is_unseen = enemy.symbol == "5" and enemy in now.adjacent
+    may_be_he = now.is_hurried and now.plan.name not in ("orcus", "astral")
+    is_sighted = "Blind" not in now.status.conditions
+    return enemy.name == "Wizard of Yendor" or (is_unseen and may_be_he and is_sighted)
+
+
+def is_harried(now: Outlook) -> bool:
+    """By one who strikes and is gone, where Elbereth gives no rest."""
+    attacked = now.belief.last_attacked
+    is_at_large = attacked > now.belief.last_kill and now.since(attacked) < _AMBUSH_TURNS
+    return is_at_large and (now.is_hurried or not now.level.heeds_elbereth)
+
+
 def is_fleeing(now: Outlook, enemy: Creature) -> bool:
     """It has just come up to Elbereth, and will be gone again without a blow."""
     return any(said.endswith(f"{enemy.name} turns to flee.") for said in now.belief.messages[-6:])

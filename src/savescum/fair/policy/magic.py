@@ -5,6 +5,7 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     attackers,
     is_shot_at,
+    is_the_wizard,
     peril,
     shelter_would_hold,
     would_sink_a_relic,
@@ -95,7 +96,7 @@ def use_wand(now: Outlook) -> Decisions:
 def slay_the_wizard(now: Outlook) -> Decisions:
     """The longer he lives, the more he curses and summons."""
     if now.is_hurried and not now.status.conditions & {"Conf", "Stun"}:
-        for wizard in (c for c in now.belief.threats(3) if c.name == "Wizard of Yendor"):
+        for wizard in (c for c in now.belief.threats(3) if is_the_wizard(now, c)):
             yield from () if would_sink_a_relic(now, wizard) else slay(now, wizard)
 
 

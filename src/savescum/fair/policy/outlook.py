@@ -21,7 +21,7 @@ from savescum.seeing.screen.symbols import Terrain
 FAIR_PRAYER_ODDS = 0.87
 _LONGEST_SULK = 400
 _RUT, _SULK_A_RUT = 4, 50
-_LONGEST_STANDOFF = 30
+_LONGEST_STANDOFF, _GRIP_TURNS = 30, 6
 
 
 class Outlook:
@@ -96,6 +96,13 @@ class Outlook:
     def is_hurried(self) -> bool:
         """Once the Wizard is disturbed, he returns for as long as the game lasts."""
         return deeds.held(deeds.BOOK) in self.belief.deeds
+
+    @property
+    def is_held(self) -> bool:
+        held = self.belief.last_held
+        return self.belief.engulfed or (
+            self.since(held) < _GRIP_TURNS and held >= self.belief.last_kill
+        )
 
     @property
     def is_watched(self) -> bool:

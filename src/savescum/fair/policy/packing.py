@@ -294,6 +294,7 @@ class Packing:
         for names in _ONE_OF_EACH:
             spares = (item for name in names for item in by_name[name])
             yield from sorted(spares, key=lambda i: (i.blessing == "cursed", not i.worn))[:1]
+        yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
         yield from self.armor.values()
         # A curse on what is worn may be lifted later.
         worn = {piece.name for piece in self.armor.values()}
@@ -316,7 +317,6 @@ class Packing:
         yield from _up_to(self.missiles, 30)
         yield from _up_to(food, 120)
         yield from (item for item in unknown if item.group == "ring")
-        yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
         yield from filter(is_holy, items)
         yield from _up_to(food, 240)
         yield from _up_to(self.missiles[:4], 100)

@@ -4,6 +4,7 @@ import itertools
 
 from savescum.fair import paths
 from savescum.fair.policy import floating, passage, relics, routes
+from savescum.fair.policy.danger import is_the_wizard
 from savescum.fair.policy.equipment import adorn, wear_amulet
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.magic import slay
@@ -51,7 +52,7 @@ def arm_for_the_end(now: Outlook) -> Decisions:
 
 def press_on(now: Outlook) -> Decisions:
     """The enemies here have no end, so only those in the way are fought."""
-    if now.level.branch != ENDGAME or now.plan.name == "earth" or now.belief.engulfed:
+    if now.level.branch != ENDGAME or now.plan.name == "earth" or now.is_held:
         return
     if relics.stolen(now):
         return  # No portal opens without it (teleport.c: domagicportal).
@@ -83,7 +84,7 @@ def _fend_off_the_wizard(now: Outlook) -> Decisions:
     """No one outruns him, and one of his blows in twenty takes the Amulet (mhitu.c: hitmu)."""
     if now.status.conditions & {"Conf", "Stun"}:
         return
-    for wizard in (c for c in now.adjacent if c.name == "Wizard of Yendor"):
+    for wizard in (c for c in now.adjacent if is_the_wizard(now, c)):
         yield from slay(now, wizard)
         yield blow_at(now, wizard).because("he is after the Amulet")
 

@@ -1,8 +1,9 @@
 """Taking the Bell, the Candelabrum, the Book or the Amulet from whoever has it."""
 
 from savescum.fair import paths
-from savescum.fair.policy import floating, passage, routes
+from savescum.fair.policy import floating, odds, passage, routes
 from savescum.fair.policy.collecting import keyword
+from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
@@ -16,8 +17,8 @@ from savescum.seeing.screen.symbols import Terrain
 
 _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
-_LONGEST_HUNT = 2000  # turns on the keeper's level
-_NEAR = 4
+_LONGEST_HUNT, _LONGEST_IN_THE_TOWER = 2000, 700  # turns on the keeper's level
+_NEAR, _FIT_TO_BEAR_BLOWS = 4, 0.65
 _MASTERS_TURNS, _FARTHEST_STAIRS = 15, 30
 
 
@@ -30,7 +31,7 @@ def stolen(now: Outlook) -> str | None:
 def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     """A keeper who is hurt may leave by the stairs (muse.c: find_defensive)."""
     lair = plan_of(now.belief, den).post_of(keeper)
-    if den.turns > _LONGEST_HUNT:
+    if den.turns > (_LONGEST_IN_THE_TOWER if den.branch == TOWER else _LONGEST_HUNT):
         yield quit_.intent().because(f"the {relic} is lost")
     near = [
         level
@@ -86,17 +87,25 @@ def cut_off(now: Outlook) -> Decisions:
     """One who cannot take the stairs can neither escape nor heal."""
     level, reason = now.level, "a master is best met on the stairs"
     is_at_large = 0 <= now.since(level.master_seen) < _MASTERS_TURNS
-    if not is_at_large or now.belief.last_kill >= level.master_seen or now.is_hurried:
+    is_in_view = any(c.is_master and not c.is_friendly for c in now.belief.creatures)
+    may_be_dead = now.belief.last_kill >= level.master_seen and not is_in_view
+    if not is_at_large or may_be_dead or now.is_hurried:
         return
-    if now.belief.engulfed or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
+    if now.is_held or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
         return
     if any(c.is_master and level.lurkers >> c.square & 1 for c in now.belief.creatures):
         return  # He waits until he sees the hero (monmove.c: dochug).
     calm, refuge = now.since(now.belief.last_attacked), _refuge(level)
-    if any(not (c.is_master and calm < 9) for c in now.adjacent):
+    if refuge >> now.here & 1:
+        yield from [wait(reason)] if not now.adjacent and calm < _WATCH_TURNS else ()
         return
-    steps = now.steps_to(refuge)
-    if steps and steps <= _FARTHEST_STAIRS and calm < _MASTERS_TURNS:
-        yield from step_along(now, paths.route(now.belief, refuge), reason)
-    elif steps == 0 and not now.adjacent and calm < _WATCH_TURNS:
-        yield wait(reason)
+    steps = now.steps_to(grid.around(refuge))
+    if steps is None or steps > _FARTHEST_STAIRS or calm >= _MASTERS_TURNS:
+        return
+    # A blow would only send him there first (wizard.c: strategy).
+    others = [c for c in now.adjacent if not c.is_master]
+    for enemy in sorted(others, key=lambda c: -odds.urgency(now, c)):
+        yield blow_at(now, enemy).because(f"the {enemy.name} is adjacent")
+    if not others:
+        yield from step_along(now, paths.route(now.belief, refuge, paths.EASY), reason)
+        yield from [wait(reason)] if now.adjacent and now.health > _FIT_TO_BEAR_BLOWS else ()

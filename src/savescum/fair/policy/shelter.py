@@ -7,6 +7,7 @@ from savescum.fair.policy.danger import (
     is_cheap_to_clear,
     is_dreaded,
     is_fleeing,
+    is_harried,
     is_shot_at,
     may_stoop,
     shelter_would_hold,
@@ -123,6 +124,8 @@ def recover(now: Outlook) -> Decisions:
     if is_afflicted:
         yield from _cure(now)
     yield from _heal(now) if is_hurt else ()
+    if is_harried(now) and not is_afflicted:
+        return
     if can_write(now) and not now.belief.on_elbereth:
         yield elbereth.intent().because("it guards a rest")
     yield wait("the condition will pass", 8) if is_afflicted else wait("the hero is hurt", 30)
