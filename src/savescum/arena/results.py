@@ -58,6 +58,21 @@ class Result:
         return "replayed" if (drop.value if drop.low is None else drop.low) > 0 else "verified"
 
 
+def on_shared_seeds(first: Result, second: Result) -> tuple[Result, Result]:
+    """Each, as if it had been evaluated only on the seeds that both suites have."""
+    start = max(first.suite.seed, second.suite.seed)
+    end = min(result.suite.seed + result.suite.games for result in (first, second))
+    if start >= end:
+        raise InputError("the two evaluations share no seed")
+
+    def cut(result: Result) -> Result:
+        suite = dataclasses.replace(result.suite, seed=start, games=end - start)
+        games = tuple(game for game in result.games if start <= game.seed < end)
+        return dataclasses.replace(result, suite=suite, games=games, rerun=None)
+
+    return cut(first), cut(second)
+
+
 def compare(
     first: Result,
     second: Result,

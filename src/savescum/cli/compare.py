@@ -7,7 +7,7 @@ import click
 
 from savescum.arena import report
 from savescum.arena.records import RATINGS, USUAL_RATING, Rating
-from savescum.arena.results import Result, compare
+from savescum.arena.results import Result, compare, on_shared_seeds
 from savescum.arena.store import RERUN, read_result
 from savescum.cli.evaluate import say_faults
 from savescum.cli.options import cores
@@ -30,20 +30,32 @@ from savescum.support.text import printable
     type=click.Choice(RATINGS, case_sensitive=False),
     help="Rate both by this. Their folders keep the rating that they have.  [default: theirs]",
 )
+@click.option(
+    "--shared-seeds",
+    is_flag=True,
+    help="Compare only the seeds that both have, as when one played more games.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as one JSON object.")
-def command(a: Path, b: Path, replay: bool, rating: Rating | None, as_json: bool) -> int:
+def command(
+    a: Path, b: Path, replay: bool, rating: Rating | None, shared_seeds: bool, as_json: bool
+) -> int:
     """Compare two folders that evaluate wrote, game by game.
 
     Exits 1 if a replay finds a game that is not as recorded; 2 if the two cannot be compared.
     """
-    first, second = _read(a, rating), _read(b, rating)
+
+    def read_both() -> tuple[Result, Result]:
+        both = _read(a, rating), _read(b, rating)
+        return on_shared_seeds(*both) if shared_seeds else both
+
+    first, second = read_both()
     compare(first, second)  # Refuses before any time is spent.
     parts = _parts(a, first) | _parts(b, second)
     faults = []
     if folders := [folder for folder, result in parts.items() if replay or _lacks_steps(result)]:
         faults = _replay(folders)
         say_faults(faults)
-        first, second = _read(a, rating), _read(b, rating)
+        first, second = read_both()
     if any(map(_lacks_steps, (first, second))):
         raise SavescumError("a game that does not replay cannot be rated by its steps")
     if as_json:

@@ -140,6 +140,7 @@ def command(
         advise_on_table(bot, action_table)
         try:
             evaluation.evaluate([entry], executor, _show)
+            say("Replaying the games", err=True)
             faults = evaluation.replay(entry.folder, executor)
             if verify and not faults:
                 say("Playing again on fresh seeds", err=True)

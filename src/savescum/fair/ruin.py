@@ -10,7 +10,7 @@ from savescum.seeing.inventory import Item
 
 # In points of armor class.
 _RUINOUS_LOSS, _AMPLE_ARMOR, _HIT_POINTS_A_POINT = 7, 16, 8
-_IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe"))
+_IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe", "speed boots"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
 _TURNS_IN_HASTE = 80  # With the Amulet, every turn is dangerous.
@@ -67,7 +67,7 @@ def _belongings(belief: Belief) -> frozenset[str]:
 
 def _barred(belief: Belief, cursed: list[Item]) -> set[str]:
     """What curses put out of use."""
-    barred = {item.name for item in cursed} - {CONFLICT, AMULET}
+    barred = {item.name for item in cursed} - {CONFLICT, AMULET, "speed boots"}
     if held(AMULET) in belief.deeds:
         barred.discard(LEVITATION)  # There are no more stairs down.
     stuck = list(filter(is_stuck, cursed))

@@ -211,7 +211,9 @@ class Scummer(Generic[_Snapshot]):
         self._losses[place] += 1
         rounds, more = divmod(self._losses[place], _patience(self.pilot.belief).to_start_again)
         if not more:
-            lead = max(distance, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
+            lead = distance * rounds
+            if self.pilot.belief.level.branch != ENDGAME:  # Each Plane is as bad as the next.
+                lead = max(lead, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
             latest = min(latest, self._before_arrival(turn) - lead)
             self._troubles = []
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
