@@ -1,6 +1,7 @@
 """The script on the way to a win, from positions staged in the real game."""
 
 import itertools
+import re
 
 import pytest
 from piloting import staged, teleport, wish
@@ -17,7 +18,7 @@ from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import DEFAULTS
 from savescum.fair.scumming import Scummer
 from savescum.fair.skills import music
-from savescum.seeing import deeds, grid
+from savescum.seeing import deeds, grid, perception
 from savescum.seeing.atlas import plan_of
 from savescum.seeing.identities import as_inferred, priced, suspects
 from savescum.seeing.inventory import parse_item
@@ -87,6 +88,27 @@ def test_it_storms_the_castle_and_wishes_for_charging_first():
     play_until(game, pilot, lambda belief: len(belief.wishes) > 2, 4000)
     assert pilot.belief.wishes[0] == "2 blessed scrolls of charging"
     assert "ring of conflict" in held(game)
+
+
+def test_it_crushes_the_garrison_with_the_drawbridge():
+    game, pilot = champion("castle")
+
+    def is_crushing(belief):
+        said = " ".join(belief.messages)
+        return "drawbridge going up" in said and re.search("crushed|drown|falls into the", said)
+
+    play_until(game, pilot, is_crushing, 1500)
+    assert pilot.belief.square == plan_of(pilot.belief, pilot.belief.level).at(4, 7)
+
+
+@pytest.mark.parametrize("where", [(0, 1), (78, 21), (0, 10), (40, 21), (40, 10)])
+def test_an_engulfer_is_seen_at_the_edge_of_the_map(where):
+    here, text = grid.square_at(*where), [" "] * 80 * 24
+    assert not perception._is_engulfed("".join(text), here)
+    for key, symbol in zip("ykuhlbjn", "/-\\||\\-/", strict=True):
+        if grid.MAP >> here + grid.STEPS[key] & 1:
+            text[here + grid.STEPS[key]] = symbol
+    assert perception._is_engulfed("".join(text), here)
 
 
 def test_it_takes_the_bell_from_the_nemesis():

@@ -1,10 +1,12 @@
 """What the script does in staged positions, judged by the game's hidden state."""
 
 import pytest
-from piloting import letter_of, staged, wish
+from piloting import letter_of, staged, teleport, wish
 
+from savescum.fair import paths
 from savescum.fair.pilot import Pilot
 from savescum.fair.scripted import Scripted
+from savescum.seeing import grid
 from savescum.seeing.identities import as_inferred, narrowed, suspects
 
 SCRIPT = Scripted()
@@ -106,3 +108,58 @@ def test_it_eats_a_lizard_when_turning_to_stone():
     assert SCRIPT.decide(pilot) == f"eat! {letter_of(pilot, 'lizard')}"
     play(pilot, 1)
     assert "Stone" not in pilot.look().status.conditions
+
+
+def test_a_horn_that_has_done_harm_is_not_applied_again():
+    _, pilot = staged(wish("cursed unicorn horn"))
+    horn = letter_of(pilot, "horn")
+    assert "cursed" not in pilot.belief.pack[horn]
+    while not pilot.belief.status.conditions & {"Blind", "Conf", "Stun", "Hallu"}:
+        pilot.do(f"apply {horn}")
+    assert not any(offer.intent.skill.name == "apply" for offer in SCRIPT.offers(pilot.belief))
+
+
+def test_a_priest_cures_lycanthropy_with_holy_water():
+    _, pilot = staged(character="pri-hum-neu-fem")
+    pilot.do("review")
+    offer = SCRIPT.choose(pilot.belief.replace(lycanthropy=True))
+    assert "holy water" in pilot.belief.pack[offer.intent.arguments[0]]
+
+
+def test_a_refused_intent_is_not_offered_again_in_the_same_turn():
+    _, pilot = staged(wish("magic marker", "scroll of blank paper"))
+    assert play(pilot, 4).count("write") == 1
+
+
+def test_a_blind_hero_knows_by_an_attack_that_elbereth_has_failed():
+    _, pilot = staged(wish("uncursed blindfold"))
+    pilot.do(f"wear {letter_of(pilot, 'blindfold')}")
+    pilot.do("elbereth")
+    assert pilot.belief.on_elbereth
+    pilot.keys("\x07hostile soldier\r")
+    pilot.do("survey")
+    while pilot.belief.last_attacked < 0:
+        pilot.do("move! s")
+    assert not pilot.belief.on_elbereth
+
+
+@pytest.mark.parametrize(
+    ("armor", "is_refused"), [("helmet", True), ("shield of reflection", False)]
+)
+def test_a_death_ray_may_rebound_only_on_one_whom_it_cannot_harm(armor, is_refused):
+    _, pilot = staged(wish("wand of death (0:5)", f"uncursed {armor}") + "\x09\x09\r\x1b")
+    pilot.do(f"wear {letter_of(pilot, armor)}")
+    assert (pilot.do(f"zap {letter_of(pilot, 'wand')} k").cause == "guard") == is_refused
+
+
+def test_it_breaks_a_boulder_in_sokoban_and_knows_the_cost():
+    _, pilot = staged(wish("uncursed pick-axe"))
+    teleport(pilot, "soko4")
+    level = pilot.belief.level
+    path = paths.route(pilot.belief, grid.beside(level.boulders))
+    pilot.do(f"travel! {grid.label([pilot.belief.square, *path][-1])}")
+    here = pilot.belief.square
+    boulder = next(grid.members(level.boulders & grid.beside(1 << here)))
+    assert pilot.do(f"dig! {grid.KEYS[boulder - here]}").finished
+    assert not pilot.belief.level.boulders >> boulder & 1
+    assert pilot.belief.unlucky_until > pilot.belief.turn + 500

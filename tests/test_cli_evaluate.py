@@ -71,6 +71,13 @@ def test_evaluate_verify_and_compare(savescum):
     status, _, err = savescum("compare", "a", "a/rerun")
     assert (status, "different digests" in err) == (2, True)
 
+    assert "share no seed" in savescum("compare", "a", "a/rerun", "--shared-seeds")[2]
+    savescum("evaluate", "bad", *QUICK, "--seed=1", "--out=later")
+    assert savescum("compare", "a", "later")[0] == 2
+    shared = json.loads(savescum("compare", "a", "later", "--shared-seeds", "--json")[1])
+    assert [(shared[side]["seed"], shared[side]["played"]) for side in "ab"] == [(1, 2), (1, 2)]
+    assert shared["difference"]["rating"]["value"] == 1
+
     sql("a", "UPDATE games SET depth = 30 WHERE seed = '1'")
     status, out, err = savescum("compare", "a", "b", "--replay")
     assert (status, "depth 1, not 30" in err, "self-reported" in out) == (1, True, True)

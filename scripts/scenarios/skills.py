@@ -151,6 +151,17 @@ def elbereth(s: Stage) -> list[Step]:
     ]
 
 
+@scenario("skill:carve")
+def carve(s: Stage) -> list[Step]:
+    """A wand of digging writes the word at the first try, and it keeps a soldier ant off."""
+    wand = s.wish("uncursed wand of digging (0:5)")
+    return [
+        *done(f"carve {wand}", "messages has engrave in the floor"),
+        Step(keys="\x07hostile soldier ant\r"),
+        *done("rest 4", "hp = before", "enemies has soldier ant"),
+    ]
+
+
 @scenario("skill:rest")
 def rest(s: Stage) -> list[Step]:
     """Waits until every wound has healed."""

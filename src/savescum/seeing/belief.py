@@ -62,7 +62,7 @@ class Belief(msgspec.Struct, frozen=True):
     last_kill: int = 0
     last_haunted: int = -100  # by a ghost or a shade
     last_zap: int = -100
-    last_held: int = -100  # when the hero last tried in vain to get away
+    last_held: int = -100  # in the grip of a creature
     last_tune: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or a blow was last struck
@@ -76,7 +76,7 @@ class Belief(msgspec.Struct, frozen=True):
     tested: tuple[str, ...] = ()  # `engrave oak wand` and the like, which tell nothing twice
     deeds: tuple[str, ...] = ()  # see deeds.py
     pursuers: tuple[str, ...] = ()  # the summoned demon lords who have not been killed
-    tainted: tuple[str, ...] = ()  # the relics and tools whose curse showed in use
+    tainted: tuple[str, ...] = ()  # the relics whose curse showed at the ritual
     wishes: tuple[str, ...] = ()  # those granted
     result: Result = msgspec.field(default_factory=Result)
 

@@ -108,7 +108,9 @@ def _is_engulfed(text: str, here: int) -> bool:
     """At the edge of the map, only a part of the picture is drawn (display.c: swallowed)."""
     if text[here - 1] != "|" and text[here + 1] != "|":
         return False
-    return all(text[here + step] == it for step, it in _INNARDS if grid.MAP >> here + step & 1)
+    drawn = grid.around(1 << here)
+    corners = ((here + step, symbol) for step, symbol in _INNARDS)
+    return all(text[at] == symbol for at, symbol in corners if at > 0 and drawn >> at & 1)
 
 
 def _follow_creatures(belief: Belief) -> Belief:

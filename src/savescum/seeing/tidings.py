@@ -43,6 +43,7 @@ _SHOT_AT = re.compile(
 _VOLLEY_TURNS = 40
 # attrib.c: poisontell, mhitu.c: hitmu
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
+_HELD = re.compile(r"^You (cannot escape from|are being (held|crushed|choked))|grabs you!")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
 # They have no lair, so they come only when called (minion.c: msummon).
@@ -77,7 +78,7 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
     turn = belief.result.turns
     if message.startswith("You begin praying"):
         return belief.replace(last_prayer=turn)
-    if message.startswith(("You feel feverish", "You feel purified")):
+    if message.startswith(("You feel feverish", "You feel purified", "Your affinity to")):
         return belief.replace(lycanthropy="feverish" in message)
     if message.startswith(("You feel more confident in", "You feel you could be more")):
         return belief.replace(can_enhance=True)
@@ -110,7 +111,7 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
-    if message.startswith("You cannot escape from"):
+    if _HELD.search(message):
         return belief.replace(last_held=turn)
     if _GHOST.search(message):
         belief = belief.replace(last_haunted=turn)

@@ -5,7 +5,7 @@ import re
 from savescum.fair import guards
 from savescum.fair.policy.equipment import has_use_for_gold
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import HEALING, NEEDED_TOOLS
+from savescum.fair.policy.packing import HEALING, NEEDED_TOOLS, is_cursed
 from savescum.fair.skills.containers import loot
 from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.walking import travel
@@ -91,8 +91,8 @@ def _is_upgrade(now: Outlook, item: Item) -> bool:
     better = now.packing.with_(item)
     is_tool = (
         item.name in NEEDED_TOOLS
-        and all(tool.blessing == "cursed" for tool in now.having(item.name))
-        and item.blessing != "cursed"
+        and all(map(is_cursed, now.having(item.name)))
+        and not is_cursed(item)
     )
     return is_tool or better.is_vital(item) or item in (better.weapon, *better.armor.values())
 

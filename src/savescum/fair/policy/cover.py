@@ -19,6 +19,7 @@ from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.stairs import ascend, descend
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
+from savescum.seeing.atlas import plan_of
 from savescum.seeing.level import OPAQUE, SOKOBAN, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -26,6 +27,7 @@ _FARTHEST = 25
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
 _FRESH_TURNS, _TURNS_OF_A_SIEGE = 15, 1000
+_TURNS_OF_A_STAY = 100  # A level that was too dangerous was left sooner.
 _CROWD = 4
 _NARROW = 7 * _PER_NEIGHBOUR
 
@@ -34,10 +36,15 @@ def _exits(now: Outlook) -> int:
     """Stairs that lead to no worse than where the hero has been."""
     level = now.level
     up = level.squares(Terrain.STAIRS_UP) if now.status.depth != 1 else 0
-    down, taken = level.squares(Terrain.STAIRS_DOWN), grid.set_of(level.exits)
-    exits = up if now.belief.floats or now.is_hurried else up | down & taken
+    down = 0 if now.belief.floats or now.is_hurried else level.squares(Terrain.STAIRS_DOWN)
+    known = grid.set_of(at for at, key in level.exits.items() if _is_no_worse(now, key))
     besieged = grid.set_of(at for at, key in level.exits.items() if _is_besieged(now, key))
-    return (down if level.branch == SOKOBAN else exits) & ~besieged
+    return (down if level.branch == SOKOBAN else up | down & known) & ~besieged
+
+
+def _is_no_worse(now: Outlook, key: str) -> bool:
+    other = now.belief.other_levels.get(key)
+    return bool(other and other.turns > _TURNS_OF_A_STAY and not plan_of(now.belief, other).name)
 
 
 def _is_besieged(now: Outlook, key: str) -> bool:
@@ -115,19 +122,23 @@ def retreat(now: Outlook) -> Decisions:
     """From what Elbereth does not stop."""
     belief = now.belief
     is_poisoned = is_shot_at(now) and not now.adjacent and _fears_arrows(now)
-    if now.health >= now.settings["resting_health"] and not is_poisoned:
+    is_hurt = now.health < now.settings["resting_health"]
+    if not (is_hurt or is_poisoned):
         return
     if not (is_shot_at(now) or (attackers(now) and not shelter_would_hold(now))):
         return
     if belief.threats(SHOOTING_RANGE) and is_cheap_to_clear(now, 2 * belief.last_wound):
         return
-    if not any(c.is_master for c in now.threats):  # He would follow, and be lost sight of.
+    # A master would follow, and be lost sight of.
+    if is_hurt and not any(c.is_master for c in now.threats):
         yield from leave_by_stairs(now)
     if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
-    is_besieged = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
-    if is_poisoned or not (belief.on_elbereth and (is_besieged or now.since(belief.last_hurt) > 2)):
-        path = _way_to_cover(now, _FARTHEST, may_leave=True)
+    is_surrounded = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
+    if is_poisoned or not (
+        belief.on_elbereth and (is_surrounded or now.since(belief.last_hurt) > 2)
+    ):
+        path = _way_to_cover(now, _FARTHEST, may_leave=is_hurt)
         yield from step_along(now, path, "Elbereth is no shelter from this")
 
 

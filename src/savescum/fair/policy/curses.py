@@ -4,7 +4,7 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import floating
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, is_stuck
+from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, is_cursed, is_stuck
 from savescum.fair.skills import using
 from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
@@ -19,7 +19,8 @@ _FIT_FOR_FOUNTAINS = 9
 def cursed_relics(now: Outlook) -> list[Item]:
     if deeds.INVOKED in now.belief.deeds:
         return []
-    return list(filter(now.is_cursed, now.having(*deeds.RELICS)))
+    relics = now.having(*deeds.RELICS)
+    return [it for it in relics if it.blessing == "cursed" or it.name in now.belief.tainted]
 
 
 def remedies(now: Outlook) -> list[Item]:
@@ -39,7 +40,7 @@ def is_dire(now: Outlook) -> bool:
 
 def lift_curses(now: Outlook) -> Decisions:
     relics, scrolls = cursed_relics(now), remedies(now)
-    tools = list(filter(now.is_cursed, now.having(*NEEDED_TOOLS)))
+    tools = list(filter(is_cursed, now.having(*NEEDED_TOOLS)))
     stuck = list(filter(is_stuck, now.pack))
     dire = is_dire(now)
     for bag in now.having(*BAGS)[:1] if (scrolls or dire) and is_at_leisure(now) else ():

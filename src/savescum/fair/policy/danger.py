@@ -2,6 +2,7 @@
 
 from savescum.fair.policy import odds
 from savescum.fair.policy.outlook import Outlook
+from savescum.fair.skills.recovery import is_indelible
 from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
@@ -52,7 +53,7 @@ def is_the_wizard(now: Outlook, enemy: Creature) -> bool:
     """He turns invisible (mcastu.c: cast_wizard_spell), and then shows as the gravest warning."""
     is_unseen = enemy.symbol == "5" and enemy in now.adjacent
     may_be_he = now.is_hurried and now.plan.name not in ("orcus", "astral")
-    is_sighted = "Blind" not in now.status.conditions
+    is_sighted = not now.status.conditions & {"Blind", "Hallu"}
     return enemy.name == "Wizard of Yendor" or (is_unseen and may_be_he and is_sighted)
 
 
@@ -106,6 +107,7 @@ def can_write(now: Outlook) -> bool:
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
         and now.here not in now.level.traps
         and now.level.heeds_elbereth
+        and not is_indelible(now.belief)
     )
 
 

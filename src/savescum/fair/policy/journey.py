@@ -74,9 +74,9 @@ def _leads_to_sokoban(level: Level) -> bool:
 
 
 def is_forsaken(level: Level) -> bool:
-    """A level of Sokoban that cannot be solved, or where a creature stays in the way."""
-    is_stuck = level.branch == SOKOBAN and level.turns > _TURNS_FOR_A_PUZZLE
-    return level.forsaken or is_stuck
+    """A level of Sokoban that cannot be solved, or where the way on stays blocked."""
+    most_turns = _TURNS_FOR_A_PUZZLE * (1 if level.traps else 2)
+    return level.forsaken or (level.branch == SOKOBAN and level.turns > most_turns)
 
 
 def closets(level: Level) -> int:

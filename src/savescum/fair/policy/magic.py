@@ -35,7 +35,7 @@ _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
 _REBOUND = 5
 _MOST_RAY_DAMAGE = 30
-_SLEEP_TURNS = 12
+_SLEEP_TURNS, _TURNS_OF_DOUBT = 12, 20
 _PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
 # An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
 _SPARE_MERIT = 10
@@ -106,6 +106,8 @@ def _feeble_damage(enemy: Creature) -> float:
 
 
 def slay(now: Outlook, enemy: Creature) -> Decisions:
+    if not enemy.species and now.since(now.belief.last_zap) < _TURNS_OF_DOUBT:
+        return  # It may be a lich or a demon, whom the ray does not harm.
     direction = line_of_fire(now.belief, enemy.square)
     for wand in now.having("wand of death"):
         if direction and _would_serve(now, wand, enemy, direction):

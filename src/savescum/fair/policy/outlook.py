@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
-from savescum.fair.policy.packing import Packing, packing_of
+from savescum.fair.policy.packing import Packing, is_cursed, packing_of
 from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
@@ -115,13 +115,9 @@ class Outlook:
         """The items of these kinds, in that order, less wands that are known to be spent."""
         return [item for name in names for item in self._usable.get(name, ())]
 
-    def is_cursed(self, item: Item) -> bool:
-        """As its description says, or as its use has shown."""
-        return item.blessing == "cursed" or item.name in self.belief.tainted
-
     @property
     def horns(self) -> list[Item]:
-        return [horn for horn in self.having("unicorn horn") if not self.is_cursed(horn)]
+        return [horn for horn in self.having("unicorn horn") if not is_cursed(horn)]
 
     def reaches(self, goals: int, fuss: int = paths.DESPERATE) -> bool:
         return bool(goals) and any(goals & self.reachable(less) for less in range(fuss + 1))

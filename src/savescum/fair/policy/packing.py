@@ -9,6 +9,7 @@ from typing import NamedTuple
 from savescum.fair import guards
 from savescum.fair.guards import POWERS
 from savescum.fair.skills.music import INSTRUMENTS
+from savescum.fair.skills.using import ACCURSED
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
@@ -40,9 +41,9 @@ _EXTRA_DAMAGE = {
 _NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
 _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
-_WORTH_A_CURSE = (*POWERS["magic resistance"], *POWERS["reflection"])
+_POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
-_FINE_ARMOR = dict.fromkeys(_WORTH_A_CURSE, 10) | {
+_FINE_ARMOR = dict.fromkeys(_POWERFUL, 10) | {
     "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
 }  # fmt: skip
 _TREASURED = [name for name, worth in _FINE_ARMOR.items() if worth > 3]
@@ -115,6 +116,10 @@ def is_fodder(item: Item, hopeless: frozenset[str]) -> bool:
         item.name not in (*_USEFUL, *_VITAL, BLANK) if item.kind else item.appearance in hopeless
     )
     return item.group == "scroll" and is_junk
+
+
+def is_cursed(item: Item) -> bool:
+    return item.blessing == "cursed" or f"named {ACCURSED}" in item.text
 
 
 def is_holy(item: Item) -> bool:
@@ -221,7 +226,7 @@ class Packing:
         kind, role = item.kind, self._build.role
         if not kind or _BAD_ARMOR.search(item.name + item.text):
             return 0
-        if item.blessing == "cursed" and item.name not in _WORTH_A_CURSE:
+        if item.blessing == "cursed" and item.name not in _POWERFUL:
             return 0
         is_vouched_for = item.blessing or item.worn or role.startswith("Priest")
         if _may_be_harmful(item) and not is_vouched_for:
@@ -293,7 +298,7 @@ class Packing:
             by_name[item.name].append(item)
         for names in _ONE_OF_EACH:
             spares = (item for name in names for item in by_name[name])
-            yield from sorted(spares, key=lambda i: (i.blessing == "cursed", not i.worn))[:1]
+            yield from sorted(spares, key=lambda i: (is_cursed(i), not i.worn))[:1]
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
         yield from self.armor.values()
         # A curse on what is worn may be lifted later.

@@ -15,8 +15,8 @@ from savescum.fair.skills.using import zap
 from savescum.seeing import grid
 from savescum.seeing.level import SOKOBAN
 
-# They pass a boulder and leave it whole (zap.c: dobuzz).
-_RAYS = ("wand of magic missile", "wand of cold", "wand of fire")
+# They pass a boulder and leave it whole (zap.c: dobuzz). Each has the resistance that stops it.
+_RAYS = {"wand of magic missile": "", "wand of cold": "cold", "wand of fire": "fire"}
 _FIT_FOR_A_REBOUND = 70
 _TRIES_BEFORE_FORCE = 5
 
@@ -42,7 +42,9 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
         yield from () if blocker.is_friendly else throw_at(now, blocker, 0)
         if failures >= _TRIES_BEFORE_FORCE:
             may_zap = now.status.hp > _FIT_FOR_A_REBOUND and not blocker.is_friendly
-            for wand in now.having(*_RAYS) if may_zap else ():
+            resisted = blocker.species.resists if blocker.species else ()
+            rays = [name for name, resistance in _RAYS.items() if resistance not in resisted]
+            for wand in now.having(*rays) if may_zap else ():
                 yield zap.intent(wand.letter, grid.KEYS[target - boulder]).because(reason)
             if now.level.boulders.bit_count() > len(now.level.traps):
                 yield from _break(now, boulder, reason)
@@ -62,7 +64,9 @@ def _break(now: Outlook, boulder: int, reason: str) -> Decisions:
     direction = grid.KEYS[boulder - now.here]
     if passage.can_dig(now):
         yield dig.intent(direction).because(reason)
-    for wand in now.having("wand of striking"):
+    step = boulder - now.here
+    in_line = [at for at in grid.members(now.level.boulders) if grid.line_step(boulder, at) == step]
+    for wand in () if in_line else now.having("wand of striking"):
         yield zap.intent(wand.letter, direction).because(reason)
 
 

@@ -16,7 +16,7 @@ from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.exploring import explore
 from savescum.fair.skills.lifting import drop
-from savescum.fair.skills.recovery import elbereth, pray, rest
+from savescum.fair.skills.recovery import carve, pray, rest
 from savescum.fair.skills.stairs import digging_spots, quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
@@ -26,6 +26,7 @@ from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
 _MOST_IDLE_INTENTS = 60
+_HOLY_BURN, _TURNS_BETWEEN_ZAPS = 12, 3
 _ESCORT_TURNS = 40
 # Of the turns allowed on a level, the share for one where the hero has no reason to wait.
 _HASTE = 0.3
@@ -60,8 +61,10 @@ def cure_doom(now: Outlook) -> Decisions:
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
     for wand in now.having("wand of fire") if "Slime" in doomed else ():
         yield zap.intent(wand.letter, ".").insisting().because("fire burns the slime away")
-    # It leaves him one hit point (dig.c: zap_dig), and each turn inside makes the illness worse.
-    for wand in now.having("wand of digging") if now.belief.engulfed else ():
+    # Juiblex sickens whom he engulfs, and a zap leaves him one hit point (dig.c: zap_dig).
+    may_be_juiblex = now.belief.engulfed and doomed == {"TermIll"} and now.level.branch == GEHENNOM
+    is_untried = now.since(now.belief.last_zap) > _TURNS_BETWEEN_ZAPS
+    for wand in now.having("wand of digging") if may_be_juiblex and is_untried else ():
         yield zap.intent(wand.letter, "h").insisting().because("it cuts a way out")
     is_worse = any("worse" in message for message in now.belief.messages)
     for rider in () if is_worse or doomed != {"TermIll"} else now.adjacent:
@@ -105,7 +108,7 @@ def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
         heedless = [c for c in attackers(now) if not c.respects_elbereth]
         after = odds.harm_from(now, heedless).kills(now.status.hp, 2)
         for wand in () if "Blind" in now.status.conditions else now.having(*_ENGRAVERS):
-            yield after + _POTION, elbereth.intent(wand.letter).because("a wand makes no mistake")
+            yield after + _POTION, carve.intent(wand.letter).because("a wand makes no mistake")
     if now.health < 0.3:
         yield from ((_GAMBLE, way) for way in _gamble(now))
 
@@ -155,7 +158,7 @@ def obey_guard(now: Outlook) -> Decisions:
     if not guard and now.since(now.belief.last_escorted) >= _ESCORT_TURNS:
         return
     reason = "the guard leads the way out"
-    if now.adjacent or now.hunger > 1:
+    if now.adjacent:
         return
     if not guard:
         yield explore.intent(1).insisting().because(reason)
@@ -174,7 +177,8 @@ def cure_lycanthropy(now: Outlook) -> Decisions:
         return
     for sprig in now.having("sprig of wolfsbane"):
         yield eat.intent(sprig.letter).insisting().because("it cures lycanthropy")
-    for water in filter(is_holy, now.pack):
+    # It burns the chaotic (potion.c: peffects).
+    for water in filter(is_holy, now.pack) if now.status.hp > _HOLY_BURN else ():
         yield quaff.intent(water.letter).because("it cures lycanthropy")
     if now.prayer_odds >= FAIR_PRAYER_ODDS:
         yield pray.intent().insisting().because("it cures lycanthropy")

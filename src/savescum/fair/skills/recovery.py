@@ -6,11 +6,13 @@ from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop, intruder_among
 from savescum.fair.player import Player
+from savescum.seeing.belief import Belief
+from savescum.seeing.identities import having_tested, is_tested
 from savescum.seeing.terminal import ENTER
 
 PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
 _MOST_ENGRAVINGS = 5
-_WRITTEN = re.compile(r"You (write in|burn into|engrave in|melt into) the|wipe")
+_WRITTEN = re.compile(r"You (write in|burn into|engrave in|melt into) the|You wipe")
 
 
 @skill("rest [COUNT]", ignores=["low health", "creature"])
@@ -61,18 +63,24 @@ def pray(player: Player) -> str:
     return "the prayer is over"
 
 
-@skill("elbereth [ITEM]", ignores=["low health", "creature", "hunger"])
-def elbereth(player: Player, wand: str | None = None) -> str:
-    """Write Elbereth in the dust, and read it back. It lasts until you move or attack.
+@skill("elbereth", ignores=["low health", "creature", "hunger"])
+def elbereth(player: Player) -> str:
+    """Write Elbereth in the dust, and read it back. It lasts until you move or attack."""
+    return _write_elbereth(player, "-")
 
-    One try in four comes out wrong, but none with a wand of digging, fire or lightning.
-    """
+
+@skill("carve ITEM", ignores=["low health", "creature", "hunger"])
+def carve(player: Player, wand: str) -> str:
+    """Write Elbereth with a wand of digging or fire, which spoils no letter, as dust may."""
+    player.guard(guards.against_engraving(player.item(wand)))
+    player.note(pack_changed=True)
+    return _write_elbereth(player, wand)
+
+
+def _write_elbereth(player: Player, pen: str) -> str:
     player.guard(guards.against_elbereth(player.belief))
-    if wand:
-        player.guard(guards.against_engraving(player.item(wand)))
-        player.note(pack_changed=True)
     answers = {
-        "write with": wand or "-",
+        "write with": pen,
         "add to the current": "n",
         "want to (write|burn|engrave|melt)": f"Elbereth{ENTER}",
     }
@@ -82,9 +90,11 @@ def elbereth(player: Player, wand: str | None = None) -> str:
         player.note(elbereth=(player.level.key, player.square) if is_blind else None)
         if not _WRITTEN.search(said := player.command("E", answers)):
             player.note(elbereth=None)
+            if "cannot wipe out" in said:
+                player.conclude(having_tested(player.belief, "write", _place(player.belief)))
             raise Stop(said or "nothing can be written here")
-        if wand and "too worn out" in said:
-            player.note(dud_wands=(*player.belief.dud_wands, player.belief.pack[wand]))
+        if "too worn out" in said:
+            player.note(dud_wands=(*player.belief.dud_wands, player.belief.pack[pen]))
         player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)
         player.note(elbereth_turn=player.status.turn)
         if "Blind" in player.status.conditions:
@@ -98,3 +108,12 @@ def elbereth(player: Player, wand: str | None = None) -> str:
         player.check()
         answers["write with"] = "-"
     raise Stop("the word keeps coming out wrong")
+
+
+def is_indelible(belief: Belief) -> bool:
+    """What is engraved underfoot leaves no room for the word."""
+    return is_tested(belief, "write", _place(belief))
+
+
+def _place(belief: Belief) -> str:
+    return f"{belief.level.key} {belief.square}"

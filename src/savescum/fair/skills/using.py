@@ -18,6 +18,7 @@ from savescum.seeing.terminal import ENTER, ESCAPE
 from savescum.seeing.tidings import with_bad_luck
 
 USUAL_WISH = "blessed greased +2 gray dragon scale mail"
+ACCURSED = "accursed"  # the name given to a horn whose curse shows only in use
 _MOST_DUDS = 30
 _CAMERA_RANGE = 80  # apply.c: use_camera
 _REFUSED = re.compile(
@@ -152,6 +153,8 @@ def uncurse(player: Player, letter: str, scroll: str) -> None:
 
 
 def _cleanse(player: Player, item: Item) -> None:
+    if f"named {ACCURSED}" in item.text:
+        _name(player, item, " ")  # A blank takes the name away (do_name.c: do_oname).
     player.note(tainted=tuple(name for name in player.belief.tainted if name != item.name))
 
 
@@ -223,10 +226,14 @@ def note_guilt(player: Player, said: str) -> None:
 
 def _set_apart(player: Player, wand: Item) -> Item:
     """A spent wand is remembered by its description, so that must not be another's too."""
+    return _name(player, wand, "spent")
+
+
+def _name(player: Player, item: Item, name: str) -> Item:
     player.press(f"#name{ENTER}")
-    player.command("i", {"want to name\\?": wand.letter, "want to name th": f"spent{ENTER}"})
+    player.command("i", {"want to name\\?": item.letter, "want to name th": name + ENTER})
     player.look.at_pack()
-    return player.item(wand.letter)
+    return player.item(item.letter)
 
 
 @skill("apply ITEM [DIRECTION]", ignores=["hunger"])
@@ -251,7 +258,7 @@ def apply(player: Player, letter: str, direction: str | None = None) -> str:
     if tool.name == "unicorn horn" and "Nothing happens" in said:
         player.note(drained=False)  # Otherwise nothing `seems` to (apply.c: use_unicorn_horn).
     if tool.name == "unicorn horn" and _HORNS_CURSE.match(said):
-        player.note(tainted=tuple(sorted({*player.belief.tainted, tool.name})))
+        _name(player, tool, ACCURSED)
     _expect_effect(said)
     return said
 
