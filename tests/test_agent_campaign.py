@@ -106,7 +106,7 @@ def test_an_engulfer_is_seen_at_the_edge_of_the_map(where):
     here, text = grid.square_at(*where), [" "] * 80 * 24
     assert not perception._is_engulfed("".join(text), here)
     for key, symbol in zip("ykuhlbjn", "/-\\||\\-/", strict=True):
-        if grid.MAP >> here + grid.STEPS[key] & 1:
+        if here + grid.STEPS[key] in grid.members(grid.MAP):
             text[here + grid.STEPS[key]] = symbol
     assert perception._is_engulfed("".join(text), here)
 

@@ -117,13 +117,23 @@ def test_a_horn_that_has_done_harm_is_not_applied_again():
     while not pilot.belief.status.conditions & {"Blind", "Conf", "Stun", "Hallu"}:
         pilot.do(f"apply {horn}")
     assert not any(offer.intent.skill.name == "apply" for offer in SCRIPT.offers(pilot.belief))
+    assert "named accursed" in pilot.belief.pack[horn]
+
+
+def test_a_horn_loses_its_bad_name_with_its_curse():
+    _, pilot = staged(wish("cursed unicorn horn named accursed", "uncursed scroll of remove curse"))
+    horn = letter_of(pilot, "horn")
+    pilot.do(f"uncurse {horn} {letter_of(pilot, 'scroll')}")
+    assert "accursed" not in pilot.belief.pack[horn]
 
 
 def test_a_priest_cures_lycanthropy_with_holy_water():
     _, pilot = staged(character="pri-hum-neu-fem")
     pilot.do("review")
-    offer = SCRIPT.choose(pilot.belief.replace(lycanthropy=True))
-    assert "holy water" in pilot.belief.pack[offer.intent.arguments[0]]
+    cure = f"quaff {letter_of(pilot, 'holy water')}"
+    for is_ill in (False, True):
+        offers = SCRIPT.offers(pilot.belief.replace(lycanthropy=is_ill))
+        assert (cure in [str(offer.intent) for offer in offers]) == is_ill
 
 
 def test_a_refused_intent_is_not_offered_again_in_the_same_turn():
