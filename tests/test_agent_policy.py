@@ -122,7 +122,6 @@ def test_a_horn_that_has_done_harm_is_not_applied_again():
 
 def test_a_horn_loses_its_bad_name_with_its_curse():
     _, pilot = staged(wish("cursed unicorn horn named accursed", "uncursed scroll of remove curse"))
-    pilot.do(f"remove {letter_of(pilot, 'shield')}")
     horn = letter_of(pilot, "horn")
     pilot.do(f"uncurse {horn} {letter_of(pilot, 'scroll')}")
     assert "accursed" not in pilot.belief.pack[horn]

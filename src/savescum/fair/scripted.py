@@ -47,6 +47,7 @@ POLICY: tuple[Rule, ...] = (
     meals.eat_when_hungry,
     survival.obey_guard,
     shelter.clear_head,
+    planes.break_free,
     planes.arm_for_the_end,
     equipment.sow_discord,
     planes.press_on,

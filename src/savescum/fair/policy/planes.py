@@ -13,6 +13,7 @@ from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.identifying import gaze
 from savescum.fair.skills.rites import offer
+from savescum.fair.skills.using import zap
 from savescum.seeing import deeds, grid
 from savescum.seeing.creatures import RIDERS
 from savescum.seeing.identities import is_tested
@@ -27,6 +28,7 @@ _HINT_TURNS, _TURNS_TO_CROSS = 15, 80
 _HOT_SQUARES = 29
 _FIT_TO_RUN, _LAST_DASH = 0.7, 4
 _RIDERS_REACH = 6
+_FIT_TO_BE_ENGULFED = 0.85
 _FAR_SHORES = grid.set_of(grid.square_at(x, y) for x in (6, 30, 50, 72) for y in (4, 11, 18))
 _REASON = "the portal leads on"
 
@@ -78,6 +80,16 @@ def press_on(now: Outlook) -> Decisions:
         if is_fit or len(path) < _LAST_DASH or now.plan.name != "astral":
             for square in path[:1]:
                 yield from passage.overcome(now, square, "there is no end to the enemies here")
+
+
+def break_free(now: Outlook) -> Decisions:
+    """Even here a wand sends an engulfer away (teleport.c: u_teleport_mon)."""
+    if now.level.branch != ENDGAME or not now.belief.engulfed or now.health > _FIT_TO_BE_ENGULFED:
+        return
+    wands = now.having("wand of teleportation")
+    # The last is for the crowds of the Astral Plane.
+    for wand in wands if now.health < now.settings["shelter_health"] else wands[1:]:
+        yield zap.intent(wand.letter, "l").insisting().because("it is the quickest way out")
 
 
 def _fend_off_the_wizard(now: Outlook) -> Decisions:

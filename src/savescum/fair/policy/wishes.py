@@ -39,10 +39,10 @@ def _wants(now: Outlook) -> Iterator[str]:
     # Its ink is worth some twenty points of armor class.
     if has_paper(now) and PEN not in belief.wishes and not pens(now):
         yield PEN
-    if not now.horns:
-        yield "blessed unicorn horn"  # No god cures illness in Gehennom.
     if not now.having(CONFLICT):
         yield f"blessed {CONFLICT}"
+    if not now.horns:
+        yield "blessed unicorn horn"  # No god cures illness in Gehennom.
     is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
     if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
         yield _SWORD

@@ -145,6 +145,9 @@ def uncurse(player: Player, letter: str, scroll: str) -> None:
     """Wield the first item and read the second, as remove curse reaches only what is in use."""
     item = player.item(letter)
     if not (item.worn or item.wielded):
+        shields = (it for it in player.inventory if it.worn and it.slot == "shield")
+        for shield in shields if item.kind and item.kind.two_handed else ():
+            use(player, "T", shield.letter)
         said = use(player, "w", letter, {"Wield .* instead": "y"})
         if not player.item(letter).wielded:
             raise Stop(said)
