@@ -359,8 +359,8 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
         return f"a {wand.name} harms whoever it is zapped at"
     ray = _line(belief, direction, _LONGEST_RAY)
     # Each square of the way out and back takes one from its range (zap.c: dobuzz).
-    is_immune = any(wears(belief, power) for power in POWERS)
-    if effect == "death" and not is_immune and 2 * ray.bit_count() <= _LONGEST_RAY + 1:
+    may_return = effect == "death" and 2 * ray.bit_count() <= _LONGEST_RAY + 1
+    if may_return and not any(wears(belief, power) for power in POWERS):
         return "the death ray may bounce back"
     if wand.name not in _WANDS_THAT_BREAK or direction in ".<":
         return None

@@ -144,7 +144,7 @@ def retreat(now: Outlook) -> Decisions:
 
 def slip_away(now: Outlook) -> Decisions:
     """Few follow by the stairs (mondata.c: levl_follower), so they are better than Elbereth."""
-    if not _is_on_stairs(now) or now.is_hurried or now.health > now.settings["rested_health"]:
+    if now.is_hurried or now.health > now.settings["rested_health"] or not _is_on_stairs(now):
         return
     if not (near := attackers(now)) or any(c.is_master for c in near):
         return

@@ -4,7 +4,14 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import floating
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BAGS, LEVITATION, NEEDED_TOOLS, is_cursed, is_stuck
+from savescum.fair.policy.packing import (
+    BAGS,
+    LEVITATION,
+    NEEDED_TOOLS,
+    POWERFUL,
+    is_cursed,
+    is_stuck,
+)
 from savescum.fair.skills import using
 from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
@@ -74,7 +81,7 @@ def lift_curses(now: Outlook) -> Decisions:
 def _hampers(now: Outlook, stuck: Item) -> bool:
     """It keeps a ring, the pick-axe or a dragon's mail out of use."""
     if stuck.slot in ("suit", "cloak", "shield"):
-        powers = now.having(*guards.POWERS["magic resistance"], *guards.POWERS["reflection"])
+        powers = now.having(*POWERFUL)
         barred = (stuck.slot, "suit") if stuck.slot == "cloak" else (stuck.slot,)
         return any(item.slot in barred and not item.worn for item in powers)
     return stuck.wielded or stuck.group == "ring" or stuck.slot == "gloves"

@@ -41,9 +41,9 @@ _EXTRA_DAMAGE = {
 _NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
 _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
-_POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
+POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
-_FINE_ARMOR = dict.fromkeys(_POWERFUL, 10) | {
+_FINE_ARMOR = dict.fromkeys(POWERFUL, 10) | {
     "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
 }  # fmt: skip
 _TREASURED = [name for name, worth in _FINE_ARMOR.items() if worth > 3]
@@ -226,7 +226,7 @@ class Packing:
         kind, role = item.kind, self._build.role
         if not kind or _BAD_ARMOR.search(item.name + item.text):
             return 0
-        if item.blessing == "cursed" and item.name not in _POWERFUL:
+        if item.blessing == "cursed" and item.name not in POWERFUL:
             return 0
         is_vouched_for = item.blessing or item.worn or role.startswith("Priest")
         if _may_be_harmful(item) and not is_vouched_for:

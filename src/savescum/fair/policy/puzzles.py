@@ -61,10 +61,10 @@ def uncover(now: Outlook, stairs: int) -> Decisions:
 
 
 def _break(now: Outlook, boulder: int, reason: str) -> Decisions:
-    direction = grid.KEYS[boulder - now.here]
+    step = boulder - now.here
+    direction = grid.KEYS[step]
     if passage.can_dig(now):
         yield dig.intent(direction).because(reason)
-    step = boulder - now.here
     in_line = [at for at in grid.members(now.level.boulders) if grid.line_step(boulder, at) == step]
     for wand in () if in_line else now.having("wand of striking"):
         yield zap.intent(wand.letter, direction).because(reason)

@@ -86,11 +86,11 @@ def _refuge(level: Level) -> int:
 def cut_off(now: Outlook) -> Decisions:
     """One who cannot take the stairs can neither escape nor heal."""
     level, reason = now.level, "a master is best met on the stairs"
-    is_at_large = 0 <= now.since(level.master_seen) < _MASTERS_TURNS
-    is_in_view = any(c.is_master and not c.is_friendly for c in now.belief.creatures)
-    may_be_dead = now.belief.last_kill >= level.master_seen and not is_in_view
-    if not is_at_large or may_be_dead or now.is_hurried:
+    if not 0 <= now.since(level.master_seen) < _MASTERS_TURNS or now.is_hurried:
         return
+    is_in_view = any(c.is_master and not c.is_friendly for c in now.belief.creatures)
+    if now.belief.last_kill >= level.master_seen and not is_in_view:
+        return  # He may be dead.
     if now.is_held or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
         return
     if any(c.is_master and level.lurkers >> c.square & 1 for c in now.belief.creatures):

@@ -128,7 +128,8 @@ def _driest(now: Outlook, spots: int) -> int:
     if dry := spots & ~grid.around(water):
         return dry
     wetness = {at: (grid.around(1 << at) & water).bit_count() for at in grid.members(spots)}
-    return grid.set_of(at for at, count in wetness.items() if count == min(wetness.values()))
+    least = min(wetness.values(), default=0)
+    return grid.set_of(at for at, count in wetness.items() if count == least)
 
 
 def _take_or_find(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
