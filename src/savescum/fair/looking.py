@@ -54,6 +54,10 @@ class Looking:
         self._read_menu(answers.SPELLS)
         self._read_menu(answers.TRAINING)
 
+    def at_discoveries(self) -> None:
+        with self._aside() as console:
+            console.send(answers.DISCOVERIES)
+
     def at_creatures(self) -> None:
         self._list_map(answers.MONSTERS)
 

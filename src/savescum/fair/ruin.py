@@ -9,7 +9,7 @@ from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
-_RUINOUS_LOSS, _AMPLE_ARMOR, _HIT_POINTS_A_POINT = 7, 16, 8
+_RUINOUS_LOSS, _AMPLE_ARMOR, _HIT_POINTS_A_POINT = 7, 20, 8
 _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe", "speed boots"))
 # The time in which what was stolen may be won back, and in which a point that was lost is forgiven.
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
@@ -61,7 +61,7 @@ def _belongings(belief: Belief) -> frozenset[str]:
     if held(BOOK) in belief.deeds or ("wand of digging" in names and belief.wishes):
         usable.add("pick-axe")
     usable |= set(RELICS if INVOKED in belief.deeds else ())
-    usable |= {power for power, sources in POWERS.items() if names.intersection(sources)}
+    usable |= set(filter(packing_of(belief).has_power, POWERS))
     return frozenset(usable | {"Orb" for item in pack if "Orb of Fate" in item.text})
 
 

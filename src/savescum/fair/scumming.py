@@ -16,7 +16,7 @@ from savescum.fair.scripted import Scripted
 from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import read
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import BOOK, held
+from savescum.seeing.deeds import BOOK, INVOKED, held
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
@@ -62,12 +62,13 @@ class _Patience(NamedTuple):
 
     to_double: int  # the distance, while the trouble is the same
     to_start_again: int  # on a level, which may hold an enemy that the hero cannot beat
+    to_abandon: int  # the later half of the game, if they come with no step toward a win between
 
 
 _BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = (
-    _Patience(1, 8),
-    _Patience(2, 16),
-    _Patience(3, 30),
+    _Patience(1, 8, 150),
+    _Patience(2, 16, 200),
+    _Patience(3, 30, 350),
 )
 
 
@@ -93,6 +94,11 @@ class _Trouble(NamedTuple):
 
     def is_met_again(self, place: str, turn: int) -> bool:
         return place == self.place and turn >= self.turn - _FIRST_DISTANCE * (1 + self.stretch // 2)
+
+
+def _progress(belief: Belief) -> int:
+    planes = sum(level.branch == ENDGAME for level in belief.levels)
+    return (belief.result.experience or 0) + len(belief.deeds) + planes
 
 
 def _gist(intent: Intent) -> object:
@@ -126,6 +132,7 @@ class Scummer(Generic[_Snapshot]):
         self._saves: list[_Save[_Snapshot]] = []
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
+        self._farthest = self._fruitless = self._abandoned = 0  # progress, losses since, and games
         self._fortune = Fortune()
         self._ruins: dict[frozenset[str], tuple[int, int]] = {}  # how often, and the latest turn
         self._rued: set[str] = set()  # the labels of scrolls
@@ -166,7 +173,7 @@ class Scummer(Generic[_Snapshot]):
     def _root_of_ruin(self) -> int:
         """The same ruin, time and again, has its cause further back."""
         belief, turn = self.pilot.belief, self._fortune.turn
-        if held(BOOK) in belief.deeds or not belief.oriented:
+        if INVOKED in belief.deeds or not belief.oriented:
             return turn  # The Wizard brings new ones all the time.
         lost = self._fortune.lost(belief)
         count, latest = self._ruins.get(lost, (0, 0))
@@ -216,6 +223,8 @@ class Scummer(Generic[_Snapshot]):
                 lead = max(lead, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
             latest = min(latest, self._before_arrival(turn) - lead)
             self._troubles = []
+        if self._is_hopeless():
+            latest = min(latest, turn >> 1 + (self._abandoned - 1) % 2)
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
@@ -230,6 +239,18 @@ class Scummer(Generic[_Snapshot]):
                 self.pilot.do(other)
                 return True
         return False
+
+    def _is_hopeless(self) -> bool:
+        """A hero who is too weak for the task can be mended only long before it."""
+        belief = self.pilot.belief
+        if (progress := _progress(belief)) > self._farthest:
+            self._farthest, self._fruitless = progress, 0
+        self._fruitless += 1
+        if self._fruitless < _patience(belief).to_abandon * (1 + self._abandoned / 2):
+            return False
+        self._farthest, self._abandoned = 0, self._abandoned + 1
+        self._troubles, self._losses, self._ruins = [], Counter(), {}
+        return True
 
     def _untried(self, save: _Save[_Snapshot]) -> Intent | None:
         tried = set(map(_gist, save.chosen))

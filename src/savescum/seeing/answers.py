@@ -13,7 +13,7 @@ from savescum.seeing.hearing import hear_of_place
 from savescum.seeing.identities import with_pack
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
-SPELLS, TRAINING = "+", "#enhance\r"
+SPELLS, TRAINING, DISCOVERIES = "+", "#enhance\r", "\\"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
@@ -21,6 +21,8 @@ _LISTED = re.compile(r"<(\d+), ?(\d+)> +(?:\S +)?(.*)")
 # spell.c: dospellmenu, weapon.c: enhance_weapon_skill
 _SPELL = re.compile(r"(?:\w [-+] )?([a-z][a-z ]*?) +(\d) +[a-z]+ +(\d+)% +(\S+)")
 _SKILL = re.compile(r"(?:\w - |[*#] )? *([a-z][a-z -]*?) +\[?([A-Z][A-Za-z ]*[a-z])\b")
+# o_init.c: dodiscovered
+_DISCOVERY = re.compile(r"scroll of [a-z ]*[a-z]|scroll called .*\((?P<label>[A-Z].*)\)")
 
 
 def is_bare_map(belief: Belief) -> bool:
@@ -71,6 +73,12 @@ def _read_training(belief: Belief) -> Belief:
     return belief.replace(training={**belief.training, **training})
 
 
+def _read_discoveries(belief: Belief) -> Belief:
+    found = filter(None, map(_DISCOVERY.search, belief.display.transcript))
+    scrolls = (f"scroll labeled {it['label']}" if it["label"] else it[0] for it in found)
+    return belief.replace(discovered=tuple(scrolls))
+
+
 def _listed(belief: Belief) -> dict[int, str]:
     """The game's own list of the monsters or objects on the map (pager.c: look_all)."""
     found = filter(None, map(_LISTED.search, belief.display.transcript))
@@ -113,6 +121,7 @@ READERS: Mapping[str, Callable[[Belief], Belief]] = {
     SPELLS: _read_spells,
     TRAINING: _read_training,
     TRAINING + "n": _read_training,  # Debug mode asks a question first.
+    DISCOVERIES: _read_discoveries,
     WHAT_IS: lambda belief: belief,
     WHAT_IS + MONSTERS: _read_monsters,
     WHAT_IS + OBJECTS: _read_objects,

@@ -120,6 +120,18 @@ def _inferred(
     return tuple(as_inferred(belief, item) for item in belief.inventory)
 
 
+def spelling_of(belief: Belief, name: str) -> str | None:
+    """What a marker must write for a scroll of this, if anything is sure to work.
+
+    A label will do if it has been given a name, or is in the pack (write.c: label_known).
+    """
+    if f"scroll of {name}" in belief.discovered:
+        return name
+    labels = (*belief.discovered, *(item.appearance for item in belief.inventory))
+    known = (it for it in labels if belief.suspects.get(it) == (f"scroll of {name}",))
+    return next((label.removeprefix("scroll labeled ") for label in known), None)
+
+
 def chance_of(belief: Belief, item: Item, names: Iterable[str]) -> float:
     """That it is one of these, by how often each kind is made."""
     kinds, named = suspects(belief, item), set(names)

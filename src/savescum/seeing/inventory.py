@@ -13,6 +13,7 @@ _PARTICULARS = re.compile(
     r"|\b(rusty|burnt|corroded|rotted) |[-+]\d+ | (named|called) .*| \(.*"
     r"|(?<=potion|scroll)s\b"
 )
+_CALLED_BY_LABEL = re.compile(r"(scrolls?) called (?=[A-Z]{2})")
 _ARTIFACT = re.compile("|".join(ARTIFACTS))
 
 
@@ -64,7 +65,7 @@ def _group_named_in(text: str) -> str:
 
 @functools.lru_cache(maxsize=4096)
 def _appearance(text: str) -> str:
-    return _PARTICULARS.sub("", text)
+    return _PARTICULARS.sub("", _CALLED_BY_LABEL.sub(r"\1 labeled ", text))
 
 
 @functools.lru_cache(maxsize=4096)

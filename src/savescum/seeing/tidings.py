@@ -24,6 +24,7 @@ _SINS = {
     "You cannibal": (5, 0), "That's bad luck": (2, 0), "You feel guilty...": (5, 0),
     "You feel guilty.": (0, 1), "You caitiff": (0, 1), "You dishonorably": (0, 1),
     "You feel like a hypocrite": (0, 5),
+    "Unfortunately, nothing happens": (3, 0),  # Only bad luck fails a wish (zap.c: zapnodir).
 }  # fmt: skip
 _SIN = re.compile("|".join(map(re.escape, _SINS)))
 _LUCK_TIMEOUT = 600  # timeout.c: nh_timeout

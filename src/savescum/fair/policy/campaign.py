@@ -5,11 +5,13 @@ from savescum.fair.policy import (
     curses,
     gehennom,
     journey,
+    paper,
     passage,
     planes,
     quest,
     relics,
     routes,
+    wishes,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
 from savescum.fair.policy.steps import wait
@@ -19,6 +21,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 DEAD_END = "nothing leads on for now"
 _TURNS_FOR_THE_ORB = 250
+_SCROLLS_FOR_A_DETOUR, _SCROLLS_FOR_A_JOURNEY = 2, 3
 
 
 def pursue(now: Outlook) -> Decisions:
@@ -43,12 +46,19 @@ def _stage(now: Outlook) -> Rule | None:
         return lambda now: routes.toward(now, 0, "the Amulet must be taken to the top")
     if curses.cursed_relics(now) and not curses.has_remedy(now) and _is_time_to_wash(now):
         return _find_fountain
+    if _is_short_of_paper(now):
+        return _find_fountain
     has_bell, is_deep = deeds.held(deeds.BELL) in now.belief.deeds, is_past_medusa(now)
     # The Castle's wishes make the Quest far safer, so it comes first if it can.
     is_castle_due = castle.is_due(now)
     is_quest_open = quest.is_worthy(now) and (not is_deep or routes.can_pass_medusa(now))
     if not has_bell and is_quest_open and (not is_castle_due or deeds.ASSIGNED in now.belief.deeds):
         return quest.pursue
+    if is_deep and wishes.is_put_off(now):
+        return lambda _: iter([wait("bad luck would spoil a wish", 40)])
+    is_done_below = bool(now.belief.wishes) and not is_castle_due
+    if is_deep and is_done_below and not has_bell and routes.can_pass_medusa(now):
+        return _train
     is_ready = is_castle_due and now.plan.name in atlas.MEDUSAS
     if has_bell or is_deep or (is_ready and journey.fitness(now) >= journey.need_for_castle(now)):
         return _descend
@@ -65,21 +75,40 @@ def is_past_medusa(now: Outlook) -> bool:
     return any(atlas.plan_of(now.belief, other).name in atlas.MEDUSAS for other in above)
 
 
+def _train(now: Outlook) -> Decisions:
+    """Gehennom is too hard without the Quest's artifact, and has no rest."""
+    yield from routes.toward(now, 1, "the hero is not yet fit for the Quest")
+
+
 def _is_time_to_wash(now: Outlook) -> bool:
     """The way down may yet turn up a scroll."""
     is_bottom_known = any(level.vibrating for level in now.belief.levels)
     return is_bottom_known and routes.can_pass_medusa(now)
 
 
-def _find_fountain(now: Outlook) -> Decisions:
-    wet = [
+def _is_short_of_paper(now: Outlook) -> bool:
+    """Once the Wizard is awake, there will be no time for the long way to water."""
+    if deeds.RECHARGED not in now.belief.deeds:
+        return False
+    is_near = now.level.branch == MAIN_DUNGEON and routes.can_pass_medusa(now)
+    least = _SCROLLS_FOR_A_DETOUR if is_near else _SCROLLS_FOR_A_JOURNEY
+    is_due = (is_near or _is_time_to_wash(now)) and paper.count_to_blank(now) >= least
+    return is_due and bool(_wet_depths(now))
+
+
+def _wet_depths(now: Outlook) -> list[int]:
+    return [
         level.depth
         for level in now.belief.levels
         if level.branch == MAIN_DUNGEON and level.squares(Terrain.FOUNTAIN)
         if atlas.plan_of(now.belief, level).name not in atlas.MEDUSAS
     ]
-    reason = "a fountain may wash the curse off"
-    yield from routes.toward(now, max(wet, default=1), reason)
+
+
+def _find_fountain(now: Outlook) -> Decisions:
+    reason = "a fountain washes off curses and ink"
+    nearest = min(_wet_depths(now), key=lambda it: (abs(it - now.level.depth), it), default=1)
+    yield from routes.toward(now, nearest, reason)
     yield from passage.reach(now, now.level.squares(Terrain.FOUNTAIN), reason)
 
 

@@ -35,7 +35,7 @@ def unplundered(castle: Level) -> int:
 
 def has_a_way_in(now: Outlook) -> bool:
     """And one past Medusa, and armor enough to try."""
-    if now.status.armor_class > _WORST_ARMOR and not now.has_power("magic resistance"):
+    if now.status.armor_class > _WORST_ARMOR and not now.packing.has_power("magic resistance"):
         return False
     can_wade = now.having("wand of striking") and now.having("wand of cold", "scroll of earth")
     can_enter = _can_open(now) or can_wade or floating.ring_to_float(now)

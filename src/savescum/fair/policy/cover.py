@@ -209,7 +209,7 @@ def back_off(now: Outlook) -> Decisions:
 
 def lie_in_wait(now: Outlook) -> Decisions:
     """For an enemy who was on its way."""
-    if not is_stalked(now) or now.adjacent:
+    if not is_stalked(now) or now.adjacent or now.is_hurried:
         return
     if now.belief.on_elbereth or _is_on_stairs(now) or _exposure(now, now.here, 0) <= _NARROW:
         yield wait("the enemy is best met here")

@@ -53,7 +53,7 @@ def lift_curses(now: Outlook) -> Decisions:
     for bag in now.having(*BAGS)[:1] if (scrolls or dire) and is_at_leisure(now) else ():
         if dire and not scrolls and has_remedy(now):
             yield unstash.intent(bag.letter).insisting().because("it holds remove curse")
-        elif not dire and scrolls and now.having(deeds.BELL):
+        elif not dire and scrolls and now.belief.wishes and bag.blessing != "cursed":
             yield stash.intent(scrolls[0].letter, bag.letter).because("fire would burn it")
     if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
         return

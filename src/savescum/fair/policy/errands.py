@@ -6,8 +6,8 @@ from savescum.fair.policy import campaign, journey
 from savescum.fair.policy.equipment import sword_to_dip
 from savescum.fair.policy.learning import is_worth_an_altar
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.paper import count_to_blank
 from savescum.fair.policy.progress import head_for
-from savescum.fair.policy.scribing import has_much_to_blank
 from savescum.fair.policy.worship import price_of_protection
 from savescum.seeing import grid
 from savescum.seeing.level import MAIN_DUNGEON, SOKOBAN, WALKABLE, Level
@@ -17,6 +17,7 @@ from savescum.seeing.screen.symbols import Terrain
 _TO_A_FOUNTAIN, _TO_AN_ALTAR, _TO_A_TEMPLE = 8, 2, 6
 # A place that the hero has just left may have been of no use.
 _TURNS_BETWEEN_VISITS = 300
+_SCROLLS_WORTH_A_TRIP = 3
 
 
 def run_errands(now: Outlook) -> Decisions:
@@ -24,7 +25,7 @@ def run_errands(now: Outlook) -> Decisions:
         return
     if sword_to_dip(now):
         yield from _visit(now, _has_fountain, _TO_A_FOUNTAIN, "a fountain may give Excalibur")
-    if has_much_to_blank(now):
+    if count_to_blank(now) >= _SCROLLS_WORTH_A_TRIP:
         yield from _visit(now, _has_fountain, 2 * _TO_A_FOUNTAIN, "a fountain blanks scrolls")
     if is_worth_an_altar(now, 2):
         yield from _visit(now, _has_altar, _TO_AN_ALTAR, "an altar shows curses")

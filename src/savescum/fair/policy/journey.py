@@ -7,7 +7,7 @@ from savescum.fair.policy import castle
 from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Outlook
 from savescum.seeing import grid
-from savescum.seeing.atlas import MEDUSAS, plan_of
+from savescum.seeing.atlas import MEDUSAS
 from savescum.seeing.level import DOORS, MAIN_DUNGEON, MINES, SOKOBAN, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
@@ -88,8 +88,11 @@ def closets(level: Level) -> int:
 
 
 def _errands(now: Outlook) -> Iterator[Errand]:
+    island = now.level_named(*MEDUSAS)
     for level in now.belief.levels:
-        if plan_of(now.belief, level).name in MEDUSAS:
+        if island and level.branch != MINES and level.depth > island.depth:
+            continue  # campaign.py leads there.
+        if level is island:
             # With any other errand there, the hero would only be sent back up.
             yield from [Errand(need_for_castle(now), level, 0)] if castle.is_due(now) else ()
             continue

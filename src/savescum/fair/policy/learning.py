@@ -1,11 +1,11 @@
 """Finding out what items are, and using up those that do lasting good."""
 
 from savescum.fair import paths
-from savescum.fair.policy import passage
+from savescum.fair.policy import paper, passage
 from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import NEEDED_TOOLS
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, NEEDED_TOOLS
 from savescum.fair.policy.wishes import next_wish
 from savescum.fair.skills import gear, identifying, using
 from savescum.seeing import grid
@@ -84,11 +84,21 @@ def improve(now: Outlook) -> Decisions:
         if item.name in ("potion of gain level", "potion of gain ability"):
             yield using.quaff.intent(item.letter).because(reason)
         elif item.name == "scroll of identify":
-            # Levitation or conflict, if found, saves a wish.
-            groups = ("ring",) * (now.status.experience >= _FIT_FOR_RINGS) + _BY_MYSTERY
-            unknown = (i for group in groups for i in now.pack if i.group == group)
+            unknown = (i for group in _worth_naming(now) for i in now.pack if i.group == group)
             if first := next((i for i in unknown if _is_unknown(i)), None):
                 yield using.read.intent(item.letter, first.letter).because("it names an item")
+
+
+def _worth_naming(now: Outlook) -> tuple[str, ...]:
+    """Later on, a scroll is worth more as paper, unless it may save a wish or teach a marker."""
+    if now.status.experience < _FIT_FOR_ANY_SCROLL:
+        return ("ring",) * (now.status.experience >= _FIT_FOR_RINGS) + _BY_MYSTERY
+    needs = {
+        "ring": not (now.having(LEVITATION) and now.having(CONFLICT)),
+        "amulet": not now.packing.has_power("reflection"),
+        "scroll": not paper.is_well_read(now),
+    }
+    return _BY_MYSTERY if now.is_hurried else tuple(group for group in needs if needs[group])
 
 
 def _is_unknown(item: Item) -> bool:
@@ -104,6 +114,8 @@ def read_unknown_scrolls(now: Outlook) -> Decisions:
         if not is_tested(now.belief, "read", item.appearance)
     ]
     if not unread or now.level.branch == SOKOBAN or now.is_hurried or not _is_safe_to_try(now):
+        return
+    if paper.is_well_read(now):
         return
     # A boulder from a scroll of earth would block a corridor.
     is_roomy = (grid.around(1 << now.here) & now.level.squares(*WALKABLE)).bit_count() == 9

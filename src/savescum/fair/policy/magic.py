@@ -15,6 +15,7 @@ from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import line_of_fire
 from savescum.fair.skills.using import zap
 from savescum.seeing import grid
+from savescum.seeing.atlas import WIZARDS
 from savescum.seeing.belief import Spell
 from savescum.seeing.creatures import Creature
 from savescum.seeing.deeds import BELL
@@ -95,7 +96,10 @@ def use_wand(now: Outlook) -> Decisions:
 
 def slay_the_wizard(now: Outlook) -> Decisions:
     """The longer he lives, the more he curses and summons."""
-    if now.is_hurried and not now.status.conditions & {"Conf", "Stun"}:
+    if (now.is_hurried or now.plan.name in WIZARDS) and not now.status.conditions & {
+        "Conf",
+        "Stun",
+    }:
         for wizard in (c for c in now.belief.threats(3) if is_the_wizard(now, c)):
             yield from () if would_sink_a_relic(now, wizard) else slay(now, wizard)
 

@@ -16,6 +16,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 _WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
 _LONGEST_FAINTING = 300
 _POISON_DAMAGE = 25
+_FOOD_FOR_THE_PLANES = 3000
 
 
 def larder(now: Outlook) -> int:
@@ -60,6 +61,8 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
         or larder(now) >= now.settings["food_reserve"]
     )
     if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):
+        return
+    if now.is_hurried and larder(now) >= _FOOD_FOR_THE_PLANES:
         return
     if not now.belief.threats(3) and not (is_stalked(now) and now.hunger < 2):
         yield from _corpses(now)

@@ -59,10 +59,6 @@ class Outlook:
         """The squares that can be crossed with no fuss."""
         return self._passable[paths.EASY]
 
-    def has_power(self, power: str) -> bool:
-        """From something in the pack, which is worn or soon will be."""
-        return any(item.name in guards.POWERS[power] for item in self.pack)
-
     @functools.cached_property
     def has_orb(self) -> bool:
         """The Orb of Fate halves the damage of blows and spells (artilist.h)."""

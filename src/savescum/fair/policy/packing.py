@@ -9,7 +9,7 @@ from typing import NamedTuple
 from savescum.fair import guards
 from savescum.fair.guards import POWERS
 from savescum.fair.skills.music import INSTRUMENTS
-from savescum.fair.skills.using import ACCURSED
+from savescum.fair.skills.using import ACCURSED, WISHED
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
@@ -17,7 +17,8 @@ from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 
-SLOTS = ("suit", "cloak", "helmet", "boots", "gloves", "shield", "shirt")
+# The suit is chosen after the cloak and the shield, to give the power that they do not.
+SLOTS = ("cloak", "shield", "suit", "helmet", "boots", "gloves", "shirt")
 HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
 BLANK, MARKER = "scroll of blank paper", "magic marker"
 BAGS = ("bag of holding", "sack", "oilskin sack")
@@ -43,10 +44,11 @@ _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
 POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
-_FINE_ARMOR = dict.fromkeys(POWERFUL, 10) | {
+_FINE_ARMOR = {
     "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
 }  # fmt: skip
-_TREASURED = [name for name, worth in _FINE_ARMOR.items() if worth > 3]
+_POWERS_WORTH = {"magic resistance": 14, "reflection": 10}
+_TREASURED = [*POWERFUL, *(name for name, worth in _FINE_ARMOR.items() if worth > 3)]
 _ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
 # The best first.
 _GOOD_JEWELS = (
@@ -67,10 +69,12 @@ _ONE_OF_EACH = (
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
     "scroll of enchant weapon", "scroll of remove curse", "scroll of genocide", "scroll of earth",
+    "scroll of charging",
     "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
     "wand of death", "wand of teleportation", "wand of striking", "wand of cold", "wand of digging",
     "wand of sleep", "wand of fire", "wand of lightning", "wand of magic missile",
 )  # fmt: skip
+_RECHARGEABLE = (MARKER, "wand of death")
 _ONE_WILL_DO = ("wand of speed monster", "wand of opening")
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
@@ -122,6 +126,10 @@ def is_cursed(item: Item) -> bool:
     return item.blessing == "cursed" or f"named {ACCURSED}" in item.text
 
 
+def is_wished(item: Item) -> bool:
+    return f"named {WISHED}" in item.text
+
+
 def is_holy(item: Item) -> bool:
     is_water = item.name == "potion of water" or item.appearance == "clear potion"
     return "of holy water" in item.text or (is_water and item.blessing == "blessed")
@@ -149,7 +157,10 @@ class Packing:
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
         self._casts = build.role == "Wizard" and not any("mithril" in i.name for i in items)
         self.weapon = self._best_weapon()
-        self.armor = {slot: best for slot in SLOTS if (best := self._best_armor(slot))}
+        self.armor: dict[str, Item] = {}
+        for slot in SLOTS:
+            if best := self._best_armor(slot):
+                self.armor[slot] = best
         self.launcher, self.missiles = self._best_missiles()
         self.capacity, self.hopeless = build.capacity, build.hopeless
         self.amulets, self.rings = self._best_jewels("amulet")[:2], self._best_jewels("ring")[:2]
@@ -166,6 +177,12 @@ class Packing:
         if item not in self._extended:
             self._extended[item] = Packing(self._build, (*self._items, item))
         return self._extended[item]
+
+    def has_power(self, power: str) -> bool:
+        """From something that is worn or can be, without the loss of the other power."""
+        sources = (item for item in self._items if item.name in POWERS[power])
+        rivals = (self.armor.get(item.slot or "", item) for item in sources)
+        return any(it.name in POWERS[power] or it.name not in POWERFUL for it in rivals)
 
     def blow(self, weapon: Item | None) -> float:
         """The mean damage of an attack, for a hero who hits seven times in ten when basic."""
@@ -244,7 +261,14 @@ class Packing:
         risk = 1.5 if self._build.is_seasoned and not is_bare else 0.3
         risk *= not item.blessing and not item.worn and item.enchantment is None
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
-        return protection + _FINE_ARMOR.get(item.name, 0) + 0.3 * item.worn - burden - risk
+        return protection + self._magic_of(item) + 0.3 * item.worn - burden - risk
+
+    def _magic_of(self, item: Item) -> float:
+        others = {piece.name for slot, piece in self.armor.items() if slot != item.slot}
+        for power, worth in _POWERS_WORTH.items():
+            if item.name in POWERS[power]:
+                return 1 if others.intersection(POWERS[power]) else worth
+        return _FINE_ARMOR.get(item.name, 0)
 
     def _best_jewels(self, group: str) -> list[Item]:
         """One of each kind."""
@@ -285,9 +309,8 @@ class Packing:
         return item.name in _VITAL or "Orb of Fate" in item.text  # It halves all damage.
 
     def _ranked(self) -> Iterator[Item]:
-        items = [
-            item for item in self._items if item.text not in self._build.duds or item.name == MARKER
-        ]
+        items = [item for item in self._items if item.text not in self._build.duds]
+        spent = [item for item in self._items if item not in items and item.name in _RECHARGEABLE]
         # In an order that is the same whether an item is in the pack or on the floor.
         items.sort(key=lambda item: (item.appearance, item.worn, bool(item.letter)))
         yield from filter(None, [self.weapon, self.launcher])
@@ -298,7 +321,7 @@ class Packing:
             by_name[item.name].append(item)
         for names in _ONE_OF_EACH:
             spares = (item for name in names for item in by_name[name])
-            yield from sorted(spares, key=lambda i: (is_cursed(i), not i.worn))[:1]
+            yield from sorted(spares, key=_rank_among_spares)[:1]
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
         yield from self.armor.values()
         # A curse on what is worn may be lifted later.
@@ -314,8 +337,9 @@ class Packing:
         yield from (item for item in unknown if item.group == "scroll")
         yield from (item for item in useful if item.group == "potion")
         yield from by_name[MARKER]
+        yield from {item.name: item for item in sorted(spent, key=is_wished)}.values()
         paper = by_name[BLANK] + [item for item in items if is_fodder(item, self.hopeless)]
-        yield from _up_to(paper, 90 * self._build.is_seasoned)
+        yield from _up_to(paper, 120 * self._build.is_seasoned)
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
         yield from [item for item in unknown if item.group == "wand"][:_MOST_WANDS]
         yield from {item.appearance: item for item in unknown if item.group == "amulet"}.values()
@@ -345,6 +369,10 @@ def _has_a_use(item: Item, build: Build) -> bool:
     return item.name.endswith("arrow") or bool(Packing(build, (item,)).kept)
 
 
+def _rank_among_spares(item: Item) -> tuple[bool, ...]:
+    return "containing" not in item.text, is_cursed(item), not item.worn
+
+
 def _is_good_jewel(item: Item) -> bool:
     is_weak = _CHARGED.search(item.name) and (item.enchantment or 0) <= 0
     return item.name in _GOOD_JEWELS and item.blessing != "cursed" and not is_weak
@@ -359,8 +387,8 @@ def _may_be_harmful(item: Item) -> bool:
 
     A cursed cloak keeps better armor off for good.
     """
-    if item.slot == "cloak":
-        return not item.is_mystery and item.name not in _FINE_ARMOR  # The shuffled are all good.
+    if item.slot == "cloak":  # The shuffled are all good.
+        return not item.is_mystery and item.name not in (*_FINE_ARMOR, *POWERFUL)
     return bool(item.slot and item.is_mystery)
 
 

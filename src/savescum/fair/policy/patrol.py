@@ -7,7 +7,7 @@ from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
-from savescum.seeing.atlas import plan_of
+from savescum.seeing.atlas import MEDUSAS, plan_of
 from savescum.seeing.level import MAIN_DUNGEON, MINES, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
@@ -27,11 +27,12 @@ def find_quieter_level(now: Outlook) -> Decisions:
     agenda = journey.agenda(now)
     if any(errand.need <= fitness for errand, _ in agenda):
         return
+    island = now.level_named(*MEDUSAS)
     quiet = [
         other
         for other in now.belief.other_levels.values()
         if other.branch == MAIN_DUNGEON and not (other.haunted or _is_cramped(other))
-        if not plan_of(now.belief, other).name
+        if not plan_of(now.belief, other).name and not (island and other.depth > island.depth)
         if journey.need_for(now, other.branch, other.depth) <= fitness
     ]
     refuge = max(quiet, key=lambda other: other.depth, default=None)

@@ -6,13 +6,16 @@ from savescum.fair.guards import against_genocide
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, WISHING
-from savescum.fair.policy.scribing import PEN, has_paper, pens
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERFUL, WISHING
+from savescum.fair.policy.scribing import is_blessed, paper_in_prospect, pens
 from savescum.fair.skills import using
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.seeing import deeds
+from savescum.seeing.identities import spelling_of
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
+_PEN, _ENCHANTMENT = "blessed magic marker", "2 blessed scrolls of enchant armor"
+_PAPER_WORTH_A_MARKER = 4
 _SWORD = "blessed rustproof +2 Frost Brand"
 # One of each of the worst classes.
 _TO_WIPE_OUT = ("master lich", "mind flayer", "rust monster", "giant eel", "cockatrice")
@@ -26,9 +29,13 @@ def _wants(now: Outlook) -> Iterator[str]:
     belief, is_monk = now.belief, now.belief.role == "Monk"
     if _CHARGING not in belief.wishes:
         yield _CHARGING
-    if not now.has_power("magic resistance"):
-        yield "blessed fixed +2 cloak of magic resistance" if is_monk else using.USUAL_WISH
-    if not now.has_power("reflection"):
+    suit, cloak = (now.packing.armor.get(slot) for slot in ("suit", "cloak"))
+    if not now.packing.has_power("magic resistance"):
+        is_suited = is_monk or (suit and suit.name in POWERFUL)
+        yield "blessed fixed +2 cloak of magic resistance" if is_suited else using.USUAL_WISH
+    if not now.packing.has_power("reflection"):
+        if cloak and cloak.name in POWERFUL and not is_monk:
+            yield "blessed greased +2 silver dragon scale mail"
         has_a_hand = "shield" in now.packing.armor
         yield "blessed +2 shield of reflection" if has_a_hand else "blessed amulet of reflection"
     for thing in (LEVITATION, "pick-axe"):
@@ -37,8 +44,11 @@ def _wants(now: Outlook) -> Iterator[str]:
     if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
         yield _REMEDY
     # Its ink is worth some twenty points of armor class.
-    if has_paper(now) and PEN not in belief.wishes and not pens(now):
-        yield PEN
+    has_pen = _PEN in belief.wishes or any(map(is_blessed, pens(now)))
+    if not has_pen and paper_in_prospect(now) >= _PAPER_WORTH_A_MARKER:
+        yield _PEN
+    if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
+        yield _ENCHANTMENT  # A marker writes only what is known.
     if not now.having(CONFLICT):
         yield f"blessed {CONFLICT}"
     if not now.horns:
@@ -60,6 +70,11 @@ def _wants(now: Outlook) -> Iterator[str]:
     yield "blessed amulet of life saving"
 
 
+def is_put_off(now: Outlook) -> bool:
+    """With bad luck, what is wished for as blessed comes cursed (objnam.c: readobjnam)."""
+    return now.since(now.belief.unlucky_until) < 0 and any(it.name == WISHING for it in now.pack)
+
+
 def make_wishes(now: Outlook) -> Decisions:
     is_safe = now.belief.on_elbereth and not now.status.conditions and not now.status.polymorphed
     if not (is_safe or is_at_leisure(now)) or now.status.burden not in (None, "Burdened"):
@@ -70,7 +85,7 @@ def make_wishes(now: Outlook) -> Decisions:
             (it for it in left if not against_genocide(now.belief, scroll, it)), None
         ):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
-    for wand in (item for item in now.pack if item.name == WISHING):
+    for wand in () if is_put_off(now) else (item for item in now.pack if item.name == WISHING):
         # Only a blessed one gives three charges (read.c: recharge). The wished pair is untested.
         scrolls = sorted(
             now.having("scroll of charging"),

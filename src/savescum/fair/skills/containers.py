@@ -70,9 +70,8 @@ def stash(player: Player, letter: str, bag_letter: str | None = None) -> None:
     answer = player.command(letter)
     if "You put " not in answer:
         raise Stop(answer)
-    player.note(
-        bagged=(*player.belief.bagged, as_inferred(player.belief, item).name)[-_MOST_BAGGED:]
-    )
+    kinds = (as_inferred(player.belief, item).name,) * min(item.count, _MOST_BAGGED)
+    player.note(bagged=(*player.belief.bagged, *kinds)[-_MOST_BAGGED:])
 
 
 @skill("unstash ITEM [TEXT]", ignores=["hunger"])
@@ -146,7 +145,9 @@ def _take_out(player: Player, haul: Haul) -> str:
         raise Stop("it is empty")
     said = _pick(player, "Do what with", "take something out")
     if (menu := player.menu) and "what type" in menu.title:
-        said += _pick(player, "Take out what type", "All types")
+        # With things of one type only, that stands in the place of `All types`.
+        first = next(entry for entry in menu.entries if not entry.text.startswith("Auto-select"))
+        said += _pick(player, "Take out what type", first.text, first)
     if not (menu := player.menu) or menu.title != "Take out what?":
         raise Stop(" ".join(said) or "the game did not ask what to take out")
     return haul.finish(haul.choose()) or "it holds nothing of the kind"

@@ -19,6 +19,8 @@ from savescum.seeing.tidings import with_bad_luck
 
 USUAL_WISH = "blessed greased +2 gray dragon scale mail"
 ACCURSED = "accursed"  # the name given to a horn whose curse shows only in use
+# A wished thing is blessed, but comes with nothing to show it.
+SPENT, WISHED = "spent", "wished"
 _MOST_DUDS = 30
 _CAMERA_RANGE = 80  # apply.c: use_camera
 _REFUSED = re.compile(
@@ -36,6 +38,7 @@ _SCROLL_SIGNS = {
     "glows? blue|hands twitch": "enchant weapon",
     "skin itches": "destroy armor",
 }
+_CALL_PROMPT = re.compile(r"Call a scroll labeled ([^:]+):")
 # apply.c: use_unicorn_horn
 _HORNS_CURSE = re.compile(
     r"You (feel (deathly sick|even worse|much worse|\w+!)|suddenly feel|stagger|are unable to hear)"
@@ -110,10 +113,14 @@ def read(player: Player, letter: str, target: str | None = None) -> None:
         chosen = min(menu.entries, key=lambda entry: (entry.key != target, _rank(entry))).key
         said += player.choose(lambda entry, key=chosen: entry.key == key)  # type: ignore[misc]
     unanswered = player.prompt
+    is_told = any(re.search(sign, " ".join(said)) for sign in _SCROLL_SIGNS)
+    if is_told and unanswered and (label := _CALL_PROMPT.match(unanswered.question)):
+        player.press(label[1] + ENTER)  # A marker can then copy the label.
     player.cancel()
     if item.group == "scroll":
         _expect_fewer(player, item, " ".join(said))
         _learn_from_scroll(player, item, target, " ".join(said))
+        player.look.at_discoveries()
     else:
         _expect_effect(" ".join(said[:1]))
     if unanswered and not unanswered.question.startswith("Call "):
@@ -137,7 +144,10 @@ def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: s
         belief = having_tested(belief, "charge", wand.name)
         if as_inferred(belief, wand).name == "wand of wishing":
             belief = deeds.having_done(belief, deeds.RECHARGED)
-    player.conclude(belief)
+        player.conclude(belief)
+        _unname(player, wand, SPENT)
+    else:
+        player.conclude(belief)
 
 
 @skill("uncurse ITEM ITEM")
@@ -156,8 +166,7 @@ def uncurse(player: Player, letter: str, scroll: str) -> None:
 
 
 def _cleanse(player: Player, item: Item) -> None:
-    if f"named {ACCURSED}" in item.text:
-        _name(player, item, " ")  # A blank takes the name away (do_name.c: do_oname).
+    _unname(player, item, ACCURSED)
     player.note(tainted=tuple(name for name in player.belief.tainted if name != item.name))
 
 
@@ -188,6 +197,9 @@ def note_wish(player: Player, pack_before: Mapping[str, str], said: str, wish: s
         player.look.at_pack()
         kept = {k: text for k, text in pack_before.items() if "wand of wishing" not in text}
         player.conclude(having_wished(player.belief, kept, wish))
+        for item in player.inventory if wish == "blessed magic marker" else ():
+            if item.name == "magic marker" and item.letter not in kept:
+                _name(player, item, WISHED)
 
 
 @skill("zap ITEM [DIRECTION] [TEXT]", ignores=["hunger"])
@@ -211,13 +223,12 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if "floor here is too hard" in said:
         player.note_on_level(undiggable=True)
     is_empty = "Nothing happens" in said
-    if is_empty and list(player.belief.pack.values()).count(wand.text) > 1:
-        wand = _set_apart(player, wand)
-    is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
-    if is_empty or (player.belief.pack.get(letter) == wand.text and is_mystery):
-        player.note(dud_wands=(*player.belief.dud_wands[-_MOST_DUDS:], wand.text))
     if is_empty:
+        note_spent(player, letter)
         raise Stop(said)
+    is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
+    if is_mystery and player.belief.pack.get(letter) == wand.text:
+        _note_dud(player, wand)
     _expect_effect(said)
 
 
@@ -227,9 +238,19 @@ def note_guilt(player: Player, said: str) -> None:
         player.conclude(with_bad_luck(player.belief, 1))
 
 
-def _set_apart(player: Player, wand: Item) -> Item:
-    """A spent wand is remembered by its description, so that must not be another's too."""
-    return _name(player, wand, "spent")
+def note_spent(player: Player, letter: str) -> None:
+    """It is remembered by its description, so that must not be another's too."""
+    item = player.item(letter)
+    _note_dud(player, item if " named " in item.text else _name(player, item, SPENT))
+
+
+def _note_dud(player: Player, item: Item) -> None:
+    player.note(dud_wands=(*player.belief.dud_wands[-_MOST_DUDS:], item.text))
+
+
+def _unname(player: Player, item: Item, name: str) -> None:
+    if f"named {name}" in item.text:
+        _name(player, item, " ")  # A blank takes the name away (do_name.c: do_oname).
 
 
 def _name(player: Player, item: Item, name: str) -> Item:
