@@ -19,7 +19,7 @@ _MOST_FILE_BYTES = 2**20
 _NEWER = (
     "appraise", "buy", "cast", "chat", "engrave", "enter", "genocide", "invoke", "offer", "play",
     "review", "sacrifice", "uncurse", "kick", "gaze", "write", "enchant", "autopickup", "wrest",
-    "carve",
+    "carve", "ward",
 )  # fmt: skip
 _OURS = "savescum."
 

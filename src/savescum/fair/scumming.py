@@ -13,6 +13,7 @@ from savescum.fair.pilot import Pilot
 from savescum.fair.policy.steps import sidesteps
 from savescum.fair.ruin import Fortune
 from savescum.fair.scripted import Scripted
+from savescum.fair.skills.exploring import search
 from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import read
 from savescum.seeing.belief import Belief
@@ -32,7 +33,8 @@ _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _DISTANCE_WHEN_STARVED = 400
 # A level that is lost again and again may call for a hero who comes to it otherwise.
 _ROUNDS_A_CYCLE = 9
-_FIT_TO_RESUME = 0.6  # of full health
+_FIT_TO_RESUME, _FIT_TO_FIGHT = 0.6, 0.8  # of full health
+_LONGEST_FIGHT = 120  # turns
 # Of the decisions made between n and 2n ago, about this many stay saved.
 _SAVES_AN_OCTAVE = 32
 _CHOICES = 3  # of the script's own, besides a step aside
@@ -109,7 +111,14 @@ def _is_sound(belief: Belief) -> bool:
     """A game that was all but lost already is not worth another try."""
     status = belief.display.status
     is_fit = not status or status.hp >= _FIT_TO_RESUME * status.max_hp
-    return is_fit and not (status and status.conditions & DEADLY_CONDITIONS)
+    is_doomed = status and status.conditions & DEADLY_CONDITIONS
+    return is_fit and not is_doomed and not belief.engulfed
+
+
+def _is_calm(belief: Belief) -> bool:
+    status = belief.display.status
+    is_fit = not status or (status.hp >= _FIT_TO_FIGHT * status.max_hp and not belief.engulfed)
+    return is_fit and not belief.threats(3)[1:] and belief.turn - belief.level.master_seen > 2
 
 
 def _scroll_read(belief: Belief, intent: Intent) -> str:
@@ -147,7 +156,7 @@ class Scummer(Generic[_Snapshot]):
             last = self._saves[-1].belief.display.status if self._saves else None
             is_starved = last and last.hunger in ("Fainting", "Fainted")
             distance = _DISTANCE_WHEN_STARVED if is_starved else _FIRST_DISTANCE
-            return not belief.result.ascended and self._try_again(None, distance)
+            return not belief.result.ascended and self._try_again(self._start_of_fight(), distance)
         self._fortune = self._fortune.updated(belief)
         if self._fortune.is_ruined_on(belief.turn):
             if self._try_again(self._root_of_ruin(), _DISTANCE_WHEN_RUINED):
@@ -169,6 +178,13 @@ class Scummer(Generic[_Snapshot]):
             is_reading = offer.intent.skill is read and self.rewinds > 0
             if not (is_reading and _scroll_read(belief, offer.intent) in self._rued):
                 yield offer
+
+    def _start_of_fight(self) -> int | None:
+        """Most fights are lost well before their end. On the Planes they have no start."""
+        turn, branch = self.pilot.belief.turn, self.pilot.belief.level.branch
+        beliefs: list[Belief] = [] if branch == ENDGAME else [it.belief for it in self._saves]
+        starts = (it for it in reversed(beliefs) if _is_calm(it) or turn - it.turn > _LONGEST_FIGHT)
+        return next((belief.turn for belief in starts), None)
 
     def _root_of_ruin(self) -> int:
         """The same ruin, time and again, has its cause further back."""
@@ -236,9 +252,15 @@ class Scummer(Generic[_Snapshot]):
                 self._futility = Futility()
                 if index >= early:
                     self._troubles = []  # It can go back no further, so this is a new game.
-                self.pilot.do(other)
+                self._depart(other)
                 return True
         return False
+
+    def _depart(self, intent: Intent) -> None:
+        """What takes no time would lead to the very same game."""
+        report = self.pilot.do(intent)
+        if not report.turns and not (report.finished and report.messages):
+            self.pilot.do(search.intent(1).insisting())
 
     def _is_hopeless(self) -> bool:
         """A hero who is too weak for the task can be mended only long before it."""

@@ -63,6 +63,7 @@ class Belief(msgspec.Struct, frozen=True):
     last_haunted: int = -100  # by a ghost or a shade
     last_zap: int = -100
     last_held: int = -100  # in the grip of a creature
+    holder: str = ""  # the name of that creature
     last_tune: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or a blow was last struck

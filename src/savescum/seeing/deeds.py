@@ -18,6 +18,10 @@ def wiped_out(name: str) -> str:
     return f"wiped out {name}"
 
 
+def slew(name: str) -> str:
+    return f"slew {name}"
+
+
 def having_done(belief: Belief, deed: str) -> Belief:
     return belief if deed in belief.deeds else belief.replace(deeds=(*belief.deeds, deed))
 

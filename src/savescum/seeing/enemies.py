@@ -16,7 +16,7 @@ def note_enemies(belief: Belief) -> Belief:
         return belief
     if any(c.symbol == "n" and not c.is_friendly for c in belief.creatures):
         belief = _rouse_nymphs(belief)
-    if any(c.is_master and not c.is_friendly for c in belief.creatures):
+    if any(_may_be_a_master(belief, c) for c in belief.creatures):
         belief = belief.replace(level=belief.level.replace(master_seen=belief.turn))
     belief, asleep = _note_stands(belief)
     level, apart = belief.level, _apart(belief) | asleep
@@ -31,6 +31,14 @@ def note_enemies(belief: Belief) -> Belief:
     if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
         belief = belief.replace(standoff_since=belief.turn)
     return belief.replace(last_saw_enemies=belief.turn) if moving else belief
+
+
+def _may_be_a_master(belief: Belief, creature: Creature) -> bool:
+    """They turn invisible (mcastu.c: cast_wizard_spell), and then show as the gravest warning."""
+    if creature.symbol != "5":
+        return creature.is_master and not creature.is_friendly
+    is_adjacent = grid.distance(belief.square, creature.square) == 1
+    return is_adjacent and not belief.status.conditions & {"Blind", "Hallu"}
 
 
 def _note_stands(belief: Belief) -> tuple[Belief, int]:

@@ -57,6 +57,7 @@ class Level(msgspec.Struct, frozen=True):
     warm: Squares = 0  # where the Amulet's hints put a portal, if it has given any
     warm_turn: int = -100  # of the last hint
     vibrating: Squares = 0
+    wards: Squares = 0  # where the hero has laid a scroll of scare monster
     calls: bool = False  # the Quest's leader is heard here
     master_seen: int = -1000  # the turn on which a nemesis, Vlad or the like last was
     watched: bool = False  # by a town's guards

@@ -30,7 +30,7 @@ _OPTIONAL = (
     "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
     "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts", "last_tune",
-    "last_held", "discovered",
+    "last_held", "discovered", "holder",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
     (
@@ -43,6 +43,7 @@ _OPTIONAL_SETS = dict.fromkeys(
         "portals",
         "warm",
         "vibrating",
+        "wards",
     ),
     0,
 )

@@ -3,6 +3,7 @@
 import functools
 import re
 
+from savescum.nethack.monsters import species_in
 from savescum.seeing import deeds
 from savescum.seeing.belief import Belief
 from savescum.seeing.hearing import THEFT
@@ -44,7 +45,9 @@ _SHOT_AT = re.compile(
 _VOLLEY_TURNS = 40
 # attrib.c: poisontell, mhitu.c: hitmu
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
-_HELD = re.compile(r"^You (cannot escape from|are being (held|crushed|choked))|grabs you!")
+_HELD = re.compile(
+    r"^You (cannot escape from|are being (held|crushed|choked))|(grabs|swings itself around) you!"
+)
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
 # They have no lair, so they come only when called (minion.c: msummon).
@@ -113,7 +116,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
     if _HELD.search(message):
-        return belief.replace(last_held=turn)
+        holder = species_in(message)
+        return belief.replace(last_held=turn, holder=holder.name if holder else belief.holder)
     if _GHOST.search(message):
         belief = belief.replace(last_haunted=turn)
     if _SHOT_AT.search(message):
@@ -126,6 +130,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
 def _hear_of_deeds(belief: Belief, message: str) -> Belief:
     if message.startswith("You are standing at the top of a stairwell"):
         return deeds.having_done(belief, deeds.INVOKED)
+    if message.startswith("You kill") and "Orcus" in message and _is_real(belief, message):
+        return deeds.having_done(belief, deeds.slew("Orcus"))
     if (lord := _SUMMONED_LORD.search(message)) and _is_real(belief, message):
         is_slain = message.startswith(("You kill", "You destroy"))
         others = tuple(name for name in belief.pursuers if name != lord[0])

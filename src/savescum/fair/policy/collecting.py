@@ -16,6 +16,7 @@ from savescum.seeing.level import GEHENNOM
 
 _BOXES = ("large box", "chest")
 _CURIOUS_IN_MAZES = 8  # steps
+_FOR_WHAT_IS_WANTED = 4  # times as far
 _SEARCH_FOR_LOOT = 500  # turns after a theft
 _LAST_SUPPLIES = (*HEALING, "wand of digging", "wand of death", "wand of teleportation")
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
@@ -40,6 +41,10 @@ def collect(now: Outlook) -> Decisions:
 
 def _visit(now: Outlook, square: int) -> Decisions:
     level = now.level
+    farthest = _CURIOUS_IN_MAZES if level.branch == GEHENNOM else now.settings["collecting_range"]
+    farthest = 3 if now.is_hurried else farthest
+    if grid.distance(now.here, square) > farthest * _FOR_WHAT_IS_WANTED:
+        return
     pile = [as_inferred(now.belief, parse_item(text)) for text in level.piles[square]]
     wanted = [item for item in pile if now.packing.wants(item) and not guards.against_lifting(item)]
     if level.spurned >> square & 1 or now.is_hurried:
@@ -59,12 +64,10 @@ def _visit(now: Outlook, square: int) -> Decisions:
     if not (wanted or has_gold or has_box or is_curious):
         return
     steps = now.steps_to(1 << square)
-    farthest = _CURIOUS_IN_MAZES if level.branch == GEHENNOM else now.settings["collecting_range"]
-    farthest = 3 if now.is_hurried else farthest
     is_bereft = now.since(now.belief.last_robbed) < _SEARCH_FOR_LOOT or now.plan.name == "earth"
     if now.is_hurried and not (wanted or is_bereft):
         return
-    if steps is None or steps > farthest * (4 if wanted else 1):
+    if steps is None or steps > farthest * (_FOR_WHAT_IS_WANTED if wanted else 1):
         return
     if steps:
         yield travel.intent(square).because("something of use may lie there")

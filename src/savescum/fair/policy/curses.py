@@ -1,8 +1,9 @@
 """Lifting curses, by scroll or in a fountain."""
 
 from savescum.fair import guards, paths
-from savescum.fair.policy import floating
+from savescum.fair.policy.bagging import bring_out, stow
 from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.fountains import wet
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import (
     BAGS,
@@ -13,7 +14,6 @@ from savescum.fair.policy.packing import (
     is_stuck,
 )
 from savescum.fair.skills import using
-from savescum.fair.skills.containers import stash, unstash
 from savescum.seeing import deeds
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.symbols import Terrain
@@ -50,11 +50,10 @@ def lift_curses(now: Outlook) -> Decisions:
     tools = list(filter(is_cursed, now.having(*NEEDED_TOOLS)))
     stuck = list(filter(is_stuck, now.pack))
     dire = is_dire(now)
-    for bag in now.having(*BAGS)[:1] if (scrolls or dire) and is_at_leisure(now) else ():
-        if dire and not scrolls and has_remedy(now):
-            yield unstash.intent(bag.letter).insisting().because("it holds remove curse")
-        elif not dire and scrolls and now.belief.wishes and bag.blessing != "cursed":
-            yield stash.intent(scrolls[0].letter, bag.letter).because("fire would burn it")
+    if dire and not scrolls and is_at_leisure(now):
+        yield from bring_out(now, _SCROLL, "it holds remove curse")
+    elif scrolls and not dire and now.belief.wishes and is_at_leisure(now):
+        yield from stow(now, _SCROLL)
     if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
         return
     # The last one is kept for a relic.
@@ -74,8 +73,7 @@ def lift_curses(now: Outlook) -> Decisions:
             it for it in stuck if it.slot in ("suit", "shirt") or (gloved and it.group == "ring")
         ]
         for item in (item for item in relics + tools + stuck if item not in covered):
-            yield from floating.alight(now)
-            yield using.dip.intent(item.letter).because("a fountain may wash the curse off")
+            yield from wet(now, item, "a fountain may wash the curse off")
 
 
 def _hampers(now: Outlook, stuck: Item) -> bool:

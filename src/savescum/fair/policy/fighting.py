@@ -75,10 +75,11 @@ def fight_back(now: Outlook) -> Decisions:
         yield blow_at(now, enemies[0]).insisting().because("a stray blow is the lesser risk")
 
 
-def _rank(now: Outlook, enemy: Creature) -> tuple[bool, bool, float]:
+def _rank(now: Outlook, enemy: Creature) -> tuple[bool, bool, bool, float]:
     """Once those who heed no Elbereth are dead, it keeps off the rest."""
     can_wait = enemy.respects_elbereth and now.level.heeds_elbereth
-    return can_wait, not is_dreaded(now, enemy), -odds.urgency(now, enemy)
+    is_holding = now.is_held and enemy.name == now.belief.holder
+    return not is_holding, can_wait, not is_dreaded(now, enemy), -odds.urgency(now, enemy)
 
 
 def _is_plainly_an_enemy(now: Outlook, creature: Creature) -> bool:

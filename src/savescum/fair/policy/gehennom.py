@@ -20,7 +20,7 @@ _TOWER_FLOORS, _SHALLOWEST_BOTTOM = range(9, 14), 19
 _DECOY_FLOORS = range(1, 5)  # above the vibrating square
 _DECOY_CENTRE = (4, 4)
 _NICHES = ((3, 1), (3, 9), (7, 1), (7, 9), (11, 1), (11, 9))  # dat/tower.des
-_TURNS_TO_SCOUT = 2500
+_TURNS_TO_SCOUT, _TURNS_FOR_ORCUS = 2500, 1500
 
 
 def pursue(now: Outlook) -> Decisions:
@@ -28,6 +28,8 @@ def pursue(now: Outlook) -> Decisions:
     bottom = next((depth for depth, level in floors.items() if level.vibrating), None)
     if not floors:
         yield from routes.toward(now, routes.BOTTOM, "Gehennom lies below")
+    elif den := _orcus_den(now):
+        yield from _hunt_orcus(now, den)
     elif _candles_attached(now) < _CANDLES_NEEDED and deeds.INVOKED not in now.belief.deeds:
         yield from _fetch_candelabrum(now, floors)
     elif bottom is None:
@@ -44,6 +46,20 @@ def pursue(now: Outlook) -> Decisions:
         yield from passage.reach(now, now.level.vibrating, "the Sanctum opens there")
     elif now.having(deeds.BELL) and not now.status.conditions & {"Blind", "Conf", "Stun"}:
         yield invoke.intent().because("the three relics open the Sanctum")
+
+
+def _orcus_den(now: Outlook) -> Level | None:
+    """He has a wand of death (makemon.c: m_initweap), and would lie in wait for the Amulet."""
+    den = now.level_named("orcus")
+    is_over = now.is_hurried or deeds.slew("Orcus") in now.belief.deeds
+    return den if den and den.turns < _TURNS_FOR_ORCUS and not is_over else None
+
+
+def _hunt_orcus(now: Outlook, den: Level) -> Decisions:
+    if now.level.branch == GEHENNOM and abs(now.level.depth - den.depth) <= 2:
+        yield from relics.track_down(now, "wand of death", "Orcus", den)
+    else:
+        yield from routes.toward(now, den.depth, "Orcus has a wand of death")
 
 
 def _candles_attached(now: Outlook) -> int:

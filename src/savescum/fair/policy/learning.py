@@ -22,7 +22,7 @@ _PUNISHMENT = "scroll of punishment"
 _SCROLL_HARMS = {
     _PUNISHMENT: 1, "scroll of destroy armor": 0.4, "scroll of amnesia": 0.1, "scroll of fire": 0.1,
 }  # fmt: skip
-_BEARABLE_HARM = 0.03
+_BEARABLE_HARM, _LOSS_OF_FINE_ARMOR = 0.03, 2
 _LEAST_HIT_POINTS = 30
 _FIT_FOR_RINGS, _FIT_FOR_ANY_SCROLL = 8, 9
 
@@ -122,6 +122,8 @@ def read_unknown_scrolls(now: Outlook) -> Decisions:
     if not is_roomy or now.status.hp < _LEAST_HIT_POINTS:
         return
     harms = _SCROLL_HARMS | ({_PUNISHMENT: 0.2} if now.having("scroll of remove curse") else {})
+    if now.belief.wishes:
+        harms["scroll of destroy armor"] = _LOSS_OF_FINE_ARMOR
     # A marker writes only what is known.
     is_bold = now.status.experience >= _FIT_FOR_ANY_SCROLL
     bearable = _BEARABLE_HARM * max(1 + 3 * is_bold, len(unread) - 2)

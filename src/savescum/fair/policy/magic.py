@@ -35,7 +35,7 @@ _FEEBLE = {"wand of striking", "wand of magic missile"}
 _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
 _REBOUND = 5
-_MOST_RAY_DAMAGE = 30
+_MOST_RAY_DAMAGE, _A_RAYS_WORTH = 30, 14
 _SLEEP_TURNS, _TURNS_OF_DOUBT = 12, 20
 _PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
 # An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
@@ -78,8 +78,11 @@ def use_wand(now: Outlook) -> Decisions:
     if now.having(BELL) or now.is_hurried:
         # They clear a way through the crowds of the Astral Plane.
         wands = [wand for wand in wands if wand.name != "wand of teleportation"]
-    if now.health > now.settings["shelter_health"] and not any(c.is_master for c in enemies):
-        wands = [wand for wand in wands if wand.name != "wand of death" or not now.belief.wishes]
+    if now.health > now.settings["shelter_health"] and now.belief.wishes:
+        for_the_wizard = deadly_wands(now)
+        wands = [wand for wand in wands if wand not in for_the_wizard]
+    if now.adjacent and now.packing.damage > _A_RAYS_WORTH:
+        wands = [wand for wand in wands if wand.name in (*_FATAL_RAYS, "wand of teleportation")]
     if not wands or not _calls_for_a_wand(now, attackers(now) or enemies[:1]):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
@@ -109,11 +112,18 @@ def _feeble_damage(enemy: Creature) -> float:
     return 11 * min(1, (9 + (enemy.species.armor_class if enemy.species else 7)) / 20)
 
 
+def deadly_wands(now: Outlook) -> list[Item]:
+    """Of death, or of a kind that engraving does not tell from it."""
+    unknown = (it for it in now.having("") if it.group == "wand")
+    alike = [it for it in unknown if {k.name for k in suspects(now.belief, it)} <= _FATAL_RAYS]
+    return now.having("wand of death") + alike
+
+
 def slay(now: Outlook, enemy: Creature) -> Decisions:
     if not enemy.species and now.since(now.belief.last_zap) < _TURNS_OF_DOUBT:
         return  # It may be a lich or a demon, whom the ray does not harm.
     direction = line_of_fire(now.belief, enemy.square)
-    for wand in now.having("wand of death"):
+    for wand in deadly_wands(now):
         if direction and _would_serve(now, wand, enemy, direction):
             yield zap.intent(wand.letter, direction).because("a long fight is too costly")
 

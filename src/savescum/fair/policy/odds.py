@@ -19,7 +19,7 @@ _WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 7}
 # What else a hit may bring, as if it were so much more damage.
 _AFTERMATH = {"poison": 2.5, "sleep": 5, "paralysis": 6, "lycanthropy": 2, "stoning": 8}
 # What makes an enemy the one to kill first, besides its damage.
-_MENACES = {"arcane": 15, "clerical": 8, "brain eating": 10, "disenchantment": 8}
+_MENACES = {"arcane": 25, "clerical": 12, "brain eating": 10, "disenchantment": 8}
 
 
 class Harm(NamedTuple):
@@ -120,4 +120,5 @@ def cost_of(now: Outlook, creatures: Iterable[Creature]) -> float:
 def urgency(now: Outlook, creature: Creature) -> float:
     attacks = creature.species.active_attacks if creature.species else ()
     menace = sum(_MENACES.get(attack.effect, 0) for attack in attacks)
+    menace += _MENACES["arcane"] * (creature.symbol == "5")  # It is a master, most likely.
     return (harm_from(now, [creature]).mean + menace) / rounds_to_kill(now, creature)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from savescum.fair import guards
 from savescum.fair.guards import POWERS
+from savescum.fair.skills.lifting import WARD
 from savescum.fair.skills.music import INSTRUMENTS
 from savescum.fair.skills.using import ACCURSED, WISHED
 from savescum.nethack.artifacts import ARTIFACTS
@@ -69,7 +70,7 @@ _ONE_OF_EACH = (
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
     "scroll of enchant weapon", "scroll of remove curse", "scroll of genocide", "scroll of earth",
-    "scroll of charging",
+    "scroll of charging", WARD,
     "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
     "wand of death", "wand of teleportation", "wand of striking", "wand of cold", "wand of digging",
     "wand of sleep", "wand of fire", "wand of lightning", "wand of magic missile",
@@ -103,14 +104,18 @@ def packing_of(belief: Belief) -> "Packing":
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 1000 * 10,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
-        status.experience >= _SEASONED, _hopeless(tuple(belief.suspects.items())),
+        status.experience >= _SEASONED,
+        _hopeless(tuple(belief.suspects.items()), bool(belief.wishes)),
     )  # fmt: skip
     return _packing(build, inferred_pack(belief))
 
 
 @functools.lru_cache(maxsize=16)
-def _hopeless(suspects: tuple[tuple[str, tuple[str, ...]], ...]) -> frozenset[str]:
+def _hopeless(
+    suspects: tuple[tuple[str, tuple[str, ...]], ...], has_wished: bool
+) -> frozenset[str]:
     prized = {*_USEFUL, *_GOOD_JEWELS, *_VITAL, LEVITATION, CONFLICT}
+    prized -= {"wand of opening"} if has_wished else set()  # It is for the Castle.
     return frozenset(look for look, names in suspects if not prized.intersection(names))
 
 
@@ -169,9 +174,19 @@ class Packing:
 
     def wants(self, item: Item) -> bool:
         if item.text not in self._verdicts:
-            is_possible = _has_a_use(item, self._build)
+            is_possible = _has_a_use(item, self._build) and not self._outclasses(item)
             self._verdicts[item.text] = is_possible and item in self.with_(item).kept
         return self._verdicts[item.text]
+
+    def _outclasses(self, item: Item) -> bool:
+        """A quick test, for the armor and weapons that every soldier leaves."""
+        if worn := self.armor.get(item.slot or ""):
+            is_plain = not (item.name in _TREASURED or _may_be_harmful(item) or self._casts)
+            return is_plain and self.armor_worth(item) < self.armor_worth(worn)
+        if not (self.weapon and self.weapon.wielded and item.kind and item.group == "weapon"):
+            return False
+        is_plain = _is_for_melee(item) and item.kind.skill not in (*_THROWN, "long sword")
+        return is_plain and 2 * self.blow(item) < self.blow(self.weapon)
 
     def with_(self, item: Item) -> "Packing":
         if item not in self._extended:
@@ -341,7 +356,8 @@ class Packing:
         paper = by_name[BLANK] + [item for item in items if is_fodder(item, self.hopeless)]
         yield from _up_to(paper, 120 * self._build.is_seasoned)
         yield from [item for item in useful if item.group == "wand"][:_MOST_WANDS]
-        yield from [item for item in unknown if item.group == "wand"][:_MOST_WANDS]
+        strange = (item for item in unknown if item.group == "wand")
+        yield from sorted(strange, key=is_cursed)[:_MOST_WANDS]
         yield from {item.appearance: item for item in unknown if item.group == "amulet"}.values()
         yield from _up_to(self.missiles, 30)
         yield from _up_to(food, 120)

@@ -1,11 +1,12 @@
 """Paper for the marker: which scrolls are worth less than a blank one, and wetting them."""
 
 from savescum.fair import guards, paths
-from savescum.fair.policy import floating, scribing
+from savescum.fair.policy import scribing
+from savescum.fair.policy.bagging import count_of
 from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.fountains import wet
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import BLANK, is_fodder
-from savescum.fair.skills import using
 from savescum.seeing import deeds
 from savescum.seeing.identities import spelling_of
 from savescum.seeing.inventory import Item
@@ -30,13 +31,12 @@ def _to_blank(now: Outlook) -> list[Item]:
     is_early = now.status.experience < _FIT_FOR_BLANKING
     if now.is_hurried or (not has_use and (is_early or deeds.RECHARGED in now.belief.deeds)):
         return []
-    papers = sum(paper.count for paper in now.having(BLANK)) + now.belief.bagged.count(BLANK)
     spare = [item for item in now.pack if is_fodder(item, now.packing.hopeless)]
     if has_use:
         spare += now.having(*_WORTH_LESS_THAN_ARMOR)
     if has_use and is_well_read(now):
         spare += (item for item in now.pack if item.group == "scroll" and not item.kind)
-    return list(dict.fromkeys(spare)) if papers < _PAPER_NEEDED else []
+    return list(dict.fromkeys(spare)) if count_of(now, BLANK) < _PAPER_NEEDED else []
 
 
 def count_to_blank(now: Outlook) -> int:
@@ -51,6 +51,5 @@ def blank_scrolls(now: Outlook) -> Decisions:
     if now.health < 0.9 or guards.against_dipping(now.belief) or not is_at_leisure(now):
         return
     if now.reaches(fountains, paths.EASY):
-        yield from floating.alight(now)
         scroll = max(spare, key=lambda item: item.count)
-        yield using.dip.intent(scroll.letter).because("blank paper can be written on")
+        yield from wet(now, scroll, "blank paper can be written on")

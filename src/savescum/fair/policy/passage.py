@@ -8,6 +8,7 @@ from savescum.fair.policy.danger import would_sink_a_relic
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.obstacles import remove_blocker
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import LEVITATION
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills import exploring
 from savescum.fair.skills.stairs import dig
@@ -72,6 +73,9 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
         yield from remove_blocker(now, creature, f"the {creature.name} is in the way")
     elif terrain in (Terrain.WATER, Terrain.LAVA) and not now.belief.floats:
         yield from floating.rise(now)
+        # A trap holds the hero down until it has struggled free (trap.c: float_up).
+        if now.here in level.traps and any(ring.worn for ring in now.having(LEVITATION)):
+            yield from step_along(now, [square], reason)
     elif ways.secrets(now.belief, now.plan) >> square & 1:
         # With bad luck, a search finds next to nothing (detect.c: dosearch0).
         if level.searches.get(now.here, 0) > _TURNS_BEFORE_KICKING and now.status.turn % 3:

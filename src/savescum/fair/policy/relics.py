@@ -19,7 +19,7 @@ _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
 _LONGEST_HUNT, _LONGEST_IN_THE_TOWER = 2000, 700  # turns on the keeper's level
 _NEAR, _FIT_TO_BEAR_BLOWS = 4, 0.65
-_MASTERS_TURNS, _FARTHEST_STAIRS = 15, 30
+_MASTERS_TURNS, _FARTHEST_STAIRS = 15, 40
 
 
 def stolen(now: Outlook) -> str | None:

@@ -65,10 +65,15 @@ def go_through(now: Outlook, reason: str) -> Decisions:
 def step_into(now: Outlook, traps: int, reason: str) -> Decisions:
     path = [now.here] if traps >> now.here & 1 else passage.way_to(now, traps) or []
     if len(path) == 1 and not now.belief.creature_at(path[0]):
-        if now.health < now.settings["rested_health"] and not now.threats:
-            yield wait("what lies beyond is best met in health", 10)
+        yield from _gather_strength(now)
         yield enter.intent(path[0]).because(reason)
     yield from passage.reach(now, traps, reason)
+
+
+def _gather_strength(now: Outlook) -> Decisions:
+    is_calm = not now.threats and now.hunger < 2
+    if is_calm and now.health < now.settings["rested_health"]:
+        yield wait("what lies beyond is best met in health", 10)
 
 
 def go_up(now: Outlook, reason: str) -> Decisions:
@@ -151,6 +156,7 @@ def take(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
         return
     if now.level.terrain[now.here] != (Terrain.STAIRS_UP if up else Terrain.STAIRS_DOWN):
         yield survey.intent().because("the stairs lie under something")
+    yield from _gather_strength(now)
     yield from () if up else floating.alight(now)
     yield (ascend if up else descend).intent(now.here).insisting().because(reason)
 

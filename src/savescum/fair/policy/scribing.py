@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from savescum.fair.policy import curses
+from savescum.fair.policy.bagging import bring_out, count_of, stow
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BAGS, BLANK, MARKER, is_stuck, is_wished
-from savescum.fair.skills import containers, using, writing
+from savescum.fair.policy.packing import BLANK, MARKER, is_stuck, is_wished
+from savescum.fair.skills import using, writing
+from savescum.fair.skills.lifting import WARD
 from savescum.seeing import deeds
 from savescum.seeing.identities import is_tested, spelling_of
 from savescum.seeing.inventory import Item
 
+WORST_CLASS = "master lich"
+_ENOUGH_WARDS = 2
 _CHARGING, _DEATH = "scroll of charging", "wand of death"
 _MOST_WEAPON_ENCHANTMENT = 5  # wield.c: chwepon
 _SOUND_ARMOR = -18  # From here on, a scroll does more good to something else.
@@ -57,30 +61,31 @@ def paper_in_prospect(now: Outlook) -> int:
 
 
 def write(now: Outlook) -> Decisions:
-    papers, is_bagged = now.having(BLANK), BLANK in now.belief.bagged
-    if not (papers or is_bagged) or not is_at_leisure(now) or now.status.burden:
+    if not count_of(now, BLANK) or not is_at_leisure(now) or now.status.burden:
         return
-    bags, name = now.having(*BAGS)[:1], next(wanted(now), None)
-    for marker in pens(now)[:1] if name else ():
-        for bag in bags if is_bagged else ():
-            yield containers.unstash.intent(bag.letter).insisting().because("it holds paper")
-        # A blessing on the one makes up for a curse on the other (write.c: dowrite).
-        sound = [paper for paper in papers if is_blessed(marker) or paper.blessing != "cursed"]
-        for paper in sorted(sound, key=lambda paper: paper.blessing == "cursed")[:1]:
-            writing_it = writing.write.intent(marker.letter, paper.letter, name or "")
-            yield writing_it.because("it is the scroll most needed")
-    for paper in () if (pens(now) and name) or now.level.shops >> now.here & 1 else papers:
-        for bag in (bag for bag in bags if bag.blessing != "cursed"):
-            yield containers.stash.intent(paper.letter, bag.letter).because("fire would burn it")
+    if not (markers := pens(now)) or not (name := next(wanted(now), None)):
+        yield from stow(now, BLANK)
+        return
+    yield from bring_out(now, BLANK, "it holds paper")
+    # A blessing on the one makes up for a curse on the other (write.c: dowrite).
+    sound = [it for it in now.having(BLANK) if is_blessed(markers[0]) or it.blessing != "cursed"]
+    for paper in sorted(sound, key=lambda paper: paper.blessing == "cursed")[:1]:
+        writing_it = writing.write.intent(markers[0].letter, paper.letter, name)
+        yield writing_it.because("it is the scroll most needed")
 
 
 def recharge(now: Outlook) -> Decisions:
     """With a scroll that the wand of wishing has no more use for."""
-    if deeds.RECHARGED not in now.belief.deeds or not now.having(_CHARGING):
+    if deeds.RECHARGED not in now.belief.deeds or not count_of(now, _CHARGING):
         return
-    for scroll in now.having(_CHARGING) if is_at_leisure(now) else ():
-        for item in _to_charge(now) if scroll.blessing != "cursed" else ():
-            yield using.read.intent(scroll.letter, item.letter).because("it is spent")
+    if not is_at_leisure(now):
+        return
+    if not (spent := _to_charge(now)):
+        yield from stow(now, _CHARGING)
+        return
+    yield from bring_out(now, _CHARGING, "it holds charging")
+    for scroll in (scroll for scroll in now.having(_CHARGING) if scroll.blessing != "cursed"):
+        yield using.read.intent(scroll.letter, spent[0].letter).because("it is spent")
 
 
 def _to_charge(now: Outlook) -> list[Item]:
@@ -108,7 +113,8 @@ def _needs(now: Outlook) -> Iterator[str]:
     if curses.is_dire(now) and not has_remedy:
         yield "remove curse"
     is_refilled = is_tested(now.belief, "charge", MARKER)
-    if has_wished and not is_refilled and paper_in_prospect(now) > _MORE_THAN_ONE_FILLING:
+    lacks_charging = has_wished and not count_of(now, _CHARGING)
+    if lacks_charging and not is_refilled and paper_in_prospect(now) > _MORE_THAN_ONE_FILLING:
         yield "charging"
     has_room = armor_has_room(now)
     if has_room and now.status.armor_class > _SOUND_ARMOR:
@@ -117,9 +123,16 @@ def _needs(now: Outlook) -> Iterator[str]:
         return  # The rest is worth less than the armor that is still to come.
     if not has_remedy:
         yield "remove curse"
+    if deeds.wiped_out(WORST_CLASS) not in now.belief.deeds and any(map(is_blessed, pens(now))):
+        yield "genocide"
+    wards = count_of(now, WARD)
+    if not wards:
+        yield "scare monster"
+    if lacks_charging and not now.having(_DEATH):
+        yield "charging"  # Orcus spends his wand before he gives it up.
     if _weapon_has_room(now):
         yield "enchant weapon"
-    if not now.having(_DEATH) and any(item.name == _DEATH for item in now.pack):
-        yield "charging"
+    if wards < _ENOUGH_WARDS:
+        yield "scare monster"
     if has_room:
         yield "enchant armor"

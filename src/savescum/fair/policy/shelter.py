@@ -122,7 +122,7 @@ def recover(now: Outlook) -> Decisions:
     if (now.adjacent and not is_groping) or not (is_afflicted or is_hurt):
         return
     if is_afflicted:
-        yield from _cure(now)
+        yield from cure(now)
     yield from _heal(now) if is_hurt else ()
     if is_harried(now) and not is_afflicted:
         return
@@ -136,10 +136,10 @@ def clear_head(now: Outlook) -> Decisions:
     is_muddled = now.status.conditions & PASSING_CONDITIONS
     is_pressed = now.adjacent or now.level.branch == ENDGAME
     if is_muddled and is_pressed and now.health > 0.4 and not now.belief.is_sheltered:
-        yield from _cure(now)
+        yield from cure(now)
 
 
-def _cure(now: Outlook) -> Decisions:
+def cure(now: Outlook) -> Decisions:
     for horn in now.horns:
         # Some conditions are beyond it, so it is not tried for ever.
         if now.status.turn % 16:

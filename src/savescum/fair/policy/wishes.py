@@ -7,7 +7,7 @@ from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERFUL, WISHING
-from savescum.fair.policy.scribing import is_blessed, paper_in_prospect, pens
+from savescum.fair.policy.scribing import WORST_CLASS, is_blessed, paper_in_prospect, pens
 from savescum.fair.skills import using
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.seeing import deeds
@@ -18,7 +18,7 @@ _PEN, _ENCHANTMENT = "blessed magic marker", "2 blessed scrolls of enchant armor
 _PAPER_WORTH_A_MARKER = 4
 _SWORD = "blessed rustproof +2 Frost Brand"
 # One of each of the worst classes.
-_TO_WIPE_OUT = ("master lich", "mind flayer", "rust monster", "giant eel", "cockatrice")
+_TO_WIPE_OUT = (WORST_CLASS, "mind flayer", "rust monster", "giant eel", "cockatrice")
 
 
 def next_wish(now: Outlook) -> str:
@@ -56,7 +56,7 @@ def _wants(now: Outlook) -> Iterator[str]:
     is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
     if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
         yield _SWORD
-    if deeds.wiped_out(_TO_WIPE_OUT[0]) not in belief.deeds:
+    if deeds.wiped_out(WORST_CLASS) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
     if not now.having("wand of death"):
         yield "blessed wand of death"  # For the Wizard, each time that he returns.

@@ -56,6 +56,8 @@ def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str
     """Attack, and note the time of a death, by which the corpse is known to be fresh."""
     level, victim, turn = player.level, player.belief.creature_at(square), player.status.turn
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
+    if "You cannot escape from" in said:
+        raise Stop(said)  # Only the holder can be struck (hack.c: domove).
     player.note(elbereth=None)  # An attack rubs it out (uhitm.c: attack).
     if victim and player.status.turn == turn and not said.startswith("You "):
         player.look.at_creatures()

@@ -4,9 +4,12 @@ from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
-from savescum.fair.skills.using import use_up
+from savescum.fair.skills.using import call_by_label, use_up
 from savescum.fair.skills.walking import walk_to
+from savescum.seeing.identities import chance_of, narrowed
 from savescum.seeing.inventory import Item, parse_item
+
+WARD = "scroll of scare monster"
 
 
 @skill("pickup [X,Y] [TEXT]", ignores=["hunger"])
@@ -38,6 +41,17 @@ def drop(player: Player, letter: str) -> None:
     finally:
         if player.belief.display.wants_command:
             player.look.here()
+
+
+@skill("ward ITEM", ignores=["low health", "creature", "hunger"])
+def ward(player: Player, letter: str) -> None:
+    """Drop a scroll of scare monster. Nearly all who come to it flee, even in Gehennom."""
+    if not chance_of(player.belief, player.item(letter), [WARD]):
+        raise Stop(f"{player.item(letter).text} is no {WARD}")
+    one_of_them = {"want to drop": f"1{letter}", "Sell (it|them)|Will you accept": "n"}
+    use_up(player, "d", letter, one_of_them)
+    player.note_on_level(wards=player.level.wards | 1 << player.square)
+    player.look.here()
 
 
 @skill("autopickup", ignores=["hunger"])
@@ -80,6 +94,11 @@ class Haul:
             if not player.insists:
                 _spurn(player)
             said = [*said, prompt.question, *player.press("y" if player.insists else "n")]
+        # No other scroll crumbles as it is lifted (pickup.c: pickup_object).
+        if any("to dust" in line for line in said) and (scroll := call_by_label(player)):
+            player.cancel()
+            player.conclude(narrowed(player.belief, scroll, [WARD]))
+            player.look.at_discoveries()
         player.cancel()
         player.look.here()
         return " ".join(said)

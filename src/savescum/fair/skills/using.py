@@ -38,7 +38,7 @@ _SCROLL_SIGNS = {
     "glows? blue|hands twitch": "enchant weapon",
     "skin itches": "destroy armor",
 }
-_CALL_PROMPT = re.compile(r"Call a scroll labeled ([^:]+):")
+_CALL_PROMPT = re.compile(r"Call (?P<scroll>a scroll labeled (?P<label>[^:]+)):")
 # apply.c: use_unicorn_horn
 _HORNS_CURSE = re.compile(
     r"You (feel (deathly sick|even worse|much worse|\w+!)|suddenly feel|stagger|are unable to hear)"
@@ -113,9 +113,8 @@ def read(player: Player, letter: str, target: str | None = None) -> None:
         chosen = min(menu.entries, key=lambda entry: (entry.key != target, _rank(entry))).key
         said += player.choose(lambda entry, key=chosen: entry.key == key)  # type: ignore[misc]
     unanswered = player.prompt
-    is_told = any(re.search(sign, " ".join(said)) for sign in _SCROLL_SIGNS)
-    if is_told and unanswered and (label := _CALL_PROMPT.match(unanswered.question)):
-        player.press(label[1] + ENTER)  # A marker can then copy the label.
+    if any(re.search(sign, " ".join(said)) for sign in _SCROLL_SIGNS):
+        call_by_label(player)
     player.cancel()
     if item.group == "scroll":
         _expect_fewer(player, item, " ".join(said))
@@ -125,6 +124,15 @@ def read(player: Player, letter: str, target: str | None = None) -> None:
         _expect_effect(" ".join(said[:1]))
     if unanswered and not unanswered.question.startswith("Call "):
         raise Stop(f"it was read, but the intent has no answer to `{unanswered.question}`")
+
+
+def call_by_label(player: Player) -> Item | None:
+    """If the game asks what to call a scroll. A marker can then copy it (write.c: label_known)."""
+    if not (player.prompt and (asked := _CALL_PROMPT.match(player.prompt.question))):
+        return None
+    player.press(asked["label"] + ENTER)
+    player.note(pack_changed=True)
+    return parse_item(asked["scroll"])
 
 
 def _rank(entry: Entry) -> tuple[bool, int]:
