@@ -32,7 +32,7 @@ _TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _DISTANCE_WHEN_STARVED = 400
 # A level that is lost again and again may call for a hero who comes to it otherwise.
-_ROUNDS_A_CYCLE = 9
+_ROUNDS_A_CYCLE, _ROUNDS_ON_ONE_PLANE = 9, 4
 _FIT_TO_RESUME, _FIT_TO_FIGHT = 0.6, 0.8  # of full health
 _LONGEST_FIGHT = 120  # turns
 # Of the decisions made between n and 2n ago, about this many stay saved.
@@ -121,6 +121,14 @@ def _is_calm(belief: Belief) -> bool:
     return is_fit and not belief.threats(3)[1:] and belief.turn - belief.level.master_seen > 2
 
 
+def _recalling(belief: Belief, lost: Belief) -> Belief:
+    """No one who has seen the goal on a Plane forgets where it was."""
+    level, seen = belief.level, lost.level
+    if level.branch != ENDGAME or level.key != seen.key or level.label == "Water":
+        return belief
+    return belief.replace(level=level.replace(altars=seen.altars, warm=seen.warm))
+
+
 def _scroll_read(belief: Belief, intent: Intent) -> str:
     return parse_item(belief.pack[str(intent.arguments[0])]).appearance
 
@@ -132,7 +140,8 @@ def _spacing(age: int) -> int:
 class Scummer(Generic[_Snapshot]):
     """The belief goes back with the game.
 
-    A lost timeline teaches only where not to go, and which scroll brought a ball and chain.
+    A lost timeline teaches only where not to go, which scroll brought a ball and chain, and
+    where the goal of a Plane is.
     """
 
     def __init__(self, terminal: Rewindable[_Snapshot], most_rewinds: int | None = None) -> None:
@@ -230,15 +239,7 @@ class Scummer(Generic[_Snapshot]):
             return False
         turn = self.pilot.belief.result.turns
         latest = (turn if since is None else since) - distance * self._count_loss(turn).stretch
-        place = self.pilot.belief.level.key
-        self._losses[place] += 1
-        rounds, more = divmod(self._losses[place], _patience(self.pilot.belief).to_start_again)
-        if not more:
-            lead = distance * rounds
-            if self.pilot.belief.level.branch != ENDGAME:  # Each Plane is as bad as the next.
-                lead = max(lead, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
-            latest = min(latest, self._before_arrival(turn) - lead)
-            self._troubles = []
+        latest = min(latest, self._start_of_level(turn, distance))
         if self._is_hopeless():
             latest = min(latest, turn >> 1 + (self._abandoned - 1) % 2)
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
@@ -247,7 +248,8 @@ class Scummer(Generic[_Snapshot]):
             if (_is_sound(save.belief) or not index) and (other := self._untried(save)):
                 self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
                 self._terminal.restore(save.snapshot)
-                self.pilot.belief, self._fortune = save.belief, save.fortune
+                self.pilot.belief = _recalling(save.belief, self.pilot.belief)
+                self._fortune = save.fortune
                 self.rewinds += 1
                 self._futility = Futility()
                 if index >= early:
@@ -255,6 +257,21 @@ class Scummer(Generic[_Snapshot]):
                 self._depart(other)
                 return True
         return False
+
+    def _start_of_level(self, turn: int, distance: int) -> int:
+        """The turn to go back to if this loss is one too many for the level, and else this one."""
+        lost = self.pilot.belief
+        self._losses[lost.level.key] += 1
+        rounds, more = divmod(self._losses[lost.level.key], _patience(lost).to_start_again)
+        if more:
+            return turn
+        self._troubles = []
+        if lost.level.branch != ENDGAME:
+            lead = max(distance * rounds, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
+            return self._before_arrival(turn) - lead
+        # The way to a Plane is as bad as the Plane.
+        is_made_anew = rounds % _ROUNDS_ON_ONE_PLANE == 0
+        return self._before_arrival(turn) + (-distance * rounds if is_made_anew else 2)
 
     def _depart(self, intent: Intent) -> None:
         """What takes no time would lead to the very same game."""

@@ -22,7 +22,7 @@ _LISTED = re.compile(r"<(\d+), ?(\d+)> +(?:\S +)?(.*)")
 _SPELL = re.compile(r"(?:\w [-+] )?([a-z][a-z ]*?) +(\d) +[a-z]+ +(\d+)% +(\S+)")
 _SKILL = re.compile(r"(?:\w - |[*#] )? *([a-z][a-z -]*?) +\[?([A-Z][A-Za-z ]*[a-z])\b")
 # o_init.c: dodiscovered
-_DISCOVERY = re.compile(r"scroll of [a-z ]*[a-z]|scroll called .*\((?P<label>[A-Z].*)\)")
+_DISCOVERY = re.compile(r"(?:(?P<name>scroll of [a-z ]+)|scroll called .+) \((?P<label>[A-Z].*)\)")
 
 
 def is_bare_map(belief: Belief) -> bool:
@@ -74,9 +74,11 @@ def _read_training(belief: Belief) -> Belief:
 
 
 def _read_discoveries(belief: Belief) -> Belief:
-    found = filter(None, map(_DISCOVERY.search, belief.display.transcript))
-    scrolls = (f"scroll labeled {it['label']}" if it["label"] else it[0] for it in found)
-    return belief.replace(discovered=tuple(scrolls))
+    found = list(filter(None, map(_DISCOVERY.search, belief.display.transcript)))
+    # This outlasts amnesia.
+    named = {f"scroll labeled {it['label']}": (it["name"],) for it in found if it["name"]}
+    scrolls = tuple(it["name"] or f"scroll labeled {it['label']}" for it in found)
+    return belief.replace(discovered=scrolls, suspects={**belief.suspects, **named})
 
 
 def _listed(belief: Belief) -> dict[int, str]:

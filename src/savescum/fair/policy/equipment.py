@@ -3,7 +3,16 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, NEEDED_TOOLS, is_stuck, weight_of
+from savescum.fair.policy.packing import (
+    BAGS,
+    CONFLICT,
+    LEVITATION,
+    MARKER,
+    NEEDED_TOOLS,
+    POWERFUL,
+    is_stuck,
+    weight_of,
+)
 from savescum.fair.skills import gear, lifting, using
 from savescum.seeing.deeds import AMULET
 from savescum.seeing.inventory import Item
@@ -13,6 +22,7 @@ from savescum.seeing.screen.symbols import Terrain
 _QUIET, _TURNS_TO_SCATTER = 7, 6
 _THRONG, _TURNS_OF_CALM = 3, 25
 _HEAVY_PURSE, _TRIFLING_WEIGHT = 3000, 16
+_NEVER_A_BURDEN = (*NEEDED_TOOLS, *POWERFUL, *BAGS, CONFLICT, MARKER)
 _WORTH_A_CURSE = ("amulet of reflection", "amulet of life saving")
 
 
@@ -84,7 +94,7 @@ def adorn(now: Outlook) -> Decisions:
 def wear_amulet(now: Outlook) -> Decisions:
     chosen = _amulets(now)[:1]
     yield from _put_on(now, chosen, "amulet", 1)
-    for amulet in now.pack if now.is_hurried and not chosen else ():
+    for amulet in now.pack if now.is_hurried and not chosen and now.level.branch != ENDGAME else ():
         if amulet.group == "amulet" and amulet.worn and not is_stuck(amulet):
             yield gear.remove.intent(amulet.letter).because("a curse would keep the Amulet off")
 
@@ -96,7 +106,8 @@ def _calls_for_conflict(now: Outlook) -> bool:
     if stuck - {CONFLICT, LEVITATION} and now.plan.name not in ("earth", "astral"):
         return False  # The last finger is for levitation.
     if level.branch == ENDGAME:
-        return True
+        # It would turn the guardian angel who waits beyond Water into several enemies.
+        return now.plan.name != "water"
     if (level.shops and level.branch != GEHENNOM) or level.has_priest or level.watched:
         return False
     # It adds half to hunger (eat.c: gethungry), so it is worn only for a fight.
@@ -167,7 +178,7 @@ def shed(now: Outlook) -> Decisions:
     spare = [item for item in loose if not now.packing.is_vital(item)]
     if now.status.burden and is_at_leisure(now):
         # A wounded leg lowers the capacity only for a while (hack.c: weight_cap).
-        spare = [item for item in spare if item.name not in (*NEEDED_TOOLS, CONFLICT)]
+        spare = [item for item in spare if item.name not in _NEVER_A_BURDEN]
         last_first = (item for item in reversed(now.packing.kept) if item in spare)
         for item in sorted(last_first, key=lambda item: weight_of(item) < _TRIFLING_WEIGHT):
             yield lifting.drop.intent(item.letter).because("the load is a burden")

@@ -16,12 +16,14 @@ from savescum.fair.skills.using import zap
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.creatures import RIDERS
+from savescum.seeing.deeds import BELL, held
 from savescum.seeing.level import ENDGAME, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 # Short, so that what lies near the way is fetched in passing.
 _MOST_STEPS = 25
 _SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
+_TURNS_OF_COURTESY = 16
 _BREAKING = ("wand of opening", "wand of striking")
 
 
@@ -58,7 +60,9 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     terrain, creature = level.terrain[square], now.belief.creature_at(square)
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
-        if level.branch == ENDGAME:
+        # After the Quest, no one asks about alignment.
+        is_tiresome = held(BELL) in now.belief.deeds and not now.status.turn % _TURNS_OF_COURTESY
+        if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):
             yield blow_at(now, creature).insisting().because("there is no time to wait")
         yield wait(f"the {creature.name} is in the way")
     elif creature and would_sink_a_relic(now, creature):

@@ -26,8 +26,7 @@ _AIRS_PORTAL, _NO_PORTAL = (56, 2, 77, 20), (67, 15, 77, 21)
 _EARSHOT = 7
 _HINT_TURNS, _TURNS_TO_CROSS = 15, 80
 _HOT_SQUARES = 29
-_FIT_TO_RUN, _LAST_DASH = 0.7, 4
-_RIDERS_REACH = 6
+_FIT_TO_RUN = 0.7
 _FIT_TO_BE_ENGULFED = 0.85
 _FAR_SHORES = grid.set_of(grid.square_at(x, y) for x in (6, 30, 50, 72) for y in (4, 11, 18))
 _REASON = "the portal leads on"
@@ -70,16 +69,15 @@ def press_on(now: Outlook) -> Decisions:
         "Conf",
         "Stun",
     }:
-        # They hit hard, but have only 10d8 hit points (makemon.c: newmonhp).
-        for rider in (c for c in now.adjacent if c.name in RIDERS):
-            yield blow_at(now, rider).because(f"{rider.name} is adjacent")
         yield from floating.rise(now) if now.plan.name != "astral" else ()
         goals = _altars(now) if now.plan.name == "astral" else _portals(now) or _likely(now)
         path = passage.way_to(now, goals) or []
-        is_fit = now.health > _FIT_TO_RUN or (not now.adjacent and _is_by_a_rider(now))
-        if is_fit or len(path) < _LAST_DASH or now.plan.name != "astral":
-            for square in path[:1]:
-                yield from passage.overcome(now, square, "there is no end to the enemies here")
+        # They hit hard, but have only 10d8 hit points (makemon.c: newmonhp), and can be outrun.
+        is_blocked = not path or now.belief.creature_at(path[0])
+        for rider in (c for c in now.adjacent if c.name in RIDERS and is_blocked):
+            yield blow_at(now, rider).because(f"{rider.name} is adjacent")
+        for square in path[:1]:
+            yield from passage.overcome(now, square, "there is no end to the enemies here")
 
 
 def break_free(now: Outlook) -> Decisions:
@@ -99,12 +97,6 @@ def _fend_off_the_wizard(now: Outlook) -> Decisions:
     for wizard in (c for c in now.adjacent if is_the_wizard(now, c)):
         yield from slay(now, wizard)
         yield blow_at(now, wizard).because("he is after the Amulet")
-
-
-def _is_by_a_rider(now: Outlook) -> bool:
-    """His corpse soon rises again."""
-    slain = (at for at, (name, _) in now.level.corpses.items() if name in RIDERS)
-    return any(grid.distance(now.here, square) <= _RIDERS_REACH for square in slain)
 
 
 def _portals(now: Outlook) -> int:

@@ -15,6 +15,7 @@ from savescum.seeing.inventory import Item
 
 WORST_CLASS = "master lich"
 _ENOUGH_WARDS = 2
+_USED_AT_ONCE = ("enchant armor", "enchant weapon", "genocide")
 _CHARGING, _DEATH = "scroll of charging", "wand of death"
 _MOST_WEAPON_ENCHANTMENT = 5  # wield.c: chwepon
 _SOUND_ARMOR = -18  # From here on, a scroll does more good to something else.
@@ -60,6 +61,12 @@ def paper_in_prospect(now: Outlook) -> int:
     return scrolls + now.belief.bagged.count(BLANK)
 
 
+def is_busy(now: Outlook) -> bool:
+    """There is ink, paper, and a scroll to write."""
+    has_ink = pens(now) or (count_of(now, _CHARGING) and _to_charge(now))
+    return bool(has_ink and count_of(now, BLANK) and any(wanted(now)))
+
+
 def write(now: Outlook) -> Decisions:
     if not count_of(now, BLANK) or not is_at_leisure(now) or now.status.burden:
         return
@@ -101,11 +108,8 @@ def _to_charge(now: Outlook) -> list[Item]:
 
 def wanted(now: Outlook) -> Iterator[str]:
     """The scrolls that are worth writing and can be written, the best first."""
-    return (
-        name
-        for name in _needs(now)
-        if not now.having(f"scroll of {name}") and spelling_of(now.belief, name)
-    )
+    unread = {name for name in _USED_AT_ONCE if now.having(f"scroll of {name}")}
+    return (name for name in _needs(now) if name not in unread and spelling_of(now.belief, name))
 
 
 def _needs(now: Outlook) -> Iterator[str]:
@@ -128,8 +132,8 @@ def _needs(now: Outlook) -> Iterator[str]:
     wards = count_of(now, WARD)
     if not wards:
         yield "scare monster"
-    if lacks_charging and not now.having(_DEATH):
-        yield "charging"  # Orcus spends his wand before he gives it up.
+    if lacks_charging:
+        yield "charging"  # For a wand of death, as Orcus has.
     if _weapon_has_room(now):
         yield "enchant weapon"
     if wards < _ENOUGH_WARDS:

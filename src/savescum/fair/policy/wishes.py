@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 
 from savescum.fair.guards import against_genocide
+from savescum.fair.policy.bagging import count_of
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, POWERFUL, WISHING
-from savescum.fair.policy.scribing import WORST_CLASS, is_blessed, paper_in_prospect, pens
+from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING
+from savescum.fair.policy.scribing import (
+    WORST_CLASS,
+    is_blessed,
+    is_busy,
+    paper_in_prospect,
+    pens,
+    wanted,
+)
 from savescum.fair.skills import using
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.seeing import deeds
@@ -15,7 +23,7 @@ from savescum.seeing.identities import spelling_of
 
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 _PEN, _ENCHANTMENT = "blessed magic marker", "2 blessed scrolls of enchant armor"
-_PAPER_WORTH_A_MARKER = 4
+_PAPER_WORTH_A_MARKER, _PAPER_WORTH_ANOTHER, _MOST_PENS = 4, 7, 2
 _SWORD = "blessed rustproof +2 Frost Brand"
 # One of each of the worst classes.
 _TO_WIPE_OUT = (WORST_CLASS, "mind flayer", "rust monster", "giant eel", "cockatrice")
@@ -49,6 +57,12 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield _PEN
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
+    is_dry = not pens(now) and belief.wishes.count(_PEN) < _MOST_PENS
+    if is_dry and count_of(now, BLANK) >= _PAPER_WORTH_ANOTHER and any(wanted(now)):
+        yield _PEN
+    # The shades of Orcus take away all other speed.
+    if not now.having("speed boots", "wand of speed monster"):
+        yield "blessed fixed +2 speed boots"
     if not now.having(CONFLICT):
         yield f"blessed {CONFLICT}"
     if not now.horns:
@@ -85,7 +99,11 @@ def make_wishes(now: Outlook) -> Decisions:
             (it for it in left if not against_genocide(now.belief, scroll, it)), None
         ):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
-    for wand in () if is_put_off(now) else (item for item in now.pack if item.name == WISHING):
+    # What the marker leaves undone decides the last wishes.
+    is_writing = _PEN in now.belief.wishes and deeds.RECHARGED in now.belief.deeds and is_busy(now)
+    if is_put_off(now) or (is_writing and spelling_of(now.belief, "enchant armor")):
+        return
+    for wand in (item for item in now.pack if item.name == WISHING):
         # Only a blessed one gives three charges (read.c: recharge). The wished pair is untested.
         scrolls = sorted(
             now.having("scroll of charging"),
