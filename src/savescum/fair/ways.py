@@ -14,6 +14,7 @@ from savescum.seeing.screen.symbols import Terrain
 _LIQUID, _LOCK, _BOULDER, _UNKNOWN, _ROCK, _SECRET, _CREATURE, _UNLIKELY = 2, 6, 5, 5, 9, 8, 12, 40
 # By colour: those that lead off the level, or do lasting harm (drawing.c: defsyms).
 _TRAP, _BAD_TRAPS = 15, {3: 50, 5: 60, 9: 30, 10: 60, 13: 400}
+_CLOUD = 2
 UNDER_A_FLOATER = (0, 3, 8)
 
 
@@ -66,6 +67,8 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
             grid.set_of(c.square for c in belief.creatures if not (c.is_threat or c.is_friendly)),
         ),
         (_BOULDER, level.boulders),
+        # Thunder stuns whoever is in a cloud (timeout.c: do_storms).
+        (_CLOUD, level.squares(Terrain.CORRIDOR) * (plan.name == "air")),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
         (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),
         (_LIQUID, liquid * means.floats),

@@ -19,4 +19,8 @@ ARTIFACTS = {
     "Cleaver": Artifact("battle-axe", 3.5),
     "Magicbane": Artifact("athame", 3),
     "Orb of Fate": Artifact("crystal ball", 0),
+    "Master Key of Thievery": Artifact("skeleton key", 0),
 }
+# Carried, each halves the damage of blows. It slips from another role of another alignment, and
+# the role whose Quest it is cannot wish for it (artifact.c: touch_artifact, objnam.c: readobjnam).
+TALISMANS = {"Orb of Fate": ("Neutral", "Valkyrie"), "Master Key of Thievery": ("Chaotic", "Rogue")}

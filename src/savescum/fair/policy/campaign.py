@@ -40,7 +40,8 @@ def _stage(now: Outlook) -> Rule | None:
     if now.level.branch == ENDGAME:
         return planes.pursue
     is_just_robbed = now.is_hurried and now.since(now.belief.last_robbed) < _TURNS_FOR_THE_ORB
-    if is_just_robbed and now.belief.role == "Valkyrie" and not now.has_orb:
+    had_orb = now.belief.role == "Valkyrie" or any("Orb" in wish for wish in now.belief.wishes)
+    if is_just_robbed and had_orb and not now.has_talisman:
         return lambda now: relics.fetch(now, "crystal ball")
     if deeds.held(deeds.AMULET) in now.belief.deeds:
         return lambda now: routes.toward(now, 0, "the Amulet must be taken to the top")

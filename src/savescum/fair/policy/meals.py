@@ -29,7 +29,7 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     is_plenty = larder(now) >= now.settings["food_reserve"]
     is_plenty |= now.level.branch in (GEHENNOM, TOWER, ENDGAME)  # The last prayer is for wounds.
     is_calm = not (now.adjacent if now.level.branch == ENDGAME else now.threats)
-    is_calm &= now.plan.name != "astral"
+    is_calm &= not now.belief.engulfed and now.plan.name not in ("air", "astral")
     if now.hunger < (1 if is_plenty and is_calm else 2):
         return
     exposed = now.adjacent and not now.belief.on_elbereth

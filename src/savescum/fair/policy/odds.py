@@ -72,7 +72,7 @@ def harm_from(now: Outlook, creatures: Iterable[Creature]) -> Harm:
         else Harm(unknown, unknown**2 / 2)
         for c in creatures
     ]
-    share = 0.55 if now.has_orb else 1
+    share = 0.55 if now.has_talisman else 1
     mean, variance = sum(h.mean for h in each), sum(h.variance for h in each)
     return Harm(haste * share * mean, haste * share**2 * variance)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
-from savescum.fair.policy.packing import Packing, is_cursed, packing_of
+from savescum.fair.policy.packing import Packing, is_cursed, is_talisman, packing_of
 from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
@@ -60,9 +60,8 @@ class Outlook:
         return self._passable[paths.EASY]
 
     @functools.cached_property
-    def has_orb(self) -> bool:
-        """The Orb of Fate halves the damage of blows and spells (artilist.h)."""
-        return any("Orb of Fate" in ball.text for ball in self.having("crystal ball"))
+    def has_talisman(self) -> bool:
+        return any(map(is_talisman, self.having("crystal ball", "skeleton key")))
 
     @functools.cached_property
     def resists(self) -> frozenset[str]:

@@ -11,7 +11,7 @@ from savescum.fair.guards import POWERS
 from savescum.fair.skills.lifting import WARD
 from savescum.fair.skills.music import INSTRUMENTS
 from savescum.fair.skills.using import ACCURSED, WISHED
-from savescum.nethack.artifacts import ARTIFACTS
+from savescum.nethack.artifacts import ARTIFACTS, TALISMANS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
@@ -129,6 +129,10 @@ def is_fodder(item: Item, hopeless: frozenset[str]) -> bool:
 
 def is_cursed(item: Item) -> bool:
     return item.blessing == "cursed" or f"named {ACCURSED}" in item.text
+
+
+def is_talisman(item: Item) -> bool:
+    return item.group == "tool" and any(name in item.text for name in TALISMANS)
 
 
 def is_wished(item: Item) -> bool:
@@ -320,8 +324,8 @@ class Packing:
 
     def is_vital(self, item: Item) -> bool:
         if self._build.is_past_the_ritual:
-            return item.name in (AMULET, WISHING) or "Orb of Fate" in item.text
-        return item.name in _VITAL or "Orb of Fate" in item.text  # It halves all damage.
+            return item.name in (AMULET, WISHING) or is_talisman(item)
+        return item.name in _VITAL or is_talisman(item)
 
     def _ranked(self) -> Iterator[Item]:
         items = [item for item in self._items if item.text not in self._build.duds]

@@ -36,7 +36,11 @@ def pursue(now: Outlook) -> Decisions:
 def claim_artifact(now: Outlook) -> Decisions:
     """It lies where the nemesis began, unless he took it along."""
     if now.plan.name.endswith("goal"):
-        if not now.has_orb and relics.shows(now.level, "crystal ball"):
+        if (
+            now.belief.role == "Valkyrie"
+            and not now.has_talisman
+            and relics.shows(now.level, "crystal ball")
+        ):
             yield from relics.fetch(now, "crystal ball")
         yield from passage.reach(now, _lair(now) & ~now.level.visited, "the artifact may lie there")
 

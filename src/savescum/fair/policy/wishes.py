@@ -17,7 +17,7 @@ from savescum.fair.policy.scribing import (
     wanted,
 )
 from savescum.fair.skills import using
-from savescum.nethack.artifacts import ARTIFACTS
+from savescum.nethack.artifacts import ARTIFACTS, TALISMANS
 from savescum.seeing import deeds
 from savescum.seeing.identities import spelling_of
 
@@ -51,6 +51,10 @@ def _wants(now: Outlook) -> Iterator[str]:
             yield f"blessed {thing}"
     if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
         yield _REMEDY
+    for name, (alignment, role) in TALISMANS.items():
+        is_allowed = now.status.alignment == alignment and belief.role != role
+        if is_allowed and f"blessed {name}" not in belief.wishes:
+            yield f"blessed {name}"
     # Its ink is worth some twenty points of armor class.
     has_pen = _PEN in belief.wishes or any(map(is_blessed, pens(now)))
     if not has_pen and paper_in_prospect(now) >= _PAPER_WORTH_A_MARKER:
