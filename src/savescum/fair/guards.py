@@ -65,7 +65,7 @@ _ATTACK_SPELLS = (
     "force bolt", "magic missile", "sleep", "drain life", "fireball", "cone of cold",
     "finger of death", "polymorph", "cancellation",
 )  # fmt: skip
-_OUTLASTS_A_CUBE = 70
+_OUTLASTS_A_CUBE, _PROOF_AGAINST_A_CUBE = 70, -12
 NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -173,7 +173,12 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
     if species.name == "floating eye" and "Blind" not in status.conditions:
         return "hitting a floating eye paralyses: shoot it or go round"
     is_cube = species.passive == "paralysis" and species.name != "floating eye"
-    if is_cube and (status.hp < _OUTLASTS_A_CUBE or belief.threats(8) not in ([], [creature])):
+    is_exposed = status.hp < _OUTLASTS_A_CUBE or belief.threats(8) not in ([], [creature])
+    if (
+        is_cube
+        and is_exposed
+        and (status.armor_class > _PROOF_AGAINST_A_CUBE or belief.threats(2)[1:])
+    ):
         return f"hitting a {species.name} paralyses"
     if species.passive == "stoning" and not any(
         item.wielded or (item.worn and item.slot == "gloves") for item in belief.inventory

@@ -16,11 +16,12 @@ from savescum.fair.policy import (
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
 from savescum.fair.policy.steps import wait
 from savescum.seeing import atlas, deeds
-from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN, TOWER
+from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, QUEST, SOKOBAN, TOWER
 from savescum.seeing.screen.symbols import Terrain
 
 DEAD_END = "nothing leads on for now"
 _TURNS_FOR_THE_ORB = 250
+_DEPTH_OF_FIRE_GIANTS, _TURNS_FOR_A_RESISTANCE = 14, 40_000
 _SCROLLS_FOR_A_DETOUR, _SCROLLS_FOR_A_JOURNEY = 2, 3
 
 
@@ -58,8 +59,8 @@ def _stage(now: Outlook) -> Rule | None:
     if is_deep and wishes.is_put_off(now):
         return lambda _: iter([wait("bad luck would spoil a wish", 40)])
     is_done_below = bool(now.belief.wishes) and not is_castle_due
-    if is_deep and is_done_below and not has_bell and routes.can_pass_medusa(now):
-        return _train
+    if is_done_below and not (has_bell and _can_bear_fire(now)) and routes.can_pass_medusa(now):
+        return _train if is_deep or now.level.branch == QUEST else None
     is_ready = is_castle_due and now.plan.name in atlas.MEDUSAS
     if has_bell or is_deep or (is_ready and journey.fitness(now) >= journey.need_for_castle(now)):
         return _descend
@@ -77,8 +78,18 @@ def is_past_medusa(now: Outlook) -> bool:
 
 
 def _train(now: Outlook) -> Decisions:
-    """Gehennom is too hard without the Quest's artifact, and has no rest."""
-    yield from routes.toward(now, 1, "the hero is not yet fit for the Quest")
+    """Above Medusa, journey.py and patrol.py find something to do."""
+    yield from quest.claim_artifact(now) if now.having(deeds.BELL) else ()
+    yield from routes.toward(now, 1, "the hero is not yet fit for Gehennom")
+
+
+def _can_bear_fire(now: Outlook) -> bool:
+    """Gehennom's traps take hit points for good from one who cannot (trap.c: dofiretrap)."""
+    is_proof = "fire" in now.resists or now.having("ring of fire resistance")
+    levels = now.belief.levels
+    waited = sum(it.turns for it in levels if it.depth >= _DEPTH_OF_FIRE_GIANTS)
+    is_committed = any(level.branch == GEHENNOM and level.turns > 1 for level in levels)
+    return bool(is_proof or is_committed or waited > _TURNS_FOR_A_RESISTANCE)
 
 
 def _is_time_to_wash(now: Outlook) -> bool:

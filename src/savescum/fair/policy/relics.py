@@ -72,6 +72,8 @@ def fetch(now: Outlook, relic: str, lair: int = 0) -> Decisions:
     keepers = (c for c in now.belief.creatures if c.is_master and not c.is_friendly)
     yield from passage.reach(now, grid.set_of(c.square for c in keepers), reason)
     yield from passage.reach(now, lair & ~level.visited, reason)
+    if lair & ~level.visited and level.master_seen < 0:
+        yield from passage.scout(now, reason)  # Some lairs have gaps in their walls, by chance.
     if now.status.turn // _WATCH_TURNS % 2:
         yield from passage.reach(now, heaps, reason)
     yield from passage.reach(now, _refuge(level), reason)
