@@ -7,6 +7,7 @@ from commands import savescum
 from piloting import staged, teleport
 
 from savescum import Game, Outcome, Run
+from savescum.fair import scumming
 from savescum.fair.landmarks import landmark
 from savescum.fair.scumming import Scummer
 from savescum.harness.backends.engine import EngineTerminal
@@ -56,6 +57,29 @@ def test_past_the_start_of_the_game_it_still_has_choices():
     assert game.play().rewinds == 12
     assert min(game.restored) == 1
     assert not game.is_over()
+
+
+def test_after_many_losses_with_no_progress_it_gives_up_half_the_game(monkeypatch):
+    monkeypatch.setattr(scumming, "_BEFORE_THE_BOOK", scumming._Patience(99, 99, to_abandon=4))
+    game = Doomed(losses=4)
+    game.play()
+    assert min(game.restored[:3]) > 200
+    assert game.restored[3] < 160
+
+
+def test_a_rewind_on_the_astral_plane_keeps_which_altar_was_wrong():
+    game, pilot = staged()
+    teleport(pilot, "astral")
+    game.snapshot, game.restore = game.game.snapshot, game.game.restore
+    scummer = Scummer(game)
+    scummer.pilot = pilot
+    scummer.step()
+    altars = {pilot.belief.square: "foreign"}
+    pilot.belief = pilot.belief.replace(level=pilot.belief.level.replace(altars=altars))
+    pilot.do("quit")
+    scummer.step()
+    assert (scummer.rewinds, game.is_over()) == (1, False)
+    assert pilot.belief.level.altars == altars
 
 
 @pytest.mark.parametrize("most", [0, 2])

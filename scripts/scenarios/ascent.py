@@ -124,6 +124,17 @@ def enchant(s: Stage) -> list[Step]:
     return done(f"enchant {scroll}", "worn lacks helmet", "observation has +4 small shield")
 
 
+@scenario("skill:ward")
+def ward(s: Stage) -> list[Step]:
+    """One scroll of a pair keeps off a minotaur, who heeds no Elbereth."""
+    scrolls = s.wish("2 uncursed scrolls of scare monster")
+    return [
+        *done(f"ward {scrolls}", "underfoot has scroll", "pack has scroll"),
+        Step(keys="\x07hostile minotaur\r"),
+        *done("rest! 3", "hp = before"),
+    ]
+
+
 @scenario("skill:autopickup")
 def autopickup(s: Stage) -> list[Step]:
     """With it off, gold is left lying."""

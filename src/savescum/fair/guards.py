@@ -90,6 +90,10 @@ def wears(belief: Belief, power: str) -> bool:
     return any(item.worn and item.name in POWERS[power] for item in inferred_pack(belief))
 
 
+def weapon_text(belief: Belief) -> str:
+    return next((item.text for item in belief.inventory if item.wielded), "bare hands")
+
+
 def against_square(belief: Belief, square: int) -> str | None:
     level, terrain = belief.level, Terrain(belief.level.terrain[square])
     if square in level.traps:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from savescum.fair.guards import POWERS
 from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, is_talisman, packing_of
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, RELICS, held
+from savescum.seeing.deeds import AMULET, ASSIGNED, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
 
 # In points of armor class.
@@ -15,6 +15,7 @@ _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe", "
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
 _TURNS_IN_HASTE = 80  # With the Amulet, every turn is dangerous.
 _TURNS_BETWEEN = 10  # two reckonings
+_RUINOUS_DRAIN = 10_000  # experience points
 _WELL_ARMED = 10  # an experience level
 _WITLESS = 4  # One more bite of a mind flayer may kill (eat.c: eat_brains).
 
@@ -25,6 +26,7 @@ class Fortune(NamedTuple):
     strength: float = -100
     treasures: frozenset[str] = frozenset()
     turn: int = 0  # when it last had about as much
+    points: int = 0  # of experience, while the Quest waits for more
 
     def updated(self, belief: Belief) -> "Fortune":
         is_due = belief.oriented and belief.turn - self.turn >= _TURNS_BETWEEN
@@ -33,10 +35,13 @@ class Fortune(NamedTuple):
         status, treasures = belief.status, _treasures(belief)
         strength = packing_of(belief).damage + min(-status.armor_class, _AMPLE_ARMOR)
         strength += status.experience + status.max_hp / _HIT_POINTS_A_POINT
-        if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures:
+        is_training = status.experience > _WELL_ARMED and ASSIGNED not in belief.deeds
+        points = (status.experience_points or 0) * is_training
+        is_drained = is_training and points < self.points - _RUINOUS_DRAIN
+        if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures or is_drained:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
-        return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn)
+        return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn, points)
 
     def lost(self, belief: Belief) -> frozenset[str]:
         return self.treasures - _treasures(belief)

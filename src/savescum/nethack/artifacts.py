@@ -14,7 +14,7 @@ ARTIFACTS = {
     "Fire Brand": Artifact("long sword", 3),
     "Vorpal Blade": Artifact("long sword", 2),
     "Mjollnir": Artifact("war hammer", 10),
-    "Grayswandir": Artifact("silver saber", 6),
+    "Grayswandir": Artifact("silver saber", 12),
     "Snickersnee": Artifact("katana", 4.5),
     "Cleaver": Artifact("battle-axe", 3.5),
     "Magicbane": Artifact("athame", 3),

@@ -24,6 +24,7 @@ from savescum.fair.skills.recovery import elbereth
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
+from savescum.seeing.identities import is_tested
 
 _STAGGERING = {"Conf", "Stun"}
 # A missile must beat a blow by this much, since it has to be fetched.
@@ -61,7 +62,7 @@ def fight_back(now: Outlook) -> Decisions:
     yield from take_up_arms(now)
     held = next((item for item in now.pack if item.wielded), None)
     for enemy in sorted(enemies, key=lambda c: _rank(now, c)):
-        if would_sink_a_relic(now, enemy):
+        if would_sink_a_relic(now, enemy) or _is_beyond_harm(now, enemy):
             continue
         yield from bolt(now, enemy)
         objection = guards.against_melee(now.belief, enemy)
@@ -73,6 +74,11 @@ def fight_back(now: Outlook) -> Decisions:
     is_cornered = is_attacked and not (now.is_watched or (has_an_eye and now.health > 0.4))
     if is_cornered and now.status.conditions & _STAGGERING:
         yield blow_at(now, enemies[0]).insisting().because("a stray blow is the lesser risk")
+
+
+def _is_beyond_harm(now: Outlook, enemy: Creature) -> bool:
+    """Only silver or a blessing hurts a shade (weapon.c: dmgval). It is slow, and is left behind."""
+    return enemy.name == "shade" and is_tested(now.belief, "harm", guards.weapon_text(now.belief))
 
 
 def _rank(now: Outlook, enemy: Creature) -> tuple[bool, bool, bool, float]:
@@ -93,6 +99,8 @@ def _is_plainly_an_enemy(now: Outlook, creature: Creature) -> bool:
 def meet_attack(now: Outlook) -> Decisions:
     """Shoot at what comes, or let it take the last step, so as to strike first."""
     for enemy in (c for c in coming(now, RANGE) if c not in now.adjacent):
+        if _is_beyond_harm(now, enemy):
+            continue
         is_wary = is_formidable(now, enemy)
         reach = 2 + (enemy.speed > NORMAL_SPEED) + is_wary
         is_near = grid.distance(now.here, enemy.square) <= reach
@@ -134,7 +142,7 @@ def hold_ground(now: Outlook) -> Decisions:
     """No errand is run with an enemy on its way."""
     if not now.is_patient or is_shot_at(now):
         return
-    for enemy in coming(now, RANGE):
+    for enemy in (c for c in coming(now, RANGE) if not _is_beyond_harm(now, c)):
         if is_formidable(now, enemy) and now.steps_to(grid.around(1 << enemy.square)) is not None:
             yield wait(f"the {enemy.name} is on its way")
 
@@ -149,7 +157,12 @@ def hunt(now: Outlook) -> Decisions:
             return
         shunned = ";n" if now.status.experience >= _FIT_FOR_LEPRECHAUNS else ";nl"
         is_off_limits = prey.symbol in shunned or now.level.shops >> prey.square & 1
-        if prey.attitude != "hostile" or not prey.species or is_off_limits:
+        if (
+            prey.attitude != "hostile"
+            or not prey.species
+            or is_off_limits
+            or _is_beyond_harm(now, prey)
+        ):
             continue
         steps = now.steps_to(grid.around(1 << prey.square))
         if steps is not None and steps <= reach:

@@ -21,7 +21,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 TRUNK = (MAIN_DUNGEON, GEHENNOM)
 BOTTOM = 99
-_TURNS_BEFORE_TUNNELING = 300
+_TURNS_BEFORE_TUNNELING, _TURNS_IN_A_MAZE = 300, 1500
 
 
 def toward(now: Outlook, depth: int, reason: str) -> Decisions:
@@ -98,6 +98,9 @@ def go_down(now: Outlook, reason: str) -> Decisions:
     elif _is_in_the_mazes(now) and not (now.belief.wishes or is_passed):
         yield from _dig_down(now, "a maze may hold a minotaur")
     stairs = now.level.squares(Terrain.STAIRS_DOWN) | plan.stairs_down
+    is_lost = not stairs and now.level.turns > _TURNS_IN_A_MAZE and not now.level.undiggable
+    if is_lost and now.level.branch == GEHENNOM:
+        yield from _dig_down(now, "the stairs are not to be found")
     yield from _take_or_find(now, stairs, reason, up=False)
 
 

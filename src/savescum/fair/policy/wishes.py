@@ -24,7 +24,7 @@ from savescum.seeing.identities import spelling_of
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 _PEN, _ENCHANTMENT = "blessed magic marker", "2 blessed scrolls of enchant armor"
 _PAPER_WORTH_A_MARKER, _PAPER_WORTH_ANOTHER, _MOST_PENS = 4, 7, 2
-_SWORD = "blessed rustproof +2 Frost Brand"
+_SWORD = "blessed rustproof +2 Grayswandir"
 # One of each of the worst classes.
 _TO_WIPE_OUT = (WORST_CLASS, "mind flayer", "rust monster", "giant eel", "cockatrice")
 
@@ -61,6 +61,9 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield _PEN
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
+    is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
+    if is_plain and _SWORD not in belief.wishes:
+        yield _SWORD
     is_dry = not pens(now) and belief.wishes.count(_PEN) < _MOST_PENS
     if is_dry and count_of(now, BLANK) >= _PAPER_WORTH_ANOTHER and any(wanted(now)):
         yield _PEN
@@ -71,9 +74,6 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield f"blessed {CONFLICT}"
     if not now.horns:
         yield "blessed unicorn horn"  # No god cures illness in Gehennom.
-    is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
-    if is_plain and "long sword" in belief.training and _SWORD not in belief.wishes:
-        yield _SWORD
     if deeds.wiped_out(WORST_CLASS) not in belief.deeds:
         yield "2 blessed scrolls of genocide"
     if not now.having("wand of death"):

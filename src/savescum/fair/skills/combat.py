@@ -13,6 +13,7 @@ from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature, newcomers
+from savescum.seeing.identities import having_tested
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import UNWALKABLE, Level, without
 from savescum.seeing.screen.symbols import Terrain
@@ -58,6 +59,8 @@ def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
     if "You cannot escape from" in said:
         raise Stop(said)  # Only the holder can be struck (hack.c: domove).
+    if "harmlessly through" in said:
+        player.conclude(having_tested(player.belief, "harm", guards.weapon_text(player.belief)))
     player.note(elbereth=None)  # An attack rubs it out (uhitm.c: attack).
     if victim and player.status.turn == turn and not said.startswith("You "):
         player.look.at_creatures()

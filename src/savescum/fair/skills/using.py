@@ -207,7 +207,7 @@ def note_wish(player: Player, pack_before: Mapping[str, str], said: str, wish: s
         player.conclude(having_wished(player.belief, kept, wish))
         for item in player.inventory if wish == "blessed magic marker" else ():
             if item.name == "magic marker" and item.letter not in kept:
-                _name(player, item, WISHED)
+                _name(player, item, f"{WISHED} {len(player.belief.wishes)}")
 
 
 @skill("zap ITEM [DIRECTION] [TEXT]", ignores=["hunger"])
