@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from savescum.fair.guards import POWERS
-from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_stuck, is_talisman, packing_of
+from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_artifact, is_stuck, packing_of
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, ASSIGNED, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
@@ -67,7 +67,7 @@ def _belongings(belief: Belief) -> frozenset[str]:
         usable.add("pick-axe")
     usable |= set(RELICS if INVOKED in belief.deeds else ())
     usable |= set(filter(packing_of(belief).has_power, POWERS))
-    return frozenset(usable | {"talisman" for item in pack if is_talisman(item)})
+    return frozenset(usable | {f"artifact {item.group}" for item in pack if is_artifact(item)})
 
 
 def _barred(belief: Belief, cursed: list[Item]) -> set[str]:

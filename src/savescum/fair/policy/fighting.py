@@ -77,7 +77,7 @@ def fight_back(now: Outlook) -> Decisions:
 
 
 def _is_beyond_harm(now: Outlook, enemy: Creature) -> bool:
-    """Only silver or a blessing hurts a shade (weapon.c: dmgval). It is slow, and is left behind."""
+    """Only silver or a blessing hurts a shade (weapon.c: dmgval), but it can be left behind."""
     return enemy.name == "shade" and is_tested(now.belief, "harm", guards.weapon_text(now.belief))
 
 

@@ -18,6 +18,7 @@ _MARGIN = 0.75
 # From each depth on: how many steps of `experience_per_depth` it needs, and each level more.
 _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
+_LAST_QUICK_LEVEL = 9  # Each after it takes thousands of turns, wherever the hero is.
 _DOUBT, _SOKOBANS_LURE = 3, 2
 _TURNS_FOR_A_PUZZLE = 3000
 _CASTLE_DEPTH = 24  # a little less than it is, since the gain is so great
@@ -37,6 +38,8 @@ def fitness(now: Outlook) -> float:
     belief, experience = now.belief, now.belief.result.experience
     gear = (6 - now.status.armor_class) / 4 + (now.packing.damage - 4) / 3
     impatience = now.status.turn / now.settings["patience_with_waiting"] - experience - 1
+    if experience > _LAST_QUICK_LEVEL:
+        impatience = (impatience - 2 * (experience - _LAST_QUICK_LEVEL)) / 4
     # One whom no prayer will feed must find food on new levels.
     is_godless = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
     gear = max(-1.0, min(gear, 1.0)) + max(0, min(gear - 3, 3)) / 2

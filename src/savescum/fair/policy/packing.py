@@ -131,6 +131,10 @@ def is_cursed(item: Item) -> bool:
     return item.blessing == "cursed" or f"named {ACCURSED}" in item.text
 
 
+def is_artifact(item: Item) -> bool:
+    return any(name in item.text for name in ARTIFACTS)
+
+
 def is_talisman(item: Item) -> bool:
     return item.group == "tool" and any(name in item.text for name in TALISMANS)
 

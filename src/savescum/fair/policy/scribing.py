@@ -6,7 +6,7 @@ from savescum.fair.policy import curses
 from savescum.fair.policy.bagging import bring_out, count_of, stow
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BLANK, MARKER, is_stuck, is_wished
+from savescum.fair.policy.packing import BLANK, MARKER, is_artifact, is_stuck, is_wished
 from savescum.fair.skills import using, writing
 from savescum.fair.skills.lifting import WARD
 from savescum.seeing import deeds
@@ -42,8 +42,13 @@ def armor_has_room(now: Outlook) -> bool:
 
 
 def _weapon_has_room(now: Outlook) -> bool:
-    weapon = now.packing.weapon
-    return bool(weapon and weapon.wielded and (weapon.enchantment or 0) <= _MOST_WEAPON_ENCHANTMENT)
+    if not (weapon := now.packing.weapon) or not weapon.wielded:
+        return False
+    if weapon.enchantment is not None:
+        return weapon.enchantment <= _MOST_WEAPON_ENCHANTMENT
+    # A marker writes enough to destroy one that gives no warning.
+    would_warn = is_artifact(weapon) or not now.belief.wishes
+    return would_warn and not is_tested(now.belief, "enchant", weapon.appearance)
 
 
 def pens(now: Outlook) -> list[Item]:

@@ -7,7 +7,7 @@ from savescum.fair.policy.bagging import count_of
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING
+from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING, is_artifact
 from savescum.fair.policy.scribing import (
     WORST_CLASS,
     is_blessed,
@@ -17,7 +17,7 @@ from savescum.fair.policy.scribing import (
     wanted,
 )
 from savescum.fair.skills import using
-from savescum.nethack.artifacts import ARTIFACTS, TALISMANS
+from savescum.nethack.artifacts import TALISMANS
 from savescum.seeing import deeds
 from savescum.seeing.identities import spelling_of
 
@@ -61,8 +61,7 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield _PEN
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
-    is_plain = not any(name in item.text for item in now.pack if item.wielded for name in ARTIFACTS)
-    if is_plain and _SWORD not in belief.wishes:
+    if not (now.packing.weapon and is_artifact(now.packing.weapon)) and _SWORD not in belief.wishes:
         yield _SWORD
     is_dry = not pens(now) and belief.wishes.count(_PEN) < _MOST_PENS
     if is_dry and count_of(now, BLANK) >= _PAPER_WORTH_ANOTHER and any(wanted(now)):

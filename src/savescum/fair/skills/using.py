@@ -146,6 +146,9 @@ def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: s
     for sign, name in _SCROLL_SIGNS.items():
         if re.search(sign, said) and "Conf" not in belief.status.conditions:
             belief = narrowed(belief, scroll, [f"scroll of {name}"])
+    # An artifact always warns so once it is past +5 (wield.c: chwepon).
+    for weapon in belief.inventory if "vibrates unexpectedly" in said else ():
+        belief = having_tested(belief, "enchant", weapon.appearance) if weapon.wielded else belief
     if as_inferred(belief, scroll).name == "scroll of charging" and target in belief.pack:
         wand = player.item(target or "")
         belief = belief.replace(dud_wands=tuple(it for it in belief.dud_wands if it != wand.text))
