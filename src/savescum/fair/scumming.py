@@ -68,9 +68,9 @@ class _Patience(NamedTuple):
 
 
 _BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = (
-    _Patience(1, 8, 150),
-    _Patience(2, 16, 200),
-    _Patience(3, 30, 350),
+    _Patience(1, 8, 70),
+    _Patience(2, 16, 130),
+    _Patience(3, 30, 300),
 )
 
 

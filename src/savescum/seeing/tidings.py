@@ -25,6 +25,7 @@ _SINS = {
     "You cannibal": (5, 0), "That's bad luck": (2, 0), "You feel guilty...": (5, 0),
     "You feel guilty.": (0, 1), "You caitiff": (0, 1), "You dishonorably": (0, 1),
     "You feel like a hypocrite": (0, 5),
+    "Unluckily, you feel the power of": (1, 0),
     "Unfortunately, nothing happens": (3, 0),  # Only bad luck fails a wish (zap.c: zapnodir).
 }  # fmt: skip
 _SIN = re.compile("|".join(map(re.escape, _SINS)))
@@ -85,7 +86,8 @@ def with_bad_luck(belief: Belief, points: int) -> Belief:
 
 def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
     turn = belief.result.turns
-    if message.startswith("You begin praying"):
+    # A gift is answered as a prayer is (pray.c: dosacrifice).
+    if message.startswith("You begin praying") or "Use my gift wisely" in message:
         return belief.replace(last_prayer=turn)
     if message.startswith(("You feel feverish", "You feel purified", "Your affinity to")):
         return belief.replace(lycanthropy="feverish" in message)

@@ -3,6 +3,7 @@
 import re
 
 from savescum.fair import guards
+from savescum.fair.policy import castle
 from savescum.fair.policy.equipment import has_use_for_gold
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING, NEEDED_TOOLS, is_cursed
@@ -79,8 +80,7 @@ def _visit(now: Outlook, square: int) -> Decisions:
     if has_gold:
         yield pickup.intent(None, "gold piece").because("it is gold")
     if has_box:
-        is_worth_a_burden = now.plan.name in ("castle", "tower1")
-        yield loot.intent().insisting(is_worth_a_burden).because("a box may hold anything")
+        yield loot.intent().because("a box may hold anything")
 
 
 def _is_bait(now: Outlook, square: int) -> bool:
@@ -102,6 +102,9 @@ def _is_upgrade(now: Outlook, item: Item) -> bool:
 
 def _may_loot(now: Outlook, square: int) -> bool:
     """Only with a key, since forcing a lock may break the weapon."""
+    is_towers = now.plan.name == "castle" and castle.unplundered(now.level) >> square & 1
+    if is_towers or now.plan.name == "tower1":
+        return False  # The campaign opens those, even if what they hold is a burden.
     is_fit = now.health > 0.9 and now.status.hp > _MOST_TRAP_DAMAGE
     return is_fit and not now.level.looted >> square & 1 and bool(now.having(*guards.KEYS))
 

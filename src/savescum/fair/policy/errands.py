@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 
-from savescum.fair.policy import campaign, journey
+from savescum.fair.policy import campaign, journey, patrol, worship
 from savescum.fair.policy.equipment import sword_to_dip
 from savescum.fair.policy.learning import is_worth_an_altar
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.paper import count_to_blank
 from savescum.fair.policy.progress import head_for
-from savescum.fair.policy.worship import price_of_protection
 from savescum.seeing import grid
 from savescum.seeing.level import MAIN_DUNGEON, SOKOBAN, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # In flights of stairs.
-_TO_A_FOUNTAIN, _TO_AN_ALTAR, _TO_A_TEMPLE = 8, 2, 6
+_TO_A_FOUNTAIN, _TO_AN_ALTAR, _TO_A_TEMPLE, _TO_A_SHRINE = 8, 2, 6, 16
 # A place that the hero has just left may have been of no use.
 _TURNS_BETWEEN_VISITS = 300
 _SCROLLS_WORTH_A_TRIP = 3
@@ -29,8 +28,17 @@ def run_errands(now: Outlook) -> Decisions:
         yield from _visit(now, _has_fountain, 2 * _TO_A_FOUNTAIN, "a fountain blanks scrolls")
     if is_worth_an_altar(now, 2):
         yield from _visit(now, _has_altar, _TO_AN_ALTAR, "an altar shows curses")
-    if now.status.gold >= price_of_protection(now):
+    if now.status.gold >= worship.price_of_protection(now):
         yield from _visit(now, _has_temple, _TO_A_TEMPLE, "a donation buys protection")
+    if worship.keeps_vigil(now) and _has_altar(now.level):
+        yield from patrol.keep_watch(now)
+    elif worship.seeks_a_gift(now):
+        yield from _visit(
+            now,
+            lambda level: worship.is_fit_for_a_vigil(now, level) and _has_altar(level),
+            _TO_A_SHRINE,
+            "an offering may bring a weapon",
+        )
 
 
 def _has_fountain(level: Level) -> bool:

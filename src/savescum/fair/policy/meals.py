@@ -1,6 +1,7 @@
 """When and what to eat."""
 
 from savescum.fair import guards
+from savescum.fair.policy import worship
 from savescum.fair.policy.danger import can_write, is_shot_at, is_stalked
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
@@ -95,6 +96,10 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     is_trifle &= species.name != "wraith"  # It gives a level (eat.c: cpostfx).
     if not now.hunger and (now.threats or is_trifle):
         return False
+    if not now.hunger and species.name != "wraith" and worship.keeps_vigil(now):
+        return bool(set(species.conveys) - now.resists) and not guards.against_species_as_food(
+            now.belief, species
+        )
     if not (objection := guards.against_species_as_food(now.belief, species)):
         return True
     if not now.hunger or now.prayer_odds >= 0.95 or larder(now):

@@ -215,7 +215,9 @@ class Packing:
             return 0.85 * (6.5 + strength) if is_monk else 0.7 * max(1, 1.5 + strength)
         kind, plus = weapon.kind, weapon.enchantment or 0
         to_hit, damage = _TRAINING.get(self._training.get(kind.skill), (3, 2))
-        damage += (kind.damage[0] + 1) / 2 + _EXTRA_DAMAGE.get(kind.name, 0) + plus + strength
+        # Later on, half of all enemies are large.
+        sides = sum(kind.damage) / 2 if self._build.is_seasoned else kind.damage[0]
+        damage += (sides + 1) / 2 + _EXTRA_DAMAGE.get(kind.name, 0) + plus + strength
         damage += sum(
             it.damage for name, it in ARTIFACTS.items() if name in weapon.text
         ) - _erosion(weapon)

@@ -1,7 +1,7 @@
 """Passing the time until the hero is fit to go deeper."""
 
 from savescum.fair import paths
-from savescum.fair.policy import journey, routes
+from savescum.fair.policy import journey, routes, worship
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
@@ -57,7 +57,9 @@ def keep_watch(now: Outlook) -> Decisions:
     posts = level.squares(Terrain.FLOOR) & level.visited & ~grid.around(level.shops)
     posts &= ~(grid.beside(level.squares(Terrain.CORRIDOR)) | grid.set_of(level.traps))
     watch, elapsed = divmod(turn, _WATCH_TURNS)
-    if watch % 3 and level.depth > 1:
+    if watch % 4 and worship.keeps_vigil(now):
+        posts &= grid.around(level.squares(Terrain.ALTAR))
+    elif watch % 3 and level.depth > 1:
         posts = level.squares(Terrain.STAIRS_UP) or posts  # They are a way out of any fight.
     if posts and elapsed < _WATCH_TURNS // 2:
         # Any choice will do that stays the same for a watch, and differs in the next.

@@ -2,21 +2,22 @@
 
 from savescum.fair import guards, paths
 from savescum.fair.policy import passage
-from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.equipment import is_at_leisure, sword_to_dip
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import weight_of
+from savescum.fair.policy.packing import is_artifact, weight_of
 from savescum.fair.policy.steps import close_in
 from savescum.fair.skills import rites
 from savescum.fair.skills.walking import travel
 from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.inventory import parse_item
-from savescum.seeing.level import GEHENNOM
+from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON, Level
 from savescum.seeing.screen.symbols import Terrain
 
 _PRICE_A_LEVEL = 400  # priest.c: priest_talk
 _FRESH_TURNS = 50  # pray.c: dosacrifice
 _FARTHEST_PRIEST = 30
+_FIT_FOR_A_VIGIL, _PIOUS, _LONGEST_VIGIL = 9, 10, 12_000  # experience level, merit, turns
 
 
 def price_of_protection(now: Outlook) -> int:
@@ -42,21 +43,44 @@ def donate(now: Outlook) -> Decisions:
             yield travel.intent(path[-1]).because(reason)
 
 
-def own_altar(now: Outlook) -> int:
-    """As a set, if it is the only altar on the level."""
-    altars, own = now.level.squares(Terrain.ALTAR), (now.status.alignment or "").lower()
-    is_own = now.level.altars.get(altars.bit_length() - 1) == own and altars.bit_count() == 1
-    return altars if is_own and now.level.branch != GEHENNOM else 0
+def seeks_a_gift(now: Outlook) -> bool:
+    """One offering in ten brings an artifact, once the god is content (pray.c: dosacrifice)."""
+    belief = now.belief
+    is_able = belief.result.experience >= _FIT_FOR_A_VIGIL and belief.merit >= _PIOUS
+    if not is_able or belief.god_is_angry or belief.wishes or sword_to_dip(now):
+        return False
+    return not (now.packing.weapon and is_artifact(now.packing.weapon))
+
+
+def is_shrine(now: Outlook, level: Level) -> bool:
+    """Its one altar is the god's, or has no priest to mind if an offering makes it so."""
+    altars, own = level.squares(Terrain.ALTAR), (now.status.alignment or "").lower()
+    if altars.bit_count() != 1 or level.branch == GEHENNOM:
+        return False
+    owner = level.altars.get(altars.bit_length() - 1)
+    is_free = level.branch == MAIN_DUNGEON and not level.has_priest and owner != "unaligned"
+    return owner == own or (is_free and seeks_a_gift(now))
+
+
+def is_fit_for_a_vigil(now: Outlook, level: Level) -> bool:
+    return level.turns < _LONGEST_VIGIL and not level.haunted and is_shrine(now, level)
+
+
+def keeps_vigil(now: Outlook) -> bool:
+    return is_fit_for_a_vigil(now, now.level) and seeks_a_gift(now)
 
 
 def sacrifice(now: Outlook) -> Decisions:
     """It shortens the wait for a prayer, and after that brings luck or an artifact."""
     level = now.level
-    if not level.altars or not (altar := own_altar(now)) or not now.reaches(altar, paths.EASY):
+    altar = level.squares(Terrain.ALTAR)
+    if not level.corpses or not is_shrine(now, level) or not now.reaches(altar, paths.EASY):
         return
     if not is_at_leisure(now) or now.hunger or now.status.burden or now.belief.floats:
         return
-    spare = now.packing.capacity * 1.4 - sum(map(weight_of, now.pack))
+    spare = now.packing.capacity * (1.9 if seeks_a_gift(now) else 1.4) - sum(
+        map(weight_of, now.pack)
+    )
     for square, (name, died) in level.corpses.items():
         corpses = (parse_item(text) for text in level.piles.get(square, ()) if "corpse" in text)
         corpse = next((it for it in corpses if species_in(it.text) is species_in(name)), None)
