@@ -26,7 +26,7 @@ class Fortune(NamedTuple):
     strength: float = -100
     treasures: frozenset[str] = frozenset()
     turn: int = 0  # when it last had about as much
-    points: int = 0  # of experience, while the Quest waits for more
+    points: int = 0  # of experience
 
     def updated(self, belief: Belief) -> "Fortune":
         is_due = belief.oriented and belief.turn - self.turn >= _TURNS_BETWEEN
@@ -35,13 +35,17 @@ class Fortune(NamedTuple):
         status, treasures = belief.status, _treasures(belief)
         strength = packing_of(belief).damage + min(-status.armor_class, _AMPLE_ARMOR)
         strength += status.experience + status.max_hp / _HIT_POINTS_A_POINT
-        is_training = status.experience > _WELL_ARMED and ASSIGNED not in belief.deeds
-        points = (status.experience_points or 0) * is_training
-        is_drained = is_training and points < self.points - _RUINOUS_DRAIN
+        points = status.experience_points or 0
+        is_drained = _is_drained(belief, self.points - points, points)
         if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures or is_drained:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
-        return Fortune(max(strength, self.strength - forgiven), treasures, belief.turn, points)
+        return Fortune(
+            max(strength, self.strength - forgiven),
+            treasures,
+            belief.turn,
+            max(points, self.points),
+        )
 
     def lost(self, belief: Belief) -> frozenset[str]:
         return self.treasures - _treasures(belief)
@@ -50,6 +54,13 @@ class Fortune(NamedTuple):
         return turn - self.turn > (
             _TURNS_IN_HASTE if AMULET in self.treasures else _TURNS_TO_RECOVER
         )
+
+
+def _is_drained(belief: Belief, lost: int, left: int) -> bool:
+    """Of a long way toward the level that the Quest asks for, or later of several levels."""
+    if ASSIGNED not in belief.deeds:
+        return lost > _RUINOUS_DRAIN
+    return lost > 3 * left and held(AMULET) not in belief.deeds
 
 
 def _treasures(belief: Belief) -> frozenset[str]:

@@ -13,7 +13,7 @@ ARTIFACTS = {
     "Frost Brand": Artifact("long sword", 4),
     "Fire Brand": Artifact("long sword", 3),
     "Vorpal Blade": Artifact("long sword", 2),
-    "Mjollnir": Artifact("war hammer", 10),
+    "Mjollnir": Artifact("war hammer", 12),
     "Grayswandir": Artifact("silver saber", 12),
     "Snickersnee": Artifact("katana", 4.5),
     "Cleaver": Artifact("battle-axe", 3.5),

@@ -6,7 +6,7 @@ from savescum.fair.skills.recovery import is_indelible
 from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
-from savescum.seeing.deeds import AMULET, BELL, BOOK, INVOKED, held
+from savescum.seeing.deeds import AMULET, BOOK, INVOKED
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS
 
@@ -19,7 +19,6 @@ _DREADED = frozenset({
     "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
     "sleep", "rust", "level drain", "brain eating", "slime", "digestion",
 })  # fmt: skip
-_BEARABLE = {"level drain", "rust"}  # after the Quest
 
 
 def attackers(now: Outlook) -> list[Creature]:
@@ -38,8 +37,7 @@ def attackers(now: Outlook) -> list[Creature]:
 
 def is_dreaded(now: Outlook, enemy: Creature) -> bool:
     attacks = enemy.species.active_attacks if enemy.species else ()
-    dreaded = _DREADED - now.resists - (_BEARABLE if held(BELL) in now.belief.deeds else set())
-    return any(attack.effect in dreaded for attack in attacks)
+    return any(attack.effect in _DREADED - now.resists for attack in attacks)
 
 
 def would_sink_a_relic(now: Outlook, enemy: Creature) -> bool:

@@ -194,6 +194,7 @@ class Packing:
         if not (self.weapon and self.weapon.wielded and item.kind and item.group == "weapon"):
             return False
         is_plain = _is_for_melee(item) and item.kind.skill not in (*_THROWN, "long sword")
+        is_plain &= not is_artifact(item)
         return is_plain and 2 * self.blow(item) < self.blow(self.weapon)
 
     def with_(self, item: Item) -> "Packing":
@@ -207,8 +208,8 @@ class Packing:
         rivals = (self.armor.get(item.slot or "", item) for item in sources)
         return any(it.name in POWERS[power] or it.name not in POWERFUL for it in rivals)
 
-    def blow(self, weapon: Item | None) -> float:
-        """The mean damage of an attack, for a hero who hits seven times in ten when basic."""
+    def blow(self, weapon: Item | None, hits: float = 0.7) -> float:
+        """The mean damage of an attack, for a hero whose blows hit so often at the basic skill."""
         strength = damage_bonus(self._build.strength)
         if not weapon or not weapon.kind or not _is_for_melee(weapon):
             is_monk = self._build.role == "Monk"
@@ -221,7 +222,7 @@ class Packing:
         damage += sum(
             it.damage for name, it in ARTIFACTS.items() if name in weapon.text
         ) - _erosion(weapon)
-        return min(1, 0.7 + (to_hit + plus) / 20) * max(1, damage)
+        return min(1, hits + (to_hit + plus) / 20) * max(1, damage)
 
     def shot(self, missile: Item) -> float:
         """The same for a throw, or a volley."""
@@ -250,7 +251,12 @@ class Packing:
                 return 0
             # One of a stack is for throwing, but the game wields them all.
             risk = 0.5 * unknown + 0.5 * both_hands + 2 * (item.count > 1)
-            return self.blow(item) - risk + 0.25 * item.wielded - weight_of(item) / 500
+            return (
+                self.blow(item, 1 if self._build.is_seasoned else 0.7)
+                - risk
+                + 0.25 * item.wielded
+                - weight_of(item) / 500
+            )
 
         best = max(filter(_is_for_melee, self._items), key=worth, default=None)
         return best if best and worth(best) > self.blow(None) else None

@@ -28,6 +28,7 @@ _LONGEST_SIEGE = 100
 # The chance of death, after one blow at an enemy, above which it is hit only while it flees.
 _DEADLY = 0.03
 _WORTH_A_SPELL = 8
+_SELDOM_HIT = -14  # armor class
 
 
 def take_shelter(now: Outlook) -> Decisions:
@@ -99,7 +100,7 @@ def _is_mob(now: Outlook, near: list[Creature]) -> bool:
 
 def _untouchable(now: Outlook, near: list[Creature]) -> list[Creature]:
     """Those who must not be given even one blow."""
-    if not (now.is_patient and may_stoop(now)):
+    if not (now.is_patient and may_stoop(now)) or now.status.armor_class < _SELDOM_HIT:
         return []
     return [
         c

@@ -63,7 +63,8 @@ def is_shrine(now: Outlook, level: Level) -> bool:
 
 
 def is_fit_for_a_vigil(now: Outlook, level: Level) -> bool:
-    return level.turns < _LONGEST_VIGIL and not level.haunted and is_shrine(now, level)
+    is_quiet = level.branch == MAIN_DUNGEON and not level.haunted
+    return is_quiet and level.turns < _LONGEST_VIGIL and is_shrine(now, level)
 
 
 def keeps_vigil(now: Outlook) -> bool:
