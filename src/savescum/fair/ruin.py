@@ -102,6 +102,7 @@ def _blessings(belief: Belief) -> frozenset[str]:
         "god": not belief.god_is_angry or held(BELL) in belief.deeds,
         # They follow to the end, and heal whenever they flee.
         "no demon lord": not belief.pursuers,
+        "fire resistance": "fire" in belief.gains and held(BELL) in belief.deeds,
         "freedom": not belief.punished,
         "wits": int(belief.status.attributes["In"]) > _WITLESS,
     }

@@ -37,11 +37,13 @@ _GAINS = {
     "Your health currently feels amplified!": "shock", "You feel healthy.": "poison",
     "You feel especially healthy.": "poison", "You feel a strange mental acuity.": "telepathy",
 }  # fmt: skip
-# The speed is lost for good (mhitu.c: u_slow_down, timeout.c: stoned_dialogue, slime_dialogue).
-_SLOWED = (
-    "You slow down.", "Your quickness feels less natural.", "You are slowing down.",
-    "Your limbs are getting oozy.",
-)  # fmt: skip
+# mhitu.c: u_slow_down; timeout.c: stoned_dialogue, slime_dialogue; sit.c: attrcurse
+_LOSSES = {
+    "You slow down.": "speed", "Your quickness feels less natural.": "speed",
+    "You are slowing down.": "speed", "Your limbs are getting oozy.": "speed",
+    "You feel slower.": "speed", "You feel warmer.": "fire", "You feel cooler.": "cold",
+    "You feel a little sick!": "poison", "Your senses fail!": "telepathy",
+}  # fmt: skip
 _SHOT_AT = re.compile(
     r"^(?!You ).* (throws|shoots(?! out)|hurls|zaps|breathes|spits)\b"
     r"|^The (bolt|blast|magic missile|sleep ray|wand).* (hits you|whizzes by you|misses you)"
@@ -99,8 +101,8 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
         return belief.replace(punished="punished" in message)
     if _DRAINED.match(message):
         return belief.replace(drained=True)
-    if message in _SLOWED:
-        return belief.replace(gains=tuple(gain for gain in belief.gains if gain != "speed"))
+    if message in _LOSSES:
+        return belief.replace(gains=tuple(it for it in belief.gains if it != _LOSSES[message]))
     if message in _GAINS:
         return belief.replace(gains=tuple(sorted({*belief.gains, _GAINS[message]})))
     if sin := _SIN.match(message):

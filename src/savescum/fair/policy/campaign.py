@@ -88,7 +88,7 @@ def _can_bear_fire(now: Outlook) -> bool:
     is_proof = "fire" in now.resists or now.having("ring of fire resistance")
     levels = now.belief.levels
     waited = sum(it.turns for it in levels if it.depth >= _DEPTH_OF_FIRE_GIANTS)
-    is_committed = any(level.branch == GEHENNOM and level.turns > 1 for level in levels)
+    is_committed = sum(level.branch == GEHENNOM for level in levels) > 1
     return bool(is_proof or is_committed or waited > _TURNS_FOR_A_RESISTANCE)
 
 
