@@ -59,6 +59,8 @@ def _stage(now: Outlook) -> Rule | None:
     if is_deep and wishes.is_put_off(now):
         return lambda _: iter([wait("bad luck would spoil a wish", 40)])
     is_done_below = bool(now.belief.wishes) and not is_castle_due
+    if is_done_below and has_bell and routes.can_pass_medusa(now) and quest.is_orb_left(now):
+        return quest.pursue
     if is_done_below and not (has_bell and _can_bear_fire(now)) and routes.can_pass_medusa(now):
         return _train if is_deep or now.level.branch == QUEST else None
     is_ready = is_castle_due and now.plan.name in atlas.MEDUSAS

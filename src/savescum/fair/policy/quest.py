@@ -4,12 +4,15 @@ from savescum.fair.policy import passage, relics, routes
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.rites import chat
 from savescum.seeing import deeds, grid
-from savescum.seeing.level import DOORS, MAIN_DUNGEON, PORTAL, QUEST
+from savescum.seeing.atlas import plan_of
+from savescum.seeing.level import DOORS, MAIN_DUNGEON, PORTAL, QUEST, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # quest.h: MIN_QUEST_LEVEL, MIN_QUEST_ALIGN
 LEAST_EXPERIENCE, _LEAST_MERIT = 14, 20
 _PORTAL_DEPTHS = range(11, 17)  # dat/dungeon.def
+_TURNS_FOR_THE_ORB = 3500
+_ORB = "the Orb of Fate was left behind"
 _REASON = "the Bell is at the end of the Quest"
 
 
@@ -27,10 +30,26 @@ def pursue(now: Outlook) -> Decisions:
         yield from _find_portal(now)
     elif deeds.ASSIGNED not in now.belief.deeds and now.level.floor == 1:
         yield from _see_leader(now)
-    elif den := now.level_named(f"{now.belief.role[:3]}-goal"):
+    elif now.having(deeds.BELL):
+        yield from claim_artifact(now) if now.level is _den(now) else routes.go_down(now, _ORB)
+    elif den := _den(now):
         yield from relics.track_down(now, deeds.BELL, deeds.quest_of(now.belief).nemesis, den)
     else:
         yield from routes.go_down(now, _REASON)
+
+
+def _den(now: Outlook) -> Level | None:
+    return now.level_named(f"{now.belief.role[:3]}-goal")
+
+
+def is_orb_left(now: Outlook) -> bool:
+    """Behind Surtur's lava, by a hero who could not float then."""
+    if now.belief.role != "Valkyrie" or now.has_talisman or now.is_hurried:
+        return False
+    if not (den := _den(now)) or den.turns > _TURNS_FOR_THE_ORB:
+        return False
+    lair = plan_of(now.belief, den).post_of(deeds.quest_of(now.belief).nemesis)
+    return bool(lair & ~den.visited) or relics.shows(den, "crystal ball")
 
 
 def claim_artifact(now: Outlook) -> Decisions:
