@@ -89,6 +89,45 @@ def test_a_scroll_that_does_not_name_itself_can_still_be_written():
     assert "scroll of remove curse" in {item.name for item in inferred_pack(pilot.belief)}
 
 
+def test_a_scroll_that_was_called_and_then_identified_can_be_written():
+    _, pilot = staged(wish("2 uncursed scrolls of remove curse"))
+    pilot.do(f"read {letter_of(pilot, 'scroll')}")
+    pilot.keys(IDENTIFY)
+    pilot.do(f"read {letter_of(pilot, 'scroll')}")
+    assert spelling_of(pilot.belief, "remove curse") == "remove curse"
+
+
+def test_a_spare_remedy_comes_out_of_the_bag_for_a_cursed_helmet():
+    things = ("uncursed sack", "uncursed scroll of remove curse", "cursed helmet")
+    _, pilot = staged(wish(*things) + IDENTIFY)
+    after_the_castle(pilot)
+    pilot.do(f"stash {letter_of(pilot, 'scroll')}")
+    pilot.do(f"wear! {letter_of(pilot, 'helmet')}")
+    assert {"unstash", "read"} <= set(play(pilot, 6))
+    assert "cursed" not in {item.blessing for item in pilot.belief.inventory}
+
+
+def test_a_weapon_of_unknown_enchantment_is_not_enchanted_to_destruction():
+    game, pilot = staged(wish("9 uncursed scrolls of enchant weapon") + IDENTIFY)
+    pilot.keys(wish("blessed +4 Grayswandir"))
+    pilot.do("survey")
+    after_the_castle(pilot)
+    pilot.do(f"wield {letter_of(pilot, 'Grayswandir')}")
+    pilot.do(f"drop {letter_of(pilot, 'long sword')}")
+    pilot.do("move hh")
+    play(pilot, 10)
+    (saber,) = (item for item in game.game.state.inventory if item.artifact)
+    assert saber.enchantment == 6
+
+
+def test_an_altar_is_converted_and_kept_until_it_gives_a_weapon():
+    game, pilot = staged("#levelchange\r12\r", character="val-hum-neu-fem")
+    pilot.keys("\x17chaotic altar\r")
+    pilot.do("survey")
+    pilot.belief = pilot.belief.replace(merit=10)
+    play_until(game, pilot, lambda belief: "Mjollnir" in " ".join(belief.pack.values()), 6000)
+
+
 def test_a_scroll_that_crumbles_is_known_for_scare_monster():
     _, pilot = staged(wish("cursed scroll of scare monster"))
     pilot.do(f"drop {letter_of(pilot, 'scroll')}")
@@ -165,6 +204,7 @@ def test_a_crowd_in_gehennom_is_met_on_a_scroll_of_scare_monster():
     start = pilot.belief.square
     play_until(game, pilot, lambda belief: belief.carried(WARD), 400)
     assert (pilot.belief.square, pilot.belief.status.hp > 80) == (start, True)
+    assert not pilot.belief.level.wards
 
 
 def test_orcus_is_hunted_for_his_wand():

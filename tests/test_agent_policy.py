@@ -138,6 +138,7 @@ def test_a_priest_cures_lycanthropy_with_holy_water():
 
 def test_a_refused_intent_is_not_offered_again_in_the_same_turn():
     _, pilot = staged(wish("magic marker", "scroll of blank paper"))
+    pilot.belief = pilot.belief.replace(discovered=("scroll of enchant armor",))
     assert play(pilot, 4).count("write") == 1
 
 

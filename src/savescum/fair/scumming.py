@@ -64,12 +64,12 @@ class _Patience(NamedTuple):
 
     to_double: int  # the distance, while the trouble is the same
     to_start_again: int  # on a level, which may hold an enemy that the hero cannot beat
-    to_abandon: int  # the later half of the game, if they come with no step toward a win between
+    to_abandon: int  # half the game or more, if no step toward a win comes between them
 
 
 _BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = (
-    _Patience(1, 8, 70),
-    _Patience(2, 16, 130),
+    _Patience(1, 8, 100),
+    _Patience(2, 16, 200),
     _Patience(3, 30, 300),
 )
 
@@ -241,7 +241,7 @@ class Scummer(Generic[_Snapshot]):
         latest = (turn if since is None else since) - distance * self._count_loss(turn).stretch
         latest = min(latest, self._start_of_level(turn, distance))
         if self._is_hopeless():
-            latest = min(latest, turn >> 1 + (self._abandoned - 1) % 2)
+            latest = min(latest, turn // (2 if self._abandoned % 2 else 4))
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]

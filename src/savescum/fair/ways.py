@@ -67,7 +67,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
             grid.set_of(c.square for c in belief.creatures if not (c.is_threat or c.is_friendly)),
         ),
         (_BOULDER, level.boulders),
-        # Thunder stuns whoever is in a cloud (timeout.c: do_storms).
+        # Thunder halts whoever is in a cloud for three turns (timeout.c: do_storms).
         (_CLOUD, level.squares(Terrain.CORRIDOR) * (plan.name == "air")),
         (_UNLIKELY if level.watched else _LOCK, level.locked & level.squares(*DOORS)),
         (1, level.squares(*WALKABLE) & ~unseen | unseen & plan.ground),

@@ -22,7 +22,9 @@ _LISTED = re.compile(r"<(\d+), ?(\d+)> +(?:\S +)?(.*)")
 _SPELL = re.compile(r"(?:\w [-+] )?([a-z][a-z ]*?) +(\d) +[a-z]+ +(\d+)% +(\S+)")
 _SKILL = re.compile(r"(?:\w - |[*#] )? *([a-z][a-z -]*?) +\[?([A-Z][A-Za-z ]*[a-z])\b")
 # o_init.c: dodiscovered
-_DISCOVERY = re.compile(r"(?:(?P<name>scroll of [a-z ]+)|scroll called .+) \((?P<label>[A-Z].*)\)")
+_DISCOVERY = re.compile(
+    r"(?:(?P<name>scroll of [a-z ]+?)(?: called .+)?|scroll called .+) \((?P<label>[A-Z].*)\)"
+)
 
 
 def is_bare_map(belief: Belief) -> bool:

@@ -127,9 +127,10 @@ def spelling_of(belief: Belief, name: str) -> str | None:
     """
     if f"scroll of {name}" in belief.discovered:
         return name
-    labels = (*belief.discovered, *(item.appearance for item in belief.inventory))
-    known = (it for it in labels if belief.suspects.get(it) == (f"scroll of {name}",))
-    return next((label.removeprefix("scroll labeled ") for label in known), None)
+    scrolls = (*map(parse_item, belief.discovered), *belief.inventory)
+    models = (it for it in scrolls if as_inferred(belief, it).name == f"scroll of {name}")
+    # One that shows its name is discovered, even if the list was read before that.
+    return next((re.sub("^scroll (labeled|of) ", "", it.appearance) for it in models), None)
 
 
 def chance_of(belief: Belief, item: Item, names: Iterable[str]) -> float:

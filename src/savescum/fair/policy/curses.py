@@ -1,7 +1,7 @@
 """Lifting curses, by scroll or in a fountain."""
 
 from savescum.fair import guards, paths
-from savescum.fair.policy.bagging import bring_out, stow
+from savescum.fair.policy.bagging import bring_out, count_of, stow
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.fountains import wet
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -49,22 +49,27 @@ def lift_curses(now: Outlook) -> Decisions:
     relics, scrolls = cursed_relics(now), remedies(now)
     tools = list(filter(is_cursed, now.having(*NEEDED_TOOLS)))
     stuck = list(filter(is_stuck, now.pack))
-    dire = is_dire(now)
-    if dire and not scrolls and is_at_leisure(now):
-        yield from bring_out(now, _SCROLL, "it holds remove curse")
-    elif scrolls and not dire and now.belief.wishes and is_at_leisure(now):
-        yield from stow(now, _SCROLL)
-    if not (relics or tools or stuck or now.belief.punished) or not is_at_leisure(now):
+    is_afflicted = bool(relics or tools or stuck or now.belief.punished)
+    if not (is_afflicted or scrolls) or not is_at_leisure(now):
         return
     # The last one is kept for a relic.
-    is_spare = sum(scroll.count for scroll in scrolls) > 1 or not now.having(deeds.BELL)
+    is_spare = count_of(now, _SCROLL) > 1 or not now.having(deeds.BELL)
+    is_due = is_dire(now) or (is_spare and is_afflicted)
+    if is_due and not scrolls:
+        yield from bring_out(now, _SCROLL, "it holds remove curse")
     for scroll in scrolls:
         for item in relics or [tool for tool in tools if is_spare or tool.name != "unicorn horn"]:
             yield using.uncurse.intent(item.letter, scroll.letter).because("it is cursed")
         if (is_spare and (stuck or now.belief.punished)) or any(_hampers(now, it) for it in stuck):
             yield using.read.intent(scroll.letter).because("it lifts the curse")
+    if scrolls and not is_due and now.belief.wishes:
+        yield from stow(now, _SCROLL)
     is_fit = now.status.experience >= _FIT_FOR_FOUNTAINS and now.health > 0.9
-    if not is_fit or (now.is_hurried and not relics) or guards.against_dipping(now.belief):
+    if (
+        not (is_fit and is_afflicted)
+        or (now.is_hurried and not relics)
+        or guards.against_dipping(now.belief)
+    ):
         return
     # Four dips in thirty lift a curse (fountain.c: dipfountain).
     if now.reaches(now.level.squares(Terrain.FOUNTAIN), paths.AWKWARD):

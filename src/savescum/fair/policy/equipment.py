@@ -106,8 +106,7 @@ def _calls_for_conflict(now: Outlook) -> bool:
     if stuck - {CONFLICT, LEVITATION} and now.plan.name not in ("earth", "astral"):
         return False  # The last finger is for levitation.
     if level.branch == ENDGAME:
-        # It would turn the guardian angel who waits beyond Water into several enemies.
-        return now.plan.name != "water"
+        return now.plan.name != "water"  # The search there is long, and food runs out.
     if (level.shops and level.branch != GEHENNOM) or level.has_priest or level.watched:
         return False
     # It adds half to hunger (eat.c: gethungry), so it is worn only for a fight.

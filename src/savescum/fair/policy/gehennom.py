@@ -20,7 +20,7 @@ _TOWER_FLOORS, _SHALLOWEST_BOTTOM = range(9, 14), 19
 _DECOY_FLOORS = range(1, 5)  # above the vibrating square
 _DECOY_CENTRE = (4, 4)
 _NICHES = ((3, 1), (3, 9), (7, 1), (7, 9), (11, 1), (11, 9))  # dat/tower.des
-_TURNS_TO_SCOUT, _TURNS_FOR_ORCUS = 2500, 1500
+_TURNS_TO_SCOUT, _TURNS_FOR_ORCUS, _TURNS_UNSEEN = 2500, 1700, 100
 
 
 def pursue(now: Outlook) -> Decisions:
@@ -51,8 +51,15 @@ def pursue(now: Outlook) -> Decisions:
 def _orcus_den(now: Outlook) -> Level | None:
     """He has a wand of death (makemon.c: m_initweap), and would lie in wait for the Amulet."""
     den = now.level_named("orcus")
-    is_over = now.is_hurried or deeds.slew("Orcus") in now.belief.deeds
-    return den if den and den.turns < _TURNS_FOR_ORCUS and not is_over else None
+    if not den or now.is_hurried or deeds.slew("Orcus") in now.belief.deeds:
+        return None
+    # He may have died unseen.
+    is_gone = den.master_seen > 0 and now.since(den.master_seen) > _TURNS_UNSEEN
+    if is_gone and any(wand.name == "wand of death" for wand in now.pack):
+        return None
+    above = (it for it in now.belief.levels if it.branch == GEHENNOM and it.depth == den.depth - 1)
+    turns = den.turns + sum(level.turns for level in above) // 2
+    return den if turns < _TURNS_FOR_ORCUS else None
 
 
 def _hunt_orcus(now: Outlook, den: Level) -> Decisions:

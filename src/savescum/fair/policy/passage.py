@@ -60,7 +60,7 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     terrain, creature = level.terrain[square], now.belief.creature_at(square)
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
-        # After the Quest, no one asks about alignment.
+        # After the Quest, the loss of alignment is soon made good.
         is_tiresome = held(BELL) in now.belief.deeds and not now.status.turn % _TURNS_OF_COURTESY
         if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):
             yield blow_at(now, creature).insisting().because("there is no time to wait")

@@ -1,5 +1,6 @@
 """What to enchant, and what to write with a magic marker."""
 
+import itertools
 from collections.abc import Iterator
 
 from savescum.fair.policy import curses
@@ -67,9 +68,9 @@ def paper_in_prospect(now: Outlook) -> int:
 
 
 def is_busy(now: Outlook) -> bool:
-    """There is ink, paper, and a scroll to write."""
-    has_ink = pens(now) or (count_of(now, _CHARGING) and _to_charge(now))
-    return bool(has_ink and count_of(now, BLANK) and any(wanted(now)))
+    """There is a scroll to write, and the marker is about to be used or charged."""
+    has_work = count_of(now, BLANK) and any(wanted(now))
+    return bool(has_work and any(itertools.chain(recharge(now), write(now))))
 
 
 def write(now: Outlook) -> Decisions:

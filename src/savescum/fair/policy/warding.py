@@ -3,6 +3,7 @@
 from savescum.fair import guards
 from savescum.fair.policy import floating, odds
 from savescum.fair.policy.bagging import bring_out, count_of, stow
+from savescum.fair.policy.collecting import keyword
 from savescum.fair.policy.danger import attackers, coming, is_shot_at, is_the_wizard, peril
 from savescum.fair.policy.equipment import is_at_leisure, take_up_arms
 from savescum.fair.policy.fighting import blow_at
@@ -13,6 +14,8 @@ from savescum.fair.policy.steps import wait
 from savescum.fair.skills.lifting import WARD, pickup, ward
 from savescum.fair.skills.recovery import PASSING_CONDITIONS
 from savescum.seeing.creatures import RIDERS, Creature
+from savescum.seeing.identities import as_inferred
+from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, WALKABLE
 
 _CROWD, _CROWDS_SHARE, _PERIL = 3, 0.7, 0.1
@@ -23,8 +26,11 @@ _EARSHOT = 4
 def _is_warded(now: Outlook) -> bool:
     if not now.level.wards >> now.here & 1 or now.belief.engulfed:
         return False
-    is_there = any(item.group == "scroll" for item in now.belief.underfoot)
-    return is_there or "Blind" in now.status.conditions
+    return bool(_underfoot(now)) or "Blind" in now.status.conditions
+
+
+def _underfoot(now: Outlook) -> list[Item]:
+    return [it for it in now.belief.underfoot if as_inferred(now.belief, it).name == WARD]
 
 
 def _is_fearless(now: Outlook, enemy: Creature) -> bool:
@@ -73,7 +79,7 @@ def hold_the_ward(now: Outlook) -> Decisions:
     elif not now.adjacent and "Blind" not in now.status.conditions:
         # A blessed one bears being lifted twice (pickup.c: pickup_object).
         yield from floating.alight(now)
-        yield pickup.intent(None, "scroll").because("it may serve again")
+        yield pickup.intent(None, keyword(_underfoot(now)[0])).because("it may serve again")
 
 
 def _strike(now: Outlook, fearless: list[Creature]) -> Decisions:

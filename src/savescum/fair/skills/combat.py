@@ -24,6 +24,7 @@ _MOST_ROUNDS = 30
 _MURDER = 19
 _STAIRS_WITHIN = 12
 _KILL = re.compile(r"You (?:kill|destroy) (?:the |poor )*([^!]*)!")
+_HARMLESS = re.compile(r"Your .* harmlessly through")  # uhitm.c: shade_miss
 _UNDEAD = re.compile(r"(.*) (?:zombie|mummy)|vampire.*")
 _ROT_AWAY = 300
 _THROWN = ("dagger", "dart", "shuriken", "javelin")
@@ -50,7 +51,11 @@ def strike(player: Player, square: int) -> str:
         player.conclude(player.belief.doubting_the_peaceful())
         player.note(merit=player.belief.merit - _MURDER)
     prefix = "" if creature and creature.attitude == "hostile" and not player.insists else "F"
-    return deal(player, square, prefix + grid.KEYS[square - player.square], {})
+    heard = len(player.belief.messages)
+    outcome = deal(player, square, prefix + grid.KEYS[square - player.square], {})
+    if any(_HARMLESS.match(message) for message in player.belief.messages[heard:]):
+        player.conclude(having_tested(player.belief, "harm", guards.weapon_text(player.belief)))
+    return outcome
 
 
 def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str:
@@ -59,8 +64,6 @@ def deal(player: Player, square: int, keys: str, answers: dict[str, str]) -> str
     said = player.command(keys, answers | {"Really attack": "y" if player.insists else "n"})
     if "You cannot escape from" in said:
         raise Stop(said)  # Only the holder can be struck (hack.c: domove).
-    if "harmlessly through" in said:
-        player.conclude(having_tested(player.belief, "harm", guards.weapon_text(player.belief)))
     player.note(elbereth=None)  # An attack rubs it out (uhitm.c: attack).
     if victim and player.status.turn == turn and not said.startswith("You "):
         player.look.at_creatures()

@@ -6,7 +6,7 @@ from savescum.fair.interrupts import Stop
 from savescum.fair.player import Player
 from savescum.fair.skills.using import call_by_label, use_up
 from savescum.fair.skills.walking import walk_to
-from savescum.seeing.identities import chance_of, narrowed
+from savescum.seeing.identities import as_inferred, chance_of, narrowed
 from savescum.seeing.inventory import Item, parse_item
 
 WARD = "scroll of scare monster"
@@ -101,6 +101,8 @@ class Haul:
             player.look.at_discoveries()
         player.cancel()
         player.look.here()
+        if not any(as_inferred(player.belief, it).name == WARD for it in player.underfoot):
+            player.note_on_level(wards=player.level.wards & ~(1 << player.square))
         return " ".join(said)
 
     def report(self, verb: str, if_nothing: str) -> str:

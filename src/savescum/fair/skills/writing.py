@@ -45,7 +45,7 @@ def enchant(player: Player, scroll: str) -> None:
     """
     player.item(scroll)
     worn = [piece for piece in player.inventory if piece.slot and piece.worn]
-    scales = next(filter(is_scales, worn), None)
+    scales = next((it for it in worn if is_scales(it) and not is_fully_enchanted(it)), None)
     for piece in worn:
         is_in_the_way = scales and piece is not scales and piece.blessing != "cursed"
         if is_fully_enchanted(piece) or is_in_the_way:
