@@ -216,6 +216,25 @@ def test_orcus_is_hunted_for_his_wand():
     play_until(game, pilot, lambda _: "wand of death" in held(game), 200)
 
 
+def test_a_wraith_is_eaten_on_a_full_stomach_with_an_enemy_near():
+    _, pilot = champion("oracle")
+    pilot.keys("\x07hostile wraith\r")
+    pilot.do("survey")
+    for _ in range(30):
+        if any("wraith corpse" in pile[0] for pile in pilot.belief.level.piles.values() if pile):
+            break
+        if not pilot.belief.threats(1):
+            pilot.keys("\x07hostile wraith\r")
+        pilot.do("fight")
+    pilot.do(f"eat {letter_of(pilot, 'lembas')}")
+    pilot.keys("\x07hostile lichen\r")
+    pilot.do("survey")
+    assert pilot.belief.status.hunger == "Satiated"
+    most = pilot.belief.status.max_hp
+    play(pilot, 3)
+    assert pilot.belief.status.max_hp > most
+
+
 def test_a_hero_who_is_held_strikes_the_holder():
     _, pilot = staged(LEVEL_14 + "\x07hostile owlbear\r\x07hostile soldier ant\r")
     pilot.belief = pilot.belief.replace(last_attacked=pilot.belief.turn)

@@ -131,7 +131,7 @@ def ward(s: Stage) -> list[Step]:
     return [
         *done(f"ward {scrolls}", "underfoot has scroll", "pack has scroll"),
         Step(keys="\x07hostile minotaur\r"),
-        *done("rest! 3", "hp = before"),
+        *done("move! sss", "hp = before", "enemies has minotaur"),
     ]
 
 

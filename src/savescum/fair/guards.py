@@ -251,7 +251,7 @@ def against_species_as_food(belief: Belief, species: Species) -> str | None:
 
 def against_eating(belief: Belief, food: Item, square: int | None = None) -> str | None:
     """`square` is where the food lies, if it is not in the pack."""
-    if belief.status.hunger == "Satiated":
+    if belief.status.hunger == "Satiated" and "wraith corpse" not in food.text:  # It is no food.
         return CHOKING
     if food.for_sale:
         return "it is not paid for"

@@ -61,6 +61,7 @@ POLICY: tuple[Rule, ...] = (
     cover.slip_away,
     magic.use_wand,
     floating.land,
+    meals.eat_wraith,
     cover.back_off,
     cover.retreat,
     cover.narrow_the_front,

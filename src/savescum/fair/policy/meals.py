@@ -1,11 +1,11 @@
 """When and what to eat."""
 
-from savescum.fair import guards
-from savescum.fair.policy import worship
-from savescum.fair.policy.danger import can_write, is_shot_at, is_stalked
+from savescum.fair import guards, paths
+from savescum.fair.policy import odds, worship
+from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, is_stalked
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import nutrition_of
-from savescum.fair.policy.steps import wait
+from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import elbereth, pray
 from savescum.fair.skills.walking import travel
@@ -17,6 +17,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 _WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
 _LONGEST_FAINTING = 300
 _POISON_DAMAGE = 25
+_ROUNDS_TO_SPARE, _STEPS_TO_A_WRAITH = 8, 4
 _FOOD_FOR_THE_PLANES = 3000
 
 
@@ -53,6 +54,28 @@ def eat_when_hungry(now: Outlook) -> Decisions:
         if not now.belief.on_elbereth and can_write(now):
             yield elbereth.intent().because("it guards a faint")
         yield wait("a prayer would come too soon", 8)
+
+
+def eat_wraith(now: Outlook) -> Decisions:
+    """It gives a level in one bite (eat.c: cpostfx), which is worth a few blows."""
+    level, reason = now.level, "a wraith's corpse gives a level"
+    fresh = [
+        square
+        for square, (name, died) in level.corpses.items()
+        if name == "wraith" and now.since(died) < guards.FRESH_TURNS
+        if square not in level.traps and not level.shops >> square & 1
+        if any("wraith corpse" in text for text in level.piles.get(square, ()))
+    ]
+    if not fresh or now.status.conditions - {"Deaf"} or now.status.polymorphed or now.is_held:
+        return
+    is_pressed = odds.harm_from(now, now.belief.threats(2)).mean * _ROUNDS_TO_SPARE > now.status.hp
+    if is_pressed or any(is_dreaded(now, c) and c.name != "wraith" for c in now.adjacent):
+        return
+    if now.here in fresh:
+        yield eat.intent(None, now.here).because(reason)
+    path = paths.route(now.belief, grid.set_of(fresh), paths.EASY)
+    if path and len(path) <= _STEPS_TO_A_WRAITH and not now.belief.creature_at(path[0]):
+        yield from step_along(now, path, reason)
 
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:

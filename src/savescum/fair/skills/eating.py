@@ -45,7 +45,8 @@ def eat(player: Player, letter: str | None = None, square: int | None = None) ->
         objection = not offered or guards.against_eating(
             belief, parse_item(offered[1]), belief.square
         )
-        return "n" if objection and not all(objections) else "y"
+        is_fatal = offered and on_floor[1:] and guards.against_touching(parse_item(offered[1]))
+        return "n" if is_fatal or (objection and not all(objections)) else "y"
 
     return _have_meal(player, {"; eat (it|one)": answer}, lambda now: now.underfoot)
 
