@@ -87,7 +87,7 @@ def test_it_storms_the_castle_and_wishes_for_charging_first():
     game, pilot = champion("castle")
     play_until(game, pilot, lambda belief: len(belief.wishes) > 2, 4000)
     assert pilot.belief.wishes[0] == "2 blessed scrolls of charging"
-    assert "scroll of charging" in held(game) or deeds.RECHARGED in pilot.belief.deeds
+    assert {"magic marker", "scroll of enchant armor"} <= held(game)
 
 
 def test_it_crushes_the_garrison_with_the_drawbridge():
