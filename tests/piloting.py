@@ -31,6 +31,16 @@ def letter_of(pilot, words):
     return next(line[0] for line in pilot.look().inventory if words in line)
 
 
+def play(pilot, intents):
+    """Returns the names of the skills that the script used."""
+    script, used = Scripted(), []
+    for _ in range(intents):
+        intent = script.decide(pilot)
+        used.append(intent.split()[0].removesuffix("!"))
+        pilot.do(intent)
+    return used
+
+
 def play_out(game, most_intents=20_000, script=None):
     pilot, script = Pilot(game), script or Scripted()
     for _ in range(most_intents):

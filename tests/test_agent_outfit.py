@@ -1,7 +1,7 @@
 """How the script makes its hero strong, from positions staged in the real game."""
 
 import pytest
-from piloting import letter_of, staged, teleport, wish
+from piloting import letter_of, play, staged, teleport, wish
 from test_agent_campaign import IDENTIFY, champion, held, play_until
 
 from savescum.fair.pilot import Pilot
@@ -24,14 +24,6 @@ def worn(game):
 def after_the_castle(pilot):
     wishes = ("2 blessed scrolls of charging",)
     pilot.belief = pilot.belief.replace(wishes=wishes, deeds=(deeds.RECHARGED,))
-
-
-def play(pilot, intents):
-    chosen = []
-    for _ in range(intents):
-        chosen.append(Scripted().choose(pilot.belief).intent)
-        pilot.do(chosen[-1])
-    return [intent.skill.name for intent in chosen]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """What the script does in staged positions, judged by the game's hidden state."""
 
 import pytest
-from piloting import letter_of, staged, teleport, wish
+from piloting import letter_of, play, staged, teleport, wish
 
 from savescum.fair import paths
 from savescum.fair.pilot import Pilot
@@ -10,16 +10,6 @@ from savescum.seeing import grid
 from savescum.seeing.identities import as_inferred, narrowed, suspects
 
 SCRIPT = Scripted()
-
-
-def play(pilot, intents):
-    """Returns the names of the skills used."""
-    used = []
-    for _ in range(intents):
-        intent = SCRIPT.decide(pilot)
-        used.append(intent.split()[0].removesuffix("!"))
-        pilot.do(intent)
-    return used
 
 
 def test_it_wears_better_armor_and_drops_what_is_only_heavy():

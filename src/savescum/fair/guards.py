@@ -177,12 +177,7 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
     if species.name == "floating eye" and "Blind" not in status.conditions:
         return "hitting a floating eye paralyses: shoot it or go round"
     is_cube = species.passive == "paralysis" and species.name != "floating eye"
-    is_exposed = status.hp < _OUTLASTS_A_CUBE or belief.threats(8) not in ([], [creature])
-    if (
-        is_cube
-        and is_exposed
-        and (status.armor_class > _PROOF_AGAINST_A_CUBE or belief.threats(2)[1:])
-    ):
+    if is_cube and not _can_bear_paralysis(belief, creature):
         return f"hitting a {species.name} paralyses"
     if species.passive == "stoning" and not any(
         item.wielded or (item.worn and item.slot == "gloves") for item in belief.inventory
@@ -193,6 +188,12 @@ def against_melee(belief: Belief, creature: Creature) -> str | None:
     if status.hp <= (backlash := _backlash(belief, species)):
         return f"hitting a {species.name} may cost {backlash} hit points"
     return None
+
+
+def _can_bear_paralysis(belief: Belief, cube: Creature) -> bool:
+    if belief.status.hp >= _OUTLASTS_A_CUBE and belief.threats(8) in ([], [cube]):
+        return True
+    return belief.status.armor_class <= _PROOF_AGAINST_A_CUBE and not belief.threats(2)[1:]
 
 
 def against_blast(belief: Belief, creature: Creature) -> str | None:

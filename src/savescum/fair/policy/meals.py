@@ -119,11 +119,10 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     is_trifle &= species.name != "wraith"  # It gives a level (eat.c: cpostfx).
     if not now.hunger and (now.threats or is_trifle):
         return False
+    objection = guards.against_species_as_food(now.belief, species)
     if not now.hunger and species.name != "wraith" and worship.keeps_vigil(now):
-        return bool(set(species.conveys) - now.resists) and not guards.against_species_as_food(
-            now.belief, species
-        )
-    if not (objection := guards.against_species_as_food(now.belief, species)):
+        return bool(set(species.conveys) - now.resists) and not objection
+    if not objection:
         return True
     if not now.hunger or now.prayer_odds >= 0.95 or larder(now):
         return False

@@ -202,6 +202,10 @@ class Packing:
             self._extended[item] = Packing(self._build, (*self._items, item))
         return self._extended[item]
 
+    @property
+    def has_artifact_weapon(self) -> bool:
+        return bool(self.weapon and is_artifact(self.weapon))
+
     def has_power(self, power: str) -> bool:
         """From something that is worn or can be, without the loss of the other power."""
         sources = (item for item in self._items if item.name in POWERS[power])
@@ -341,7 +345,8 @@ class Packing:
 
     def _ranked(self) -> Iterator[Item]:
         items = [item for item in self._items if item.text not in self._build.duds]
-        spent = [item for item in self._items if item not in items and item.name in _RECHARGEABLE]
+        duds = (item for item in self._items if item.text in self._build.duds)
+        spent = [item for item in duds if item.name in _RECHARGEABLE]
         # In an order that is the same whether an item is in the pack or on the floor.
         items.sort(key=lambda item: (item.appearance, item.worn, bool(item.letter)))
         yield from filter(None, [self.weapon, self.launcher])

@@ -48,8 +48,7 @@ def is_orb_left(now: Outlook) -> bool:
         return False
     if not (den := _den(now)) or den.turns > _TURNS_FOR_THE_ORB:
         return False
-    lair = plan_of(now.belief, den).post_of(deeds.quest_of(now.belief).nemesis)
-    return bool(lair & ~den.visited) or relics.shows(den, "crystal ball")
+    return bool(_unvisited_lair(now, den)) or relics.shows(den, "crystal ball")
 
 
 def claim_artifact(now: Outlook) -> Decisions:
@@ -61,11 +60,11 @@ def claim_artifact(now: Outlook) -> Decisions:
             and relics.shows(now.level, "crystal ball")
         ):
             yield from relics.fetch(now, "crystal ball")
-        yield from passage.reach(now, _lair(now) & ~now.level.visited, "the artifact may lie there")
+        yield from passage.reach(now, _unvisited_lair(now, now.level), "the artifact may lie there")
 
 
-def _lair(now: Outlook) -> int:
-    return now.plan.post_of(deeds.quest_of(now.belief).nemesis)
+def _unvisited_lair(now: Outlook, den: Level) -> int:
+    return plan_of(now.belief, den).post_of(deeds.quest_of(now.belief).nemesis) & ~den.visited
 
 
 def _find_portal(now: Outlook) -> Decisions:

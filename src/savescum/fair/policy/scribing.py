@@ -28,13 +28,13 @@ def enchant(now: Outlook) -> Decisions:
     if not scrolls or not is_at_leisure(now) or now.level.shops >> now.here & 1:
         return
     for scroll in (scroll for scroll in scrolls if scroll.blessing != "cursed"):
-        if scroll.name.endswith("armor") and armor_has_room(now):
+        if scroll.name.endswith("armor") and _armor_has_room(now):
             yield writing.enchant.intent(scroll.letter).because("it does lasting good")
         elif scroll.name.endswith("weapon") and _weapon_has_room(now):
             yield using.read.intent(scroll.letter).because("it does lasting good")
 
 
-def armor_has_room(now: Outlook) -> bool:
+def _armor_has_room(now: Outlook) -> bool:
     worn = [item for item in now.pack if item.slot and item.worn]
     full = list(filter(writing.is_fully_enchanted, worn))
     is_cloak_stuck = any(is_stuck(item) and item.slot == "cloak" for item in worn)
@@ -126,7 +126,7 @@ def _needs(now: Outlook) -> Iterator[str]:
     lacks_charging = has_wished and not count_of(now, _CHARGING)
     if lacks_charging and not is_refilled and paper_in_prospect(now) > _MORE_THAN_ONE_FILLING:
         yield "charging"
-    has_room = armor_has_room(now)
+    has_room = _armor_has_room(now)
     if has_room and now.status.armor_class > _SOUND_ARMOR:
         yield "enchant armor"
     if not has_wished:

@@ -7,7 +7,7 @@ from savescum.fair.policy.bagging import count_of
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING, is_artifact
+from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING
 from savescum.fair.policy.scribing import (
     WORST_CLASS,
     is_blessed,
@@ -61,7 +61,7 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield _PEN
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
-    if not (now.packing.weapon and is_artifact(now.packing.weapon)) and _SWORD not in belief.wishes:
+    if not now.packing.has_artifact_weapon and _SWORD not in belief.wishes:
         yield _SWORD
     is_dry = not pens(now) and belief.wishes.count(_PEN) < _MOST_PENS
     if is_dry and count_of(now, BLANK) >= _PAPER_WORTH_ANOTHER and any(wanted(now)):
@@ -102,11 +102,14 @@ def make_wishes(now: Outlook) -> Decisions:
             (it for it in left if not against_genocide(now.belief, scroll, it)), None
         ):
             yield using.genocide.intent(scroll.letter, victims).because("they are the worst")
+    wands = [item for item in now.pack if item.name == WISHING]
+    if not wands or is_put_off(now):
+        return
     # What the marker leaves undone decides the last wishes.
     is_writing = _PEN in now.belief.wishes and deeds.RECHARGED in now.belief.deeds and is_busy(now)
-    if is_put_off(now) or (is_writing and spelling_of(now.belief, "enchant armor")):
+    if is_writing and spelling_of(now.belief, "enchant armor"):
         return
-    for wand in (item for item in now.pack if item.name == WISHING):
+    for wand in wands:
         # Only a blessed one gives three charges (read.c: recharge). The wished pair is untested.
         scrolls = sorted(
             now.having("scroll of charging"),

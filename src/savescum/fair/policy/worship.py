@@ -4,7 +4,7 @@ from savescum.fair import guards, paths
 from savescum.fair.policy import passage
 from savescum.fair.policy.equipment import is_at_leisure, sword_to_dip
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import is_artifact, weight_of
+from savescum.fair.policy.packing import weight_of
 from savescum.fair.policy.steps import close_in
 from savescum.fair.skills import rites
 from savescum.fair.skills.walking import travel
@@ -49,7 +49,7 @@ def seeks_a_gift(now: Outlook) -> bool:
     is_able = belief.result.experience >= _FIT_FOR_A_VIGIL and belief.merit >= _PIOUS
     if not is_able or belief.god_is_angry or belief.wishes or sword_to_dip(now):
         return False
-    return not (now.packing.weapon and is_artifact(now.packing.weapon))
+    return not now.packing.has_artifact_weapon
 
 
 def is_shrine(now: Outlook, level: Level) -> bool:

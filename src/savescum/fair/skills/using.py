@@ -149,16 +149,18 @@ def _learn_from_scroll(player: Player, scroll: Item, target: str | None, said: s
     # An artifact always warns so once it is past +5 (wield.c: chwepon).
     for weapon in belief.inventory if "vibrates unexpectedly" in said else ():
         belief = having_tested(belief, "enchant", weapon.appearance) if weapon.wielded else belief
+    player.conclude(belief)
     if as_inferred(belief, scroll).name == "scroll of charging" and target in belief.pack:
-        wand = player.item(target or "")
-        belief = belief.replace(dud_wands=tuple(it for it in belief.dud_wands if it != wand.text))
-        belief = having_tested(belief, "charge", wand.name)
-        if as_inferred(belief, wand).name == "wand of wishing":
-            belief = deeds.having_done(belief, deeds.RECHARGED)
-        player.conclude(belief)
-        _unname(player, wand, SPENT)
-    else:
-        player.conclude(belief)
+        _note_charged(player, player.item(target or ""))
+
+
+def _note_charged(player: Player, wand: Item) -> None:
+    belief = having_tested(player.belief, "charge", wand.name)
+    belief = belief.replace(dud_wands=tuple(it for it in belief.dud_wands if it != wand.text))
+    if as_inferred(belief, wand).name == "wand of wishing":
+        belief = deeds.having_done(belief, deeds.RECHARGED)
+    player.conclude(belief)
+    _unname(player, wand, SPENT)
 
 
 @skill("uncurse ITEM ITEM")
