@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from savescum.seeing import grid
+from savescum.seeing import drifting, grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
 # Teleporters, fire traps and polymorph traps, by colour (drawing.c: defsyms).
 _WORST_TRAPS = (5, 9, 10, 13)
-_AIR = bytes(b"01"[chr(code) in " ^"] for code in range(256))
 EASY, AWKWARD, DESPERATE = range(3)
 
 
@@ -18,7 +17,7 @@ def passable(belief: Belief) -> Iterator[int]:
     level = belief.level
     ground = level.squares(*WALKABLE) & ~level.blocked
     if level.label == "Water":
-        ground = bubbles(belief)
+        ground = drifting.air(belief)
     elif belief.floats:
         ground |= level.squares(Terrain.WATER, Terrain.LAVA)
     if level.branch == SOKOBAN:
@@ -37,12 +36,6 @@ def passable(belief: Belief) -> Iterator[int]:
     worst = grid.set_of(at for at, color in level.traps.items() if color in _WORST_TRAPS)
     yield ground & ~(rooted | level.lurkers | worst)
     yield ground
-
-
-def bubbles(belief: Belief) -> int:
-    """On the Plane of Water they move, so only the screen counts, and not the remembered map."""
-    shown = belief.display.text[::-1].encode("latin-1")
-    return grid.MAP & int(shown.translate(_AIR), 2) | 1 << belief.square
 
 
 def corners(belief: Belief) -> tuple[int, int | None]:

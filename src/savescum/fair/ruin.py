@@ -33,7 +33,8 @@ class Fortune(NamedTuple):
         if not is_due or belief.status.polymorphed:
             return self
         status, treasures = belief.status, _treasures(belief)
-        strength = packing_of(belief).damage + min(-status.armor_class, _AMPLE_ARMOR)
+        packing = packing_of(belief)
+        strength = packing.blow(packing.weapon) + min(-status.armor_class, _AMPLE_ARMOR)
         strength += status.experience + status.max_hp / _HIT_POINTS_A_POINT
         points = status.experience_points or 0
         is_drained = _is_drained(belief, self.points - points, points)
@@ -49,6 +50,9 @@ class Fortune(NamedTuple):
 
     def lost(self, belief: Belief) -> frozenset[str]:
         return self.treasures - _treasures(belief)
+
+    def is_whole_on(self, turn: int) -> bool:
+        return turn - self.turn <= 2 * _TURNS_BETWEEN
 
     def is_ruined_on(self, turn: int) -> bool:
         return turn - self.turn > (
@@ -103,6 +107,7 @@ def _blessings(belief: Belief) -> frozenset[str]:
         # They follow to the end, and heal whenever they flee.
         "no demon lord": not belief.pursuers,
         "fire resistance": "fire" in belief.gains and held(BELL) in belief.deeds,
+        "cold resistance": "cold" in belief.gains and held(BELL) in belief.deeds,
         "freedom": not belief.punished,
         "wits": int(belief.status.attributes["In"]) > _WITLESS,
     }

@@ -68,7 +68,7 @@ class _Patience(NamedTuple):
 
 
 _BEFORE_THE_BOOK, _AFTER_THE_BOOK, _ON_THE_PLANES = (
-    _Patience(1, 8, 100),
+    _Patience(1, 5, 100),
     _Patience(2, 16, 200),
     _Patience(3, 30, 300),
 )
@@ -107,12 +107,15 @@ def _gist(intent: Intent) -> object:
     return _GISTS.get(intent.skill.name, intent.insisting(False))
 
 
-def _is_sound(belief: Belief) -> bool:
+def _is_sound(save: _Save[_Snapshot]) -> bool:
     """A game that was all but lost already is not worth another try."""
+    belief = save.belief
     status = belief.display.status
     is_fit = not status or status.hp >= _FIT_TO_RESUME * status.max_hp
     is_doomed = status and status.conditions & DEADLY_CONDITIONS
-    return is_fit and not is_doomed and not belief.engulfed
+    return (
+        is_fit and not is_doomed and not belief.engulfed and save.fortune.is_whole_on(belief.turn)
+    )
 
 
 def _is_calm(belief: Belief) -> bool:
@@ -201,6 +204,10 @@ class Scummer(Generic[_Snapshot]):
         if INVOKED in belief.deeds or not belief.oriented:
             return turn  # The Wizard brings new ones all the time.
         lost = self._fortune.lost(belief)
+        prayers = (it.belief.last_prayer for it in self._saves if it.belief.turn <= turn)
+        if "god" in lost and (prayer := max(filter(None, prayers), default=0)):
+            # The answer to one prayer settles when the next is welcome (pray.c: pleased).
+            turn = prayer if turn - prayer < _TURNS_OF_ONE_RUIN else turn
         count, latest = self._ruins.get(lost, (0, 0))
         count = count + 1 if turn < latest + _TURNS_OF_ONE_RUIN else 1
         self._ruins[lost] = count, max(turn, latest)
@@ -245,7 +252,7 @@ class Scummer(Generic[_Snapshot]):
         early = bisect.bisect_right(self._saves, latest, key=lambda save: save.belief.turn)
         for index in (*reversed(range(early)), *range(early, len(self._saves))):
             save = self._saves[index]
-            if (_is_sound(save.belief) or not index) and (other := self._untried(save)):
+            if (_is_sound(save) or not index) and (other := self._untried(save)):
                 self._saves[index:] = [save._replace(chosen=(*save.chosen, other))]
                 self._terminal.restore(save.snapshot)
                 self.pilot.belief = _recalling(save.belief, self.pilot.belief)

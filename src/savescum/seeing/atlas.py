@@ -20,7 +20,9 @@ from savescum.seeing.level import (
 from savescum.seeing.screen.symbols import Terrain
 
 # rm.h: levl_typ_types
-_SOLID, _SECRET, _LIQUID, _GROUND = range(14), (14, 15), (16, 17, 18, 20), range(22, 36)
+_BOUNDARY = 7  # It becomes floor (sp_lev.c: remove_boundary_syms).
+_SOLID, _GROUND = {*range(14)} - {_BOUNDARY}, {*range(22, 36), _BOUNDARY}
+_SECRET, _LIQUID = (14, 15), (16, 17, 18, 20)
 _TRAP_DOOR = 14  # trap.h: trap_types
 MEDUSAS = ("medusa-1", "medusa-2", "medusa-3", "medusa-4")
 WIZARDS = ("wizard3", "wizard2", "wizard1")  # from the bottom

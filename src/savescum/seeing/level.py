@@ -56,6 +56,7 @@ class Level(msgspec.Struct, frozen=True):
     portals: Squares = 0  # those that have been taken
     warm: Squares = 0  # where the Amulet's hints put a portal, if it has given any
     warm_turn: int = -100  # of the last hint
+    combed: Squares = 0  # of the hero's bubble on the Plane of Water, where no portal is
     vibrating: Squares = 0
     wards: Squares = 0  # where the hero has laid a scroll of scare monster
     calls: bool = False  # the Quest's leader is heard here

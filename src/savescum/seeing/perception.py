@@ -4,6 +4,7 @@ from savescum.seeing import answers, attributes, grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
+from savescum.seeing.drifting import note_drift
 from savescum.seeing.enemies import note_enemies
 from savescum.seeing.hearing import hear_of_place
 from savescum.seeing.level import ENDGAME
@@ -50,7 +51,8 @@ def perceive(belief: Belief, keys: str, screen: Screen, over: bool = False) -> B
         return _take_in(belief, belief.unplaced, arrived=True) if is_answered else belief
     if display.status.level != belief.level.label:
         return belief.replace(oriented=False, unplaced=display.transcript)
-    return _take_in(belief, display.transcript, arrived=False)
+    now = _take_in(belief, display.transcript, arrived=False)
+    return note_drift(belief, now) if now.level.label == "Water" else now
 
 
 def _tally(result: Result, before: Display, keys: str, now: Display) -> Result:

@@ -44,6 +44,7 @@ _OPTIONAL_SETS = dict.fromkeys(
         "warm",
         "vibrating",
         "wards",
+        "combed",
     ),
     0,
 )

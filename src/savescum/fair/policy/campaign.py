@@ -14,6 +14,7 @@ from savescum.fair.policy import (
     wishes,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook, Rule
+from savescum.fair.policy.packing import FIREPROOF
 from savescum.fair.policy.steps import wait
 from savescum.seeing import atlas, deeds
 from savescum.seeing.level import ENDGAME, GEHENNOM, MAIN_DUNGEON, MINES, QUEST, SOKOBAN, TOWER
@@ -21,7 +22,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 DEAD_END = "nothing leads on for now"
 _TURNS_FOR_THE_ORB = 250
-_DEPTH_OF_FIRE_GIANTS, _TURNS_FOR_A_RESISTANCE = 14, 40_000
+_DEPTH_OF_FIRE_GIANTS, _TURNS_FOR_A_RESISTANCE = 14, 30_000
 _SCROLLS_FOR_A_DETOUR, _SCROLLS_FOR_A_JOURNEY = 2, 3
 
 
@@ -61,8 +62,9 @@ def _stage(now: Outlook) -> Rule | None:
     is_done_below = bool(now.belief.wishes) and not is_castle_due
     if is_done_below and has_bell and routes.can_pass_medusa(now) and quest.is_orb_left(now):
         return quest.pursue
-    if is_done_below and not (has_bell and _can_bear_fire(now)) and routes.can_pass_medusa(now):
-        return _train if is_deep or now.level.branch == QUEST else None
+    if is_done_below and not (has_bell and _can_bear_gehennom(now)) and routes.can_pass_medusa(now):
+        is_astray = is_deep or now.level.branch == QUEST or now.plan.name in atlas.MEDUSAS
+        return _train if is_astray else None
     is_ready = is_castle_due and now.plan.name in atlas.MEDUSAS
     if has_bell or is_deep or (is_ready and journey.fitness(now) >= journey.need_for_castle(now)):
         return _descend
@@ -85,9 +87,9 @@ def _train(now: Outlook) -> Decisions:
     yield from routes.toward(now, 1, "the hero is not yet fit for Gehennom")
 
 
-def _can_bear_fire(now: Outlook) -> bool:
-    """Gehennom's traps take hit points for good from one who cannot (trap.c: dofiretrap)."""
-    is_proof = "fire" in now.resists or now.having("ring of fire resistance")
+def _can_bear_gehennom(now: Outlook) -> bool:
+    """Its traps burn away hit points (trap.c: dofiretrap), and Asmodeus kills with one frost."""
+    is_proof = "cold" in now.resists and ("fire" in now.resists or now.having(FIREPROOF))
     levels = now.belief.levels
     waited = sum(it.turns for it in levels if it.depth >= _DEPTH_OF_FIRE_GIANTS)
     is_committed = sum(level.branch == GEHENNOM for level in levels) > 1

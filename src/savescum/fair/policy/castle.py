@@ -18,7 +18,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 # dat/castle.des
 _TOWERS = ((4, 2), (58, 2), (4, 14), (58, 14))
-_WORST_ARMOR = -2
+_WORST_ARMOR, _LAST_EXPERIENCE = -2, 13
 _BANK, _BRIDGE, _PORTCULLIS = (4, 8), (5, 8), (6, 8)
 _ASIDE = (4, 7)  # within earshot of the bridge, and out of line with the gate
 _TURNS_OF_QUIET, _FARTHEST_RETREAT = 30, 14
@@ -35,7 +35,10 @@ def unplundered(castle: Level) -> int:
 
 def has_a_way_in(now: Outlook) -> bool:
     """And one past Medusa, and armor enough to try."""
-    if now.status.armor_class > _WORST_ARMOR and not now.packing.has_power("magic resistance"):
+    is_armored = now.status.armor_class <= _WORST_ARMOR or now.packing.has_power("magic resistance")
+    # Only a Valkyrie's Quest is an easier way to grow stronger.
+    is_last_hope = now.belief.role != "Valkyrie" and now.status.experience >= _LAST_EXPERIENCE
+    if not (is_armored or is_last_hope):
         return False
     can_wade = now.having("wand of striking") and now.having("wand of cold", "scroll of earth")
     can_enter = _can_open(now) or can_wade or floating.ring_to_float(now)

@@ -90,6 +90,7 @@ def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] 
     open_ground = ~level.squares(*UNWALKABLE)
     # Nothing in the middle of a room is worth weighing.
     narrow = grid.around(grid.MAP & ~open_ground) & level.visited | stairs
+    narrow &= ~level.squares(Terrain.ALTAR, Terrain.FOUNTAIN, Terrain.GRAVE)  # They take no word.
     raked = grid.around(grid.around(level.shot_on)) if is_shot_at(now) else 0
     if stairs >> now.here & 1 and not archers:
         return None

@@ -6,6 +6,7 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import (
     BAGS,
     CONFLICT,
+    FIREPROOF,
     LEVITATION,
     MARKER,
     NEEDED_TOOLS,
@@ -83,7 +84,11 @@ def adorn(now: Outlook) -> Decisions:
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
     discord = now.having(CONFLICT)[:1] if _calls_for_conflict(now) else []
     # Two rings that the Wizard has cursed would leave no finger for levitation.
-    chosen = (discord + now.packing.rings)[: min(fingers, 1 if now.is_hurried else 2)]
+    is_hot = now.level.branch == GEHENNOM and "fire" not in now.resists
+    proof = [ring for ring in now.having(FIREPROOF) if is_hot and ring.blessing != "cursed"][:1]
+    chosen = list(dict.fromkeys(discord + proof + now.packing.rings))[
+        : min(fingers, 1 if now.is_hurried else 2)
+    ]
     for ring in (it for it in now.pack if it.worn and it.group == "ring" and it not in chosen):
         is_unwanted = now.is_hurried or ring.name == CONFLICT or not ring.kind
         if is_unwanted and ring.name != LEVITATION and not is_stuck(ring):

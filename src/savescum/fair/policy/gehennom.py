@@ -78,19 +78,17 @@ def _fetch_candelabrum(now: Outlook, floors: dict[int, Level]) -> Decisions:
     reason = "Vlad has the Candelabrum"
     for candle in now.having(*CANDLES) if now.having(deeds.CANDELABRUM) else ():
         yield apply.intent(candle.letter).because("the Candelabrum needs seven")
-    den = now.level_named("tower1") if now.level.branch == TOWER else None
+    den = now.level_named("tower1")
     if den and not now.having(deeds.CANDELABRUM):
         yield from relics.track_down(now, deeds.CANDELABRUM, "Vlad the Impaler", den)
     elif now.plan.name == "tower1":
         yield from _fetch_candles(now)
     elif now.level.branch == TOWER:
         yield from routes.go_up(now, reason)
-    elif not (entrance := routes.entrance_to(now, TOWER)):
-        yield from _find_tower(now, floors)
-    elif routes.is_at(now, entrance[0].depth):
-        yield from routes.take(now, 1 << entrance[1], reason, up=True)
+    elif routes.entrance_to(now, TOWER):
+        yield from routes.into_the_tower(now, reason)
     else:
-        yield from routes.toward(now, entrance[0].depth, reason)
+        yield from _find_tower(now, floors)
 
 
 def _fetch_candles(now: Outlook) -> Decisions:

@@ -24,7 +24,7 @@ def find_a_way(now: Outlook, stairs: int) -> Decisions:
     if _may_dig(now):
         yield from _tunnel(now, stairs)
     if now.level.turns_searched > now.settings["patience_with_searching"]:
-        yield from _force_a_way(now)
+        yield from _force_a_way(now, may_fall=not stairs & now.level.squares(Terrain.STAIRS_UP))
     yield search.intent().because("no way on is known")
 
 
@@ -35,12 +35,12 @@ def _may_dig(now: Outlook) -> bool:
     return is_fit and is_ready and bool(now.having(*guards.DIGGING_TOOLS))
 
 
-def _force_a_way(now: Outlook) -> Decisions:
+def _force_a_way(now: Outlook, *, may_fall: bool) -> Decisions:
     reason = "no other way leads on"
     holes = grid.set_of(square for square, color in now.level.traps.items() if color == _FALLS)
-    if path := paths.route(now.belief, holes & ~(1 << now.here)):
+    if may_fall and (path := paths.route(now.belief, holes & ~(1 << now.here))):
         yield travel.intent(path[-1]).because(reason)
-    if digging_spots(now.belief) >> now.here & 1:
+    if may_fall and digging_spots(now.belief) >> now.here & 1:
         for wand in now.having("wand of digging"):
             yield zap.intent(wand.letter, ">").because(reason)
         if _may_dig(now):
@@ -58,9 +58,11 @@ def _tunnel(now: Outlook, stairs: int) -> Decisions:
     solid = level.hard_rock | level.squares(Terrain.WATER, Terrain.LAVA) | grid.around(level.shops)
     ground = level.squares(*WALKABLE) & ~level.blocked
     path = grid.shortest_path(now.here, stairs, grid.MAP & ~solid, doors=grid.MAP) or []
+    # The watch minds only what it sees (dig.c: watch_dig).
+    is_unseen = not any(c.attitude == "peaceful" for c in now.belief.creatures)
     for before, square in itertools.pairwise([now.here, *path]):
-        if not ground >> square & 1 and not level.watched:
-            way = dig.intent(grid.KEYS[square - before])
+        if not ground >> square & 1 and (is_unseen or not level.watched):
+            way = dig.intent(grid.KEYS[square - before]).insisting(level.watched)
             yield (way if before == now.here else travel.intent(before)).because(
                 "a tunnel leads on"
             )

@@ -17,6 +17,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 _WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
 _LONGEST_FAINTING = 300
 _POISON_DAMAGE = 25
+_RESISTANCES = frozenset(("fire", "cold", "sleep", "shock", "poison", "disintegration"))
 _ROUNDS_TO_SPARE, _STEPS_TO_A_WRAITH = 8, 4
 _FOOD_FOR_THE_PLANES = 3000
 
@@ -80,12 +81,9 @@ def eat_wraith(now: Outlook) -> Decisions:
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
     # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
-    is_full = now.status.hunger == "Satiated" and (
-        now.since(now.belief.last_gorged) < _DIGESTING_TURNS
-        or now.is_hurried
-        or larder(now) >= now.settings["food_reserve"]
-    )
-    if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):
+    is_full = now.status.hunger == "Satiated"
+    is_gorged = is_full and (now.is_hurried or now.since(now.belief.last_gorged) < _DIGESTING_TURNS)
+    if is_gorged or now.status.polymorphed or now.belief.floats or is_shot_at(now):
         return
     if now.is_hurried and larder(now) >= _FOOD_FOR_THE_PLANES:
         return
@@ -120,8 +118,9 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     if not now.hunger and (now.threats or is_trifle):
         return False
     objection = guards.against_species_as_food(now.belief, species)
-    if not now.hunger and species.name != "wraith" and worship.keeps_vigil(now):
-        return bool(set(species.conveys) - now.resists) and not objection
+    is_sated = now.status.hunger == "Satiated" and larder(now) >= now.settings["food_reserve"]
+    if not now.hunger and species.name != "wraith" and (is_sated or worship.keeps_vigil(now)):
+        return bool(set(species.conveys) & _RESISTANCES - now.resists) and not objection
     if not objection:
         return True
     if not now.hunger or now.prayer_odds >= 0.95 or larder(now):

@@ -17,13 +17,16 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
+from savescum.seeing.vanishing import INVISIBILITY
 
 # The suit is chosen after the cloak and the shield, to give the power that they do not.
 SLOTS = ("cloak", "shield", "suit", "helmet", "boots", "gloves", "shirt")
 HEALING = ("potion of full healing", "potion of extra healing", "potion of healing")
 BLANK, MARKER = "scroll of blank paper", "magic marker"
 BAGS = ("bag of holding", "sack", "oilskin sack")
-CONFLICT = "ring of conflict"
+CONFLICT, FIREPROOF = "ring of conflict", "ring of fire resistance"
+# A cursed one rouses the whole level (potion.c: peffects), and a Rogue's nemesis is walled in.
+BAIT = "potion of invisibility"
 LEVITATION, WISHING = "ring of levitation", "wand of wishing"
 _MOST_ITEMS, _MOST_WANDS = 48, 10
 # From this experience level, the hero has armor that is too good to risk.
@@ -40,13 +43,14 @@ _EXTRA_DAMAGE = {
     "mace": 1, "war hammer": 1, "flail": 1, "trident": 1, "battle-axe": 2.5, "morning star": 2.5,
     "broadsword": 2.5, "elven broadsword": 2.5, "runesword": 2.5,
 }  # fmt: skip
+_FINE_BONUS = 4  # to the damage of an artifact
 _NOT_FOR_MELEE = ("", "bow", "sling", "crossbow", "polearms", "lance")
 _THROWN = ("dagger", "dart", "shuriken")
 _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mummy wrapping")
 POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
 _FINE_ARMOR = {
-    "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 1,
+    "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 3,
 }  # fmt: skip
 _POWERS_WORTH = {"magic resistance": 14, "reflection": 10}
 _TREASURED = [*POWERFUL, *(name for name, worth in _FINE_ARMOR.items() if worth > 3)]
@@ -56,7 +60,7 @@ _GOOD_JEWELS = (
     "amulet of reflection", "amulet of life saving", "amulet of ESP", "amulet versus poison",
     "amulet of magical breathing", "ring of slow digestion", "ring of free action",
     "ring of protection", "ring of increase damage", "ring of see invisible",
-    "ring of fire resistance", "ring of poison resistance", "ring of shock resistance",
+    FIREPROOF, "ring of poison resistance", "ring of shock resistance",
     "ring of increase accuracy", "ring of gain strength",
 )  # fmt: skip
 _CHARGED = re.compile(r"protection|increase|gain")
@@ -65,7 +69,7 @@ _VITAL = (*RELICS, WISHING, "scroll of charging")
 NEEDED_TOOLS = (LEVITATION, "unicorn horn", "pick-axe")
 _ONE_OF_EACH = (
     *((tool,) for tool in NEEDED_TOOLS), INSTRUMENTS, guards.KEYS, ("luckstone",),
-    BAGS, (CONFLICT,),
+    BAGS, (CONFLICT,), (FIREPROOF,),
 )  # fmt: skip
 _USEFUL = (
     *HEALING, "scroll of teleportation", "scroll of identify", "scroll of enchant armor",
@@ -74,9 +78,10 @@ _USEFUL = (
     "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
     "wand of death", "wand of teleportation", "wand of striking", "wand of cold", "wand of digging",
     "wand of sleep", "wand of fire", "wand of lightning", "wand of magic missile",
+    INVISIBILITY,
 )  # fmt: skip
 _RECHARGEABLE = (MARKER, "wand of death")
-_ONE_WILL_DO = ("wand of speed monster", "wand of opening")
+_ONE_WILL_DO = ("wand of speed monster", "wand of opening", INVISIBILITY)
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
 
@@ -168,7 +173,8 @@ class Packing:
         self._verdicts: dict[str, bool] = {}
         self._extended: dict[Item, Packing] = {}
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
-        self._casts = build.role == "Wizard" and not any("mithril" in i.name for i in items)
+        is_caster = build.role == "Wizard" and not build.is_seasoned
+        self._casts = is_caster and not any("mithril" in item.name for item in items)
         self.weapon = self._best_weapon()
         self.armor: dict[str, Item] = {}
         for slot in SLOTS:
@@ -206,6 +212,12 @@ class Packing:
     def has_artifact_weapon(self) -> bool:
         return bool(self.weapon and is_artifact(self.weapon))
 
+    @property
+    def has_fine_weapon(self) -> bool:
+        """One that is worth a hero's scrolls to the end."""
+        name = self.weapon.text if self.weapon else ""
+        return any(it.damage >= _FINE_BONUS and key in name for key, it in ARTIFACTS.items())
+
     def has_power(self, power: str) -> bool:
         """From something that is worn or can be, without the loss of the other power."""
         sources = (item for item in self._items if item.name in POWERS[power])
@@ -226,6 +238,8 @@ class Packing:
         damage += sum(
             it.damage for name, it in ARTIFACTS.items() if name in weapon.text
         ) - _erosion(weapon)
+        # It cannot hurt a thick hide (weapon.c: dmgval).
+        damage *= 0.6 if kind.name == "bullwhip" and self._build.is_seasoned else 1
         return min(1, hits + (to_hit + plus) / 20) * max(1, damage)
 
     def shot(self, missile: Item) -> float:
@@ -284,7 +298,8 @@ class Packing:
         if _may_be_harmful(item) and not is_vouched_for:
             return 0
         both_hands = self.weapon and self.weapon.kind and self.weapon.kind.two_handed
-        if item.slot == "shield" and (both_hands or role == "Monk" or self._casts):
+        is_novice_monk = role == "Monk" and not self._build.is_seasoned
+        if item.slot == "shield" and (both_hands or is_novice_monk or self._casts):
             return 0
         if (role == "Monk" and item.slot == "suit") or (self._casts and kind.is_metal):
             return 0
@@ -341,7 +356,8 @@ class Packing:
     def is_vital(self, item: Item) -> bool:
         if self._build.is_past_the_ritual:
             return item.name in (AMULET, WISHING) or is_talisman(item)
-        return item.name in _VITAL or is_talisman(item)
+        is_bait = item.name == BAIT and self._build.role == "Rogue"
+        return item.name in _VITAL or is_talisman(item) or is_bait
 
     def _ranked(self) -> Iterator[Item]:
         items = [item for item in self._items if item.text not in self._build.duds]

@@ -2,7 +2,6 @@
 
 import itertools
 
-from savescum.fair import paths
 from savescum.fair.policy import floating, passage, relics, routes
 from savescum.fair.policy.danger import is_the_wizard
 from savescum.fair.policy.equipment import adorn, wear_amulet
@@ -14,7 +13,7 @@ from savescum.fair.skills.exploring import survey
 from savescum.fair.skills.identifying import gaze
 from savescum.fair.skills.rites import offer
 from savescum.fair.skills.using import zap
-from savescum.seeing import deeds, grid
+from savescum.seeing import deeds, drifting, grid
 from savescum.seeing.creatures import RIDERS
 from savescum.seeing.identities import is_tested
 from savescum.seeing.level import ENDGAME, PORTAL, WALKABLE
@@ -127,7 +126,8 @@ def _is_near(now: Outlook) -> bool:
 
 def _drift(now: Outlook) -> Decisions:
     """From bubble to bubble. A portal that has once been detected shows in the hero's own."""
-    belief, level, air = now.belief, now.level, paths.bubbles(now.belief)
+    belief, level = now.belief, now.level
+    air = drifting.air(belief) & ~grid.set_of(creature.square for creature in belief.creatures)
     is_free = now.health > now.settings["rested_health"] and len(now.adjacent) < 2
     is_due = is_free and not (
         is_tested(belief, "gaze", level.key) or now.status.conditions - {"Lev"}
@@ -144,12 +144,25 @@ def _drift(now: Outlook) -> Decisions:
         else (_FAR_SHORES, _TURNS_TO_CROSS)
     )
     aim = min(grid.members(portal or zone), key=lambda at: hash((at, now.status.turn // spell)))
+    if not level.traps:
+        yield from _comb(now, air)
     if bubble:
         goal = min(
             grid.members(bubble), key=lambda at: (grid.distance(at, aim), hash((at, belief.turn)))
         )
         yield from step_along(now, grid.shortest_path(now.here, 1 << goal, air, 0), _REASON)
     yield wait("the bubble drifts")
+
+
+def _comb(now: Outlook, air: int) -> Decisions:
+    """A portal that has not been detected is found only by stepping on it."""
+    level = now.level
+    untried, near = air & ~level.combed, level.warm
+    for _ in range(min(now.since(level.warm_turn), _HINT_TURNS)):
+        near = grid.around(near)
+    is_recent = now.since(level.warm_turn) < _HINT_TURNS
+    for goals in (untried & level.warm * is_recent, untried & near if is_recent else untried):
+        yield from step_along(now, grid.shortest_path(now.here, goals, air, 0), _REASON)
 
 
 def _altars(now: Outlook) -> int:

@@ -1,8 +1,10 @@
 """The Quest, for the Bell."""
 
-from savescum.fair.policy import passage, relics, routes
+from savescum.fair.policy import passage, relics, routes, wishes
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import BAIT
 from savescum.fair.skills.rites import chat
+from savescum.fair.skills.using import quaff
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import plan_of
 from savescum.seeing.level import DOORS, MAIN_DUNGEON, PORTAL, QUEST, Level
@@ -20,6 +22,7 @@ def is_worthy(now: Outlook) -> bool:
     is_proven = (
         now.belief.result.experience >= LEAST_EXPERIENCE and now.belief.merit >= _LEAST_MERIT
     )
+    is_proven &= now.belief.role != "Rogue" or wishes.BAIT_WISH in now.belief.wishes
     return deeds.ASSIGNED in now.belief.deeds or (
         is_proven and now.status.experience >= LEAST_EXPERIENCE
     )
@@ -33,6 +36,9 @@ def pursue(now: Outlook) -> Decisions:
     elif now.having(deeds.BELL):
         yield from claim_artifact(now) if now.level is _den(now) else routes.go_down(now, _ORB)
     elif den := _den(now):
+        is_walled_in = now.plan.name == "Rog-goal" and den.master_seen < 0
+        for potion in now.having(BAIT) if is_walled_in else ():
+            yield quaff.intent(potion.letter).because("it brings out the nemesis")
         yield from relics.track_down(now, deeds.BELL, deeds.quest_of(now.belief).nemesis, den)
     else:
         yield from routes.go_down(now, _REASON)

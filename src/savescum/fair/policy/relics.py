@@ -30,7 +30,7 @@ def stolen(now: Outlook) -> str | None:
 
 def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     """A keeper who is hurt may leave by the stairs (muse.c: find_defensive)."""
-    lair = plan_of(now.belief, den).post_of(keeper)
+    lair, reason = plan_of(now.belief, den).post_of(keeper), f"{keeper} has the {relic}"
     if den.turns > (_LONGEST_IN_THE_TOWER if den.branch == TOWER else _LONGEST_HUNT):
         yield quit_.intent().because(f"the {relic} is lost")
     near = [
@@ -40,16 +40,27 @@ def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     ]
     if plan_of(now.belief, den).name in WIZARDS:
         near = [level for level in near if level.floor >= den.floor]
-    near.sort(key=lambda level: level.floor)
+    if den.branch == TOWER and (entrance := routes.entrance_to(now, TOWER)):
+        near.append(entrance[0])  # The tower is too small for him to heal in.
     trail = max(near, key=lambda level: (shows(level, relic), level.master_seen))
     if not (shows(trail, relic) or now.since(trail.master_seen) < _WATCH_TURNS):
         has_fled = not lair & ~den.visited
-        trail = near[now.status.turn // (2 * _WATCH_TURNS) % len(near)] if has_fled else den
+        trail = _next_to_search(now, near) if has_fled else den
     if trail.key == now.level.key:
         yield from fetch(now, relic, lair if trail is den else 0)
+    elif den.branch == TOWER and now.level.branch != TOWER:
+        yield from routes.into_the_tower(now, reason)
     else:
-        way = routes.go_down if trail.floor > now.level.floor else routes.go_up
-        yield from way(now, f"{keeper} has the {relic}")
+        is_below = trail.branch != den.branch or trail.floor > now.level.floor
+        yield from (routes.go_down if is_below else routes.go_up)(now, reason)
+
+
+def _next_to_search(now: Outlook, levels: list[Level]) -> Level:
+    """This one for a while, and then the one that was left longest ago."""
+    arrival = max((level.left_on for level in now.belief.other_levels.values()), default=0)
+    others = [level for level in levels if level.key != now.level.key]
+    is_searching = len(others) < len(levels) and now.since(arrival) < _WATCH_TURNS
+    return now.level if is_searching or not others else min(others, key=lambda it: it.left_on)
 
 
 def shows(level: Level, relic: str) -> bool:

@@ -58,6 +58,16 @@ def entrance_to(now: Outlook, branch: str) -> tuple[Level, int] | None:
     return None
 
 
+def into_the_tower(now: Outlook, reason: str) -> Decisions:
+    """Vlad's, if its stairs are known."""
+    if not (entrance := entrance_to(now, TOWER)):
+        return
+    if is_at(now, entrance[0].depth):
+        yield from take(now, 1 << entrance[1], reason, up=True)
+    else:
+        yield from toward(now, entrance[0].depth, reason)
+
+
 def go_through(now: Outlook, reason: str) -> Decisions:
     yield from step_into(now, now.level.portals, reason)
 

@@ -19,6 +19,7 @@ _ENOUGH_WARDS = 2
 _USED_AT_ONCE = ("enchant armor", "enchant weapon", "genocide")
 _CHARGING, _DEATH = "scroll of charging", "wand of death"
 _MOST_WEAPON_ENCHANTMENT = 5  # wield.c: chwepon
+_STURDY, _FIT_TO_WAIT = 8, 9  # the sides of a weapon's die, and an experience level
 _SOUND_ARMOR = -18  # From here on, a scroll does more good to something else.
 _WORTH_A_REFILL, _MORE_THAN_ONE_FILLING = 3, 12  # scrolls
 
@@ -45,6 +46,9 @@ def _armor_has_room(now: Outlook) -> bool:
 def _weapon_has_room(now: Outlook) -> bool:
     if not (weapon := now.packing.weapon) or not weapon.wielded:
         return False
+    is_feeble = weapon.kind and max(weapon.kind.damage) < _STURDY and not is_artifact(weapon)
+    if is_feeble and now.status.experience >= _FIT_TO_WAIT and not now.belief.wishes:
+        return False  # A gift or a wish will replace it.
     if weapon.enchantment is not None:
         return weapon.enchantment <= _MOST_WEAPON_ENCHANTMENT
     # A marker writes enough to destroy one that gives no warning.

@@ -20,7 +20,7 @@ from savescum.fair.skills.recovery import carve, pray, rest
 from savescum.fair.skills.stairs import digging_spots, quit_
 from savescum.fair.skills.using import apply, quaff, read, zap
 from savescum.fair.skills.walking import move
-from savescum.seeing import grid
+from savescum.seeing import grid, vanishing
 from savescum.seeing.identities import chance_of, is_tested
 from savescum.seeing.level import GEHENNOM, MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
@@ -119,7 +119,9 @@ def _vanish(now: Outlook) -> Decisions:
     if now.level.branch not in _OPEN_BRANCHES or now.plan.name:
         return
     if not is_tested(now.belief, "teleport", now.level.key):
-        for wand in now.having("wand of teleportation"):
+        unknown = (wand for wand in now.having("") if wand.group == "wand")
+        alike = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]
+        for wand in now.having("wand of teleportation") + alike:
             yield zap.intent(wand.letter, ".").because(reason)
         if "Conf" not in now.status.conditions:
             for scroll in now.having("scroll of teleportation"):
@@ -147,7 +149,7 @@ def _gamble(now: Outlook) -> Decisions:
 
 def leave_altar(now: Outlook) -> Decisions:
     is_needy = now.hunger > 1 or now.threats or now.health < now.settings["resting_health"]
-    if is_needy and now.level.terrain[now.here] == Terrain.ALTAR:
+    if is_needy and now.level.terrain[now.here] == Terrain.ALTAR and not is_shot_at(now):
         path = paths.route(now.belief, now.level.squares(Terrain.FLOOR), paths.EASY)
         yield from step_along(now, path, "neither a prayer nor Elbereth is safe on an altar")
 

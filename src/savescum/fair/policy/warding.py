@@ -20,6 +20,7 @@ from savescum.seeing.level import ENDGAME, WALKABLE
 
 _CROWD, _CROWDS_SHARE, _PERIL = 3, 0.7, 0.1
 _FIT_TO_STAND, _FIT_TO_LEAVE = 0.25, 0.85
+_HOPELESS_SHARE = 1.2
 _EARSHOT = 4
 
 
@@ -57,7 +58,10 @@ def _is_overwhelmed(now: Outlook) -> bool:
     heedless = [c for c in timid if not (now.level.heeds_elbereth and c.respects_elbereth)]
     if 2 * len(heedless) <= len(near):
         return False
-    is_crowd = len(timid) >= _CROWD and odds.cost_of(now, near) > _CROWDS_SHARE * now.status.hp
+    cost = odds.cost_of(now, near)
+    if now.level.heeds_elbereth and cost > _HOPELESS_SHARE * now.status.hp:
+        return True  # A minotaur or a nemesis would leave no time to think again.
+    is_crowd = len(timid) >= _CROWD and cost > _CROWDS_SHARE * now.status.hp
     # The Planes are crossed in haste, so there it is only for a rest.
     is_pressed = now.level.branch != ENDGAME and now.health < _FIT_TO_LEAVE and is_crowd
     return is_pressed or (now.health < 0.5 and (is_crowd or peril(now) > _PERIL))

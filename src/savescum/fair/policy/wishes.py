@@ -7,7 +7,15 @@ from savescum.fair.policy.bagging import count_of
 from savescum.fair.policy.curses import has_remedy, is_dire
 from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import BLANK, CONFLICT, LEVITATION, POWERFUL, WISHING
+from savescum.fair.policy.packing import (
+    BLANK,
+    CONFLICT,
+    FIREPROOF,
+    LEVITATION,
+    POWERFUL,
+    WISHING,
+    is_stuck,
+)
 from savescum.fair.policy.scribing import (
     WORST_CLASS,
     is_blessed,
@@ -24,7 +32,10 @@ from savescum.seeing.identities import spelling_of
 _CHARGING, _REMEDY = "2 blessed scrolls of charging", "2 blessed scrolls of remove curse"
 _PEN, _ENCHANTMENT = "blessed magic marker", "2 blessed scrolls of enchant armor"
 _PAPER_WORTH_A_MARKER, _PAPER_WORTH_ANOTHER, _MOST_PENS = 4, 7, 2
-_SWORD = "blessed rustproof +2 Grayswandir"
+BAIT_WISH = "2 cursed potions of invisibility"
+_SWORD, _FAIR_DAMAGE = "blessed rustproof +2 Grayswandir", 9
+_CLOAK = "cloak of protection"
+_CLOAK_WISH = f"blessed fixed +2 {_CLOAK}"
 # One of each of the worst classes.
 _TO_WIPE_OUT = (WORST_CLASS, "mind flayer", "rust monster", "giant eel", "cockatrice")
 
@@ -49,6 +60,8 @@ def _wants(now: Outlook) -> Iterator[str]:
     for thing in (LEVITATION, "pick-axe"):
         if not now.having(thing):
             yield f"blessed {thing}"
+    if belief.role == "Rogue" and not now.having(deeds.BELL) and BAIT_WISH not in belief.wishes:
+        yield BAIT_WISH
     if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
         yield _REMEDY
     for name, (alignment, role) in TALISMANS.items():
@@ -61,8 +74,18 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield _PEN
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
-    if not now.packing.has_artifact_weapon and _SWORD not in belief.wishes:
+    lacks_sword = not now.packing.has_fine_weapon and _SWORD not in belief.wishes
+    if lacks_sword and now.packing.damage < _FAIR_DAMAGE:
         yield _SWORD
+    # It stops nine in ten of the touches that drain or slime (mhitu.c: hitmu).
+    is_cloaked = cloak and (cloak.name in (*POWERFUL, _CLOAK) or is_stuck(cloak))
+    if not is_cloaked and "level drain" not in now.resists and _CLOAK_WISH not in belief.wishes:
+        yield _CLOAK_WISH
+    if lacks_sword:
+        yield _SWORD
+    # By now it has had most of its chances to eat a resistance.
+    if now.having(deeds.BELL) and "fire" not in now.resists and not now.having(FIREPROOF):
+        yield f"blessed {FIREPROOF}"
     is_dry = not pens(now) and belief.wishes.count(_PEN) < _MOST_PENS
     if is_dry and count_of(now, BLANK) >= _PAPER_WORTH_ANOTHER and any(wanted(now)):
         yield _PEN

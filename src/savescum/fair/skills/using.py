@@ -8,7 +8,7 @@ from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
 from savescum.fair.skills.walking import walk
-from savescum.seeing import deeds, grid
+from savescum.seeing import deeds, grid, vanishing
 from savescum.seeing.identities import as_inferred, having_tested, having_wished, narrowed
 from savescum.seeing.inventory import Item, parse_item
 from savescum.seeing.level import SOKOBAN
@@ -29,6 +29,8 @@ _REFUSED = re.compile(
     r"|seems to be empty|has no (oil|charges)|Nothing happens"
 )
 _MOST_WRESTS = 40
+# One who had it already is told nothing (zap.c: zapyourself).
+_GIFTS = {"wand of speed monster": "speed", vanishing.INVISIBILITY: "invisibility"}
 # Of the scrolls that may not name themselves (read.c: seffects).
 _SCROLL_SIGNS = {
     "someone is helping you|you need some help": "remove curse",
@@ -219,26 +221,28 @@ def note_wish(player: Player, pack_before: Mapping[str, str], said: str, wish: s
 def zap(player: Player, letter: str, direction: str | None = None, wish: str | None = None) -> None:
     """Zap a wand. `.` is at yourself and `>` is down. TEXT is the wish, if it grants one."""
     wand = player.item(letter)
-    pack, wish = player.belief.pack, wish or "uncursed magic marker"
+    before, wish = player.belief, wish or "uncursed magic marker"
     answers: dict[str, Answer] = {"do you wish": wish + ENTER}
     if direction:
         player.guard(guards.against_zapping(player.belief, wand, direction))
         answers["direction"] = direction
     said = use(player, "z", letter, answers)
     player.look.at_pack()
-    note_wish(player, pack, said, wish)
+    note_wish(player, before.pack, said, wish)
     player.note(last_zap=player.status.turn)
     note_guilt(player, said)
     player.conclude(having_tested(player.belief, "zap", wand.appearance))
-    if direction == "." and as_inferred(player.belief, wand).name == "wand of speed monster":
-        # One who was fast already is told nothing (zap.c: zapyourself).
-        player.note(gains=tuple(sorted({*player.belief.gains, "speed"})))
     if "floor here is too hard" in said:
         player.note_on_level(undiggable=True)
     is_empty = "Nothing happens" in said
     if is_empty:
         note_spent(player, letter)
         raise Stop(said)
+    if direction == "." and (gift := _GIFTS.get(as_inferred(player.belief, wand).name)):
+        player.note(gains=tuple(sorted({*player.belief.gains, gift})))
+    if direction in grid.STEPS and "explodes" not in said:
+        aim = before.square + grid.STEPS[direction]
+        player.conclude(vanishing.having_zapped(before, player.belief, wand, aim))
     is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
     if is_mystery and player.belief.pack.get(letter) == wand.text:
         _note_dud(player, wand)

@@ -1,0 +1,35 @@
+"""Turning invisible: most enemies then wander instead of closing in (monmove.c: m_move)."""
+
+from savescum.fair.policy import odds
+from savescum.fair.policy.equipment import is_at_leisure
+from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.skills.using import zap
+from savescum.seeing import grid, vanishing
+from savescum.seeing.level import GEHENNOM
+
+_TRIFLING_SHARE = 0.15  # of the hero's hit points
+
+
+def try_out_a_wand(now: Outlook) -> Decisions:
+    """One that may teleport or hide the hero, unless it would cancel the whole pack."""
+    if now.health < now.settings["rested_health"] or not now.adjacent:
+        return
+    if not (square := vanishing.subject(now.belief)) or now.level.shops >> square & 1:
+        return
+    for wand in now.having(""):
+        is_due = wand.group == "wand" and vanishing.is_undecided(now.belief, wand)
+        if is_due and odds.cost_of(now, now.adjacent) < _TRIFLING_SHARE * now.status.hp:
+            direction = grid.KEYS[square - now.here]
+            yield zap.intent(wand.letter, direction).because("it shows what the wand does")
+
+
+def turn_invisible(now: Outlook) -> Decisions:
+    """Not before Gehennom: until then the hero needs enemies to come, and shops to let it in."""
+    if now.level.branch != GEHENNOM or "invisibility" in now.belief.gains:
+        return
+    if not is_at_leisure(now):
+        return
+    unknown = (it for it in now.having("") if it.group == "wand" and not now.plan.name)
+    harmless = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]
+    for wand in now.having(vanishing.INVISIBILITY) + harmless:
+        yield zap.intent(wand.letter, ".").because("few will find an invisible hero")
