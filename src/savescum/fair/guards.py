@@ -23,6 +23,7 @@ PRAYER_INTERVAL = 700
 FRESH_TURNS = 39
 POWER_PER_LEVEL = 5  # spell.c: spelleffects
 DEADLY_CONDITIONS = frozenset({"Stone", "Slime", "Strngl", "FoodPois", "TermIll"})
+BARE_HANDS = "bare hands"
 CHOKING = "eating while satiated can choke you"
 CONTAINERS = (
     "large box",
@@ -90,8 +91,8 @@ def wears(belief: Belief, power: str) -> bool:
     return any(item.worn and item.name in POWERS[power] for item in inferred_pack(belief))
 
 
-def weapon_text(belief: Belief) -> str:
-    return next((item.text for item in belief.inventory if item.wielded), "bare hands")
+def weapon_in_hand(belief: Belief) -> str:
+    return next((item.appearance for item in belief.inventory if item.wielded), BARE_HANDS)
 
 
 def against_square(belief: Belief, square: int) -> str | None:

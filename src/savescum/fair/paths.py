@@ -21,7 +21,8 @@ def passable(belief: Belief) -> Iterator[int]:
     elif belief.floats:
         ground |= level.squares(Terrain.WATER, Terrain.LAVA)
     if level.branch == SOKOBAN:
-        ground &= ~(level.boulders | grid.set_of(level.traps))
+        # A pit can be climbed out of on its far side (trap.c: climb_pit).
+        ground &= ~(level.boulders | grid.set_of(level.traps) & ~(level.pits * level.forsaken))
     if level.watched:
         ground &= ~level.locked
     ground &= ~(level.locked & grid.beside(level.notices))

@@ -26,6 +26,7 @@ THEFT = re.compile(
 _NOTICE = re.compile(r'You read: "[Closedfrinvty(c|? ]{1,20}("|$)')
 _PILE = re.compile(r"(Other t|T)hings that (are|you feel) here:")
 _ONE_OBJECT = re.compile(r"You (?:see|feel) here (.*)\.")
+_TAKEN = re.compile(r"[a-zA-Z] - (.*)\.")  # by autopickup
 _TRAP_HERE = re.compile(r"There is .*\b(trap|pit|board|mine|web|hole|field|teleporter) here\.")
 _FEATURE = re.compile(r"There is an? (.*) here\.")
 _FEATURES = {
@@ -96,7 +97,10 @@ def hear_of_place(
         for item in map(parse_item, pile):
             belief = priced(belief, item)
     belief = belief.replace(level=level)
-    return _with_sokobans_gifts(belief, pile) if level.branch == SOKOBAN else belief
+    if level.branch != SOKOBAN:
+        return belief
+    taken = [found[1] for found in map(_TAKEN.match, said) if found and stepped]
+    return _with_sokobans_gifts(belief, pile + taken)
 
 
 def _with_sokobans_gifts(belief: Belief, pile: list[str]) -> Belief:

@@ -12,6 +12,7 @@ from savescum.seeing.terminal import COLUMNS, ROWS
 
 MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
 QUEST, TOWER, ENDGAME = "Quest", "Vlad's Tower", "endgame"
+_PIT_COLORS = (0, 8)  # black, and the gray that stands for it (drawing.c: defsyms)
 PORTAL = 13  # its colour (drawing.c: defsyms)
 DOORS = (Terrain.OPEN_DOOR, Terrain.CLOSED_DOOR)
 UNWALKABLE = (Terrain.UNSEEN, Terrain.WALL, Terrain.WATER, Terrain.LAVA, Terrain.BARRIER)
@@ -94,6 +95,10 @@ class Level(msgspec.Struct, frozen=True):
     def floor(self) -> int:
         """The depth, or in the Quest the number of the level."""
         return int(self.label.split()[-1]) if self.branch == QUEST else self.depth
+
+    @property
+    def pits(self) -> int:
+        return grid.set_of(at for at, color in self.traps.items() if color in _PIT_COLORS)
 
     @property
     def heeds_elbereth(self) -> bool:

@@ -15,7 +15,8 @@ from savescum.fair.policy.packing import (
     weight_of,
 )
 from savescum.fair.skills import gear, lifting, using
-from savescum.seeing.deeds import AMULET
+from savescum.seeing.deeds import AMULET, BELL
+from savescum.seeing.identities import is_tested
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 from savescum.seeing.screen.symbols import Terrain
@@ -41,6 +42,10 @@ def take_up_arms(now: Outlook) -> Decisions:
     if now.status.polymorphed:
         return
     best = now.packing.launcher or now.packing.weapon
+    if now.adjacent and all(c.name == "shade" for c in now.adjacent):
+        # Only silver or a blessing hurts a shade (weapon.c: dmgval), and the Bell is silver.
+        is_useless = is_tested(now.belief, "harm", best.appearance if best else guards.BARE_HANDS)
+        best = next(iter(now.having(BELL) * is_useless), best)
     held = next((item for item in now.pack if item.wielded), None)
     if held and is_stuck(held):
         return

@@ -78,7 +78,9 @@ def fight_back(now: Outlook) -> Decisions:
 
 def _is_beyond_harm(now: Outlook, enemy: Creature) -> bool:
     """Only silver or a blessing hurts a shade (weapon.c: dmgval), but it can be left behind."""
-    return enemy.name == "shade" and is_tested(now.belief, "harm", guards.weapon_text(now.belief))
+    return enemy.name == "shade" and is_tested(
+        now.belief, "harm", guards.weapon_in_hand(now.belief)
+    )
 
 
 def _rank(now: Outlook, enemy: Creature) -> tuple[bool, bool, bool, float]:

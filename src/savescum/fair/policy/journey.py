@@ -76,10 +76,20 @@ def _leads_to_sokoban(level: Level) -> bool:
     )
 
 
+def has_holes(level: Level) -> bool:
+    """Pits count only while there is hope of filling them."""
+    return bool(grid.set_of(level.traps) & ~(level.pits * is_unsolvable(level)))
+
+
+def is_unsolvable(level: Level) -> bool:
+    return level.forsaken and level.boulders == level.planned_boulders
+
+
 def is_forsaken(level: Level) -> bool:
     """A level of Sokoban that cannot be solved, or where the way on stays blocked."""
     most_turns = _TURNS_FOR_A_PUZZLE * (1 if level.traps else 2)
-    return level.forsaken or (level.branch == SOKOBAN and level.turns > most_turns)
+    is_lost = is_unsolvable(level) and has_holes(level)
+    return is_lost or (level.branch == SOKOBAN and level.turns > most_turns)
 
 
 def closets(level: Level) -> int:

@@ -11,6 +11,7 @@ from savescum.fair.policy.danger import (
     would_sink_a_relic,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.packing import POLYMORPH
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import line_of_fire
 from savescum.fair.skills.using import zap
@@ -28,9 +29,10 @@ _MOST_FAILURE = 35
 _WANDS = {
     "wand of sleep": "sleep", "wand of death": "", "wand of fire": "fire", "wand of cold": "cold",
     "wand of lightning": "shock", "wand of striking": "", "wand of magic missile": "",
-    "wand of teleportation": "",
+    "wand of teleportation": "", POLYMORPH: "",
 }  # fmt: skip
-_BEAMS = {"wand of striking", "wand of teleportation"}
+_BEAMS = {"wand of striking", "wand of teleportation", POLYMORPH}
+_WORSE_THAN_MOST = 13  # the level of a species
 _FEEBLE = {"wand of striking", "wand of magic missile"}
 _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
@@ -82,7 +84,11 @@ def use_wand(now: Outlook) -> Decisions:
         for_the_wizard = deadly_wands(now)
         wands = [wand for wand in wands if wand not in for_the_wizard]
     if now.adjacent and now.packing.damage > _A_RAYS_WORTH:
-        wands = [wand for wand in wands if wand.name in (*_FATAL_RAYS, "wand of teleportation")]
+        wands = [
+            wand
+            for wand in wands
+            if wand.name in (*_FATAL_RAYS, "wand of teleportation", POLYMORPH)
+        ]
     if not wands or not _calls_for_a_wand(now, attackers(now) or enemies[:1]):
         return
     for enemy in sorted(enemies, key=lambda c: -odds.cost_of(now, [c])):
@@ -145,6 +151,8 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     useful = {name for name in kinds if name in _WANDS and _WANDS[name] not in resisted}
     if enemy.species and enemy.species.traits & {"undead", "demon"}:
         useful.discard("wand of death")  # zap.c: zhitm
+    if not enemy.species or enemy.species.level < _WORSE_THAN_MOST or enemy.is_master:
+        useful.discard(POLYMORPH)
     showed_nothing = useful != kinds and is_tested(now.belief, "zap", wand.appearance)
     if not useful or 4 * len(useful) < len(kinds) or showed_nothing:
         return False

@@ -14,12 +14,13 @@ from savescum.nethack.monsters import Species, species_in
 from savescum.seeing import grid
 from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 
-_WORTH_A_BITE, _DIGESTING_TURNS = 40, 300
+_WORTH_A_BITE = 40
+_DIGESTING_TURNS = 600  # A giant may leave the hero 500 past the point of choking.
 _LONGEST_FAINTING = 300
 _POISON_DAMAGE = 25
 _RESISTANCES = frozenset(("fire", "cold", "sleep", "shock", "poison", "disintegration"))
 _ROUNDS_TO_SPARE, _STEPS_TO_A_WRAITH = 8, 4
-_FOOD_FOR_THE_PLANES = 3000
+_FOOD_FOR_GEHENNOM, _FOOD_FOR_THE_PLANES = 5000, 3000
 
 
 def larder(now: Outlook) -> int:
@@ -27,9 +28,13 @@ def larder(now: Outlook) -> int:
     return sum(nutrition_of(item) * item.count for item in now.pack if item.group == "food")
 
 
+def _reserve(now: Outlook) -> float:
+    return _FOOD_FOR_GEHENNOM if now.belief.wishes else now.settings["food_reserve"]
+
+
 def eat_when_hungry(now: Outlook) -> Decisions:
     """Food that keeps is saved for when a prayer would come too soon, unless there is plenty."""
-    is_plenty = larder(now) >= now.settings["food_reserve"]
+    is_plenty = larder(now) >= _reserve(now)
     is_plenty |= now.level.branch in (GEHENNOM, TOWER, ENDGAME)  # The last prayer is for wounds.
     is_calm = not (now.adjacent if now.level.branch == ENDGAME else now.threats)
     is_calm &= not now.belief.engulfed and now.plan.name not in ("air", "astral")
@@ -82,8 +87,14 @@ def eat_wraith(now: Outlook) -> Decisions:
 def eat_fresh_corpse(now: Outlook) -> Decisions:
     # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
     is_full = now.status.hunger == "Satiated"
-    is_gorged = is_full and (now.is_hurried or now.since(now.belief.last_gorged) < _DIGESTING_TURNS)
-    if is_gorged or now.status.polymorphed or now.belief.floats or is_shot_at(now):
+    is_gorged = now.since(now.belief.last_gorged) < _DIGESTING_TURNS
+    is_gorged |= any(ring.worn for ring in now.having("ring of slow digestion"))
+    if (
+        (is_full and (is_gorged or now.is_hurried))
+        or now.status.polymorphed
+        or now.belief.floats
+        or is_shot_at(now)
+    ):
         return
     if now.is_hurried and larder(now) >= _FOOD_FOR_THE_PLANES:
         return
@@ -118,7 +129,7 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     if not now.hunger and (now.threats or is_trifle):
         return False
     objection = guards.against_species_as_food(now.belief, species)
-    is_sated = now.status.hunger == "Satiated" and larder(now) >= now.settings["food_reserve"]
+    is_sated = now.status.hunger == "Satiated" and larder(now) >= _reserve(now)
     if not now.hunger and species.name != "wraith" and (is_sated or worship.keeps_vigil(now)):
         return bool(set(species.conveys) & _RESISTANCES - now.resists) and not objection
     if not objection:

@@ -27,6 +27,7 @@ BAGS = ("bag of holding", "sack", "oilskin sack")
 CONFLICT, FIREPROOF = "ring of conflict", "ring of fire resistance"
 # A cursed one rouses the whole level (potion.c: peffects), and a Rogue's nemesis is walled in.
 BAIT = "potion of invisibility"
+POLYMORPH = "wand of polymorph"
 LEVITATION, WISHING = "ring of levitation", "wand of wishing"
 _MOST_ITEMS, _MOST_WANDS = 48, 10
 # From this experience level, the hero has armor that is too good to risk.
@@ -78,10 +79,10 @@ _USEFUL = (
     "potion of gain level", "potion of gain ability", "wand of speed monster", "wand of opening",
     "wand of death", "wand of teleportation", "wand of striking", "wand of cold", "wand of digging",
     "wand of sleep", "wand of fire", "wand of lightning", "wand of magic missile",
-    INVISIBILITY,
+    INVISIBILITY, POLYMORPH,
 )  # fmt: skip
 _RECHARGEABLE = (MARKER, "wand of death")
-_ONE_WILL_DO = ("wand of speed monster", "wand of opening", INVISIBILITY)
+_ONE_WILL_DO = ("wand of speed monster", "wand of opening", INVISIBILITY, POLYMORPH)
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
 
@@ -268,7 +269,8 @@ class Packing:
             if item.blessing == "cursed" or (both_hands and (shield_stays or unknown)):
                 return 0
             # One of a stack is for throwing, but the game wields them all.
-            risk = 0.5 * unknown + 0.5 * both_hands + 2 * (item.count > 1)
+            risk = 0.5 * unknown + 2 * (item.count > 1)
+            risk += both_hands * (2 if self._build.is_seasoned else 0.5)  # It rules out a shield.
             return (
                 self.blow(item, 1 if self._build.is_seasoned else 0.7)
                 - risk

@@ -5,6 +5,7 @@ import itertools
 from savescum.fair import guards, paths, ways
 from savescum.fair.policy import floating
 from savescum.fair.policy.danger import would_sink_a_relic
+from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.obstacles import remove_blocker
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -72,6 +73,7 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
         if now.plan.name == "astral" and creature.name not in RIDERS:
             for wand in now.having("wand of teleportation", "wand of death"):
                 yield zap.intent(wand.letter, direction).insisting().because(reason)
+        yield from take_up_arms(now) if creature.name == "shade" else ()
         if creature.is_threat and not guards.against_melee(now.belief, creature):
             yield blow_at(now, creature).because(f"the {creature.name} is in the way")
         yield from remove_blocker(now, creature, f"the {creature.name} is in the way")

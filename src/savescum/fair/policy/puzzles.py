@@ -1,5 +1,8 @@
 """Sokoban: its boulders, whoever is in their way, and its prize."""
 
+import contextlib
+import functools
+
 from savescum.fair import paths
 from savescum.fair.policy import journey, passage
 from savescum.fair.policy.collecting import keyword
@@ -9,9 +12,12 @@ from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along
 from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.recovery import rest
-from savescum.fair.skills.sokoban import sokoban
+from savescum.fair.skills.sokoban import floor_of, sokoban
+from savescum.fair.skills.sokoban_losses import flood
+from savescum.fair.skills.sokoban_solver import GaveUpError, solve
 from savescum.fair.skills.stairs import dig
-from savescum.fair.skills.using import zap
+from savescum.fair.skills.using import read, zap
+from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.level import SOKOBAN
 
@@ -19,18 +25,55 @@ from savescum.seeing.level import SOKOBAN
 _RAYS = {"wand of magic missile": "", "wand of cold": "cold", "wand of fire": "fire"}
 _FIT_FOR_A_REBOUND = 70
 _TRIES_BEFORE_FORCE = 5
+_EARTH, _MOST_BOULDER_DAMAGE = "scroll of earth", 30
+_PLACES_TO_WEIGH, _POSITIONS = 8, 1500
 
 
 def solve_sokoban(now: Outlook) -> Decisions:
     level = now.level
     # Things may hide the holes until the skill has looked.
     is_open = level.traps or level.turns < 2
-    if level.branch != SOKOBAN or journey.is_forsaken(level) or not is_open:
+    if level.branch != SOKOBAN or not is_open:
+        return
+    if journey.is_unsolvable(level):
+        yield from _add_boulders(now)
+        return
+    if journey.is_forsaken(level):
         return
     for boulder, target in level.pushes[:1]:
         yield from _make_way(now, boulder, target)
     yield sokoban.intent().because("the way up leads past the holes")
     yield rest.intent(5).because("whoever is in the way may move")
+
+
+def _add_boulders(now: Outlook) -> Decisions:
+    """With one of the scrolls from the first level. It costs a point of luck for a while."""
+    level, reason = now.level, "too few boulders are left"
+    scrolls = sorted(now.having(_EARTH), key=lambda scroll: scroll.blessing == "cursed")
+    if not scrolls or not journey.has_holes(level) or now.status.hp <= _MOST_BOULDER_DAMAGE:
+        return
+    holes = grid.set_of(level.traps) & ~level.pits
+    floor = (floor_of(level) | holes) & ~level.pits
+    reach = flood(1 << now.here, floor & ~(level.boulders | holes))
+    spot = _place_for_boulders(floor, level.boulders & floor, holes, reach)
+    if spot and spot != now.here:
+        yield travel.intent(spot).because(reason)
+    elif spot and not now.is_watched:
+        yield read.intent(scrolls[0].letter).because(reason)
+
+
+@functools.lru_cache(maxsize=16)
+def _place_for_boulders(floor: int, boulders: int, holes: int, reach: int) -> int | None:
+    """They fall on the reader and all round (read.c: seffects)."""
+    brinks = list(grid.members(reach & grid.beside(holes)))
+    roomy = sorted(grid.members(reach), key=lambda at: -(grid.around(1 << at) & reach).bit_count())
+    for spot in brinks + roomy[:_PLACES_TO_WEIGH]:
+        fallen = grid.around(1 << spot) & floor
+        with contextlib.suppress(GaveUpError):
+            pushes = solve(floor, boulders | fallen & ~holes, holes & ~fallen, spot, _POSITIONS)
+            if pushes is not None:
+                return spot
+    return None
 
 
 def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
@@ -46,14 +89,14 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
             rays = [name for name, resistance in _RAYS.items() if resistance not in resisted]
             for wand in now.having(*rays) if may_zap else ():
                 yield zap.intent(wand.letter, grid.KEYS[target - boulder]).because(reason)
-            if now.level.boulders.bit_count() > len(now.level.traps):
+            if now.level.boulders.bit_count() > len(now.level.traps) or now.having(_EARTH):
                 yield from _break(now, boulder, reason)
 
 
 def uncover(now: Outlook, stairs: int) -> Decisions:
     """A boulder that was left over may lie on them, or before them."""
     level, reason = now.level, "a boulder bars the stairs"
-    if not level.traps:
+    if not journey.has_holes(level):
         ends = level.boulders & grid.around(stairs)
         for boulder in grid.members(ends & grid.beside(1 << now.here)):
             yield from _break(now, boulder, reason)
@@ -73,7 +116,7 @@ def _break(now: Outlook, boulder: int, reason: str) -> Decisions:
 def seek_prize(now: Outlook) -> Decisions:
     """It is in one of three closets behind the zoo on Sokoban's top level (dat/sokoban.des)."""
     level = now.level
-    if (closets := journey.closets(level)) and not level.traps:
+    if (closets := journey.closets(level)) and not journey.has_holes(level):
         yield from passage.reach(
             now, closets & ~level.visited, "the prize is in one of the closets"
         )

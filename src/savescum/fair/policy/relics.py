@@ -96,14 +96,24 @@ def _refuge(level: Level) -> int:
     return level.squares(Terrain.STAIRS_DOWN if level.branch == TOWER else Terrain.STAIRS_UP)
 
 
+def is_master_about(now: Outlook) -> bool:
+    """One who was seen just now, and cannot have been killed since."""
+    seen = now.level.master_seen
+    if not 0 <= now.since(seen) < _MASTERS_TURNS or now.is_hurried:
+        return False
+    is_in_view = any(c.is_master and not c.is_friendly for c in now.belief.creatures)
+    return is_in_view or now.belief.last_kill < seen
+
+
+def has_cornered_a_master(now: Outlook) -> bool:
+    return bool(_refuge(now.level) >> now.here & 1) and is_master_about(now)
+
+
 def cut_off(now: Outlook) -> Decisions:
     """One who cannot take the stairs can neither escape nor heal."""
     level, reason = now.level, "a master is best met on the stairs"
-    if not 0 <= now.since(level.master_seen) < _MASTERS_TURNS or now.is_hurried:
+    if not is_master_about(now):
         return
-    is_in_view = any(c.is_master and not c.is_friendly for c in now.belief.creatures)
-    if now.belief.last_kill >= level.master_seen and not is_in_view:
-        return  # He may be dead.
     if now.is_held or now.status.conditions & {"Conf", "Stun"} or now.health < 0.5:
         return
     if any(c.is_master and level.lurkers >> c.square & 1 for c in now.belief.creatures):

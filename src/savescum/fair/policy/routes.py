@@ -15,6 +15,7 @@ from savescum.seeing.level import (
     QUEST,
     SOKOBAN,
     TOWER,
+    WALKABLE,
     Level,
 )
 from savescum.seeing.screen.symbols import Terrain
@@ -130,6 +131,8 @@ def _dig_down(now: Outlook, reason: str) -> Decisions:
         return
     yield from floating.alight(now)
     spots = digging_spots(now.belief, wet_too=True)
+    # If the hole floods, there must be land to crawl to (trap.c: drown).
+    spots &= grid.beside(now.level.squares(*WALKABLE) & ~now.level.boulders)
     spots = _driest(now, spots & now.reachable(paths.EASY) or spots)
     if not spots >> now.here & 1:
         yield from passage.reach(now, spots, reason)

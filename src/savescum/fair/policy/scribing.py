@@ -20,7 +20,7 @@ _USED_AT_ONCE = ("enchant armor", "enchant weapon", "genocide")
 _CHARGING, _DEATH = "scroll of charging", "wand of death"
 _MOST_WEAPON_ENCHANTMENT = 5  # wield.c: chwepon
 _STURDY, _FIT_TO_WAIT = 8, 9  # the sides of a weapon's die, and an experience level
-_SOUND_ARMOR = -18  # From here on, a scroll does more good to something else.
+_SOUND_ARMOR = -21  # From here on, a scroll does more good to something else.
 _WORTH_A_REFILL, _MORE_THAN_ONE_FILLING = 3, 12  # scrolls
 
 
@@ -118,7 +118,8 @@ def _to_charge(now: Outlook) -> list[Item]:
 
 def wanted(now: Outlook) -> Iterator[str]:
     """The scrolls that are worth writing and can be written, the best first."""
-    unread = {name for name in _USED_AT_ONCE if now.having(f"scroll of {name}")}
+    scrolls = {item.name for item in now.pack if item.blessing != "cursed"}
+    unread = {name for name in _USED_AT_ONCE if f"scroll of {name}" in scrolls}
     return (name for name in _needs(now) if name not in unread and spelling_of(now.belief, name))
 
 
@@ -137,11 +138,11 @@ def _needs(now: Outlook) -> Iterator[str]:
         return  # The rest is worth less than the armor that is still to come.
     if not has_remedy:
         yield "remove curse"
-    if deeds.wiped_out(WORST_CLASS) not in now.belief.deeds and any(map(is_blessed, pens(now))):
-        yield "genocide"
     wards = count_of(now, WARD)
     if not wards:
         yield "scare monster"
+    if deeds.wiped_out(WORST_CLASS) not in now.belief.deeds and any(map(is_blessed, pens(now))):
+        yield "genocide"
     if lacks_charging:
         yield "charging"  # For a wand of death, as Orcus has.
     if _weapon_has_room(now):

@@ -5,7 +5,7 @@ from savescum.fair.policy.equipment import is_at_leisure
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.using import zap
 from savescum.seeing import grid, vanishing
-from savescum.seeing.level import GEHENNOM
+from savescum.seeing.level import SOKOBAN
 
 _TRIFLING_SHARE = 0.15  # of the hero's hit points
 
@@ -24,10 +24,9 @@ def try_out_a_wand(now: Outlook) -> Decisions:
 
 
 def turn_invisible(now: Outlook) -> Decisions:
-    """Not before Gehennom: until then the hero needs enemies to come, and shops to let it in."""
-    if now.level.branch != GEHENNOM or "invisibility" in now.belief.gains:
+    if "invisibility" in now.belief.gains or not is_at_leisure(now):
         return
-    if not is_at_leisure(now):
+    if now.level.shops >> now.here & 1 or now.level.branch == SOKOBAN:
         return
     unknown = (it for it in now.having("") if it.group == "wand" and not now.plan.name)
     harmless = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]

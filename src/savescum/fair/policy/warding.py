@@ -9,6 +9,7 @@ from savescum.fair.policy.equipment import is_at_leisure, take_up_arms
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.magic import slay
 from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.relics import has_cornered_a_master
 from savescum.fair.policy.shelter import cure
 from savescum.fair.policy.steps import wait
 from savescum.fair.skills.lifting import WARD, pickup, ward
@@ -20,7 +21,7 @@ from savescum.seeing.level import ENDGAME, WALKABLE
 
 _CROWD, _CROWDS_SHARE, _PERIL = 3, 0.7, 0.1
 _FIT_TO_STAND, _FIT_TO_LEAVE = 0.25, 0.85
-_HOPELESS_SHARE = 1.2
+_HOPELESS_SHARE, _FIT_FOR_A_MASTER = 1.2, 0.7
 _EARSHOT = 4
 
 
@@ -58,6 +59,9 @@ def _is_overwhelmed(now: Outlook) -> bool:
     heedless = [c for c in timid if not (now.level.heeds_elbereth and c.respects_elbereth)]
     if 2 * len(heedless) <= len(near):
         return False
+    is_hard = now.health < _FIT_FOR_A_MASTER or "level drain" not in now.resists
+    if is_hard and not now.level.heeds_elbereth and has_cornered_a_master(now):
+        return True  # He can neither strike, nor summon, nor leave.
     cost = odds.cost_of(now, near)
     if now.level.heeds_elbereth and cost > _HOPELESS_SHARE * now.status.hp:
         return True  # A minotaur or a nemesis would leave no time to think again.
@@ -76,7 +80,8 @@ def hold_the_ward(now: Outlook) -> Decisions:
     yield from cure(now) if now.status.conditions & PASSING_CONDITIONS else ()
     if not now.status.conditions & {"Conf", "Stun"}:
         yield from _strike(now, fearless)
-    is_besieged = now.level.branch != ENDGAME and now.is_patient and coming(now, _EARSHOT)
+    is_besieged = now.level.branch != ENDGAME and now.is_patient and bool(coming(now, _EARSHOT))
+    is_besieged |= has_cornered_a_master(now)
     is_safe = not is_shot_at(now) or attackers(now) or now.since(now.belief.last_hurt) > 2
     if is_safe and (is_besieged or now.health < _FIT_TO_LEAVE):
         yield wait("the scroll keeps them off", 1 if now.threats else 5)

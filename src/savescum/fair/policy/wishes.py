@@ -64,14 +64,14 @@ def _wants(now: Outlook) -> Iterator[str]:
         yield BAIT_WISH
     if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
         yield _REMEDY
-    for name, (alignment, role) in TALISMANS.items():
-        is_allowed = now.status.alignment == alignment and belief.role != role
-        if is_allowed and f"blessed {name}" not in belief.wishes:
-            yield f"blessed {name}"
-    # Its ink is worth some twenty points of armor class.
+    # Ink and paper take more off a blow than a talisman does.
+    is_stocked = paper_in_prospect(now) >= _PAPER_WORTH_ANOTHER
+    if not (is_stocked and spelling_of(belief, "enchant armor")):
+        yield from _talismans(now)
     has_pen = _PEN in belief.wishes or any(map(is_blessed, pens(now)))
     if not has_pen and paper_in_prospect(now) >= _PAPER_WORTH_A_MARKER:
         yield _PEN
+    yield from _talismans(now)
     if not spelling_of(belief, "enchant armor") and _ENCHANTMENT not in belief.wishes:
         yield _ENCHANTMENT  # A marker writes only what is known.
     lacks_sword = not now.packing.has_fine_weapon and _SWORD not in belief.wishes
@@ -108,6 +108,13 @@ def _wants(now: Outlook) -> Iterator[str]:
     if not now.having("ring of free action"):
         yield "blessed ring of free action"
     yield "blessed amulet of life saving"
+
+
+def _talismans(now: Outlook) -> Iterator[str]:
+    for name, (alignment, role) in TALISMANS.items():
+        is_allowed = now.status.alignment == alignment and now.belief.role != role
+        if is_allowed and f"blessed {name}" not in now.belief.wishes:
+            yield f"blessed {name}"
 
 
 def is_put_off(now: Outlook) -> bool:

@@ -54,7 +54,7 @@ def strike(player: Player, square: int) -> str:
     heard = len(player.belief.messages)
     outcome = deal(player, square, prefix + grid.KEYS[square - player.square], {})
     if any(_HARMLESS.match(message) for message in player.belief.messages[heard:]):
-        player.conclude(having_tested(player.belief, "harm", guards.weapon_text(player.belief)))
+        player.conclude(having_tested(player.belief, "harm", guards.weapon_in_hand(player.belief)))
     return outcome
 
 

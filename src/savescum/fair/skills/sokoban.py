@@ -13,6 +13,7 @@ from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE, Level, without
 from savescum.seeing.screen.symbols import Terrain
 
 _MOST_WAITS = 10
+_ABLE_TO_SHARE = "EX "  # They pass through rock. A giant would take the boulder along.
 
 
 @skill("sokoban")
@@ -51,7 +52,7 @@ def _check_fitness(player: Player) -> None:
     player.guard(guards.against_pushing(player.belief))
 
 
-def _floor(level: Level) -> int:
+def floor_of(level: Level) -> int:
     return level.squares(*WALKABLE) & ~level.squares(*DOORS)
 
 
@@ -62,7 +63,7 @@ def _can_push(belief: Belief, boulders: int) -> bool:
     if not level.pushes or level.planned_boulders & ~level.boulders or level.planned_holes != holes:
         return False
     square, target = level.pushes[0]
-    reach = flood(1 << belief.square, _floor(level) & ~(boulders | holes))
+    reach = flood(1 << belief.square, floor_of(level) & ~(boulders | holes))
     behind = 2 * square - target
     return bool(boulders >> square & reach >> behind & ~boulders >> target & 1)
 
@@ -74,17 +75,26 @@ def _plan(player: Player) -> None:
     # Only the top level, which has no way up, has mimics that pass for boulders (sokoban.des).
     while not player.level.squares(Terrain.STAIRS_UP) and _probe(player, player.level.boulders):
         player.check()
+    # A creature hides the boulder that it stands on, and so does the hero.
+    able = (c for c in player.creatures if not c.species or c.symbol in _ABLE_TO_SHARE)
+    hidden = player.level.planned_boulders & grid.set_of(creature.square for creature in able)
+    hidden |= any(item.name == "boulder" for item in player.belief.underfoot) << player.square
+    player.note_on_level(boulders=player.level.boulders | hidden)
     level = player.level
-    floor = _floor(level) | holes
+    floor = floor_of(level) | holes
+    player.note_on_level(pushes=(), planned_boulders=level.boulders, planned_holes=holes)
     try:
         pushes = solve(floor, level.boulders & floor, holes, player.square)
+        if pushes is None and (pits := level.pits):
+            # A monster may have dug one where no boulder can go.
+            pushes = solve(floor & ~pits, level.boulders & floor, holes & ~pits, player.square)
     except GaveUpError:
         player.note_on_level(forsaken=True)
         raise Stop(f"no solution was found among {MOST_POSITIONS:,} positions") from None
     player.note_on_level(forsaken=not pushes)
     if not pushes:
         raise Stop("no pushes can fill every hole from this position")
-    player.note_on_level(pushes=tuple(pushes), planned_boulders=level.boulders, planned_holes=holes)
+    player.note_on_level(pushes=tuple(pushes))
 
 
 def _probe(player: Player, boulders: int) -> bool:

@@ -25,7 +25,7 @@ _TURNS_PER_LOSS = 0.3
 
 
 class GaveUpError(Exception):
-    """The search tried MOST_POSITIONS and does not know the answer."""
+    """The search tried as many positions as it may, and does not know the answer."""
 
 
 class _Position(NamedTuple):
@@ -43,7 +43,9 @@ class _Node(NamedTuple):
     last_moved: int = 0
 
 
-def solve(floor: int, boulders: int, holes: int, hero: int) -> list[Push] | None:
+def solve(
+    floor: int, boulders: int, holes: int, hero: int, most: int = MOST_POSITIONS
+) -> list[Push] | None:
     """None if there is no way. `floor` includes the squares of the boulders and the holes."""
     start = _Position(boulders, holes, flood(1 << hero, floor & ~(boulders | holes)))
     frontier = _Frontier(floor, Losses(floor, holes))
@@ -51,7 +53,7 @@ def solve(floor: int, boulders: int, holes: int, hero: int) -> list[Push] | None
     for tried, node in enumerate(frontier):
         if not node.position.holes:
             return _pushes_to(node)
-        if tried == MOST_POSITIONS:
+        if tried == most:
             raise GaveUpError
         for child in _children(floor, node):
             frontier.add(child)

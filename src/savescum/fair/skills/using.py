@@ -120,6 +120,7 @@ def read(player: Player, letter: str, target: str | None = None) -> None:
     player.cancel()
     if item.group == "scroll":
         _expect_fewer(player, item, " ".join(said))
+        note_guilt(player, " ".join(said))
         _learn_from_scroll(player, item, target, " ".join(said))
         player.look.at_discoveries()
     else:
@@ -250,8 +251,8 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
 
 
 def note_guilt(player: Player, said: str) -> None:
-    """To break a boulder in Sokoban costs luck (zap.c: fracture_rock)."""
-    if player.level.branch == SOKOBAN and "falls apart" in said:
+    """To break or make a boulder in Sokoban costs luck (trap.c: sokoban_guilt)."""
+    if player.level.branch == SOKOBAN and ("falls apart" in said or " rumbles a" in said):
         player.conclude(with_bad_luck(player.belief, 1))
 
 
