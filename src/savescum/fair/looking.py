@@ -57,6 +57,8 @@ class Looking:
     def at_discoveries(self) -> None:
         with self._aside() as console:
             console.send(answers.DISCOVERIES)
+            if console.belief.display.menu:
+                console.send(answers.SCROLLS)
 
     def at_creatures(self) -> None:
         self._list_map(answers.MONSTERS)

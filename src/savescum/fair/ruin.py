@@ -15,7 +15,7 @@ _IRREPLACEABLE = frozenset((CONFLICT, LEVITATION, AMULET, *RELICS, "pick-axe", "
 _TURNS_TO_RECOVER, _TURNS_TO_FORGIVE = 300, 1000
 _TURNS_IN_HASTE = 80  # With the Amulet, every turn is dangerous.
 _TURNS_BETWEEN = 10  # two reckonings
-_RUINOUS_DRAIN = 10_000  # experience points
+_RUINOUS_DRAIN = 25_000  # experience points
 _WELL_ARMED = 10  # an experience level
 _WITLESS = 4  # One more bite of a mind flayer may kill (eat.c: eat_brains).
 
@@ -37,7 +37,8 @@ class Fortune(NamedTuple):
         strength = packing.blow(packing.weapon) + min(-status.armor_class, _AMPLE_ARMOR)
         strength += status.experience + status.max_hp / _HIT_POINTS_A_POINT
         points = status.experience_points or 0
-        is_drained = _is_drained(belief, self.points - points, points)
+        # It may be a long way back to the level that the Quest asks for.
+        is_drained = ASSIGNED not in belief.deeds and self.points - points > _RUINOUS_DRAIN
         if strength <= self.strength - _RUINOUS_LOSS or self.treasures - treasures or is_drained:
             return self
         forgiven = (belief.turn - self.turn) / _TURNS_TO_FORGIVE
@@ -58,13 +59,6 @@ class Fortune(NamedTuple):
         return turn - self.turn > (
             _TURNS_IN_HASTE if AMULET in self.treasures else _TURNS_TO_RECOVER
         )
-
-
-def _is_drained(belief: Belief, lost: int, left: int) -> bool:
-    """Of a long way toward the level that the Quest asks for, or later of several levels."""
-    if ASSIGNED not in belief.deeds:
-        return lost > _RUINOUS_DRAIN
-    return lost > 3 * left and held(AMULET) not in belief.deeds
 
 
 def _treasures(belief: Belief) -> frozenset[str]:

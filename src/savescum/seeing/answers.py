@@ -13,7 +13,9 @@ from savescum.seeing.hearing import hear_of_place
 from savescum.seeing.identities import with_pack
 
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
-SPELLS, TRAINING, DISCOVERIES = "+", "#enhance\r", "\\"
+SPELLS, TRAINING = "+", "#enhance\r"
+# By class, since the terminal never shows the first page of a list that is longer than the screen.
+DISCOVERIES, SCROLLS = "`", "?"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
@@ -125,7 +127,7 @@ READERS: Mapping[str, Callable[[Belief], Belief]] = {
     SPELLS: _read_spells,
     TRAINING: _read_training,
     TRAINING + "n": _read_training,  # Debug mode asks a question first.
-    DISCOVERIES: _read_discoveries,
+    DISCOVERIES + SCROLLS: _read_discoveries,
     WHAT_IS: lambda belief: belief,
     WHAT_IS + MONSTERS: _read_monsters,
     WHAT_IS + OBJECTS: _read_objects,

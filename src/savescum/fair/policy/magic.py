@@ -11,9 +11,10 @@ from savescum.fair.policy.danger import (
     would_sink_a_relic,
 )
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import POLYMORPH
+from savescum.fair.policy.packing import LEVITATION, POLYMORPH
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.combat import line_of_fire
+from savescum.fair.skills.music import INSTRUMENTS
 from savescum.fair.skills.using import zap
 from savescum.seeing import grid
 from savescum.seeing.atlas import WIZARDS
@@ -32,6 +33,8 @@ _WANDS = {
     "wand of teleportation": "", POLYMORPH: "",
 }  # fmt: skip
 _BEAMS = {"wand of striking", "wand of teleportation", POLYMORPH}
+# From this depth, the wands that get past the moat are kept for it, above this share of health.
+_NEAR_THE_CASTLE, _DESPERATE = 18, 0.3
 _WORSE_THAN_MOST = 13  # the level of a species
 _FEEBLE = {"wand of striking", "wand of magic missile"}
 _FATAL_RAYS = {"wand of sleep", "wand of death"}
@@ -83,6 +86,9 @@ def use_wand(now: Outlook) -> Decisions:
     if now.health > now.settings["shelter_health"] and now.belief.wishes:
         for_the_wizard = deadly_wands(now)
         wands = [wand for wand in wands if wand not in for_the_wizard]
+    lacks_a_key = not (now.belief.wishes or now.having(*INSTRUMENTS, LEVITATION))
+    if lacks_a_key and now.level.depth >= _NEAR_THE_CASTLE and now.health > _DESPERATE:
+        wands = [wand for wand in wands if wand.name not in ("wand of striking", "wand of cold")]
     if now.adjacent and now.packing.damage > _A_RAYS_WORTH:
         wands = [
             wand

@@ -17,6 +17,7 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, INVOKED, RELICS
 from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import QUEST
 from savescum.seeing.vanishing import INVISIBILITY
 
 # The suit is chosen after the cloak and the shield, to give the power that they do not.
@@ -34,6 +35,9 @@ _MOST_ITEMS, _MOST_WANDS = 48, 10
 _SEASONED = 9
 # Left free for gold, and for what was guessed too light.
 _SPARE_CAPACITY = 25
+# Only so slight a load passes a diagonal gap (hack.c: cant_squeeze_thru), and a Caveman's Quest has
+# no other way down (dat/Caveman.des).
+_SLIM = 590
 # To hit and to damage (weapon.c: weapon_hit_bonus, weapon_dam_bonus). Twenty blows make the
 # unskilled basic, so that is valued by what it will soon be.
 _TRAINING = {
@@ -107,6 +111,8 @@ def packing_of(belief: Belief) -> "Packing":
     # Weakness from hunger takes a point of strength only for a while.
     strength += status.hunger in ("Weak", "Fainting", "Fainted")
     capacity = carrying_capacity(strength, int(status.attributes["Co"]))
+    if belief.role.startswith("Cave") and belief.level.branch == QUEST and belief.level.floor == 1:
+        capacity = min(capacity, _SLIM)
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 1000 * 10,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
@@ -425,7 +431,7 @@ def _has_a_use(item: Item, build: Build) -> bool:
 
 
 def _rank_among_spares(item: Item) -> tuple[bool, ...]:
-    return "containing" not in item.text, is_cursed(item), not item.worn
+    return "containing" not in item.text, is_cursed(item), not item.worn, item.appearance == "horn"
 
 
 def _is_good_jewel(item: Item) -> bool:

@@ -36,6 +36,7 @@ def drop(player: Player, letter: str) -> None:
     """Drop an item. In a shop, this sells it."""
     if not player.status.burden:
         _spurn(player)
+    player.note(too_wide=False)  # The next gap will tell.
     try:
         use_up(player, "d", letter, {"Sell (it|them)": "y", "Will you accept": "n"})
     finally:

@@ -8,7 +8,7 @@ from collections import Counter
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
 from savescum.fair.player import Answer, Player
-from savescum.fair.skills.using import use
+from savescum.fair.skills.using import note_spent, use
 from savescum.seeing.level import Level
 from savescum.seeing.terminal import ENTER
 
@@ -44,6 +44,8 @@ def _play_once(player: Player, letter: str, tune: str | None) -> Clue:
     tune = tune.upper() if tune else _fitting(clues)[0] if clues else _OPENING
     answers: dict[str, Answer] = {"Improvise|passtune": "n", "What tune": tune + ENTER}
     if "strange sound" not in (said := use(player, "a", letter, answers)):
+        if re.search("spills? out|Nothing happens", said):
+            note_spent(player, letter)  # A horn of plenty looks like any other.
         raise Stop(said or "nothing was played")
     player.note(last_tune=player.status.turn)
     heard = {part: int(count) for count, part in re.findall(r"(\d) (gear|tumbler)", said)}
