@@ -113,7 +113,7 @@ def test_a_weapon_of_unknown_enchantment_is_not_enchanted_to_destruction():
 
 
 def test_an_altar_is_converted_and_kept_until_it_gives_a_weapon():
-    game, pilot = staged("#levelchange\r12\r", character="val-hum-neu-fem")
+    game, pilot = staged("#levelchange\r12\r", character="val-hum-neu-fem", seed=3)
     pilot.keys("\x17chaotic altar\r")
     pilot.do("survey")
     pilot.belief = pilot.belief.replace(merit=10)

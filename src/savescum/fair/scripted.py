@@ -159,7 +159,7 @@ TUNABLES = (
     Tunable("patience_with_waiting", 2000, 100, 6000),
     Tunable("patience_with_searching", 1200, 100, 4000),
     Tunable("patience_in_mines", 900, 200, 4000),
-    Tunable("most_turns_on_a_level", 20_000, 1000, 50_000),
+    Tunable("most_turns_on_a_level", 30_000, 1000, 50_000),
     Tunable("most_turns", 200_000, 1000, 400_000),
 )
 DEFAULTS: Mapping[str, float] = MappingProxyType({t.name: t.default for t in TUNABLES})

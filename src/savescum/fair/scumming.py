@@ -32,7 +32,7 @@ _TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _DISTANCE_WHEN_STARVED = 400
 # A level that is lost again and again may call for a hero who comes to it otherwise.
-_ROUNDS_A_CYCLE, _ROUNDS_ON_ONE_PLANE = 9, 4
+_ROUNDS_A_CYCLE, _ROUNDS_ON_ONE_PLANE, _ROUNDS_OF_A_VISIT = 9, 4, 3
 _FIT_TO_RESUME, _FIT_TO_FIGHT = 0.6, 0.8  # of full health
 _LONGEST_FIGHT = 120  # turns
 # Of the decisions made between n and 2n ago, about this many stay saved.
@@ -232,12 +232,12 @@ class Scummer(Generic[_Snapshot]):
                 return belief.turn
         return 0
 
-    def _before_arrival(self, turn: int) -> int:
+    def _before_arrival(self, turn: int, rounds: int) -> int:
         """The last turn before this level was made, or if that is long ago, before this visit."""
         here = self.pilot.belief.level.key
         away: list[Belief] = [it.belief for it in self._saves if it.belief.level.key != here]
         unmade = [it.turn for it in away if here not in it.other_levels]
-        is_recent = unmade and turn - unmade[-1] < _TURNS_STUCK
+        is_recent = unmade and turn - unmade[-1] < _TURNS_STUCK * (1 + rounds // _ROUNDS_OF_A_VISIT)
         return unmade[-1] if is_recent else away[-1].turn if away else turn
 
     def _try_again(self, since: int | None = None, distance: int = _FIRST_DISTANCE) -> bool:
@@ -275,10 +275,10 @@ class Scummer(Generic[_Snapshot]):
         self._troubles = []
         if lost.level.branch != ENDGAME:
             lead = max(distance * rounds, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)
-            return self._before_arrival(turn) - lead
+            return self._before_arrival(turn, rounds) - lead
         # The way to a Plane is as bad as the Plane.
         is_made_anew = rounds % _ROUNDS_ON_ONE_PLANE == 0
-        return self._before_arrival(turn) + (-distance * rounds if is_made_anew else 2)
+        return self._before_arrival(turn, rounds) + (-distance * rounds if is_made_anew else 2)
 
     def _depart(self, intent: Intent) -> None:
         """What takes no time would lead to the very same game."""

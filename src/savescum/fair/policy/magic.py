@@ -110,13 +110,20 @@ def use_wand(now: Outlook) -> Decisions:
 
 
 def slay_the_wizard(now: Outlook) -> Decisions:
-    """The longer he lives, the more he curses and summons."""
+    """The longer he lives, the more he curses and summons. So does the keeper of the Amulet."""
     if (now.is_hurried or now.plan.name in WIZARDS) and not now.status.conditions & {
         "Conf",
         "Stun",
     }:
-        for wizard in (c for c in now.belief.threats(3) if is_the_wizard(now, c)):
+        for wizard in (
+            c for c in now.belief.threats(3) if is_the_wizard(now, c) or _is_high_priest(now, c)
+        ):
             yield from () if would_sink_a_relic(now, wizard) else slay(now, wizard)
+
+
+def _is_high_priest(now: Outlook, enemy: Creature) -> bool:
+    is_untried = now.since(now.belief.last_zap) >= _TURNS_OF_DOUBT  # His cloak may stop the ray.
+    return now.plan.name == "sanctum" and "high priest" in enemy.description and is_untried
 
 
 def _feeble_damage(enemy: Creature) -> float:

@@ -55,7 +55,7 @@ _BAD_ARMOR = re.compile(r"levitation|fumbl|opposite alignment|dunce|conical|mumm
 POWERFUL = (*POWERS["magic resistance"], *POWERS["reflection"])
 # What each is worth besides, in points of armor class.
 _FINE_ARMOR = {
-    "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 3,
+    "speed boots": 6, "gauntlets of power": 4, "cloak of displacement": 3, "cloak of protection": 6,
 }  # fmt: skip
 _POWERS_WORTH = {"magic resistance": 14, "reflection": 10}
 _TREASURED = [*POWERFUL, *(name for name, worth in _FINE_ARMOR.items() if worth > 3)]

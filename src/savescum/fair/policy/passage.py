@@ -43,7 +43,19 @@ def way_to(now: Outlook, goals: int) -> list[int] | None:
         breaks=bool(now.having("wand of striking")),
         opens=bool(now.having(*_BREAKING)),
     )
-    return ways.cheapest(now.belief, now.plan, means, goals) if goals else None
+    if not goals:
+        return None
+    careful = [means._replace(digs=False)] if means.digs and _may_weld(now) else []
+    found = (ways.cheapest(now.belief, now.plan, each, goals) for each in (*careful, means))
+    return next((way for way in found if way is not None), None)
+
+
+def _may_weld(now: Outlook) -> bool:
+    """The Wizard's curses show only on what was tested before, and a pick-axe may not have been."""
+    if not now.is_hurried or now.level.branch == ENDGAME or now.belief.role.startswith("Priest"):
+        return False
+    is_stricken = sum(item.blessing == "cursed" for item in now.pack) > 1
+    return is_stricken and not any(pick.blessing or pick.wielded for pick in now.having("pick-axe"))
 
 
 def reach(now: Outlook, goals: int, reason: str) -> Decisions:

@@ -20,6 +20,7 @@ from savescum.fair.skills.using import read, zap
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.level import SOKOBAN
+from savescum.seeing.screen.symbols import Terrain
 
 # They pass a boulder and leave it whole (zap.c: dobuzz). Each has the resistance that stops it.
 _RAYS = {"wand of magic missile": "", "wand of cold": "cold", "wand of fire": "fire"}
@@ -56,6 +57,8 @@ def _add_boulders(now: Outlook) -> Decisions:
     floor = (floor_of(level) | holes) & ~level.pits
     reach = flood(1 << now.here, floor & ~(level.boulders | holes))
     spot = _place_for_boulders(floor, level.boulders & floor, holes, reach)
+    if not spot and sum(scroll.count for scroll in scrolls) > 1:
+        spot = next(grid.members(reach & grid.beside(holes)), None)  # The next may be enough.
     if spot and spot != now.here:
         yield travel.intent(spot).because(reason)
     elif spot and not now.is_watched:
@@ -101,6 +104,8 @@ def uncover(now: Outlook, stairs: int) -> Decisions:
         for boulder in grid.members(ends & grid.beside(1 << now.here)):
             yield from _break(now, boulder, reason)
         yield from step_along(now, paths.route(now.belief, grid.beside(ends)), reason)
+    if not journey.has_holes(level) or stairs & level.squares(Terrain.STAIRS_DOWN):
+        yield from passage.reach(now, stairs, reason)  # It pushes whatever is in the way.
 
 
 def _break(now: Outlook, boulder: int, reason: str) -> Decisions:

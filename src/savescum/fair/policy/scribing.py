@@ -20,7 +20,8 @@ _USED_AT_ONCE = ("enchant armor", "enchant weapon", "genocide")
 _CHARGING, _DEATH = "scroll of charging", "wand of death"
 _MOST_WEAPON_ENCHANTMENT = 5  # wield.c: chwepon
 _STURDY, _FIT_TO_WAIT = 8, 9  # the sides of a weapon's die, and an experience level
-_SOUND_ARMOR = -21  # From here on, a scroll does more good to something else.
+# From each of these on, a scroll does more good to something else.
+_FAIR_ARMOR, _SOUND_ARMOR, _SOUND_DAMAGE = -14, -21, 11
 _WORTH_A_REFILL, _MORE_THAN_ONE_FILLING = 3, 12  # scrolls
 
 
@@ -132,6 +133,9 @@ def _needs(now: Outlook) -> Iterator[str]:
     if lacks_charging and not is_refilled and paper_in_prospect(now) > _MORE_THAN_ONE_FILLING:
         yield "charging"
     has_room = _armor_has_room(now)
+    is_blunt = has_wished and now.packing.damage < _SOUND_DAMAGE and _weapon_has_room(now)
+    if is_blunt and now.status.armor_class <= _FAIR_ARMOR:
+        yield "enchant weapon"
     if has_room and now.status.armor_class > _SOUND_ARMOR:
         yield "enchant armor"
     if not has_wished:

@@ -29,7 +29,7 @@ _MOST_IDLE_INTENTS = 60
 _HOLY_BURN, _TURNS_BETWEEN_ZAPS = 12, 3
 _ESCORT_TURNS = 40
 # Of the turns allowed on a level, the share for one where the hero has no reason to wait.
-_HASTE = 0.3
+_HASTE = 0.2
 _OPEN_BRANCHES = (MAIN_DUNGEON, MINES, GEHENNOM)
 _LONGEST_CHASE = 600
 # The mean (potion.c: peffects, zap.c: zapyourself).

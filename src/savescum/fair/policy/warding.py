@@ -17,7 +17,7 @@ from savescum.fair.skills.recovery import PASSING_CONDITIONS
 from savescum.seeing.creatures import RIDERS, Creature
 from savescum.seeing.identities import as_inferred
 from savescum.seeing.inventory import Item
-from savescum.seeing.level import ENDGAME, WALKABLE
+from savescum.seeing.level import ENDGAME, QUEST, WALKABLE
 
 _CROWD, _CROWDS_SHARE, _PERIL = 3, 0.7, 0.1
 _FIT_TO_STAND, _FIT_TO_LEAVE = 0.25, 0.85
@@ -60,7 +60,7 @@ def _is_overwhelmed(now: Outlook) -> bool:
     if 2 * len(heedless) <= len(near):
         return False
     is_hard = now.health < _FIT_FOR_A_MASTER or "level drain" not in now.resists
-    if is_hard and not now.level.heeds_elbereth and has_cornered_a_master(now):
+    if is_hard and now.level.branch != QUEST and has_cornered_a_master(now):
         return True  # He can neither strike, nor summon, nor leave.
     cost = odds.cost_of(now, near)
     if now.level.heeds_elbereth and cost > _HOPELESS_SHARE * now.status.hp:

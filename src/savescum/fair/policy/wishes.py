@@ -62,7 +62,8 @@ def _wants(now: Outlook) -> Iterator[str]:
             yield f"blessed {thing}"
     if belief.role == "Rogue" and not now.having(deeds.BELL) and BAIT_WISH not in belief.wishes:
         yield BAIT_WISH
-    if is_dire(now) and not has_remedy(now) and _REMEDY not in belief.wishes:
+    can_write_one = spelling_of(belief, "remove curse") and count_of(now, BLANK)
+    if is_dire(now) and not (has_remedy(now) or can_write_one) and _REMEDY not in belief.wishes:
         yield _REMEDY
     # Ink and paper take more off a blow than a talisman does.
     is_stocked = paper_in_prospect(now) >= _PAPER_WORTH_ANOTHER
@@ -137,7 +138,8 @@ def make_wishes(now: Outlook) -> Decisions:
         return
     # What the marker leaves undone decides the last wishes.
     is_writing = _PEN in now.belief.wishes and deeds.RECHARGED in now.belief.deeds and is_busy(now)
-    if is_writing and spelling_of(now.belief, "enchant armor"):
+    is_needed_anyway = next_wish(now) in (_SWORD, _CLOAK_WISH, *_talismans(now))
+    if is_writing and spelling_of(now.belief, "enchant armor") and not is_needed_anyway:
         return
     for wand in wands:
         # Only a blessed one gives three charges (read.c: recharge). The wished pair is untested.
