@@ -16,9 +16,10 @@ from savescum.fair.scripted import DEFAULTS, Scripted
 from savescum.harness.backends.engine import EngineTerminal
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import plan_named
-from savescum.seeing.identities import inferred_pack, spelling_of, suspects
+from savescum.seeing.identities import inferred_pack, narrowed, spelling_of, suspects
 from savescum.seeing.level import SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.vanishing import HARMLESS
 
 
 def champion_of(character, place, *things):
@@ -69,6 +70,31 @@ def test_a_wand_that_erases_is_tried_on_an_enemy_before_the_hero(kind, left):
         else:
             play(pilot, 1)
     assert {it.name.removeprefix("wand of ") for it in suspects(pilot.belief, wand)} == left
+
+
+def test_telepathy_does_not_make_cancellation_seem_harmless():
+    wands = ("uncursed wand of make invisible (0:6)", "uncursed wand of cancellation (0:6)")
+    game, pilot = staged(LEVEL_14 + wish("uncursed amulet of ESP", *wands))
+    pilot.do(f"wear {letter_of(pilot, 'amulet')}")
+    harmful = [item.letter for item in pilot.belief.inventory if item.group == "wand"][1]
+    play_until(game, pilot, lambda belief: len(belief.suspects) > 1, 20)
+    for enemy in ("jackal", "kobold zombie") * 4:
+        pilot.keys(f"\x07hostile {enemy}\r")
+        pilot.do("rest! 1")
+        pilot.do("rest! 1")
+        for _ in range(6):
+            intent = Scripted().decide(pilot)
+            assert intent != f"zap {harmful} ."
+            pilot.do(intent)
+    assert "invisibility" in pilot.belief.gains
+
+
+def test_a_hero_who_is_invisible_already_spends_one_charge_to_learn_it():
+    _, pilot = staged(wish("uncursed ring of invisibility", "wand of make invisible (0:6)"))
+    pilot.do(f"wear {letter_of(pilot, 'ring')}")
+    wand = next(item for item in pilot.belief.inventory if item.group == "wand")
+    pilot.belief = narrowed(pilot.belief, wand, HARMLESS)
+    assert play(pilot, 15).count("zap") == 1
 
 
 def test_it_turns_invisible_once():

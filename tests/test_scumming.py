@@ -1,6 +1,7 @@
 """The scripted player with rewinds, and `ascend --player scripted`."""
 
 import json
+import re
 
 import pytest
 from commands import savescum
@@ -65,6 +66,17 @@ def test_after_many_losses_with_no_progress_it_gives_up_half_the_game(monkeypatc
     game.play()
     assert min(game.restored[:3]) > 200
     assert game.restored[3] < 160
+
+
+@pytest.mark.parametrize(("killers", "depth"), [("quit", 1), ("minotaur", 2)])
+def test_an_overwhelming_enemy_sends_it_back_to_before_the_level(monkeypatch, killers, depth):
+    monkeypatch.setattr(scumming, "_OVERWHELMING", re.compile(killers))
+    scummer = Scummer(Doomed(losses=0))
+    while (level := scummer.pilot.belief.level).depth < 2 or level.turns < 200:
+        scummer.step()
+    scummer.pilot.do("quit")
+    scummer.step()
+    assert (scummer.rewinds, scummer.pilot.belief.level.depth) == (1, depth)
 
 
 def test_a_rewind_on_the_astral_plane_keeps_which_altar_was_wrong():

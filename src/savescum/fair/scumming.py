@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -33,6 +34,9 @@ _TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
 _DISTANCE_WHEN_STARVED = 400
 # A level that is lost again and again may call for a hero who comes to it otherwise.
 _ROUNDS_A_CYCLE, _ROUNDS_ON_ONE_PLANE, _ROUNDS_OF_A_VISIT = 9, 4, 3
+# Without wishes there is no answer to these, but a level that is made anew may not have them.
+_OVERWHELMING = re.compile(r"minotaur|touch of death|death ray|master lich|arch-lich")
+_TURNS_OF_A_FIRST_VISIT = 1500
 _FIT_TO_RESUME, _FIT_TO_FIGHT = 0.6, 0.8  # of full health
 _LONGEST_FIGHT = 120  # turns
 # Of the decisions made between n and 2n ago, about this many stay saved.
@@ -271,7 +275,9 @@ class Scummer(Generic[_Snapshot]):
         self._losses[lost.level.key] += 1
         rounds, more = divmod(self._losses[lost.level.key], _patience(lost).to_start_again)
         if more:
-            return turn
+            is_outmatched = not lost.wishes and _OVERWHELMING.search(lost.result.death or "")
+            is_new = lost.level.turns < _TURNS_OF_A_FIRST_VISIT
+            return self._before_arrival(turn, 0) - distance if is_outmatched and is_new else turn
         self._troubles = []
         if lost.level.branch != ENDGAME:
             lead = max(distance * rounds, _FIRST_DISTANCE << rounds % _ROUNDS_A_CYCLE)

@@ -7,8 +7,8 @@ from savescum.seeing.inventory import Item
 
 CANCELLATION, INVISIBILITY = "wand of cancellation", "wand of make invisible"
 HARMLESS = frozenset((INVISIBILITY, "wand of teleportation"))
-# These do not hide, flit, teleport, burst or drink potions, so only the wand can make one vanish.
-_STEADFAST = "adfqrMYZ"
+# They do not hide, flit or drink potions, and have no mind that telepathy would still show.
+_STEADFAST = "MZ"
 _ALONE = 4
 
 
@@ -18,8 +18,9 @@ def is_undecided(belief: Belief, wand: Item) -> bool:
 
 
 def is_harmless(belief: Belief, wand: Item) -> bool:
-    """To a hero who zaps it at themself."""
-    return all(kind.name in HARMLESS for kind in suspects(belief, wand))
+    """To a hero who zaps it at themself. Only a test of this very kind of wand counts."""
+    names = belief.suspects.get(wand.appearance, ())
+    return bool(names) and HARMLESS.issuperset(names)
 
 
 def subject(belief: Belief) -> int | None:
@@ -35,6 +36,8 @@ def subject(belief: Belief) -> int | None:
 
 def having_zapped(before: Belief, after: Belief, wand: Item, square: int) -> Belief:
     """Cancellation is the one that leaves its target in view (zap.c: bhitm)."""
+    if square == before.square == after.square and not after.messages and is_harmless(after, wand):
+        return narrowed(after, wand, [INVISIBILITY])  # The hero was invisible already.
     if subject(before) != square or not is_undecided(after, wand) or after.status.conditions:
         return after
     shown = (c for c in after.creatures if c.species and grid.distance(c.square, square) <= 1)

@@ -56,10 +56,12 @@ def _tunnel(now: Outlook, stairs: int) -> Decisions:
     """Straight through the rock."""
     level = now.level
     solid = level.hard_rock | level.squares(Terrain.WATER, Terrain.LAVA) | grid.around(level.shops)
+    solid |= grid.around(level.notices) | level.locked * level.watched
     ground = level.squares(*WALKABLE) & ~level.blocked
     path = grid.shortest_path(now.here, stairs, grid.MAP & ~solid, doors=grid.MAP) or []
     # The watch minds only what it sees (dig.c: watch_dig).
-    is_unseen = not any(c.attitude == "peaceful" for c in now.belief.creatures)
+    is_unseen = not now.belief.creatures
+    is_unseen &= not any(map(guards.against_equipping, now.having(*guards.DIGGING_TOOLS)))
     for before, square in itertools.pairwise([now.here, *path]):
         if not ground >> square & 1 and (is_unseen or not level.watched):
             way = dig.intent(grid.KEYS[square - before]).insisting(level.watched)

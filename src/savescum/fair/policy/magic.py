@@ -41,7 +41,7 @@ _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
 _REBOUND = 5
 _MOST_RAY_DAMAGE, _A_RAYS_WORTH = 30, 14
-_SLEEP_TURNS, _TURNS_OF_DOUBT = 12, 20
+_SLEEP_TURNS, _TURNS_OF_DOUBT, _TURNS_OF_A_DUEL = 12, 20, 60
 _PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
 # An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
 _SPARE_MERIT = 10
@@ -122,7 +122,8 @@ def slay_the_wizard(now: Outlook) -> Decisions:
 
 
 def _is_high_priest(now: Outlook, enemy: Creature) -> bool:
-    is_untried = now.since(now.belief.last_zap) >= _TURNS_OF_DOUBT  # His cloak may stop the ray.
+    # His cloak may stop the ray, so he gets one in a fight.
+    is_untried = now.since(now.belief.last_zap) >= _TURNS_OF_A_DUEL
     return now.plan.name == "sanctum" and "high priest" in enemy.description and is_untried
 
 

@@ -14,7 +14,7 @@ from savescum.fair.skills.using import ACCURSED, WISHED
 from savescum.nethack.artifacts import ARTIFACTS, TALISMANS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import AMULET, INVOKED, RELICS
+from savescum.seeing.deeds import AMULET, BELL, INVOKED, RELICS
 from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import QUEST
@@ -167,7 +167,8 @@ def weight_of(item: Item) -> int:
 
 
 def is_stuck(item: Item) -> bool:
-    return item.blessing == "cursed" and (item.worn or item.wielded or item.name == "loadstone")
+    is_welded = item.wielded and item.name != BELL  # It is no weapon (wield.c: will_weld).
+    return item.blessing == "cursed" and (item.worn or is_welded or item.name == "loadstone")
 
 
 class Packing:

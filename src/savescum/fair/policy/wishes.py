@@ -62,7 +62,7 @@ def _wants(now: Outlook) -> Iterator[str]:
             yield f"blessed {thing}"
     if belief.role == "Rogue" and not now.having(deeds.BELL) and BAIT_WISH not in belief.wishes:
         yield BAIT_WISH
-    can_write_one = spelling_of(belief, "remove curse") and count_of(now, BLANK)
+    can_write_one = spelling_of(belief, "remove curse") and count_of(now, BLANK) and pens(now)
     if is_dire(now) and not (has_remedy(now) or can_write_one) and _REMEDY not in belief.wishes:
         yield _REMEDY
     # Ink and paper take more off a blow than a talisman does.

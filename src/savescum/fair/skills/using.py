@@ -239,11 +239,11 @@ def zap(player: Player, letter: str, direction: str | None = None, wish: str | N
     if is_empty:
         note_spent(player, letter)
         raise Stop(said)
+    if direction and direction not in "<>" and "explodes" not in said:
+        aim = before.square + grid.STEPS.get(direction, 0)
+        player.conclude(vanishing.having_zapped(before, player.belief, wand, aim))
     if direction == "." and (gift := _GIFTS.get(as_inferred(player.belief, wand).name)):
         player.note(gains=tuple(sorted({*player.belief.gains, gift})))
-    if direction in grid.STEPS and "explodes" not in said:
-        aim = before.square + grid.STEPS[direction]
-        player.conclude(vanishing.having_zapped(before, player.belief, wand, aim))
     is_mystery = not wand.kind and wand.appearance not in player.belief.suspects
     if is_mystery and player.belief.pack.get(letter) == wand.text:
         _note_dud(player, wand)
