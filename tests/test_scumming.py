@@ -68,15 +68,16 @@ def test_after_many_losses_with_no_progress_it_gives_up_half_the_game(monkeypatc
     assert game.restored[3] < 160
 
 
-@pytest.mark.parametrize(("killers", "depth"), [("quit", 1), ("minotaur", 2)])
-def test_an_overwhelming_enemy_sends_it_back_to_before_the_level(monkeypatch, killers, depth):
+@pytest.mark.parametrize(("killers", "is_remade"), [("quit", True), ("minotaur", False)])
+def test_an_overwhelming_enemy_sends_it_back_to_before_the_level(monkeypatch, killers, is_remade):
     monkeypatch.setattr(scumming, "_OVERWHELMING", re.compile(killers))
-    scummer = Scummer(Doomed(losses=0))
+    scummer = Scummer(game := Doomed(losses=0))
     while (level := scummer.pilot.belief.level).depth < 2 or level.turns < 200:
         scummer.step()
+    arrival = scummer.pilot.belief.turn - level.turns
     scummer.pilot.do("quit")
     scummer.step()
-    assert (scummer.rewinds, scummer.pilot.belief.level.depth) == (1, depth)
+    assert [turn < arrival for turn in game.restored] == [is_remade]
 
 
 def test_a_rewind_on_the_astral_plane_keeps_which_altar_was_wrong():
