@@ -49,10 +49,10 @@ def test_the_hardest_games_keep_every_conduct_but_pacifist(name, also):
     assert set(verdict.conducts) == set(CONDUCTS) - {"pacifist", "blind", "nudist"} | also
 
 
-def test_the_recorded_win_of_the_scripted_player_replays():
-    run = Run.load(WINS / "scripted/val.json")
-    verdict = verify(run)
-    assert (verdict.ascended, run.rng) == (True, "sealed")
+@pytest.mark.parametrize("path", sorted(WINS.glob("scripted/*.json")), ids=lambda path: path.stem)
+def test_a_recorded_win_of_the_scripted_player_replays(path):
+    verdict = verify(run := Run.load(path))
+    assert (verdict.ascended, verdict.character[:3], run.rng) == (True, path.stem, "sealed")
     assert verdict.turns > 30_000
 
 
