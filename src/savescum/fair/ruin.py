@@ -7,6 +7,7 @@ from savescum.fair.policy.packing import CONFLICT, LEVITATION, is_artifact, is_s
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, ASSIGNED, BELL, BOOK, INVOKED, RELICS, held
 from savescum.seeing.inventory import Item
+from savescum.seeing.level import QUEST
 
 # In points of armor class.
 _RUINOUS_LOSS, _AMPLE_ARMOR, _HIT_POINTS_A_POINT = 7, 20, 8
@@ -74,6 +75,8 @@ def _belongings(belief: Belief) -> frozenset[str]:
     # The Plane of Earth has a minotaur, and he a wand of digging (makemon.c: m_initinv).
     if held(BOOK) in belief.deeds or ("wand of digging" in names and belief.wishes):
         usable.add("pick-axe")
+    if belief.level.branch == QUEST and belief.role.startswith("Cave") and ASSIGNED in belief.deeds:
+        usable.add("pick-axe")  # He may have left it behind for a while.
     usable |= set(RELICS if INVOKED in belief.deeds else ())
     usable |= set(filter(packing_of(belief).has_power, POWERS))
     return frozenset(usable | {f"artifact {item.group}" for item in pack if is_artifact(item)})

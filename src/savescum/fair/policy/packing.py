@@ -13,8 +13,9 @@ from savescum.fair.skills.music import INSTRUMENTS
 from savescum.fair.skills.using import ACCURSED, WISHED
 from savescum.nethack.artifacts import ARTIFACTS, TALISMANS
 from savescum.nethack.heroes import carrying_capacity, damage_bonus, strength_of
+from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import AMULET, BELL, INVOKED, RELICS
+from savescum.seeing.deeds import AMULET, ASSIGNED, BELL, INVOKED, RELICS, held
 from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import QUEST
@@ -37,7 +38,7 @@ _SEASONED = 9
 _SPARE_CAPACITY = 25
 # Only so slight a load passes a diagonal gap (hack.c: cant_squeeze_thru), and a Caveman's Quest has
 # no other way down (dat/Caveman.des).
-_SLIM = 590
+_SLIM, _EAST_OF_THE_GAPS = 550, 12  # a weight, and a column
 # To hit and to damage (weapon.c: weapon_hit_bonus, weapon_dam_bonus). Twenty blows make the
 # unskilled basic, so that is valued by what it will soon be.
 _TRAINING = {
@@ -102,6 +103,7 @@ class Build(NamedTuple):
     duds: tuple[str, ...]
     is_past_the_ritual: bool
     is_seasoned: bool
+    is_slim: bool
     hopeless: frozenset[str]  # the appearances that can be nothing of use
 
 
@@ -111,15 +113,24 @@ def packing_of(belief: Belief) -> "Packing":
     # Weakness from hunger takes a point of strength only for a while.
     strength += status.hunger in ("Weak", "Fainting", "Fainted")
     capacity = carrying_capacity(strength, int(status.attributes["Co"]))
-    if belief.role.startswith("Cave") and belief.level.branch == QUEST and belief.level.floor == 1:
+    if is_slim := _must_squeeze(belief):
         capacity = min(capacity, _SLIM)
     build = Build(
         belief.role, status.alignment == "Lawful", strength, capacity - status.gold // 1000 * 10,
         tuple(belief.training.items()), belief.dud_wands, INVOKED in belief.deeds,
-        status.experience >= _SEASONED,
+        status.experience >= _SEASONED, is_slim,
         _hopeless(tuple(belief.suspects.items()), bool(belief.wishes)),
     )  # fmt: skip
     return _packing(build, inferred_pack(belief))
+
+
+def _must_squeeze(belief: Belief) -> bool:
+    level = belief.level
+    if not (belief.role.startswith("Cave") and level.branch == QUEST and level.floor == 1):
+        return False
+    if held(BELL) in belief.deeds:
+        return grid.position(belief.square)[0] < _EAST_OF_THE_GAPS
+    return ASSIGNED in belief.deeds
 
 
 @functools.lru_cache(maxsize=16)
@@ -380,6 +391,8 @@ class Packing:
         by_name: dict[str, list[Item]] = collections.defaultdict(list)
         for item in items:
             by_name[item.name].append(item)
+        if self._build.is_slim:
+            by_name["pick-axe"] = []  # It waits on the way back.
         for names in _ONE_OF_EACH:
             spares = (item for name in names for item in by_name[name])
             yield from sorted(spares, key=_rank_among_spares)[:1]
