@@ -57,8 +57,10 @@ class Looking:
     def at_discoveries(self) -> None:
         with self._aside() as console:
             console.send(answers.DISCOVERIES)
-            if console.belief.display.menu:
-                console.send(answers.SCROLLS)
+            menu = console.belief.display.menu
+            for entry in menu.entries if menu else ():
+                if entry.text.lower().startswith(answers.SCROLLS):
+                    console.send(entry.key)
 
     def at_creatures(self) -> None:
         self._list_map(answers.MONSTERS)

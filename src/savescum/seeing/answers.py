@@ -15,7 +15,7 @@ from savescum.seeing.identities import with_pack
 HERE, PACK, ATTRIBUTES, WHAT_IS, TERRAIN = ":", "i", "\x18", "/", "#terrain\r"
 SPELLS, TRAINING = "+", "#enhance\r"
 # By class, since the terminal never shows the first page of a list that is longer than the screen.
-DISCOVERIES, SCROLLS = "`", "?"
+DISCOVERIES, SCROLLS = "`", "scrolls"
 # Entries of the menus of WHAT_IS and of TERRAIN.
 MONSTERS, OBJECTS, BARE_MAP = "M", "O", "without monsters and objects"
 
@@ -127,7 +127,7 @@ READERS: Mapping[str, Callable[[Belief], Belief]] = {
     SPELLS: _read_spells,
     TRAINING: _read_training,
     TRAINING + "n": _read_training,  # Debug mode asks a question first.
-    DISCOVERIES + SCROLLS: _read_discoveries,
+    **{DISCOVERIES + key: _read_discoveries for key in string.ascii_lowercase},
     WHAT_IS: lambda belief: belief,
     WHAT_IS + MONSTERS: _read_monsters,
     WHAT_IS + OBJECTS: _read_objects,

@@ -44,7 +44,7 @@ class _Node(NamedTuple):
 
 
 def solve(
-    floor: int, boulders: int, holes: int, hero: int, most: int = MOST_POSITIONS
+    floor: int, boulders: int, holes: int, hero: int, most: int | None = None
 ) -> list[Push] | None:
     """None if there is no way. `floor` includes the squares of the boulders and the holes."""
     start = _Position(boulders, holes, flood(1 << hero, floor & ~(boulders | holes)))
@@ -53,7 +53,7 @@ def solve(
     for tried, node in enumerate(frontier):
         if not node.position.holes:
             return _pushes_to(node)
-        if tried == most:
+        if tried == (most or MOST_POSITIONS):
             raise GaveUpError
         for child in _children(floor, node):
             frontier.add(child)
