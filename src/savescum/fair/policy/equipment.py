@@ -88,12 +88,11 @@ def adorn(now: Outlook) -> Decisions:
     yield from wear_amulet(now)
     fingers = 2 - (now.belief.floats or may_need_to_float(now))
     discord = now.having(CONFLICT)[:1] if _calls_for_conflict(now) else []
-    # Two rings that the Wizard has cursed would leave no finger for levitation.
     is_hot = now.level.branch == GEHENNOM and "fire" not in now.resists
     proof = [ring for ring in now.having(FIREPROOF) if is_hot and ring.blessing != "cursed"][:1]
-    chosen = list(dict.fromkeys(discord + proof + now.packing.rings))[
-        : min(fingers, 1 if now.is_hurried else 2)
-    ]
+    ranked = list(dict.fromkeys(discord + proof + now.packing.rings))
+    # Two rings that the Wizard has cursed would leave no finger for levitation.
+    chosen = ranked[: min(fingers, 1 if now.is_hurried else 2)]
     for ring in (it for it in now.pack if it.worn and it.group == "ring" and it not in chosen):
         is_unwanted = now.is_hurried or ring.name == CONFLICT or not ring.kind
         if is_unwanted and ring.name != LEVITATION and not is_stuck(ring):

@@ -60,10 +60,10 @@ def _tunnel(now: Outlook, stairs: int) -> Decisions:
     ground = level.squares(*WALKABLE) & ~level.blocked
     path = grid.shortest_path(now.here, stairs, grid.MAP & ~solid, doors=grid.MAP) or []
     # The watch minds only what it sees (dig.c: watch_dig).
-    is_unseen = not now.belief.creatures
-    is_unseen &= not any(map(guards.against_equipping, now.having(*guards.DIGGING_TOOLS)))
+    may_insist = not now.belief.creatures
+    may_insist &= not any(map(guards.against_equipping, now.having(*guards.DIGGING_TOOLS)))
     for before, square in itertools.pairwise([now.here, *path]):
-        if not ground >> square & 1 and (is_unseen or not level.watched):
+        if not ground >> square & 1 and (may_insist or not level.watched):
             way = dig.intent(grid.KEYS[square - before]).insisting(level.watched)
             yield (way if before == now.here else travel.intent(before)).because(
                 "a tunnel leads on"

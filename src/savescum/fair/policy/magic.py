@@ -134,7 +134,7 @@ def _feeble_damage(enemy: Creature) -> float:
 
 def deadly_wands(now: Outlook) -> list[Item]:
     """Of death, or of a kind that engraving does not tell from it."""
-    unknown = (it for it in now.having("") if it.group == "wand")
+    unknown = now.unknown_wands
     alike = [it for it in unknown if {k.name for k in suspects(now.belief, it)} <= _FATAL_RAYS]
     return now.having("wand of death") + alike
 

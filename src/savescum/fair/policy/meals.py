@@ -86,15 +86,12 @@ def eat_wraith(now: Outlook) -> Decisions:
 
 def eat_fresh_corpse(now: Outlook) -> Decisions:
     # The game asks at 1,500 whether to go on, and chokes the hero at 2,000 (eat.c: lesshungry).
-    is_full = now.status.hunger == "Satiated"
-    is_gorged = now.since(now.belief.last_gorged) < _DIGESTING_TURNS
-    is_gorged |= any(ring.worn for ring in now.having("ring of slow digestion"))
-    if (
-        (is_full and (is_gorged or now.is_hurried))
-        or now.status.polymorphed
-        or now.belief.floats
-        or is_shot_at(now)
-    ):
+    is_full = now.status.hunger == "Satiated" and (
+        now.since(now.belief.last_gorged) < _DIGESTING_TURNS
+        or now.is_hurried
+        or any(ring.worn for ring in now.having("ring of slow digestion"))
+    )
+    if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):
         return
     if now.is_hurried and larder(now) >= _FOOD_FOR_THE_PLANES:
         return

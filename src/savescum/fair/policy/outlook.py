@@ -111,6 +111,10 @@ class Outlook:
         return [item for name in names for item in self._usable.get(name, ())]
 
     @property
+    def unknown_wands(self) -> list[Item]:
+        return [item for item in self.having("") if item.group == "wand"]
+
+    @property
     def horns(self) -> list[Item]:
         return [horn for horn in self.having("unicorn horn") if not is_cursed(horn)]
 

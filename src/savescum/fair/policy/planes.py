@@ -157,11 +157,14 @@ def _drift(now: Outlook) -> Decisions:
 def _comb(now: Outlook, air: int) -> Decisions:
     """A portal that has not been detected is found only by stepping on it."""
     level = now.level
-    untried, near = air & ~level.combed, level.warm
-    for _ in range(min(now.since(level.warm_turn), _HINT_TURNS)):
-        near = grid.around(near)
-    is_recent = now.since(level.warm_turn) < _HINT_TURNS
-    for goals in (untried & level.warm * is_recent, untried & near if is_recent else untried):
+    untried, age = air & ~level.combed, now.since(level.warm_turn)
+    choices = [untried]
+    if age < _HINT_TURNS:
+        near = level.warm
+        for _ in range(age):
+            near = grid.around(near)
+        choices = [untried & level.warm, untried & near]
+    for goals in choices:
         yield from step_along(now, grid.shortest_path(now.here, goals, air, 0), _REASON)
 
 

@@ -16,8 +16,8 @@ def try_out_a_wand(now: Outlook) -> Decisions:
         return
     if not (square := vanishing.subject(now.belief)) or now.level.shops >> square & 1:
         return
-    for wand in now.having(""):
-        is_due = wand.group == "wand" and vanishing.is_undecided(now.belief, wand)
+    for wand in now.unknown_wands:
+        is_due = vanishing.is_undecided(now.belief, wand)
         if is_due and odds.cost_of(now, now.adjacent) < _TRIFLING_SHARE * now.status.hp:
             direction = grid.KEYS[square - now.here]
             yield zap.intent(wand.letter, direction).because("it shows what the wand does")
@@ -28,7 +28,7 @@ def turn_invisible(now: Outlook) -> Decisions:
         return
     if now.level.shops >> now.here & 1 or now.level.branch == SOKOBAN:
         return
-    unknown = (it for it in now.having("") if it.group == "wand" and not now.plan.name)
+    unknown = [] if now.plan.name else now.unknown_wands  # Most fixed levels bar teleports.
     harmless = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]
     for wand in now.having(vanishing.INVISIBILITY) + harmless:
         yield zap.intent(wand.letter, ".").because("few will find an invisible hero")

@@ -119,8 +119,7 @@ def _vanish(now: Outlook) -> Decisions:
     if now.level.branch not in _OPEN_BRANCHES or now.plan.name:
         return
     if not is_tested(now.belief, "teleport", now.level.key):
-        unknown = (wand for wand in now.having("") if wand.group == "wand")
-        alike = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]
+        alike = [wand for wand in now.unknown_wands if vanishing.is_harmless(now.belief, wand)]
         for wand in now.having("wand of teleportation") + alike:
             yield zap.intent(wand.letter, ".").because(reason)
         if "Conf" not in now.status.conditions:

@@ -138,7 +138,8 @@ def make_wishes(now: Outlook) -> Decisions:
         return
     # What the marker leaves undone decides the last wishes.
     is_writing = _PEN in now.belief.wishes and deeds.RECHARGED in now.belief.deeds and is_busy(now)
-    is_needed_anyway = next_wish(now) in (_SWORD, _CLOAK_WISH, *_talismans(now))
+    wish = next_wish(now)
+    is_needed_anyway = wish in (_SWORD, _CLOAK_WISH, *_talismans(now))
     if is_writing and spelling_of(now.belief, "enchant armor") and not is_needed_anyway:
         return
     for wand in wands:
@@ -148,8 +149,8 @@ def make_wishes(now: Outlook) -> Decisions:
             key=lambda it: (it.blessing == "blessed", not it.blessing, it.count),
         )
         if wand.text not in now.belief.dud_wands:
-            yield using.zap.intent(wand.letter, None, next_wish(now)).because("it grants a wish")
+            yield using.zap.intent(wand.letter, None, wish).because("it grants a wish")
         elif scrolls and deeds.RECHARGED not in now.belief.deeds:
             yield using.read.intent(scrolls[-1].letter, wand.letter).because("it bears it once")
         elif not now.threats and now.hunger < 2:
-            yield using.wrest.intent(wand.letter, next_wish(now)).because("one wish is left")
+            yield using.wrest.intent(wand.letter, wish).because("one wish is left")
