@@ -19,8 +19,9 @@ from savescum.seeing.screen.symbols import Terrain
 FIRST_PRAYER_TURN = 105
 # After a prayer it is rnz(350) (pray.c: pleased), which is at most 200 + 700 nine times in ten.
 PRAYER_INTERVAL = 700
-# A corpse is tainted once age / (10 + rn2(20)), plus 2 if cursed, passes 5 (eat.c: eatcorpse).
-FRESH_TURNS = 39
+# A corpse is tainted once age / (10 + rn2(20)) passes 5, and from 4 it may cost 8 hit points
+# (eat.c: eatcorpse). One that a kill has left is never cursed, which would add 2.
+FRESH_TURNS, _WHOLESOME_TURNS, _MILD_ILLNESS = 56, 39, 8
 POWER_PER_LEVEL = 5  # spell.c: spelleffects
 DEADLY_CONDITIONS = frozenset({"Stone", "Slime", "Strngl", "FoodPois", "TermIll"})
 BARE_HANDS = "bare hands"
@@ -273,7 +274,8 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
     if species.name not in NEVER_ROT:
         if (died := belief.level.death_of(square or 0, species.name)) is None:
             return "the corpse is of unknown age, and an old one kills"
-        if belief.status.turn - died > FRESH_TURNS:
+        limit = FRESH_TURNS if belief.status.hp > 2 * _MILD_ILLNESS else _WHOLESOME_TURNS
+        if belief.status.turn - died > limit:
             return f"the corpse is {belief.status.turn - died} turns old, and an old one kills"
     return against_species_as_food(belief, species)
 

@@ -58,6 +58,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     classes = [
         *((_CREATURE, 1 << c.square) for c in belief.creatures if c.attitude == "peaceful"),
         *_crowds(belief),
+        (_UNLIKELY, grid.set_of(c.square for c in belief.creatures if c.symbol == "n")),
         *((_price_of_trap(means, color), 1 << at) for at, color in level.traps.items()),
         *((_price_of_secret(belief, at), 1 << at) for at in grid.members(secrets(belief, plan))),
         (_ROCK + _BOULDER, stuck if means.digs or means.breaks else 0),

@@ -10,9 +10,9 @@ from savescum.nethack.installed import game_library
 Position = tuple[int, int]  # the game's x and y
 
 # sp_lev.h: opcode_defs, and the types of what is pushed
-_MONSTER, _ALTAR, _TRAP, _NON_DIGGABLE, _MAP, _PUSH = 2, 10, 14, 20, 23, 40
+_MONSTER, _OBJECT, _ALTAR, _TRAP, _NON_DIGGABLE, _MAP, _PUSH = 2, 3, 10, 14, 20, 23, 40
 _STAIRS, _DRAWBRIDGE = (8, 9), 18
-_NOTHING, _NUMBER, _COORDINATE, _REGION, _SPECIES = 0, 1, 4, 5, 7
+_NOTHING, _NUMBER, _COORDINATE, _REGION, _SPECIES, _KIND = 0, 1, 4, 5, 7, 8
 _TEXTS = (2, 3, 9)
 _RANDOM_COORDINATE = 1 << 24
 _HEADER_BYTES = 40  # global.h: version_info
@@ -34,6 +34,7 @@ class FixedLevel(NamedTuple):
     stairs_up: tuple[Position, ...]  # ladders too
     stairs_down: tuple[Position, ...]
     drawbridges: tuple[Position, ...]
+    boulders: tuple[Position, ...]
 
 
 @functools.cache
@@ -42,7 +43,7 @@ def fixed_level(name: str) -> FixedLevel:
     terrain: dict[Position, int] = {}
     undiggable: set[Position] = set()
     monsters: dict[int, Position] = {}
-    altars, traps, drawbridges = [], {}, []
+    altars, traps, drawbridges, boulders = [], {}, [], []
     stairs: tuple[list[Position], ...] = [], []
     left = top = 0
     for opcode, pushed in _instructions(_data_file(f"{name}.lev")):
@@ -68,6 +69,8 @@ def fixed_level(name: str) -> FixedLevel:
             position = left + (packed & 0xFF), top + (packed >> 16 & 0xFF)
             if opcode == _MONSTER and isinstance(species := last.get(_SPECIES), int):
                 monsters.setdefault((species >> 8 & 0xFFFF) - 10, position)
+            elif opcode == _OBJECT and isinstance(kind := last.get(_KIND), int):
+                boulders += [position] * (kind & 0xFF == ord("`"))
             elif opcode == _ALTAR:
                 altars.append(position)
             elif opcode == _TRAP and isinstance(kind := last.get(_NUMBER), int):
@@ -78,7 +81,7 @@ def fixed_level(name: str) -> FixedLevel:
                 drawbridges.append(position)
     return FixedLevel(
         terrain, frozenset(undiggable), monsters, tuple(altars), traps, (left, top),
-        tuple(stairs[True]), tuple(stairs[False]), tuple(drawbridges),
+        tuple(stairs[True]), tuple(stairs[False]), tuple(drawbridges), tuple(boulders),
     )  # fmt: skip
 
 

@@ -108,6 +108,12 @@ def wizards_tower() -> int:
     return plan_named(WIZARDS[0]).area(0, 0, 27, 12)
 
 
+def top_boulders(level: Level) -> int:
+    """The real ones of Sokoban's top level, if none has been moved."""
+    layouts = (_squares(fixed_level(name).boulders) for name in ("soko1-1", "soko1-2"))
+    return next((layout for layout in layouts if not layout & ~level.boulders), 0)
+
+
 def plan_of(belief: Belief, level: Level) -> Plan:
     """An empty one for a level that is random, or not recognised yet."""
     if name := _known_by_place(belief, level):

@@ -51,6 +51,7 @@ class Belief(msgspec.Struct, frozen=True):
     spells: tuple[Spell, ...] = ()
     training: Mapping[str, str] = {}  # the level of each skill that is not restricted
     reviewed: tuple[int, int] | None = None  # the experience and armor when those two were read
+    weak_since: int = 0
     fainting_since: int = 0
     last_gorged: int = -1000
     last_escorted: int = -1000  # by the guard of a vault
@@ -64,6 +65,9 @@ class Belief(msgspec.Struct, frozen=True):
     last_zap: int = -100
     last_held: int = -100  # in the grip of a creature
     holder: str = ""  # the name of that creature
+    last_defied: int = -100  # by one who struck across a sound Elbereth
+    defier: str = ""  # the name of that creature
+    last_step: int = -100
     last_tune: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or a blow was last struck
@@ -174,6 +178,7 @@ class Belief(msgspec.Struct, frozen=True):
             other_levels={other.key: other for other in others},
             charted=Charted(),
             creatures=(),
+            last_shot_at=self.last_shot_at if level.key == self.level.key else -100,
         )
 
     def disoriented(self) -> Self:

@@ -9,6 +9,7 @@ from savescum.seeing.screen.symbols import DARK_GRAY
 from savescum.seeing.terminal import INVERSE
 
 _FARTHEST_MOVE, _CRAWLING = 3, 3
+UNSEEN = "unseen creature"
 RIDERS = ("Death", "Famine", "Pestilence")
 
 
@@ -20,11 +21,12 @@ class Creature(NamedTuple):
     attitude: str  # `tame`, `peaceful`, `hostile` or `unknown`
     description: str = ""  # the game's answer
     has_moved: bool = False
+    defies: bool = False  # Elbereth, as one who is blind does, or an unseen human
 
     @property
     def name(self) -> str:
         if self.symbol == "I":
-            return "unseen creature"
+            return UNSEEN
         return self.species.name if self.species else "creature"
 
     @property
@@ -37,8 +39,9 @@ class Creature(NamedTuple):
 
     @property
     def is_threat(self) -> bool:
-        """It may come and attack, as a mold or a floating eye will not."""
-        return not self.is_friendly and (not self.species or bool(self.species.active_attacks))
+        """It may come and attack, as a mold, a floating eye or a mimic in disguise will not."""
+        is_armed = bool(self.species.active_attacks) if self.species else self.symbol != "]"
+        return is_armed and not self.is_friendly
 
     @property
     def is_escort(self) -> bool:
@@ -69,7 +72,11 @@ class Creature(NamedTuple):
     @property
     def respects_elbereth(self) -> bool:
         # monmove.c: onscary
-        return self.symbol not in "@A" and self.name not in ("minotaur", *RIDERS)
+        return not (self.defies or self.symbol in "@A" or self.name in ("minotaur", *RIDERS))
+
+    @property
+    def is_were(self) -> bool:
+        return bool(self.species and "were" in self.species.traits)
 
     @property
     def label(self) -> str:

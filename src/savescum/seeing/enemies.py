@@ -1,5 +1,7 @@
 """Where enemies were, for when they are out of sight."""
 
+from collections.abc import Iterable
+
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.creatures import Creature
@@ -7,8 +9,15 @@ from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.symbols import Terrain
 
 _FORGOTTEN_AFTER = 25
-_TURNS_TO_SEEM_ASLEEP = 4
+_TURNS_TO_SEEM_ASLEEP, _TURNS_OF_DEFIANCE = 4, 8
 _DETOUR, _FARTHEST = 1, 20
+
+
+def with_defiers(belief: Belief, creatures: Iterable[Creature]) -> tuple[Creature, ...]:
+    defier = belief.defier if belief.turn - belief.last_defied < _TURNS_OF_DEFIANCE else None
+    return tuple(
+        c._replace(defies=not c.defies) if c.defies != (c.name == defier) else c for c in creatures
+    )
 
 
 def note_enemies(belief: Belief) -> Belief:
@@ -27,6 +36,9 @@ def note_enemies(belief: Belief) -> Belief:
     lurkers = level.lurkers & ~grid.around(sitting | moving | 1 << belief.square) | sitting
     if not moving and lurkers == level.lurkers:
         return belief
+    for c in belief.creatures:
+        if moving >> c.square & 1 and (c.symbol == "@" or c.is_were):
+            level = level.replace(hunter=c.name, hunted_on=belief.turn)
     belief = belief.replace(level=level.replace(lurkers=lurkers, enemies=moving or level.enemies))
     if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
         belief = belief.replace(standoff_since=belief.turn)

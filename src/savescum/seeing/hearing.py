@@ -36,7 +36,7 @@ _FEATURES = {
 }  # fmt: skip
 _ATTACKED = re.compile(
     r"(?<!You)( hits| bites| stings| butts| kicks| misses| touches you| engulfs you)[!.]$"
-    r"|You (are|get) (hit|zapped|stung)"
+    r"|You (are|get) (hit|zapped|stung)|starts to attack you, but pulls back"
 )
 _PACK_CHANGED = re.compile(
     r"(^|lifting )[a-zA-Z$#] - |^Your |stole|steals|snatches|You drop"

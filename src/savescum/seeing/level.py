@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self, TypeVar
 import msgspec
 
 from savescum.seeing import grid
-from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.screen.symbols import BROWN, Terrain
 from savescum.seeing.terminal import COLUMNS, ROWS
 
 MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
@@ -62,6 +62,8 @@ class Level(msgspec.Struct, frozen=True):
     wards: Squares = 0  # where the hero has laid a scroll of scare monster
     calls: bool = False  # the Quest's leader is heard here
     master_seen: int = -1000  # the turn on which a nemesis, Vlad or the like last was
+    hunter: str = ""  # an enemy from whom Elbereth gives no rest, if its name is known
+    hunted_on: int = -1000  # the turn on which such an enemy was last seen or heard
     watched: bool = False  # by a town's guards
     shuns: bool = False  # its shopkeepers keep out the hero, who is invisible
     has_priest: bool = False
@@ -99,6 +101,11 @@ class Level(msgspec.Struct, frozen=True):
     @property
     def pits(self) -> int:
         return grid.set_of(at for at, color in self.traps.items() if color in _PIT_COLORS)
+
+    @property
+    def holes(self) -> int:
+        """With the trap doors."""
+        return grid.set_of(at for at, color in self.traps.items() if color == BROWN)
 
     @property
     def heeds_elbereth(self) -> bool:

@@ -5,7 +5,7 @@ from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
 from savescum.seeing.creatures import follow
 from savescum.seeing.drifting import note_drift
-from savescum.seeing.enemies import note_enemies
+from savescum.seeing.enemies import note_enemies, with_defiers
 from savescum.seeing.hearing import hear_of_place
 from savescum.seeing.level import ENDGAME
 from savescum.seeing.screen.display import Display, read_display
@@ -80,6 +80,8 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         hit_points=status.hp,
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
         last_wound=max(0, belief.hit_points - status.hp) or belief.last_wound,
+        last_step=status.turn if stepped else belief.last_step,
+        weak_since=belief.weak_since if status.hunger == "Weak" else status.turn,
         fainting_since=belief.fainting_since if status.hunger in _FAINT else status.turn,
         level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),
         oriented=True,
@@ -99,11 +101,16 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         level=level,
         charted=charted,
         elbereth=None if moved else belief.elbereth,
-        underfoot_unread=arrived or (moved and any("objects here" in line for line in said)),
+        underfoot_unread=arrived or any(_hides_a_pile(line, moved) for line in said),
     )
     if said or moved:
         belief = hear_of_place(belief, said, whole=moved, stepped=stepped)
     return _follow_creatures(belief)
+
+
+def _hides_a_pile(line: str, moved: bool) -> bool:
+    """A change of form drops armor and weapon (polyself.c: break_armor, drop_weapon)."""
+    return line.startswith(("You turn into", "You return to")) or (moved and "objects here" in line)
 
 
 def _is_engulfed(text: str, here: int) -> bool:
@@ -129,5 +136,5 @@ def _follow_creatures(belief: Belief) -> Belief:
     creatures = follow(belief.creatures, squares, display.text, display.colors)
     if "Hallu" in belief.status.conditions:
         creatures = [c._replace(species=None, description="") for c in creatures]
-    belief = belief.replace(creatures=tuple(creatures))
+    belief = belief.replace(creatures=with_defiers(belief, creatures))
     return note_enemies(belief)

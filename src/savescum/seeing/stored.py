@@ -10,6 +10,7 @@ from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import Charted
 from savescum.seeing.creatures import Creature
+from savescum.seeing.enemies import with_defiers
 from savescum.seeing.level import Level, Square, Squares
 from savescum.seeing.perception import perceive
 from savescum.seeing.screen.display import Display
@@ -30,7 +31,8 @@ _OPTIONAL = (
     "last_escorted", "last_wound", "last_shot_at", "last_zap", "last_saw_enemies",
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
     "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts", "last_tune",
-    "last_held", "discovered", "holder",
+    "last_held", "discovered", "holder", "weak_since", "last_defied", "defier",
+    "last_step",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
     (
@@ -151,7 +153,7 @@ def _with_present(belief: Belief, present: _Present) -> Belief:
     return belief.replace(
         display=belief.display.replace(status=present.status, smudged=present.smudged),
         charted=Charted(text, colors, occupied & grid.MAP),
-        creatures=tuple(map(_creature_from_row, present.creatures)),
+        creatures=with_defiers(belief, map(_creature_from_row, present.creatures)),
         apart=int(present.apart, 16) & grid.MAP,
         **{name: getattr(present, name) for name in _AS_THEY_ARE},
     )
@@ -159,7 +161,7 @@ def _with_present(belief: Belief, present: _Present) -> Belief:
 
 def _creature_to_row(creature: Creature) -> _Row:
     species = all_species().index(creature.species) if creature.species else None
-    return *creature[:3], species, *creature[4:]
+    return *creature[:3], species, *creature[4:7]
 
 
 def _creature_from_row(row: _Row) -> Creature:

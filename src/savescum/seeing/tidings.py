@@ -51,6 +51,10 @@ _SHOT_AT = re.compile(
     r"|^An? [a-z ]+ misses you\.$|hear a nearby zap"
 )
 _VOLLEY_TURNS = 40
+_DEADLY_SHOT = re.compile(
+    r"^(?!You )(?P<who>.*) (zaps an?|breathes|attacks you with a fiery|shoots .*poisoned) "
+    r"|hear a nearby zap|^You are hit by .*poisoned"
+)
 # attrib.c: poisontell, mhitu.c: hitmu
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
 _HELD = re.compile(
@@ -123,6 +127,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         merit = min(belief.merit + 3, 10 + belief.turn // 200)
         # Any other enemies will be seen again.
         level = level.replace(enemies=0)
+        if level.hunter and message.endswith(f" {level.hunter}!"):
+            level = level.replace(hunter="", hunted_on=-1000)
         return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
     if message.startswith(("You hit", "You smite")):
         return belief.replace(standoff_since=turn, level=level)
@@ -134,6 +140,9 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     if _SHOT_AT.search(message):
         earlier = level.shot_on if turn - belief.last_shot_at < _VOLLEY_TURNS else 0
         level = level.replace(shot_on=earlier | 1 << belief.square)
+        if shot := _DEADLY_SHOT.search(message):
+            hunter = species_in(shot["who"] or "")
+            level = level.replace(hunter=hunter.name if hunter else level.hunter, hunted_on=turn)
         return belief.replace(last_shot_at=turn, level=level)
     return belief if level is belief.level else belief.replace(level=level)
 

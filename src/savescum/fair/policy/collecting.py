@@ -3,7 +3,7 @@
 import re
 
 from savescum.fair import guards
-from savescum.fair.policy import castle
+from savescum.fair.policy import castle, odds
 from savescum.fair.policy.equipment import has_use_for_gold
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING, NEEDED_TOOLS, is_cursed
@@ -23,6 +23,7 @@ _LAST_SUPPLIES = (*HEALING, "wand of digging", "wand of death", "wand of telepor
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
 _DEEPEST_VICTIM, _LEAST_FOR_A_TRAP = 4, 22
 _LONGEST_KEYWORD = 100
+_ROUNDS_TO_REARM, _MUCH_BETTER = 4, 1.5
 
 
 def collect(now: Outlook) -> Decisions:
@@ -38,6 +39,25 @@ def collect(now: Outlook) -> Decisions:
     for square in sorted(piles, key=lambda square: grid.distance(now.here, square)):
         if not shunned >> square & 1:
             yield from _visit(now, square)
+
+
+def rearm(now: Outlook) -> Decisions:
+    """A much better weapon underfoot is worth a round, as after a change of form."""
+    if now.status.polymorphed or now.status.conditions & {"Blind", "Hallu", "Lev"}:
+        return
+    pile = now.belief.underfoot
+    weapons = [it for it in pile if it.group == "weapon" and not guards.against_lifting(it)]
+    if not weapons or now.belief.engulfed or now.status.burden:
+        return
+    if odds.harm_from(now, now.adjacent).mean * _ROUNDS_TO_REARM > now.status.hp:
+        return
+    for weapon in weapons:
+        better = now.packing.with_(weapon)
+        if better.weapon == weapon and better.damage > _MUCH_BETTER * now.packing.damage:
+            # Others would make off with the rest of what a beast has shed.
+            is_stripped = not any(item.slot or item.group == "food" for item in now.pack)
+            words = None if is_stripped else keyword(weapon)
+            yield pickup.intent(None, words).because("a far better weapon lies here")
 
 
 def _visit(now: Outlook, square: int) -> Decisions:

@@ -7,6 +7,7 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     SHOOTING_RANGE,
     attackers,
+    can_write,
     coming,
     is_cheap_to_clear,
     is_shot_at,
@@ -14,56 +15,21 @@ from savescum.fair.policy.danger import (
     shelter_would_hold,
     shoots_poison,
 )
+from savescum.fair.policy.flight import FRESH_TURNS, can_run, exits, is_on_stairs, leave_by_stairs
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
-from savescum.fair.skills.stairs import ascend, descend
+from savescum.fair.skills.recovery import elbereth
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
-from savescum.seeing.atlas import plan_of
-from savescum.seeing.level import OPAQUE, SOKOBAN, UNWALKABLE, WALKABLE
+from savescum.seeing.level import OPAQUE, UNWALKABLE, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 _FARTHEST = 25
 # What counts against a square, in steps that are worth taking to avoid it.
 _PER_NEIGHBOUR, _PER_LINE_SQUARE, _PER_ARCHER = 3, 0.5, 25
-_FRESH_TURNS, _TURNS_OF_A_SIEGE = 15, 1000
-_TURNS_OF_A_STAY = 100  # A level that was too dangerous was left sooner.
 _CROWD = 4
+_CLOSE_BY, _LONGEST_WATCH = 3, 150  # steps, and turns
 _NARROW = 7 * _PER_NEIGHBOUR
-
-
-def _exits(now: Outlook) -> int:
-    """Stairs that lead to no worse than where the hero has been."""
-    level = now.level
-    up = level.squares(Terrain.STAIRS_UP) if now.status.depth != 1 else 0
-    down = 0 if now.belief.floats or now.is_hurried else level.squares(Terrain.STAIRS_DOWN)
-    known = grid.set_of(at for at, key in level.exits.items() if _is_no_worse(now, key))
-    besieged = grid.set_of(at for at, key in level.exits.items() if _is_besieged(now, key))
-    return (down if level.branch == SOKOBAN else up | down & known) & ~besieged
-
-
-def _is_no_worse(now: Outlook, key: str) -> bool:
-    other = now.belief.other_levels.get(key)
-    return bool(other and other.turns > _TURNS_OF_A_STAY and not plan_of(now.belief, other).name)
-
-
-def _is_besieged(now: Outlook, key: str) -> bool:
-    """The hero left enemies at the other end of the stairs, and they wait there."""
-    if not (other := now.belief.other_levels.get(key)):
-        return False
-    landing = grid.set_of(at for at, back in other.exits.items() if back == now.level.key)
-    is_recent = now.since(other.left_on) < _TURNS_OF_A_SIEGE
-    return is_recent and bool(other.enemies & grid.around(grid.around(landing)))
-
-
-def _is_on_stairs(now: Outlook) -> bool:
-    return bool(_exits(now) >> now.here & 1)
-
-
-def leave_by_stairs(now: Outlook) -> Decisions:
-    if _is_on_stairs(now) and not now.is_held:
-        way = ascend if now.level.terrain[now.here] == Terrain.STAIRS_UP else descend
-        yield way.intent(now.here).insisting().because("the hero is hurt, and on the stairs")
 
 
 def _exposure(now: Outlook, square: int, archers: int) -> float:
@@ -82,11 +48,11 @@ def _exposure(now: Outlook, square: int, archers: int) -> float:
 def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] | None:
     """To the best square that can be reached without passing an enemy. None if that is here."""
     belief, level = now.belief, now.level
-    enemies = now.level.enemies if now.since(belief.last_saw_enemies) < _FRESH_TURNS else 0
+    enemies = now.level.enemies if now.since(belief.last_saw_enemies) < FRESH_TURNS else 0
     archers = enemies if is_shot_at(now) or _fears_arrows(now) else 0
     unfit = grid.around(enemies) | level.squares(Terrain.CLOSED_DOOR) | level.shops
     free, corners = next(paths.passable(belief)) & ~unfit, paths.corners(belief)
-    stairs = _exits(now) if may_leave else 0
+    stairs = exits(now) if may_leave else 0
     open_ground = ~level.squares(*UNWALKABLE)
     # Nothing in the middle of a room is worth weighing.
     narrow = grid.around(grid.MAP & ~open_ground) & level.visited | stairs
@@ -111,14 +77,6 @@ def _fears_arrows(now: Outlook) -> bool:
     return any(shoots_poison(now, c) for c in now.belief.threats(SHOOTING_RANGE))
 
 
-def _can_run(now: Outlook) -> bool:
-    """No one as slow as the hero can strike while it runs."""
-    is_groping = "Blind" in now.status.conditions and not is_shot_at(now)
-    if now.is_held or now.status.conditions & {"Conf", "Stun"} or is_groping:
-        return False
-    return all(c.species and c.speed <= odds.speed_of_hero(now) for c in attackers(now))
-
-
 def retreat(now: Outlook) -> Decisions:
     """From what Elbereth does not stop."""
     belief = now.belief
@@ -133,7 +91,7 @@ def retreat(now: Outlook) -> Decisions:
     # A master would follow, and be lost sight of.
     if is_hurt and not any(c.is_master for c in now.threats):
         yield from leave_by_stairs(now)
-    if not _can_run(now) or (now.adjacent and shelter_would_hold(now)):
+    if not can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
     is_surrounded = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
     if is_poisoned or not (
@@ -143,32 +101,20 @@ def retreat(now: Outlook) -> Decisions:
         yield from step_along(now, path, "Elbereth is no shelter from this")
 
 
-def slip_away(now: Outlook) -> Decisions:
-    """Few follow by the stairs (mondata.c: levl_follower), so they are better than Elbereth."""
-    if now.is_hurried or now.health > now.settings["rested_health"] or not _is_on_stairs(now):
-        return
-    if not (near := attackers(now)) or any(c.is_master for c in near):
-        return
-    left = [c for c in near if not (c.species and "stalks" in c.species.traits)]
-    is_risky = odds.harm_from(now, near).kills(now.status.hp, 1.5) > now.settings["fighting_risk"]
-    if 2 * len(left) > len(near) and (is_risky or now.health < now.settings["shelter_health"]):
-        yield from leave_by_stairs(now)
-
-
 def narrow_the_front(now: Outlook) -> Decisions:
     """Meet a pack where its members come one at a time."""
     pack = [c for c in coming(now, SHOOTING_RANGE) if c.speed >= NORMAL_SPEED // 2]
     if len(pack) == 1:
         # Elves and orcs seldom come alone (monst.c: G_SGROUP, G_LGROUP).
         pack *= 3 if pack[0].species and "groups" in pack[0].species.traits else 0
-    if not pack or not now.is_patient or not _can_run(now):
+    if not pack or not now.is_patient or not can_run(now):
         return
     is_pinned = now.adjacent[1:] or (now.adjacent and now.health < now.settings["resting_health"])
     if (now.belief.on_elbereth or is_pinned) and shelter_would_hold(now):
         return
     share = odds.cost_of(now, pack) / now.status.hp
     if is_shot_at(now) or _fears_arrows(now) or share >= 2 * now.settings["wary_share"]:
-        path = _way_to_cover(now, _FARTHEST // 2, may_leave=share > 1 or _is_on_stairs(now))
+        path = _way_to_cover(now, _FARTHEST // 2, may_leave=share > 1 or is_on_stairs(now))
         yield from step_along(now, path, "a pack is best met in a corridor")
 
 
@@ -185,7 +131,7 @@ def back_off(now: Outlook) -> Decisions:
     if (
         now.since(belief.last_attacked) > 2
         or shelter_would_hold(now)
-        or (_is_on_stairs(now) and not now.is_hurried)
+        or (is_on_stairs(now) and not now.is_hurried)
         or level.label in ("Air", "Water")
     ):
         return
@@ -210,15 +156,35 @@ def back_off(now: Outlook) -> Decisions:
 
 def lie_in_wait(now: Outlook) -> Decisions:
     """For an enemy who was on its way."""
-    if not is_stalked(now) or now.adjacent or now.is_hurried:
+    if now.adjacent or now.is_hurried:
         return
-    if now.belief.on_elbereth or _is_on_stairs(now) or _exposure(now, now.here, 0) <= _NARROW:
+    if _has_just_lost_sight(now):
+        if can_write(now) and not now.belief.on_elbereth:
+            yield elbereth.intent().because("an enemy is close by, in the dark")
+        yield wait("an enemy is close by, in the dark")
+    if not is_stalked(now):
+        return
+    if now.belief.on_elbereth or is_on_stairs(now) or _exposure(now, now.here, 0) <= _NARROW:
         yield wait("the enemy is best met here")
+
+
+def _has_just_lost_sight(now: Outlook) -> bool:
+    """Of one who was near, while the hero is hurt."""
+    belief = now.belief
+    if now.threats or now.health > now.settings["rested_health"] or is_shot_at(now):
+        return False
+    is_near = any(
+        grid.distance(now.here, at) <= _CLOSE_BY for at in grid.members(now.level.enemies)
+    )
+    is_recent = now.since(belief.last_saw_enemies) <= _CLOSE_BY
+    return is_near and is_recent and now.since(belief.standoff_since) < _LONGEST_WATCH
 
 
 def find_a_nook(now: Outlook) -> Decisions:
     """For a long rest."""
+    if _has_just_lost_sight(now):
+        return
     is_low = now.health < now.settings["shelter_health"] + 0.1
-    if is_low and not now.belief.on_elbereth and not now.belief.threats(3) and _can_run(now):
+    if is_low and not now.belief.on_elbereth and not now.belief.threats(3) and can_run(now):
         path = _way_to_cover(now, _FARTHEST // 3, may_leave=False)
         yield from step_along(now, path, "a rest is safer in a corridor")

@@ -7,13 +7,15 @@ from savescum.nethack.monsters import NORMAL_SPEED, Species
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.deeds import AMULET, BOOK, INVOKED
+from savescum.seeing.enemies import with_defiers
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS
 
 SHOOTING_RANGE = 8  # hack.h: BOLT_LIM
 _SHOOTING = ("spit", "breath", "gaze")
 _POISON_ARCHERS = ("Uruk-hai", "orc-captain")  # makemon.c: m_initweap
-_VOLLEY_TURNS, _AMBUSH_TURNS = 10, 7
+_VOLLEY_TURNS, _AMBUSH_TURNS, _HUNTING_TURNS = 10, 7, 80
+_ROUNDS_IN_THE_DARK = 7
 # One hit with any of these costs more than hit points.
 _DREADED = frozenset({
     "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
@@ -31,7 +33,7 @@ def attackers(now: Outlook) -> list[Creature]:
     belief = now.belief
     is_ambushed = now.since(belief.last_attacked) < 1 and now.since(belief.last_saw_enemies) > 2
     if not near and (belief.engulfed or is_ambushed):
-        return [Creature(now.here, "I", 0, None, "hostile")]
+        return list(with_defiers(belief, [Creature(now.here, "I", 0, None, "hostile")]))
     return near
 
 
@@ -74,6 +76,11 @@ def coming(now: Outlook, within: int) -> list[Creature]:
     return [c for c in now.belief.threats(within) if c.is_active]
 
 
+def is_hunted(now: Outlook) -> bool:
+    """A werecreature, an elf or one with deadly missiles is at large on this level."""
+    return now.since(now.level.hunted_on) < _HUNTING_TURNS
+
+
 def is_stalked(now: Outlook) -> bool:
     """An enemy has just gone out of sight."""
     belief = now.belief
@@ -84,7 +91,7 @@ def is_stalked(now: Outlook) -> bool:
 def is_formidable(now: Outlook, enemy: Creature) -> bool:
     """It is not worth the risk of a fair fight."""
     is_venomous = enemy.species and "poison" in enemy.species.effects - now.resists
-    if is_venomous or is_dreaded(now, enemy):
+    if is_venomous or enemy.is_were or is_dreaded(now, enemy):
         return True
     return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
 
@@ -105,7 +112,7 @@ def can_write(now: Outlook) -> bool:
         and not now.status.polymorphed
         and not now.status.conditions & {"Lev", "Stun", "Conf", "Hallu"}
         and now.level.terrain[now.here] not in (Terrain.FOUNTAIN, Terrain.ALTAR, Terrain.GRAVE)
-        and now.here not in now.level.traps
+        and not (now.level.pits | now.level.holes) >> now.here & 1
         and now.level.heeds_elbereth
         and not is_indelible(now.belief)
     )
@@ -122,12 +129,20 @@ def shelter_would_hold(now: Outlook) -> bool:
     if now.health > now.settings["shelter_health"] and any(c.is_master for c in belief.threats()):
         return False  # He would only flee, and heal.
     if "Blind" in now.status.conditions and near:
-        return belief.is_sheltered or (now.health < 0.6 and len(now.adjacent) > 1)
+        is_mobbed = now.health < 0.6 and len(now.adjacent) > 1
+        return belief.is_sheltered or is_mobbed or is_outmatched_blind(now)
     is_breached = belief.is_sheltered and belief.last_attacked > belief.elbereth_turn
     if is_breached and now.since(belief.last_attacked) < 1 and len(now.adjacent) == 1:
         return False  # The enemy is blind, or cornered (monmove.c: onscary, dochug).
     heedless = odds.harm_from(now, (c for c in near if not c.respects_elbereth))
     return heedless.mean * (2 if len(near) > 3 else 3) <= odds.harm_from(now, near).mean
+
+
+def is_outmatched_blind(now: Outlook) -> bool:
+    """Judged by the last wound, where the attackers cannot be seen."""
+    may_heed = not is_hunted(now) and all(c.respects_elbereth for c in attackers(now))
+    is_grave = now.belief.last_wound * _ROUNDS_IN_THE_DARK > now.status.hp
+    return "Blind" in now.status.conditions and is_grave and may_heed
 
 
 def is_shot_at(now: Outlook) -> bool:

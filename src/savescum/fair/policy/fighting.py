@@ -1,6 +1,6 @@
 """Whom to hit, with what, and when."""
 
-from savescum.fair import guards
+from savescum.fair import guards, paths
 from savescum.fair.intents import Intent
 from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
@@ -18,19 +18,20 @@ from savescum.fair.policy.danger import (
 from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.magic import bolt
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import close_in, wait
+from savescum.fair.policy.steps import close_in, step_along, wait
 from savescum.fair.skills.combat import RANGE, attack, line_of_fire, shoot
 from savescum.fair.skills.recovery import elbereth
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.identities import is_tested
+from savescum.seeing.screen.symbols import Terrain
 
 _STAGGERING = {"Conf", "Stun"}
 # A missile must beat a blow by this much, since it has to be fetched.
 _FETCHING = 1.25
 _SLOW = NORMAL_SPEED // 2
-_SPARE_HIT_POINTS = 25
+_SPARE_HIT_POINTS, _TOO_CLOSE = 25, 4
 _FIT_FOR_LEPRECHAUNS = 8
 _STEALTHY = ("Valkyrie", "Rogue", "Archeologist")  # attrib.c: role_abil
 
@@ -136,17 +137,39 @@ def return_fire(now: Outlook) -> Decisions:
     is_pack = len(coming(now, SHOOTING_RANGE)) != 1 and now.is_patient
     for enemy in archers:
         steps = now.steps_to(grid.around(1 << enemy.square))
-        if enemy.attitude == "hostile" and steps and steps <= (1 if is_pack else SHOOTING_RANGE):
+        is_awaited = is_pack or (shoots_poison(now, enemy) and now.is_patient)
+        if enemy.attitude == "hostile" and steps and steps <= (1 if is_awaited else SHOOTING_RANGE):
             yield from close_in(now, enemy, f"the {enemy.name} may be shooting")
 
 
 def hold_ground(now: Outlook) -> Decisions:
     """No errand is run with an enemy on its way."""
-    if not now.is_patient or is_shot_at(now):
+    if not now.is_patient:
+        return
+    if is_shot_at(now):
+        yield from _dodge(now) if now.level.heeds_elbereth and not now.is_hurried else ()
         return
     for enemy in (c for c in coming(now, RANGE) if not _is_beyond_harm(now, c)):
         if is_formidable(now, enemy) and now.steps_to(grid.around(1 << enemy.square)) is not None:
             yield wait(f"the {enemy.name} is on its way")
+
+
+def _dodge(now: Outlook) -> Decisions:
+    """Out of the lines of fire, where archers have to come closer."""
+    archers = [c for c in shooters(now) if c.is_active and is_formidable(now, c)]
+    if not archers or now.adjacent or guards.against_staggering(now.belief):
+        return
+
+    def is_in_line(square: int) -> bool:
+        return any(grid.line_step(c.square, square) for c in archers)
+
+    if not is_in_line(now.here):
+        yield wait(f"the {archers[0].name} must come closer to shoot")
+    free = grid.neighbours(1 << now.here, *paths.corners(now.belief)) & now.easy
+    free &= ~grid.around(grid.set_of(c.square for c in now.belief.creatures))
+    for square in grid.members(free & ~now.level.squares(Terrain.CLOSED_DOOR)):
+        if not is_in_line(square):
+            yield from step_along(now, [square], "it is out of the line of fire")
 
 
 def hunt(now: Outlook) -> Decisions:
@@ -154,6 +177,7 @@ def hunt(now: Outlook) -> Decisions:
     if now.status.conditions & {*_STAGGERING, "Blind"} or now.is_hurried:
         return
     reach = now.settings["hunting_range"]
+    rivals = [c for c in coming(now, _TOO_CLOSE) if is_formidable(now, c)]
     for prey in now.belief.creatures:
         if grid.distance(now.here, prey.square) > reach:
             return
@@ -163,6 +187,7 @@ def hunt(now: Outlook) -> Decisions:
             prey.attitude != "hostile"
             or not prey.species
             or is_off_limits
+            or (rivals and prey not in rivals)
             or _is_beyond_harm(now, prey)
         ):
             continue
@@ -174,7 +199,8 @@ def hunt(now: Outlook) -> Decisions:
 def _stalk(now: Outlook, prey: Creature) -> Decisions:
     is_asleep = now.belief.apart >> prey.square & 1
     if is_dreaded(now, prey):
-        yield from () if prey.is_active else throw_at(now, prey, 1)
+        # A nymph who is let alone sleeps on (monmove.c: disturb).
+        yield from () if prey.is_active or prey.symbol == "n" else throw_at(now, prey, 1)
         return
     would_come = prey.speed >= _SLOW and now.is_patient and is_formidable(now, prey)
     foes = [prey]

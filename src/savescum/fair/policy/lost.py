@@ -14,7 +14,6 @@ from savescum.seeing import grid
 from savescum.seeing.level import MINES, SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
-_FALLS = 3  # the colour of holes and trap doors
 _SPARE_MERIT = 30
 
 
@@ -37,8 +36,7 @@ def _may_dig(now: Outlook) -> bool:
 
 def _force_a_way(now: Outlook, *, may_fall: bool) -> Decisions:
     reason = "no other way leads on"
-    holes = grid.set_of(square for square, color in now.level.traps.items() if color == _FALLS)
-    if may_fall and (path := paths.route(now.belief, holes & ~(1 << now.here))):
+    if may_fall and (path := paths.route(now.belief, now.level.holes & ~(1 << now.here))):
         yield travel.intent(path[-1]).because(reason)
     if may_fall and digging_spots(now.belief) >> now.here & 1:
         for wand in now.having("wand of digging"):

@@ -39,7 +39,7 @@ _WORSE_THAN_MOST = 13  # the level of a species
 _FEEBLE = {"wand of striking", "wand of magic missile"}
 _FATAL_RAYS = {"wand of sleep", "wand of death"}
 # A ray has a range of 7 to 13, and loses 2 on a hit (zap.c: dobuzz).
-_REBOUND = 5
+_REBOUND, _LONGEST_BOLT = 5, 13
 _MOST_RAY_DAMAGE, _A_RAYS_WORTH = 30, 14
 _SLEEP_TURNS, _TURNS_OF_DOUBT, _TURNS_OF_A_DUEL = 12, 20, 60
 _PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
@@ -68,8 +68,17 @@ def bolt(now: Outlook, enemy: Creature) -> Decisions:
     is_spare = now.status.power >= now.status.max_power - 2
     for spell in castable(now, "force bolt"):
         direction = line_of_fire(now.belief, enemy.square)
-        if direction and (is_spare or odds.cost_of(now, [enemy]) * 6 > now.status.hp):
+        if not direction:
+            continue
+        is_free = is_spare and not _would_break_potions(now, direction)
+        if is_free or odds.cost_of(now, [enemy]) * 6 > now.status.hp:
             yield cast.intent(spell.letter, direction).because(f"the {enemy.name} is in line")
+
+
+def _would_break_potions(now: Outlook, direction: str) -> bool:
+    """A bolt flies on past its target, perhaps into a shop that is not known for one yet."""
+    line = (now.here + steps * grid.STEPS[direction] for steps in range(1, _LONGEST_BOLT + 1))
+    return any(now.level.objects.get(square) == "!" for square in line)
 
 
 def use_wand(now: Outlook) -> Decisions:
@@ -151,7 +160,7 @@ def slay(now: Outlook, enemy: Creature) -> Decisions:
 def _calls_for_a_wand(now: Outlook, enemies: list[Creature]) -> bool:
     share = odds.cost_of(now, enemies) * now.settings["wand_rounds"] / (2.5 * now.status.hp)
     is_heedless = any(not c.respects_elbereth for c in enemies) and now.level.heeds_elbereth
-    if is_heedless and share > 0.5:
+    if is_heedless and share > (0.25 if any(c.is_were for c in enemies) else 0.5):
         return True
     if share <= 1:
         return now.health < 0.6 and peril(now) > _PERIL_FOR_A_WAND
@@ -168,6 +177,8 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     if not enemy.species or enemy.species.level < _WORSE_THAN_MOST or enemy.is_master:
         useful.discard(POLYMORPH)
     showed_nothing = useful != kinds and is_tested(now.belief, "zap", wand.appearance)
+    if "wand of make invisible" in kinds and peril(now) < _PERIL_FOR_A_REBOUND:
+        return False
     if not useful or 4 * len(useful) < len(kinds) or showed_nothing:
         return False
     if "wand of sleep" in useful and kinds <= _FATAL_RAYS and _may_be_asleep(now):

@@ -1,6 +1,7 @@
 """When and what to eat."""
 
 from savescum.fair import guards, paths
+from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, worship
 from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, is_stalked
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
@@ -16,7 +17,8 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 
 _WORTH_A_BITE = 40
 _DIGESTING_TURNS = 600  # A giant may leave the hero 500 past the point of choking.
-_LONGEST_FAINTING = 300
+_LONGEST_FAINTING, _TURNS_TO_RETURN = 300, 5
+_TURNS_OF_WEAKNESS = 40  # of the 50 before the first faint (eat.c: newuhs)
 _POISON_DAMAGE = 25
 _RESISTANCES = frozenset(("fire", "cold", "sleep", "shock", "poison", "disintegration"))
 _ROUNDS_TO_SPARE, _STEPS_TO_A_WRAITH = 8, 4
@@ -46,20 +48,37 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     is_due = now.prayer_odds >= prayer_odds(int(now.settings["hunger_prayer_interval"]))
     prayer = pray.intent().insisting().because(f"the hero is {now.status.hunger}")
     if is_due and now.hunger >= 2 and (exposed or not is_plenty):
-        yield prayer
-    quick = [food for food in guards.provisions(now.belief) if not exposed or food.name != "tin"]
+        yield from _pray_late(now, prayer)
+    # A tin is slow to open, and tripe may confuse and stun (eat.c: fprefx).
+    is_urgent = now.hunger > 2 or now.since(now.belief.weak_since) > _TURNS_OF_WEAKNESS // 2
+    risky = ("tin",) if is_urgent else ("tin", "tripe ration")
+    is_beset = now.threats or now.since(now.belief.last_saw_enemies) < _TURNS_TO_RETURN
+    quick = [it for it in guards.provisions(now.belief) if not (is_beset and it.name in risky)]
     for food in quick[:1]:
         yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
-    if now.hunger < 2 or not now.prayer_odds or (now.hunger == 2 and any(_corpses(now))):
+    may_eat_soon = now.hunger == 2 and (
+        any(_corpses(now)) or (not is_urgent and guards.provisions(now.belief))
+    )
+    if now.hunger < 2 or not now.prayer_odds or may_eat_soon:
         return
     # The first faint comes at once, and the odds rise too slowly to be worth one.
     is_starving = now.since(now.belief.fainting_since) > _LONGEST_FAINTING
     if now.prayer_odds >= FAIR_PRAYER_ODDS or is_starving or now.belief.last_prayer is None:
-        yield prayer
+        yield from _pray_late(now, prayer)
     elif now.hunger == 3 and not now.threats:
         if not now.belief.on_elbereth and can_write(now):
             yield elbereth.intent().because("it guards a faint")
         yield wait("a prayer would come too soon", 8)
+
+
+def _pray_late(now: Outlook, prayer: Decision) -> Decisions:
+    """A prayer fills the stomach to one mark, and grows surer with time (pray.c: pleased)."""
+    left = _TURNS_OF_WEAKNESS - now.since(now.belief.weak_since)
+    is_calm = not now.threats and now.since(now.belief.last_attacked) > _TURNS_OF_WEAKNESS
+    is_thrifty = not (now.status.burden or any(it.worn for it in now.pack if it.group == "ring"))
+    if now.hunger == 2 and left > 0 and is_calm and is_thrifty:
+        yield wait("a prayer can wait until the last moment", left)
+    yield prayer
 
 
 def eat_wraith(now: Outlook) -> Decisions:
@@ -123,7 +142,7 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     # One corpse in seven is rotten, and may blind the hero or knock it out (eat.c: rottenfood).
     is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
     is_trifle &= species.name != "wraith"  # It gives a level (eat.c: cpostfx).
-    if not now.hunger and (now.threats or is_trifle):
+    if not now.hunger and (now.threats or (is_trifle and larder(now) >= _reserve(now))):
         return False
     objection = guards.against_species_as_food(now.belief, species)
     is_sated = now.status.hunger == "Satiated" and larder(now) >= _reserve(now)

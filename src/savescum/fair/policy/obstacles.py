@@ -19,8 +19,10 @@ def clear_the_way(now: Outlook, goals: int) -> Decisions:
     if now.reaches(goals, paths.AWKWARD):
         return
     path = paths.route(now.belief, goals) or []
-    blocker = next((c for c in map(now.belief.creature_at, path) if c and not c.is_friendly), None)
-    if not blocker:
+    blocker = next(
+        (c for c in map(now.belief.creature_at, path) if c and c.attitude != "tame"), None
+    )
+    if not blocker or blocker.is_friendly:
         return
     reason = f"the {blocker.name} bars the only way"
     if grid.distance(now.here, blocker.square) > 2:

@@ -18,6 +18,7 @@ _SLOWED = {"Burdened": 9, "Stressed": 6, "Strained": 4.5, "Overtaxed": 1.5, "Ove
 _WEAPONS = {"h": 10, "@": 8, "O": 9, "H": 8, "k": 2, "G": 5, "o": 7}
 # What else a hit may bring, as if it were so much more damage.
 _AFTERMATH = {"poison": 2.5, "sleep": 5, "paralysis": 6, "lycanthropy": 2, "stoning": 8}
+_HOWL = 2  # One attack in ten summons a pack (mhitu.c: mattacku).
 # What makes an enemy the one to kill first, besides its damage.
 _MENACES = {"arcane": 25, "clerical": 12, "brain eating": 10, "disenchantment": 8}
 
@@ -96,6 +97,7 @@ def _harm(species: Species, level: int, armor: int, resists: frozenset[str]) -> 
         spread = (dice * (sides**2 - 1) + weapon**2) / 12
         mean += hits * damage
         variance += hits * spread + hits * (1 - hits) * damage**2
+    mean += _HOWL * ("were" in species.traits)
     moves = max(species.speed, 3) / NORMAL_SPEED
     chance = moves % 1
     return Harm(moves * mean, moves * variance + chance * (1 - chance) * mean**2 + 0.1)

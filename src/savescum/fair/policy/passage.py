@@ -18,13 +18,13 @@ from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.creatures import RIDERS
 from savescum.seeing.deeds import BELL, held
-from savescum.seeing.level import ENDGAME, WALKABLE
+from savescum.seeing.level import ENDGAME, SOKOBAN, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 # Short, so that what lies near the way is fetched in passing.
 _MOST_STEPS = 25
 _SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
-_TURNS_OF_COURTESY = 16
+_TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 400
 _BREAKING = ("wand of opening", "wand of striking")
 
 
@@ -74,7 +74,9 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
         # After the Quest, the loss of alignment is soon made good.
-        is_tiresome = held(BELL) in now.belief.deeds and not now.status.turn % _TURNS_OF_COURTESY
+        is_deadlock = level.branch == SOKOBAN and now.since(now.belief.last_kill) > _DEADLOCK_TURNS
+        is_tiresome = is_deadlock or held(BELL) in now.belief.deeds
+        is_tiresome &= not now.status.turn % _TURNS_OF_COURTESY
         if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):
             yield blow_at(now, creature).insisting().because("there is no time to wait")
         yield wait(f"the {creature.name} is in the way")

@@ -2,6 +2,7 @@
 
 from savescum.fair import paths
 from savescum.fair.policy import journey, routes, worship
+from savescum.fair.policy.obstacles import clear_the_way
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.skills.exploring import search
 from savescum.fair.skills.recovery import rest
@@ -54,16 +55,35 @@ def keep_watch(now: Outlook) -> Decisions:
         _LONG_SEARCH if is_sparse else _SHORT_SEARCH
     ):
         yield search.intent().because("there may be hidden rooms")
+    if turn % _WATCH_TURNS < _WATCH_TURNS // 2:
+        yield from _go_to_post(now, turn // _WATCH_TURNS)
+    yield rest.intent(40).because(_REASON)
+
+
+def _go_to_post(now: Outlook, watch: int) -> Decisions:
+    level = now.level
     posts = level.squares(Terrain.FLOOR) & level.visited & ~grid.around(level.shops)
     posts &= ~(grid.beside(level.squares(Terrain.CORRIDOR)) | grid.set_of(level.traps))
-    watch, elapsed = divmod(turn, _WATCH_TURNS)
+    is_idle = now.since(now.belief.last_kill) > _WATCH_TURNS
+    favourites = 0
     if watch % 4 and worship.keeps_vigil(now):
-        posts &= grid.around(level.squares(Terrain.ALTAR))
-    elif watch % 3 and level.depth > 1:
-        posts = level.squares(Terrain.STAIRS_UP) or posts  # They are a way out of any fight.
-    if posts and elapsed < _WATCH_TURNS // 2:
+        favourites = posts & grid.around(level.squares(Terrain.ALTAR))
+    elif watch % 3 and level.depth > 1 and not is_idle:
+        favourites = level.squares(Terrain.STAIRS_UP)  # They are a way out of any fight.
+    near = now.reachable(paths.EASY)
+    for choice in filter(None, (favourites, posts, posts & near)):
         # Any choice will do that stays the same for a watch, and differs in the next.
-        post = min(grid.members(posts), key=lambda at: hash((at, watch)))
-        if post != now.here and now.reaches(1 << post, paths.EASY):
+        post = min(grid.members(choice), key=lambda at: hash((at, watch)))
+        if post == now.here:
+            return
+        if near >> post & 1 or (is_idle and _is_worth_some_fuss(now, post)):
             yield travel.intent(post).because(_REASON)
-    yield rest.intent(40).because(_REASON)
+            return
+        if is_idle:
+            yield from clear_the_way(now, 1 << post)
+
+
+def _is_worth_some_fuss(now: Outlook, post: int) -> bool:
+    """A lock, a boulder or a mild trap is in the way, but no hole."""
+    path = paths.route(now.belief, 1 << post, paths.AWKWARD)
+    return path is not None and not grid.set_of(path) & now.level.holes and now.health > 0.9

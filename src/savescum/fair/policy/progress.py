@@ -2,6 +2,7 @@
 
 from savescum.fair import paths
 from savescum.fair.policy import campaign, journey, passage, puzzles
+from savescum.fair.policy.flight import await_full_health
 from savescum.fair.policy.lost import find_a_way
 from savescum.fair.policy.obstacles import clear_the_way
 from savescum.fair.policy.outlook import Decisions, Outlook
@@ -31,6 +32,7 @@ def take_stairs(now: Outlook, stairs: int, reason: str) -> Decisions:
     pets = (c.square for c in now.belief.creatures if c.attitude == "tame")
     is_followed = grid.set_of(pets) & grid.around(1 << now.here)
     is_onward = (now.level.terrain[square] == Terrain.STAIRS_UP) == (now.level.branch == SOKOBAN)
+    yield from () if path else await_full_health(now, square)
     if path:
         yield travel.intent(square).because(reason)
     elif is_onward and now.health < _FIT_TO_ARRIVE and not (now.threats or now.hunger):

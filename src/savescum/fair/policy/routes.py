@@ -2,6 +2,7 @@
 
 from savescum.fair import guards, paths
 from savescum.fair.policy import floating, passage
+from savescum.fair.policy.flight import await_full_health
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import wait
 from savescum.fair.skills.exploring import search, survey
@@ -172,6 +173,7 @@ def take(now: Outlook, stairs: int, reason: str, *, up: bool) -> Decisions:
         return
     if now.level.terrain[now.here] != (Terrain.STAIRS_UP if up else Terrain.STAIRS_DOWN):
         yield survey.intent().because("the stairs lie under something")
+    yield from await_full_health(now, now.here)
     yield from _gather_strength(now)
     yield from () if up else floating.alight(now)
     yield (ascend if up else descend).intent(now.here).insisting().because(reason)

@@ -8,6 +8,7 @@ from savescum.fair.policy.danger import (
     is_dreaded,
     is_fleeing,
     is_harried,
+    is_outmatched_blind,
     is_shot_at,
     may_stoop,
     shelter_would_hold,
@@ -47,8 +48,14 @@ def _write(now: Outlook, near: list[Creature]) -> Decisions:
         if was_resting and now.health < now.settings["resting_health"] and not is_shot_at(now):
             yield elbereth.intent().because("it has worn away")
         return
-    if len(near) == 1 and now.since(belief.last_shot_at) < 2 and shooters(now) == near:
-        return
+    if wants_shelter(now):
+        yield elbereth.intent().because("the fight is too dangerous")
+
+
+def wants_shelter(now: Outlook) -> bool:
+    near = attackers(now)
+    if len(near) == 1 and now.since(now.belief.last_shot_at) < 2 and shooters(now) == near:
+        return False
     risk = odds.risk_of_writing(now, odds.harm_from(now, near), 1)
     if len(near) == 1 and now.adjacent:
         risk *= 1 - 1 / odds.rounds_to_kill(now, near[0])
@@ -57,8 +64,8 @@ def _write(now: Outlook, near: list[Creature]) -> Decisions:
         for enemy in _untouchable(now, near)
     )
     is_mobbed = len(now.adjacent) > 1 and _is_mob(now, near)
-    if _is_low(now) or risk > now.settings["fighting_risk"] or is_dread or is_mobbed:
-        yield elbereth.intent().because("the fight is too dangerous")
+    is_risky = risk > now.settings["fighting_risk"] or is_outmatched_blind(now)
+    return _is_low(now) or is_risky or is_dread or is_mobbed
 
 
 def _stay(now: Outlook, near: list[Creature]) -> Decisions:

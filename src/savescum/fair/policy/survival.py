@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, relics
-from savescum.fair.policy.cover import leave_by_stairs
-from savescum.fair.policy.danger import attackers, is_shot_at, peril, shelter_would_hold
+from savescum.fair.policy.danger import attackers, is_hunted, is_shot_at, peril, shelter_would_hold
 from savescum.fair.policy.fighting import blow_at
+from savescum.fair.policy.flight import give_ground, leave_by_stairs
 from savescum.fair.policy.magic import castable, use_wand
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
-from savescum.fair.policy.packing import HEALING, is_holy
+from savescum.fair.policy.packing import HEALING, is_holy, is_stuck, weight_of
 from savescum.fair.policy.steps import step_along
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
@@ -36,8 +36,10 @@ _LONGEST_CHASE = 600
 _HEALS = {"healing": 15, "extra healing": 27, "full healing": 400}
 # What each way out is worth, as a chance of death: by its own risk, or by what it uses up.
 _PRAYER, _POTION, _STAIRS, _VANISHING, _GAMBLE = 0.01, 0.015, 0.02, 0.06, 0.96
+_A_STEP_BACK, _RISK_OF_A_HUNT = 0.012, 0.04
 _SAVING = (*HEALING, "scroll of teleportation", "scroll of taming", "wand of teleportation")
 _LAST_RESORT, _LEAST_HOPE = 0.6, 0.06
+_CRUSHING = ("Overtaxed", "Overloaded")  # hack.c: check_capacity
 _ENGRAVERS = ("wand of digging", "wand of fire")  # Lightning would blind the writer.
 
 
@@ -84,13 +86,17 @@ def cure_doom(now: Outlook) -> Decisions:
 
 def escape_death(now: Outlook) -> Decisions:
     """By whatever is safest, if that is safer than to carry on."""
-    if now.health < 0.6 and not now.status.polymorphed and (risk := peril(now)) >= 0.02:
+    if now.health >= 0.6 or now.status.polymorphed:
+        return
+    is_prey = now.health < 0.3 and is_hunted(now)
+    if (risk := max(peril(now), _RISK_OF_A_HUNT * is_prey)) >= 0.02:
         ways = sorted(_ways_out(now, risk), key=lambda way: way[0])
         yield from (decision for chance, decision in ways if chance < risk)
 
 
 def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
     yield from ((_STAIRS, way) for way in leave_by_stairs(now))
+    yield from ((_A_STEP_BACK, way) for way in give_ground(now))
     if guards.is_critically_hurt(now.status) and now.prayer_odds:
         # Even one who survives a refusal has lost the god for good.
         refusal = (1 - now.prayer_odds) * (1.2 if now.prayer_odds < 0.9 else 1)
@@ -187,5 +193,16 @@ def cure_lycanthropy(now: Outlook) -> Decisions:
 
 def keep_still(now: Outlook) -> Decisions:
     """As a beast, since armor and weapon lie where the hero changed."""
-    if now.status.polymorphed and now.belief.lycanthropy and not now.adjacent:
-        yield rest.intent(20).because("the change of form will pass")
+    if not (now.status.polymorphed and now.belief.lycanthropy):
+        return
+    yield from cure_lycanthropy(now)
+    if now.status.burden in _CRUSHING and not now.level.shops >> now.here & 1:
+        loose = [item for item in now.pack if not (item.worn or is_stuck(item))]
+        if now.status.gold:
+            yield drop.intent("$").because("a beast can do nothing under this load")
+        for item in sorted(loose, key=lambda item: (item.group == "food", -weight_of(item))):
+            yield drop.intent(item.letter).because("a beast can do nothing under this load")
+    for enemy in now.adjacent:
+        if not guards.against_melee(now.belief, enemy):
+            yield blow_at(now, enemy).because(f"the {enemy.name} is adjacent")
+    yield rest.intent(20).because("the change of form will pass")

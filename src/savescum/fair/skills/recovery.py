@@ -6,12 +6,17 @@ from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop, intruder_among
 from savescum.fair.player import Player
+from savescum.fair.skills.using import note_spent
+from savescum.nethack.monsters import species_in
 from savescum.seeing.belief import Belief
+from savescum.seeing.creatures import UNSEEN
+from savescum.seeing.enemies import with_defiers
 from savescum.seeing.identities import having_tested, is_tested
 from savescum.seeing.terminal import ENTER
 
 PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
 _MOST_ENGRAVINGS = 5
+_BLOW = re.compile(r"\b(It|The [\w -]+?) (?:hits|bites|stings|butts|kicks)!")
 _WRITTEN = re.compile(r"You (write in|burn into|engrave in|melt into) the|You wipe")
 
 
@@ -36,9 +41,9 @@ def rest(player: Player, turns: int | None = None) -> str:
         # The game itself stops a search when an enemy comes near (monmove.c: dochugw).
         stretch = 1 if player.threats() else 8 if sheltered or end is None else 20
         stretch = min(stretch, end - status.turn) if end else stretch
-        player.command(f"{stretch}s" if stretch > 1 else "s")
+        said = player.command(f"{stretch}s" if stretch > 1 else "s")
         if sheltered:
-            player.look.here()
+            _read_back(player, said)
         player.check()
         if sheltered and not player.belief.on_elbereth:
             raise Stop("Elbereth has worn away", "condition")
@@ -88,13 +93,14 @@ def _write_elbereth(player: Player, pen: str) -> str:
         is_blind = "Blind" in player.status.conditions
         # Without sight, it is believed until an enemy attacks.
         player.note(elbereth=(player.level.key, player.square) if is_blind else None)
-        if not _WRITTEN.search(said := player.command("E", answers)):
+        said = player.command("E", answers)
+        if "too worn out" in said:
+            note_spent(player, pen)
+        if not _WRITTEN.search(said):
             player.note(elbereth=None)
             if "cannot wipe out" in said:
                 player.conclude(having_tested(player.belief, "write", _place(player.belief)))
             raise Stop(said or "nothing can be written here")
-        if "too worn out" in said:
-            player.note(dud_wands=(*player.belief.dud_wands, player.belief.pack[pen]))
         player.note_on_level(own_writing=player.level.own_writing | 1 << player.square)
         player.note(elbereth_turn=player.status.turn)
         if "Blind" in player.status.conditions:
@@ -102,12 +108,25 @@ def _write_elbereth(player: Player, pen: str) -> str:
                 raise Stop("an enemy still attacks", "creature")
             player.note(elbereth=(player.level.key, player.square))
             return "written, but it cannot be read back"
-        player.look.here()
+        _read_back(player, said)
         if player.belief.on_elbereth:
             return "Elbereth is underfoot"
         player.check()
         answers["write with"] = "-"
     raise Stop("the word keeps coming out wrong")
+
+
+def _read_back(player: Player, said: str) -> None:
+    """Whoever has struck across the word, if it is whole, will do so again (monmove.c: onscary)."""
+    player.look.here()
+    belief = player.belief
+    for blow in _BLOW.finditer(said) if belief.is_sheltered else ():
+        striker = species_in(blow[1])
+        if not striker or not (striker.symbol == "@" or "were" in striker.traits):
+            belief = belief.replace(
+                defier=striker.name if striker else UNSEEN, last_defied=belief.turn
+            )
+            player.conclude(belief.replace(creatures=with_defiers(belief, belief.creatures)))
 
 
 def is_indelible(belief: Belief) -> bool:

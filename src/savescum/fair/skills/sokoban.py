@@ -8,6 +8,7 @@ from savescum.fair.skills.sokoban_losses import flood
 from savescum.fair.skills.sokoban_solver import MOST_POSITIONS, GaveUpError, solve
 from savescum.fair.skills.walking import walk
 from savescum.seeing import grid
+from savescum.seeing.atlas import top_boulders
 from savescum.seeing.belief import Belief
 from savescum.seeing.level import DOORS, SOKOBAN, WALKABLE, Level, without
 from savescum.seeing.screen.symbols import Terrain
@@ -72,8 +73,7 @@ def _plan(player: Player) -> None:
     holes = grid.set_of(player.level.traps)
     if player.square in player.level.traps:
         raise Stop("climb out of the pit first")
-    # Only the top level, which has no way up, has mimics that pass for boulders (sokoban.des).
-    while not player.level.squares(Terrain.STAIRS_UP) and _probe(player, player.level.boulders):
+    while _probe(player, _impostors(player.level)):
         player.check()
     # A creature hides the boulder that it stands on, and so does the hero.
     able = (c for c in player.creatures if not c.species or c.symbol in _ABLE_TO_SHARE)
@@ -82,19 +82,29 @@ def _plan(player: Player) -> None:
     player.note_on_level(boulders=player.level.boulders | hidden)
     level = player.level
     floor = floor_of(level) | holes
-    player.note_on_level(pushes=(), planned_boulders=level.boulders, planned_holes=holes)
+    is_known = level.planned_boulders or top_boulders(level)
+    boulders = level.boulders & ~(_impostors(level) if is_known else 0)
+    player.note_on_level(pushes=(), planned_boulders=boulders, planned_holes=holes)
     try:
-        pushes = solve(floor, level.boulders & floor, holes, player.square)
+        pushes = solve(floor, boulders & floor, holes, player.square)
         if pushes is None and (pits := level.pits):
             # A monster may have dug one where no boulder can go.
-            pushes = solve(floor & ~pits, level.boulders & floor, holes & ~pits, player.square)
+            pushes = solve(floor & ~pits, boulders & floor, holes & ~pits, player.square)
     except GaveUpError:
-        player.note_on_level(forsaken=True)
+        player.note_on_level(forsaken=True, planned_boulders=level.boulders)
         raise Stop(f"no solution was found among {MOST_POSITIONS:,} positions") from None
-    player.note_on_level(forsaken=not pushes)
     if not pushes:
+        player.note_on_level(forsaken=True, planned_boulders=level.boulders)
         raise Stop("no pushes can fill every hole from this position")
-    player.note_on_level(pushes=tuple(pushes))
+    player.note_on_level(pushes=tuple(pushes), forsaken=False)
+
+
+def _impostors(level: Level) -> int:
+    """What may be mimics. Only the top level, which has no way up, has any (dat/sokoban.des)."""
+    if level.squares(Terrain.STAIRS_UP):
+        return 0
+    known = level.planned_boulders or top_boulders(level)
+    return level.boulders & ~(known | grid.around(grid.set_of(level.searches)))
 
 
 def _probe(player: Player, boulders: int) -> bool:
