@@ -68,6 +68,8 @@ _ATTACK_SPELLS = (
     "finger of death", "polymorph", "cancellation",
 )  # fmt: skip
 _OUTLASTS_A_CUBE, _PROOF_AGAINST_A_CUBE = 70, -12
+# A tin is slow to open, and tripe may confuse and stun (eat.c: fprefx).
+UNFIT_FOR_A_FIGHT = ("tin", "tripe ration")
 NEVER_ROT = ("lichen", "lizard")
 # eat.c: cprefx, cpostfx
 _BAD_MEALS = {
@@ -252,6 +254,11 @@ def against_species_as_food(belief: Belief, species: Species) -> str | None:
     return None
 
 
+def fresh_turns(belief: Belief) -> int:
+    """The age up to which a corpse is safe for this hero."""
+    return FRESH_TURNS if belief.status.hp > 2 * _MILD_ILLNESS else _WHOLESOME_TURNS
+
+
 def against_eating(belief: Belief, food: Item, square: int | None = None) -> str | None:
     """`square` is where the food lies, if it is not in the pack."""
     if belief.status.hunger == "Satiated" and "wraith corpse" not in food.text:  # It is no food.
@@ -274,8 +281,7 @@ def against_eating(belief: Belief, food: Item, square: int | None = None) -> str
     if species.name not in NEVER_ROT:
         if (died := belief.level.death_of(square or 0, species.name)) is None:
             return "the corpse is of unknown age, and an old one kills"
-        limit = FRESH_TURNS if belief.status.hp > 2 * _MILD_ILLNESS else _WHOLESOME_TURNS
-        if belief.status.turn - died > limit:
+        if belief.status.turn - died > fresh_turns(belief):
             return f"the corpse is {belief.status.turn - died} turns old, and an old one kills"
     return against_species_as_food(belief, species)
 
@@ -305,7 +311,10 @@ def provisions(belief: Belief) -> list[Item]:
 
 
 def against_going_hungry(belief: Belief) -> str | None:
-    if appetite(belief.status) >= 2 and (food := provisions(belief)):
+    if appetite(belief.status) < 2:
+        return None
+    unfit = UNFIT_FOR_A_FIGHT if belief.threats(3) else ()
+    if food := [item for item in provisions(belief) if item.name not in unfit]:
         return f"you are {belief.status.hunger} with food in the pack: `eat {food[0].letter}`"
     return None
 

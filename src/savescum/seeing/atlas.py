@@ -109,9 +109,9 @@ def wizards_tower() -> int:
 
 
 def top_boulders(level: Level) -> int:
-    """The real ones of Sokoban's top level, if none has been moved."""
+    """Where the real ones of Sokoban's top level begin. None once they have been pushed about."""
     layouts = (_squares(fixed_level(name).boulders) for name in ("soko1-1", "soko1-2"))
-    return next((layout for layout in layouts if not layout & ~level.boulders), 0)
+    return next((it for it in layouts if (it & ~level.boulders).bit_count() <= 2), 0)
 
 
 def plan_of(belief: Belief, level: Level) -> Plan:

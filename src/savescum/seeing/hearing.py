@@ -76,6 +76,8 @@ def hear_of_place(
                 level = level.replace(notices=level.notices | 1 << here & ~level.own_writing)
             if line.lower().startswith('you read: "elbereth"'):
                 belief = belief.replace(elbereth=(level.key, here))
+        elif line == "The engraving beneath you fades.":  # mon.c: setmangry
+            belief = belief.replace(elbereth=None)
         elif _ATTACKED.search(line):
             belief = belief.replace(last_attacked=belief.turn, standoff_since=belief.turn)
             if "Blind" in belief.status.conditions:

@@ -104,7 +104,7 @@ class Level(msgspec.Struct, frozen=True):
 
     @property
     def holes(self) -> int:
-        """With the trap doors."""
+        """With the trap doors, and the squeaky boards, which are drawn alike."""
         return grid.set_of(at for at, color in self.traps.items() if color == BROWN)
 
     @property

@@ -81,7 +81,7 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
         last_wound=max(0, belief.hit_points - status.hp) or belief.last_wound,
         last_step=status.turn if stepped else belief.last_step,
-        weak_since=belief.weak_since if status.hunger == "Weak" else status.turn,
+        weak_since=belief.weak_since if status.hunger in ("Weak", *_FAINT) else status.turn,
         fainting_since=belief.fainting_since if status.hunger in _FAINT else status.turn,
         level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),
         oriented=True,

@@ -19,7 +19,7 @@ from savescum.fair.skills.stairs import ascend, descend
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
 from savescum.seeing.atlas import plan_of
-from savescum.seeing.level import ENDGAME, SOKOBAN
+from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
 FRESH_TURNS = 15  # for which enemies are taken to be where they were last seen
@@ -88,13 +88,10 @@ def _is_overtaken(now: Outlook) -> bool:
 def withdraw(now: Outlook) -> Decisions:
     """To heal on another level, since a hunter would find the hero behind Elbereth."""
     belief = now.belief
-    if (
-        now.health > _TOO_HURT_TO_STAY
-        or not is_hunted(now)
-        or now.is_hurried
-        or now.level.branch == ENDGAME
-    ):
+    if now.health > _TOO_HURT_TO_STAY or not is_hunted(now) or now.is_hurried:
         return
+    if now.plan.name or now.level.branch not in (MAIN_DUNGEON, MINES, SOKOBAN):
+        return  # The campaign has its own posts there.
     if any(c.is_master for c in now.threats) or now.status.polymorphed:
         return
     if now.threats and is_cheap_to_clear(now, 2 * belief.last_wound):
@@ -117,7 +114,8 @@ def give_ground(now: Outlook) -> Decisions:
         return
     if any(c.speed >= odds.speed_of_hero(now) for c in now.adjacent) or is_shot_at(now):
         return
-    if _is_overtaken(now):
+    is_stalemate = not now.is_patient and now.health > now.settings["resting_health"]
+    if is_stalemate or _is_overtaken(now):
         return
     if any(c.symbol == "m" for c in now.adjacent):
         return  # It holds fast whoever has touched it (uhitm.c: stumble_onto_mimic).

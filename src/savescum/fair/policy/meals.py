@@ -17,7 +17,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 
 _WORTH_A_BITE = 40
 _DIGESTING_TURNS = 600  # A giant may leave the hero 500 past the point of choking.
-_LONGEST_FAINTING, _TURNS_TO_RETURN = 300, 5
+_LONGEST_FAINTING = 300
 _TURNS_OF_WEAKNESS = 40  # of the 50 before the first faint (eat.c: newuhs)
 _POISON_DAMAGE = 25
 _RESISTANCES = frozenset(("fire", "cold", "sleep", "shock", "poison", "disintegration"))
@@ -49,10 +49,9 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     prayer = pray.intent().insisting().because(f"the hero is {now.status.hunger}")
     if is_due and now.hunger >= 2 and (exposed or not is_plenty):
         yield from _pray_late(now, prayer)
-    # A tin is slow to open, and tripe may confuse and stun (eat.c: fprefx).
     is_urgent = now.hunger > 2 or now.since(now.belief.weak_since) > _TURNS_OF_WEAKNESS // 2
-    risky = ("tin",) if is_urgent else ("tin", "tripe ration")
-    is_beset = now.threats or now.since(now.belief.last_saw_enemies) < _TURNS_TO_RETURN
+    risky = ("tin",) if is_urgent else guards.UNFIT_FOR_A_FIGHT
+    is_beset = now.belief.threats(3)
     quick = [it for it in guards.provisions(now.belief) if not (is_beset and it.name in risky)]
     for food in quick[:1]:
         yield eat.intent(food.letter).because(f"the hero is {now.status.hunger}")
@@ -87,7 +86,7 @@ def eat_wraith(now: Outlook) -> Decisions:
     fresh = [
         square
         for square, (name, died) in level.corpses.items()
-        if name == "wraith" and now.since(died) < guards.FRESH_TURNS
+        if name == "wraith" and now.since(died) < guards.fresh_turns(now.belief)
         if square not in level.traps and not level.shops >> square & 1
         if any("wraith corpse" in text for text in level.piles.get(square, ()))
     ]
@@ -124,7 +123,7 @@ def _corpses(now: Outlook) -> Decisions:
         if level.shops >> square & 1 or square in level.traps:
             continue
         for name, died in level.deaths_at(square):
-            species = species_in(name) if now.since(died) < guards.FRESH_TURNS else None
+            species = species_in(name) if now.since(died) < guards.fresh_turns(now.belief) else None
             if species and _may_lie_at(now, square, species) and _is_appetising(now, species):
                 yield from _meal(now, square, species)
 
@@ -159,7 +158,7 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
 
 def _meal(now: Outlook, square: int, species: Species) -> Decisions:
     steps, age = now.steps_to(1 << square), now.since(now.level.death_of(square, species.name) or 0)
-    if steps is None or age + steps >= guards.FRESH_TURNS or not _may_stray(now, steps):
+    if steps is None or age + steps >= guards.fresh_turns(now.belief) or not _may_stray(now, steps):
         return
     reason = f"the {species.name} corpse is fresh"
     is_guarded = (

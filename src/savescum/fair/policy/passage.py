@@ -24,7 +24,7 @@ from savescum.seeing.screen.symbols import Terrain
 # Short, so that what lies near the way is fetched in passing.
 _MOST_STEPS = 25
 _SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
-_TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 400
+_TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 200
 _BREAKING = ("wand of opening", "wand of striking")
 
 
@@ -74,7 +74,9 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
         # After the Quest, the loss of alignment is soon made good.
-        is_deadlock = level.branch == SOKOBAN and now.since(now.belief.last_kill) > _DEADLOCK_TURNS
+        # The whole zoo may be behind it, in Sokoban's last corridor.
+        stood_for = now.since(now.belief.last_step)
+        is_deadlock = level.branch == SOKOBAN and stood_for > _DEADLOCK_TURNS
         is_tiresome = is_deadlock or held(BELL) in now.belief.deeds
         is_tiresome &= not now.status.turn % _TURNS_OF_COURTESY
         if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):

@@ -127,7 +127,11 @@ def recover(now: Outlook) -> Decisions:
     is_afflicted = now.status.conditions & PASSING_CONDITIONS
     is_hurt = now.health < now.settings["resting_health"]
     is_groping = is_afflicted and now.since(now.belief.last_attacked) > 2
-    if (now.adjacent and not is_groping) or not (is_afflicted or is_hurt):
+    if now.adjacent and not is_groping:
+        if "Blind" in now.status.conditions and now.level.heeds_elbereth and not now.is_hurried:
+            yield wait("a search tells whether the enemy is still there")
+        return
+    if not (is_afflicted or is_hurt):
         return
     if is_afflicted:
         yield from cure(now)

@@ -110,7 +110,8 @@ def _ways_out(now: Outlook, risk: float) -> Iterator[tuple[float, Decision]]:
         yield after, cast.intent(spell.letter, ".").because(reason)
     yield from ((_VANISHING, way) for way in _vanish(now))
     yield from ((_POTION + risk / 2, way) for way in use_wand(now))
-    if shelter_would_hold(now) and not (now.belief.on_elbereth or is_shot_at(now)):
+    is_exposed = attackers(now) and not (now.belief.on_elbereth or is_shot_at(now))
+    if is_exposed and shelter_would_hold(now):
         heedless = [c for c in attackers(now) if not c.respects_elbereth]
         after = odds.harm_from(now, heedless).kills(now.status.hp, 2)
         for wand in () if "Blind" in now.status.conditions else now.having(*_ENGRAVERS):
@@ -193,11 +194,12 @@ def cure_lycanthropy(now: Outlook) -> Decisions:
 
 def keep_still(now: Outlook) -> Decisions:
     """As a beast, since armor and weapon lie where the hero changed."""
-    if not (now.status.polymorphed and now.belief.lycanthropy):
+    if not (now.status.polymorphed and now.belief.lycanthropy) or now.is_hurried:
         return
     yield from cure_lycanthropy(now)
     if now.status.burden in _CRUSHING and not now.level.shops >> now.here & 1:
         loose = [item for item in now.pack if not (item.worn or is_stuck(item))]
+        loose = [item for item in loose if not now.packing.is_vital(item)]
         if now.status.gold:
             yield drop.intent("$").because("a beast can do nothing under this load")
         for item in sorted(loose, key=lambda item: (item.group == "food", -weight_of(item))):
