@@ -6,6 +6,7 @@ from piloting import letter_of, play, staged, teleport, wish
 from savescum.fair import guards
 from savescum.fair.pilot import Pilot
 from savescum.fair.scripted import Scripted
+from savescum.fair.skills import sokoban
 from savescum.seeing import grid
 from savescum.seeing.atlas import top_boulders
 from savescum.seeing.inventory import parse_item
@@ -135,3 +136,15 @@ def test_the_real_boulders_of_sokobans_top_are_told_from_mimics(seed):
     assert top_boulders(pilot.belief.level) == grid.set_of(
         grid.square_at(x - 1, y + 1) for x, y in real
     )
+
+
+def test_a_boulder_that_has_fallen_on_the_hero_is_part_of_the_plan(monkeypatch):
+    _, pilot = staged("#levelchange\r12\r\x1b")
+    pilot.keys("\x1b" + wish("uncursed scroll of earth"))
+    teleport(pilot, "soko4")
+    pilot.do(f"read {letter_of(pilot, 'scroll')}")
+    assert "You are hit by a boulder!" in pilot.belief.messages
+    here, puzzles = pilot.belief.square, []
+    monkeypatch.setattr(sokoban, "solve", lambda _, boulders, *__: puzzles.append(boulders))
+    pilot.do("sokoban")
+    assert puzzles[0] >> here & 1

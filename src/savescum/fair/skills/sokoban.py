@@ -76,6 +76,7 @@ def _plan(player: Player) -> None:
     while _probe(player, _impostors(player.level)):
         player.check()
     # A creature hides the boulder that it stands on, and so does the hero.
+    player.look.here()
     able = (c for c in player.creatures if not c.species or c.symbol in _ABLE_TO_SHARE)
     hidden = player.level.planned_boulders & grid.set_of(creature.square for creature in able)
     hidden |= any(item.name == "boulder" for item in player.belief.underfoot) << player.square
