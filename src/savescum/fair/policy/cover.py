@@ -15,7 +15,7 @@ from savescum.fair.policy.danger import (
     shelter_would_hold,
     shoots_poison,
 )
-from savescum.fair.policy.flight import FRESH_TURNS, can_run, exits, is_on_stairs, leave_by_stairs
+from savescum.fair.policy.flight import can_run, exits, is_on_stairs, last_known, leave_by_stairs
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.recovery import elbereth
@@ -48,7 +48,7 @@ def _exposure(now: Outlook, square: int, archers: int) -> float:
 def _way_to_cover(now: Outlook, farthest: int, *, may_leave: bool) -> list[int] | None:
     """To the best square that can be reached without passing an enemy. None if that is here."""
     belief, level = now.belief, now.level
-    enemies = now.level.enemies if now.since(belief.last_saw_enemies) < FRESH_TURNS else 0
+    enemies = last_known(now)
     archers = enemies if is_shot_at(now) or _fears_arrows(now) else 0
     unfit = grid.around(enemies) | level.squares(Terrain.CLOSED_DOOR) | level.shops
     free, corners = next(paths.passable(belief)) & ~unfit, paths.corners(belief)

@@ -140,9 +140,10 @@ def shelter_would_hold(now: Outlook) -> bool:
 
 def is_outmatched_blind(now: Outlook) -> bool:
     """Judged by the last wound, where the attackers cannot be seen."""
-    may_heed = not is_hunted(now) and all(c.respects_elbereth for c in attackers(now))
+    if "Blind" not in now.status.conditions or is_hunted(now):
+        return False
     is_grave = now.belief.last_wound * _ROUNDS_IN_THE_DARK > now.status.hp
-    return "Blind" in now.status.conditions and is_grave and may_heed
+    return is_grave and all(c.respects_elbereth for c in attackers(now))
 
 
 def is_shot_at(now: Outlook) -> bool:

@@ -22,12 +22,17 @@ from savescum.seeing.atlas import plan_of
 from savescum.seeing.level import MAIN_DUNGEON, MINES, SOKOBAN
 from savescum.seeing.screen.symbols import Terrain
 
-FRESH_TURNS = 15  # for which enemies are taken to be where they were last seen
+_TURNS_IN_MIND = 15  # for which enemies are taken to be where they were last seen
 _TURNS_OF_A_SIEGE = 1000
 _TURNS_OF_A_STAY = 100  # A level that was too dangerous was left sooner.
 _TOO_HURT_TO_STAY, _FIT_FOR_A_SIEGE = 0.6, 0.97
 _STEPS_UNDER_FIRE, _STEPS_TO_STAIRS, _ROOM_TO_RUN = 8, 40, 8
 _RISK_WORTH_A_STEP = 0.001
+
+
+def last_known(now: Outlook) -> int:
+    """The squares of the enemies who were in view of late."""
+    return now.level.enemies if now.since(now.belief.last_saw_enemies) < _TURNS_IN_MIND else 0
 
 
 def exits(now: Outlook) -> int:
@@ -51,7 +56,7 @@ def _is_besieged(now: Outlook, key: str) -> bool:
         return False
     landing = grid.set_of(at for at, back in other.exits.items() if back == now.level.key)
     is_recent = now.since(other.left_on) < _TURNS_OF_A_SIEGE
-    is_hunted_there = other.left_on - other.hunted_on < FRESH_TURNS
+    is_hunted_there = other.left_on - other.hunted_on < _TURNS_IN_MIND
     return is_recent and bool(is_hunted_there or other.enemies & grid.around(grid.around(landing)))
 
 
@@ -100,8 +105,7 @@ def withdraw(now: Outlook) -> Decisions:
     is_outrun = any(c.speed > odds.speed_of_hero(now) for c in coming(now, 4))
     if is_outrun or not can_run(now) or _is_overtaken(now):
         return
-    enemies = now.level.enemies if now.since(belief.last_saw_enemies) < FRESH_TURNS else 0
-    free = now.easy & ~(grid.around(enemies) | now.level.squares(Terrain.CLOSED_DOOR))
+    free = now.easy & ~(grid.around(last_known(now)) | now.level.squares(Terrain.CLOSED_DOOR))
     path = grid.shortest_path(now.here, exits(now), free, *paths.corners(belief))
     if path and len(path) <= (_STEPS_UNDER_FIRE if is_shot_at(now) else _STEPS_TO_STAIRS):
         yield from step_along(now, path, "a rest is safer on another level")
@@ -109,7 +113,7 @@ def withdraw(now: Outlook) -> Decisions:
 
 def give_ground(now: Outlook) -> Decisions:
     """A step back from the slow never fails, as Elbereth may, and soon gains time to write it."""
-    belief, near = now.belief, attackers(now)
+    belief = now.belief
     if not now.adjacent or belief.on_elbereth or not shelter_would_hold(now) or not can_run(now):
         return
     if any(c.speed >= odds.speed_of_hero(now) for c in now.adjacent) or is_shot_at(now):
@@ -119,7 +123,7 @@ def give_ground(now: Outlook) -> Decisions:
         return
     if any(c.symbol == "m" for c in now.adjacent):
         return  # It holds fast whoever has touched it (uhitm.c: stumble_onto_mimic).
-    harm = odds.harm_from(now, near)
+    harm = odds.harm_from(now, attackers(now))
     if odds.risk_of_writing(now, harm) < _RISK_WORTH_A_STEP or not wants_shelter(now):
         return
     threatened = grid.around(grid.set_of(c.square for c in belief.threats()))

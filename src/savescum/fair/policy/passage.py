@@ -73,10 +73,10 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     terrain, creature = level.terrain[square], now.belief.creature_at(square)
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
-        # After the Quest, the loss of alignment is soon made good.
         # The whole zoo may be behind it, in Sokoban's last corridor.
         stood_for = now.since(now.belief.last_step)
         is_deadlock = level.branch == SOKOBAN and stood_for > _DEADLOCK_TURNS
+        # After the Quest, the loss of alignment is soon made good.
         is_tiresome = is_deadlock or held(BELL) in now.belief.deeds
         is_tiresome &= not now.status.turn % _TURNS_OF_COURTESY
         if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):
