@@ -365,9 +365,15 @@ def test_the_same_command_carries_on(interruption, tmp_path, monkeypatch):
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     assert path.read_text().startswith(kept)
     seed = report["settings"]["first_seed"]
-    assert [(each["seed"], each["rng"], each["stalled_at"]) for each in report["failures"]] == [
-        (seed + step, rng, MILESTONES[0]) for step in range(4) for rng in ("stock", "tempered")
+    assert [(each["seed"], each["rng"]) for each in report["failures"]] == [
+        (seed + step, rng) for step in range(4) for rng in ("stock", "tempered")
     ]
+    # Where a trial stalls depends on the seed that was drawn: one move can pass a milestone.
+    unbroken = [*BENCH, "--seeds=4", HOPELESS, f"--first-seed={seed}", "--json"]
+    expected = json.loads(subprocess.run(unbroken, stdout=subprocess.PIPE, check=True).stdout)
+    stalls = [each["stalled_at"] for each in report["failures"]]
+    assert stalls == [each["stalled_at"] for each in expected["failures"]]
+    assert set(stalls) <= set(MILESTONES[:2])
     assert [row["seconds"]["median"] for row in report["rows"]] == [None, None]
     cut_short, whole = report["yardsticks"]
     assert cut_short["after"] is None
