@@ -42,26 +42,37 @@ class Losses:
     def __init__(self, floor: int, holes: int) -> None:
         self._floor = floor
         self._good_sides = _good_sides(floor, holes)
+        self._dead = grid.set_of(at for at, side in self._good_sides.items() if not side)
+        # Where the hero's side matters, a lone boulder cuts the floor in two.
+        self._straits = grid.set_of(
+            at for at, side in self._good_sides.items() if side and floor & ~side & ~(1 << at)
+        )
+        # Most pushes leave most of a position as it was.
         self._lanes = functools.cache(functools.partial(lanes, holes))
+        self._regions = functools.cache(_small_regions)
+        self._sides = functools.cache(lambda fence: parts(floor & ~fence))
         self._lost_in = functools.cache(self._search_pocket)
 
     def count(self, boulders: int, holes: int, reach: int) -> int:
         lost = self._hopeless(boulders, reach)
         total, counted = 0, 0
-        for region in parts(self._floor & ~(boulders | holes | reach)):
-            fence = grid.beside(region) & boulders
+        for region, border in self._regions(self._floor & ~(boulders | holes | reach)):
+            fence = border & boulders
             fence |= grid.beside(fence) & boulders
             pocket = region | fence
             is_small = pocket.bit_count() <= _MOST_POCKET_SQUARES
             if is_small and fence.bit_count() <= _MOST_POCKET_BOULDERS and not fence & counted:
-                inside = self._lost_in(pocket, fence, flood(reach, self._floor & ~fence))
+                outside = sum(side for side in self._sides(fence) if side & reach)
+                inside = self._lost_in(pocket, fence, outside)
                 if inside > (lost & fence).bit_count():
                     total, counted = total + inside, counted | fence
         return total + (lost & ~counted).bit_count()
 
     def _hopeless(self, boulders: int, reach: int) -> int:
         """Those that reach no hole even if every other that can be pushed at all vanishes."""
-        lost = grid.set_of(at for at in grid.members(boulders) if not self._good_sides[at] & reach)
+        lost = boulders & self._dead
+        for square in grid.members(boulders & self._straits):
+            lost |= (not self._good_sides[square] & reach) << square
         stuck = boulders
         while True:
             free = self._floor & ~stuck
@@ -96,6 +107,12 @@ class Losses:
                         (stack if stays or is_lost else exits).append(child)
             stack += exits
         return fewest
+
+
+def _small_regions(squares: int) -> list[tuple[int, int]]:
+    """Each with the squares beside it."""
+    small = (region for region in parts(squares) if region.bit_count() <= _MOST_POCKET_SQUARES)
+    return [(region, grid.beside(region)) for region in small]
 
 
 def _good_sides(floor: int, holes: int) -> dict[int, int]:
