@@ -92,9 +92,7 @@ class Looking:
         belief = self._console.belief
         if "Hallu" not in belief.status.conditions and not belief.engulfed:
             with self._aside() as console:
-                console.send(answers.WHAT_IS)
-                if console.belief.display.menu:
-                    console.send(entry)
+                console.send(answers.WHAT_IS + entry)
 
     @contextlib.contextmanager
     def _aside(self) -> Iterator[Console]:

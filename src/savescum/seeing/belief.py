@@ -1,7 +1,7 @@
 """All that a player knows of one game, as a value."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import msgspec
 
@@ -13,6 +13,7 @@ from savescum.seeing.level import Level, without
 from savescum.seeing.screen.display import Display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Afflictions, Status
+from savescum.seeing.value import Value
 
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
@@ -28,7 +29,7 @@ class Spell(NamedTuple):
     failure: int  # in percent
 
 
-class Belief(msgspec.Struct, frozen=True):
+class Belief(Value, frozen=True):
     """Never changed, nor is anything in it. So to fork a belief is to keep a reference to it,
     and the next one shares every part that stayed the same.
     """
@@ -113,9 +114,6 @@ class Belief(msgspec.Struct, frozen=True):
     # For an errand that was run again with nothing gained between: how often, and on which turn.
     ruts: Mapping[str, tuple[int, int]] = {}
     idle_intents: int = 0  # since a turn last passed
-
-    def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
 
     @property
     def status(self) -> Status:

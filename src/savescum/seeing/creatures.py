@@ -1,5 +1,6 @@
 """Who is who among the letters on the map, followed from one screen to the next."""
 
+import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ from savescum.seeing.terminal import INVERSE
 
 _FARTHEST_MOVE, _CRAWLING = 3, 3
 UNSEEN = "unseen creature"
+# Gray and white: a letter of any other colour is no statue.
+STONE_COLORS = (7, 15)
+_RACES = frozenset(("human", "elf", "dwarf", "gnome", "orc"))
+_WON_OVER = frozenset(("always peaceful", "domestic", "demon", "unique"))
 RIDERS = ("Death", "Famine", "Pestilence")
 
 
@@ -124,6 +129,25 @@ def newcomers(before: Iterable[Creature], now: Iterable[Creature]) -> list[Creat
         if alike := [new for new in left if (new.symbol, new.color) == (old.symbol, old.color)]:
             left.remove(min(alike, key=lambda new: grid.distance(new.square, old.square)))
     return left
+
+
+def presumed(creature: Creature, alignment: str | None) -> Creature:
+    """As the game would describe it, if its looks leave no doubt."""
+    if creature.attitude == "unknown" and _is_enemy(creature.symbol, creature.color, alignment):
+        return creature._replace(attitude="hostile", description=creature.name)
+    return creature
+
+
+@functools.cache
+def _is_enemy(symbol: str, color: int, alignment: str | None) -> bool:
+    """makemon.c: peace_minded"""
+    alike = species_drawn_as(symbol, color)
+    if len(alike) != 1 or color in STONE_COLORS or symbol == "@":
+        return False
+    traits, leaning = alike[0].traits, alike[0].alignment
+    creed = "Lawful" if leaning > 0 else "Chaotic" if leaning < 0 else "Neutral"
+    is_foreign = alignment not in (None, creed) and not traits & _RACES
+    return ("always hostile" in traits or is_foreign) and not traits & _WON_OVER
 
 
 def _guess(square: int, symbol: str, color: int) -> Creature:

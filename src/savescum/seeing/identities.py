@@ -103,13 +103,17 @@ def as_inferred(belief: Belief, item: Item) -> Item:
     if item.appearance not in belief.suspects and item.appearance not in _NOT_SHUFFLED:
         return item
     kinds = suspects(belief, item)
-    return item._replace(kind=kinds[0]) if len(kinds) == 1 else item
+    return _as_kind(item, kinds[0]) if len(kinds) == 1 else item
+
+
+@functools.lru_cache(maxsize=1024)
+def _as_kind(item: Item, kind: Kind) -> Item:
+    return item._replace(kind=kind)
 
 
 def inferred_pack(belief: Belief) -> tuple[Item, ...]:
     """Without the gold."""
-    held = tuple(entry for entry in belief.pack.items() if entry[0] != "$")
-    return _inferred(held, tuple(belief.suspects.items()))
+    return _inferred(tuple(belief.pack.items()), tuple(belief.suspects.items()))
 
 
 @functools.lru_cache(maxsize=64)
@@ -117,7 +121,7 @@ def _inferred(
     held: tuple[tuple[str, str], ...], evidence: tuple[tuple[str, tuple[str, ...]], ...]
 ) -> tuple[Item, ...]:
     belief = Belief(pack=dict(held), suspects=dict(evidence))
-    return tuple(as_inferred(belief, item) for item in belief.inventory)
+    return tuple(as_inferred(belief, item) for item in belief.inventory if item.letter != "$")
 
 
 def spelling_of(belief: Belief, name: str) -> str | None:

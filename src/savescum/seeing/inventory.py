@@ -14,10 +14,11 @@ _PARTICULARS = re.compile(
     r"|(?<=potion|scroll)s\b"
 )
 _CALLED_BY_LABEL = re.compile(r"(scrolls?) called (?=[A-Z]{2})")
+_ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
 _ARTIFACT = re.compile("|".join(ARTIFACTS))
 
 
-class Item(NamedTuple):
+class _Description(NamedTuple):
     letter: str  # empty on the floor
     text: str
     kind: Kind | None
@@ -28,23 +29,35 @@ class Item(NamedTuple):
     wielded: bool
     for_sale: bool
 
-    @property
+
+class Item(_Description):
+    """`parse_item` hands out the same one again and again, so what follows from it is kept."""
+
+    @functools.cached_property
     def name(self) -> str:
         return self.kind.name if self.kind else ""
 
-    @property
+    @functools.cached_property
     def group(self) -> str:
-        return self.kind.group if self.kind else _group_named_in(self.text)
+        if self.kind:
+            return self.kind.group
+        found = re.search(r"\b(potion|scroll|wand|ring|amulet|spellbook|gem)s?\b", self.text)
+        return found[1] if found else ""
 
-    @property
+    @functools.cached_property
     def is_mystery(self) -> bool:
         """Armor whose appearance is shuffled has a kind that tells only slot and weight."""
         return not self.kind or bool(self.kind.slot and not self.kind.cost)
 
-    @property
+    @functools.cached_property
     def appearance(self) -> str:
         """Such as `oak wand`. It is the name, once the game has identified the item."""
-        return _appearance(self.text)
+        return _PARTICULARS.sub("", _CALLED_BY_LABEL.sub(r"\1 labeled ", self.text))
+
+    @functools.cached_property
+    def erosion(self) -> int:
+        found = _ERODED.search(self.text)
+        return {None: 1, "very ": 2, "thoroughly ": 3}[found[1]] if found else 0
 
     @property
     def price(self) -> int | None:
@@ -52,20 +65,9 @@ class Item(NamedTuple):
         found = re.search(r"\((?:for sale|unpaid), (?:[a-z]+ )?(\d+) ", self.text)
         return int(found[1]) if found else None
 
-    @property
+    @functools.cached_property
     def slot(self) -> str | None:
         return self.kind.slot if self.kind else None
-
-
-@functools.lru_cache(maxsize=4096)
-def _group_named_in(text: str) -> str:
-    found = re.search(r"\b(potion|scroll|wand|ring|amulet|spellbook|gem)s?\b", text)
-    return found[1] if found else ""
-
-
-@functools.lru_cache(maxsize=4096)
-def _appearance(text: str) -> str:
-    return _PARTICULARS.sub("", _CALLED_BY_LABEL.sub(r"\1 labeled ", text))
 
 
 @functools.lru_cache(maxsize=4096)

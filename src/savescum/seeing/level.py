@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Self, TypeVar
 
 import msgspec
 
 from savescum.seeing import grid
 from savescum.seeing.screen.symbols import BROWN, Terrain
 from savescum.seeing.terminal import COLUMNS, ROWS
+from savescum.seeing.value import Value
 
 MAIN_DUNGEON, MINES, SOKOBAN, GEHENNOM = "Dungeons of Doom", "Gnomish Mines", "Sokoban", "Gehennom"
 QUEST, TOWER, ENDGAME = "Quest", "Vlad's Tower", "endgame"
@@ -28,7 +29,7 @@ _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
 
-class Level(msgspec.Struct, frozen=True):
+class Level(Value, frozen=True):
     """Never changed, nor is any mapping in it: each `with_` method makes another."""
 
     branch: str = ""
@@ -85,9 +86,6 @@ class Level(msgspec.Struct, frozen=True):
     pushes: tuple[tuple[Square, Square], ...] = ()
     planned_boulders: Squares = 0
     planned_holes: Squares = 0
-
-    def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
 
     @property
     def key(self) -> str:

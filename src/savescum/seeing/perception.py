@@ -3,11 +3,11 @@
 from savescum.seeing import answers, attributes, grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.charting import chart
-from savescum.seeing.creatures import follow
+from savescum.seeing.creatures import STONE_COLORS, follow, presumed
 from savescum.seeing.drifting import note_drift
 from savescum.seeing.enemies import note_enemies, with_defiers
 from savescum.seeing.hearing import hear_of_place
-from savescum.seeing.level import ENDGAME
+from savescum.seeing.level import ENDGAME, MAIN_DUNGEON, SOKOBAN
 from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Status
@@ -19,8 +19,6 @@ _PAGING_KEYS = f" >{ESCAPE}{REDRAW}"
 _GHOST_TURNS = 6
 _INNARDS = tuple((grid.STEPS[key], symbol) for key, symbol in zip("yubn", "/\\\\/", strict=True))
 _FAINT = ("Fainting", "Fainted")
-# Gray and white: a letter of any other colour has come to stand on the statue.
-_STONE_COLORS = (7, 15)
 
 
 def perceive(belief: Belief, keys: str, screen: Screen, over: bool = False) -> Belief:
@@ -127,14 +125,18 @@ def _follow_creatures(belief: Belief) -> Belief:
     squares = [
         at
         for at in grid.members(belief.charted.occupied & ~(1 << here))
-        if not (statues >> at & 1 and display.colors[at] in _STONE_COLORS)
+        if not (statues >> at & 1 and display.colors[at] in STONE_COLORS)
     ]
     if belief.turn - belief.last_haunted <= _GHOST_TURNS and belief.level.branch != ENDGAME:
         # Ghosts are drawn blank, as rock is. The game's list of monsters will tell them apart.
         squares += (at for at in grid.members(grid.around(1 << here)) if display.text[at] == " ")
+    if not (squares or belief.creatures):
+        return note_enemies(belief)
     squares.sort(key=lambda square: (grid.distance(here, square), square))
     creatures = follow(belief.creatures, squares, display.text, display.colors)
     if "Hallu" in belief.status.conditions:
         creatures = [c._replace(species=None, description="") for c in creatures]
+    elif belief.level.branch in (MAIN_DUNGEON, SOKOBAN):  # Other levels have friends of any kind.
+        creatures = [presumed(c, belief.status.alignment) for c in creatures]
     belief = belief.replace(creatures=with_defiers(belief, creatures))
     return note_enemies(belief)

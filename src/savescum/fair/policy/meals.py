@@ -36,6 +36,8 @@ def _reserve(now: Outlook) -> float:
 
 def eat_when_hungry(now: Outlook) -> Decisions:
     """Food that keeps is saved for when a prayer would come too soon, unless there is plenty."""
+    if not now.hunger:
+        return
     is_plenty = larder(now) >= _reserve(now)
     is_plenty |= now.level.branch in (GEHENNOM, TOWER, ENDGAME)  # The last prayer is for wounds.
     is_calm = not (now.adjacent if now.level.branch == ENDGAME else now.threats)

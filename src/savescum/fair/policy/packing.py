@@ -60,7 +60,6 @@ _FINE_ARMOR = {
 }  # fmt: skip
 _POWERS_WORTH = {"magic resistance": 14, "reflection": 10}
 _TREASURED = [*POWERFUL, *(name for name, worth in _FINE_ARMOR.items() if worth > 3)]
-_ERODED = re.compile(r"(very |thoroughly )?(rusty|burnt|corroded|rotted)")
 # The best first.
 _GOOD_JEWELS = (
     "amulet of reflection", "amulet of life saving", "amulet of ESP", "amulet versus poison",
@@ -194,6 +193,7 @@ class Packing:
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
         is_caster = build.role == "Wizard" and not build.is_seasoned
         self._casts = is_caster and not any("mithril" in item.name for item in items)
+        self._worn = [item for item in items if item.slot and item.worn]
         self.weapon = self._best_weapon()
         self.armor: dict[str, Item] = {}
         for slot in SLOTS:
@@ -254,9 +254,9 @@ class Packing:
         # Later on, half of all enemies are large.
         sides = sum(kind.damage) / 2 if self._build.is_seasoned else kind.damage[0]
         damage += (sides + 1) / 2 + _EXTRA_DAMAGE.get(kind.name, 0) + plus + strength
-        damage += sum(
-            it.damage for name, it in ARTIFACTS.items() if name in weapon.text
-        ) - _erosion(weapon)
+        damage += (
+            sum(it.damage for name, it in ARTIFACTS.items() if name in weapon.text) - weapon.erosion
+        )
         # It cannot hurt a thick hide (weapon.c: dmgval).
         damage *= 0.6 if kind.name == "bullwhip" and self._build.is_seasoned else 1
         return min(1, hits + (to_hit + plus) / 20) * max(1, damage)
@@ -300,13 +300,12 @@ class Packing:
         return best if best and worth(best) > self.blow(None) else None
 
     def _best_armor(self, slot: str) -> Item | None:
-        worn = [item for item in self._items if item.slot and item.worn]
         covers = {"suit": ("suit", "cloak"), "shirt": ("shirt", "suit", "cloak")}.get(slot, (slot,))
-        if any(is_stuck(item) and item.slot in covers for item in worn):
-            return next((item for item in worn if item.slot == slot), None)
-        pieces = (item for item in self._items if item.slot == slot)
-        best = max(pieces, key=self.armor_worth, default=None)
-        return best if best and self.armor_worth(best) > 0 else None
+        if any(is_stuck(item) and item.slot in covers for item in self._worn):
+            return next((item for item in self._worn if item.slot == slot), None)
+        worths = {item: self.armor_worth(item) for item in self._items if item.slot == slot}
+        best = max(worths, key=worths.__getitem__, default=None)
+        return best if best and worths[best] > 0 else None
 
     def armor_worth(self, item: Item) -> float:
         kind, role = item.kind, self._build.role
@@ -323,11 +322,9 @@ class Packing:
             return 0
         if (role == "Monk" and item.slot == "suit") or (self._casts and kind.is_metal):
             return 0
-        protection = (
-            kind.protection + (item.enchantment or 0) - min(_erosion(item), kind.protection)
-        )
+        protection = kind.protection + (item.enchantment or 0) - min(item.erosion, kind.protection)
         # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
-        is_bare = not any(other.worn and other.slot == item.slot for other in self._items)
+        is_bare = all(other.slot != item.slot for other in self._worn)
         risk = 1.5 if self._build.is_seasoned and not is_bare else 0.3
         risk *= not item.blessing and not item.worn and item.enchantment is None
         burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
@@ -368,9 +365,11 @@ class Packing:
         kept = {id(item): item for item in self._items if is_stuck(item) or self.is_vital(item)}
         room = self._build.capacity - _SPARE_CAPACITY - sum(map(weight_of, kept.values()))
         for item in self._ranked():
-            if id(item) not in kept and weight_of(item) <= room and len(kept) < _MOST_ITEMS:
+            if id(item) not in kept and (weight := weight_of(item)) <= room:
+                if len(kept) >= _MOST_ITEMS:
+                    break
                 kept[id(item)] = item
-                room -= weight_of(item)
+                room -= weight
         return list(kept.values())
 
     def is_vital(self, item: Item) -> bool:
@@ -404,8 +403,9 @@ class Packing:
         yield from (*self.amulets, *self.rings)
         unknown = [item for item in items if not item.kind and item.appearance not in self.hopeless]
         unknown = [item for item in unknown if item.blessing != "cursed" or item.group == "wand"]
+        at_hand = (name for name in _USEFUL if name in by_name)
         useful = [
-            item for name in _USEFUL for item in by_name[name][: 1 if name in _ONE_WILL_DO else 5]
+            item for name in at_hand for item in by_name[name][: 1 if name in _ONE_WILL_DO else 5]
         ]
         yield from (item for item in useful if item.group == "scroll")
         yield from (item for item in unknown if item.group == "scroll")
@@ -465,11 +465,6 @@ def _may_be_harmful(item: Item) -> bool:
     if item.slot == "cloak":  # The shuffled are all good.
         return not item.is_mystery and item.name not in (*_FINE_ARMOR, *POWERFUL)
     return bool(item.slot and item.is_mystery)
-
-
-def _erosion(item: Item) -> int:
-    found = _ERODED.search(item.text)
-    return {None: 1, "very ": 2, "thoroughly ": 3}[found[1]] if found else 0
 
 
 def _keeps_well(item: Item) -> bool:

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import re
-from collections import Counter
 
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
@@ -70,4 +69,5 @@ def _fitting(clues: tuple[Clue, ...]) -> list[str]:
 def _clue(played: str, secret: str) -> Clue:
     """music.c: do_play_instrument"""
     gears = sum(map(str.__eq__, played, secret))
-    return played, gears, (Counter(played) & Counter(secret)).total() - gears
+    shared = sum(min(played.count(note), secret.count(note)) for note in set(played))
+    return played, gears, shared - gears

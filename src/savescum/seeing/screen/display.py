@@ -1,18 +1,17 @@
 """The screen as read, with what the command under way has shown so far."""
 
-from typing import Any, Self
-
 import msgspec
 
 from savescum.seeing.screen.ending import without_tombstone
 from savescum.seeing.screen.status import Status, parse_status
 from savescum.seeing.screen.windows import Menu, More, Prompt, split_messages, waiting_for
 from savescum.seeing.terminal import COLUMNS, REDRAW, ROWS, Screen
+from savescum.seeing.value import Value
 
 _STATUS = (ROWS - 2) * COLUMNS
 
 
-class Display(msgspec.Struct, frozen=True):
+class Display(Value, frozen=True):
     text: str = " " * ROWS * COLUMNS
     colors: bytes = bytes(ROWS * COLUMNS)
     cursor: int = 0
@@ -28,9 +27,6 @@ class Display(msgspec.Struct, frozen=True):
     # Since the last keys that did more than turn a page:
     said: tuple[str, ...] = ()
     answered: str = ""  # the question that those keys were typed at
-
-    def replace(self, **changes: Any) -> Self:
-        return msgspec.structs.replace(self, **changes)
 
     @property
     def menu(self) -> Menu | None:

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import string
 from typing import NamedTuple
 
 # The tty shortens words when the line is full (wintty.c: conditions, encvals, shrink_dlvl).
@@ -25,7 +26,6 @@ _LOWER = re.compile(
     r"(?:Dl(?:vl)?:(?P<depth>-?\d+)|(?P<label>Home \d+|Fort Ludios|Astral Plane|Astral|End Game"
     r"|(?:Plane of )?(?:Earth|Air|Fire|Water))) +\S:(?P<gold>\d+) +HP:(-?\d+)\((\d+)\) +"
     r"Pw:(\d+)\((\d+)\) +AC:(-?\d+) +(?P<scale>Xp|Exp|HD):(?P<level>\d+)(?:/(?P<points>\d+))?"
-    r"(?: +T:(?P<turn>\d+))?(?P<words>.*)"
 )
 
 
@@ -61,17 +61,24 @@ class Afflictions(NamedTuple):
 
 def parse_status(upper: str, lower: str) -> Status | None:
     """None if something covers the lines."""
-    numbers, hero = _LOWER.match(lower), _parse_upper(upper)
-    if not numbers or not hero:
+    numbers, clock, rest = lower.partition(" T:")
+    if not (start := _parse_numbers(numbers)) or not (hero := _parse_upper(upper)):
         return None
-    depth, label, gold, hp, max_hp, power, max_power, armor, scale, level, points, turn, words = (
-        numbers.groups()
-    )
-    hunger, burden, conditions = parse_words(words)
-    return Status(
+    words = rest.lstrip(string.digits)
+    turn = int(rest[: len(rest) - len(words)] or 0)
+    return Status._make((*start, turn, *parse_words(words if clock else numbers), *hero))
+
+
+@functools.lru_cache(maxsize=16)
+def _parse_numbers(line: str) -> tuple[object, ...] | None:
+    """All before the turn, which seldom changes with it."""
+    if not (found := _LOWER.match(line)):
+        return None
+    depth, label, gold, hp, max_hp, power, max_power, armor, scale, level, points = found.groups()
+    return (
         label or f"Dlvl:{depth}", int(depth) if depth else None, int(gold), int(hp), int(max_hp),
         int(power), int(max_power), int(armor), int(level), int(points) if points else None,
-        scale == "HD", int(turn or 0), hunger, burden, conditions, *hero,
+        scale == "HD",
     )  # fmt: skip
 
 

@@ -7,13 +7,12 @@ is imported from there, and the rules are ranked in `player/savescum/fair/script
 
 import collections
 import json
-import queue
 import sys
-import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from greenlet import getcurrent, greenlet
 from nle import nethack
 
 sys.path.insert(0, str(Path(__file__).with_name("player")))
@@ -37,26 +36,20 @@ def decide(pilot: Pilot) -> str:
 
 
 class Bot:
-    """A pilot types and waits, whereas a bot is asked. So the pilot has a thread, and this is its
-    terminal. The two threads take turns, which keeps a game the same every time.
+    """A pilot types and waits, whereas a bot is asked. So the pilot runs in a greenlet, which it
+    leaves with each thing that it types, and this is its terminal.
     """
 
     def __init__(self) -> None:
         self._log: collections.deque[str] = collections.deque(maxlen=_LOGGED_LINES)
 
     def reset(self, observation: Mapping[str, Any]) -> None:
-        self._observations: queue.SimpleQueue[Mapping[str, Any]] = queue.SimpleQueue()
-        self._typed: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
-        self._keys = ""
-        threading.Thread(target=self._fly, daemon=True).start()
+        self._asker, self._flight, self._keys = getcurrent(), greenlet(self._fly), ""
 
     def act(self, observation: Mapping[str, Any]) -> int:
         if not self._keys:
-            self._observations.put(observation)
-            typed = self._typed.get()
-            if isinstance(typed, Exception):
-                raise typed
-            self._keys = typed
+            self._seen = observation
+            self._keys = self._flight.switch()
         key, self._keys = self._keys[0], self._keys[1:]
         # A few keys, such as `?`, are no action. Escape cancels what they were meant for.
         return _ACTIONS.get(key, _ACTIONS["\x1b"])
@@ -66,8 +59,7 @@ class Bot:
 
     def send(self, keys: str) -> None:
         if keys:
-            self._typed.put(keys)
-            self._seen = self._observations.get()
+            self._asker.switch(keys)
 
     def screen(self) -> Screen:
         seen = self._seen
@@ -85,7 +77,6 @@ class Bot:
         return False  # A bot is not shown the end of its game.
 
     def _fly(self) -> None:
-        self._seen = self._observations.get()
         try:
             self.send("@")  # The pilot counts on autopickup for gold.
             pilot = Pilot(self)
@@ -94,9 +85,9 @@ class Bot:
                 self._log.append(f"turn {pilot.result().turns}: {intent}")
                 report = pilot.do(intent)
                 self._log.append(f"    {report.text()}. {' '.join(report.messages):.200}")
-        except Exception as error:
+        except Exception:
             self.close()
-            self._typed.put(error)  # Or else `act` would wait until its time ran out.
+            raise
 
 
 def make_agent() -> Bot:
