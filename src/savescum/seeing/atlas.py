@@ -12,6 +12,7 @@ from savescum.seeing.level import (
     ENDGAME,
     GEHENNOM,
     MAIN_DUNGEON,
+    MINES,
     QUEST,
     TOWER,
     WALKABLE,
@@ -35,6 +36,14 @@ _HIDDEN_ROOMS = {
     "baalz": (30, 5, 36, 7),
 }  # fmt: skip
 _WIZARDS_PORTAL = (25, 11)
+# Where each map of Mines' End may have its luckstone (dat/mines.des).
+_NICHES = {
+    "minend-1": ((8, 16), (13, 7), (21, 8), (41, 14), (50, 4), (50, 16), (66, 1)),
+    "minend-2": ((70, 5),),
+    "minend-3": ((1, 15), (68, 6), (1, 13)),
+}
+_CELLARS_BACK_DOOR = (52, 5)  # It is there in half the games.
+_SHALLOWEST_MINES_END = 10
 _LEAST_LIKENESS, _WORTH_OF_A_DIFFERENCE = 24, 8
 
 
@@ -51,6 +60,7 @@ class Plan(NamedTuple):
     drawbridges: int = 0
     altars: int = 0
     trap_doors: int = 0
+    niches: int = 0
 
     def at(self, x: int, y: int) -> int:
         """By the coordinates of the level's description."""
@@ -108,6 +118,26 @@ def wizards_tower() -> int:
     return plan_named(WIZARDS[0]).area(0, 0, 27, 12)
 
 
+@functools.cache
+def mines_end(name: str) -> Plan:
+    """It has no name, since the hero fights and flees there as on any other level of the Mines."""
+    plan = plan_named(name)
+    plan = plan._replace(name="", niches=grid.set_of(plan.at(*at) for at in _NICHES[name]))
+    if name == "minend-2":
+        return plan._replace(secret=plan.secret | 1 << plan.at(*_CELLARS_BACK_DOOR))
+    # A maze is carved through the third.
+    return plan._replace(solid=plan.solid & plan.undiggable) if name == "minend-3" else plan
+
+
+def _bottom_of_mines(level: Level) -> Plan:
+    stairs = level.squares(Terrain.STAIRS_UP)
+    if level.depth < _SHALLOWEST_MINES_END or level.squares(Terrain.STAIRS_DOWN):
+        return Plan()
+    names = tuple(name for name in _NICHES if plan_named(name).stairs_up == stairs)
+    name = _known_by_sight(level.terrain, names).name if names[1:] else "".join(names)
+    return mines_end(name) if name else Plan()
+
+
 def top_boulders(level: Level) -> int:
     """Where the real ones of Sokoban's top level begin. None once they have been pushed about."""
     layouts = (_squares(fixed_level(name).boulders) for name in ("soko1-1", "soko1-2"))
@@ -118,6 +148,8 @@ def plan_of(belief: Belief, level: Level) -> Plan:
     """An empty one for a level that is random, or not recognised yet."""
     if name := _known_by_place(belief, level):
         return plan_named(name)
+    if level.branch == MINES:
+        return _bottom_of_mines(level)
     names: tuple[str, ...] = ()
     if level.branch == MAIN_DUNGEON and level.depth >= _SHALLOWEST_MEDUSA:
         names = (*MEDUSAS, "castle")

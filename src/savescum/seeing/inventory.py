@@ -7,6 +7,8 @@ from typing import NamedTuple
 from savescum.nethack.artifacts import ARTIFACTS
 from savescum.nethack.items import Kind, kind_in
 
+GRAY_STONE = "gray stone"  # a luckstone, a loadstone, a touchstone or flint
+
 # All that objnam.c: doname puts round the words that every item of a kind shares.
 _PARTICULARS = re.compile(
     r"^(an?|the|some|\d+) |\b(blessed|uncursed|cursed|greased|diluted|very|thoroughly) "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from savescum.fair.policy import castle
+from savescum.fair.policy import castle, luck
 from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Outlook
 from savescum.seeing import grid
@@ -20,7 +20,7 @@ _STEPS = ((0, 0, 1), (5, 5, 2 / 7), (10, 45 / 7, 1 / 8))
 _DELPHI = grid.rectangle(36, 9, 42, 14)  # dat/oracle.des
 _LAST_QUICK_LEVEL = 9  # Each after it takes thousands of turns, wherever the hero is.
 _DOUBT, _SOKOBANS_LURE = 3, 2
-_TURNS_FOR_A_PUZZLE = 3000
+_TURNS_FOR_A_PUZZLE = 4500
 _CASTLE_DEPTH = 24  # a little less than it is, since the gain is so great
 _MINES_LEVELS = 8  # at the least (dat/dungeon.def)
 
@@ -118,6 +118,8 @@ def _errands(now: Outlook) -> Iterator[Errand]:
             yield Errand(need_for(now, level.branch, level.depth - 1), level, up)
         if closets(level) & ~level.visited and not is_forsaken(level):
             yield Errand(need_for(now, SOKOBAN, level.depth), level, 0)
+        if luck.is_unclaimed(now, level):
+            yield Errand(need_for(now, MINES, level.depth), level, 0)
         if _hides_a_branch(now, level):
             doubt = _DOUBT * level.turns_searched / now.settings["patience_with_searching"]
             yield Errand(need_for(now, MAIN_DUNGEON, level.depth + 1) + doubt, level, 0)

@@ -17,7 +17,7 @@ from savescum.seeing import grid
 from savescum.seeing.belief import Belief
 from savescum.seeing.deeds import AMULET, ASSIGNED, BELL, INVOKED, RELICS, held
 from savescum.seeing.identities import inferred_pack
-from savescum.seeing.inventory import Item
+from savescum.seeing.inventory import GRAY_STONE, Item
 from savescum.seeing.level import QUEST
 from savescum.seeing.vanishing import INVISIBILITY
 
@@ -88,6 +88,7 @@ _USEFUL = (
 _RECHARGEABLE = (MARKER, "wand of death")
 _ONE_WILL_DO = ("wand of speed monster", "wand of opening", INVISIBILITY, POLYMORPH)
 _UNKNOWN_WEIGHTS = {"wand": 7, "amulet": 20, "ring": 3, "scroll": 5, "potion": 20, "gem": 1}
+_STONE_WEIGHT = 10
 _CORPSE_WEIGHTS = {"lichen": 20, "lizard": 10}
 
 
@@ -173,6 +174,8 @@ def is_holy(item: Item) -> bool:
 def weight_of(item: Item) -> int:
     if item.name == "corpse":
         return item.count * next((w for n, w in _CORPSE_WEIGHTS.items() if n in item.text), 500)
+    if GRAY_STONE in item.text:
+        return item.count * _STONE_WEIGHT
     return item.count * (item.kind.weight if item.kind else _UNKNOWN_WEIGHTS.get(item.group, 50))
 
 
@@ -395,6 +398,8 @@ class Packing:
         for names in _ONE_OF_EACH:
             spares = (item for name in names for item in by_name[name])
             yield from sorted(spares, key=_rank_among_spares)[:1]
+        # The hero lifts no other than those that may be the luckstone of Mines' End.
+        yield from (it for it in items if GRAY_STONE in it.text and it.letter and not is_cursed(it))
         yield from _up_to([item for item in items if item.name.endswith(" candle")], 14)
         yield from self.armor.values()
         # A curse on what is worn may be lifted later.

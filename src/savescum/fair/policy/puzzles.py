@@ -128,6 +128,9 @@ def seek_prize(now: Outlook) -> Decisions:
 
 
 def take_prize(now: Outlook) -> Decisions:
-    if (journey.closets(now.level) & ~now.level.spurned) >> now.here & 1:
+    """Where its closet has lost the door, the Elbereth that is burned under it tells."""
+    level = now.level
+    burned = (now.belief.on_elbereth and level.branch == SOKOBAN) << now.here & ~level.own_writing
+    if ((journey.closets(level) | burned) & ~level.spurned) >> now.here & 1:
         for item in (item for item in now.belief.underfoot if item.group in ("amulet", "tool")):
             yield pickup.intent(None, keyword(item)).insisting().because("it is the prize")

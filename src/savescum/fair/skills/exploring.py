@@ -10,7 +10,8 @@ from savescum.fair.skills.doors import KICK, open_door
 from savescum.fair.skills.walking import walk, walk_beside, walk_to
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
-from savescum.seeing.level import DOORS, WALKABLE, Level
+from savescum.seeing.identities import having_tested, is_tested
+from savescum.seeing.level import DOORS, WALKABLE, Level, without
 from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.terminal import COLUMNS
 
@@ -158,12 +159,23 @@ def force(player: Player, door: int) -> None:
 
 @skill("kick DIRECTION")
 def kick(player: Player, direction: str) -> str:
-    """Kick once. It may open a secret door, and a wall hurts."""
+    """Kick once. It may open a secret door, a loadstone does not slide, and a wall hurts."""
     if direction not in grid.STEPS:
         raise Stop("a kick needs one of the eight directions")
     player.guard(guards.against_aiming(player.belief, direction))
-    player.guard(guards.against_breaking_in(player.belief, player.square + grid.STEPS[direction]))
-    return player.command(KICK, {"direction": direction})
+    target = player.square + grid.STEPS[direction]
+    player.guard(guards.against_breaking_in(player.belief, target))
+    said = player.command(KICK, {"direction": direction})
+    if "Thump!" in said:
+        player.conclude(having_tested(player.belief, "thump", f"{player.level.key} {target}"))
+    # What lay under the thing kicked may look the same.
+    player.note_on_level(piles=without(player.level.piles, target))
+    return said
+
+
+def has_thumped(belief: Belief, level: Level, square: int) -> bool:
+    """What lies there did not move when it was kicked."""
+    return is_tested(belief, "thump", f"{level.key} {square}")
 
 
 def _go_to_door(player: Player, door: int) -> None:

@@ -3,6 +3,7 @@
 from savescum.fair import guards
 from savescum.fair.intents import skill
 from savescum.fair.interrupts import Stop
+from savescum.fair.paths import AWKWARD
 from savescum.fair.player import Player
 from savescum.fair.skills.sokoban_losses import flood
 from savescum.fair.skills.sokoban_solver import MOST_POSITIONS, GaveUpError, solve
@@ -75,6 +76,8 @@ def _plan(player: Player) -> None:
         raise Stop("climb out of the pit first")
     while _probe(player, _impostors(player.level)):
         player.check()
+    if player.level.boulders.bit_count() < player.level.planned_boulders.bit_count():
+        _sweep_the_lane(player, holes)
     # A creature hides the boulder that it stands on, and so does the hero.
     player.look.here()
     able = (c for c in player.creatures if not c.species or c.symbol in _ABLE_TO_SHARE)
@@ -98,6 +101,13 @@ def _plan(player: Player) -> None:
         player.note_on_level(forsaken=True, planned_boulders=level.boulders)
         raise Stop("no pushes can fill every hole from this position")
     player.note_on_level(pushes=tuple(pushes), forsaken=False)
+
+
+def _sweep_the_lane(player: Player, holes: int) -> None:
+    """Whoever hid behind a boulder that had to be broken would stop the next one too."""
+    if walk(player, lambda: grid.beside(holes), AWKWARD):
+        player.command("s")
+        player.check()
 
 
 def _impostors(level: Level) -> int:
