@@ -77,6 +77,10 @@ _BAD_MEALS = {
     "yellow mold": "is hallucinogenic", "green slime": "turns you to slime", "Death": "kills",
     "Famine": "kills", "Pestilence": "kills", "disenchanter": "takes an intrinsic",
 }  # fmt: skip
+# The kin of one werecreature or another (were.c: were_beastie).
+_PACKS = (
+    "sewer rat", "giant rat", "rabid rat", "jackal", "fox", "coyote", "wolf", "warg", "winter wolf",
+)  # fmt: skip
 _RACES = {"dwarven": "dwarf", "elven": "elf", "gnomish": "gnome", "human": "human"}
 _UNSAFE_GROUND = {
     Terrain.WALL: "a wall", Terrain.WATER: "water", Terrain.LAVA: "lava",
@@ -247,7 +251,8 @@ def against_species_as_food(belief: Belief, species: Species) -> str | None:
         return f"a {species.name} is poisonous"
     if "acidic" in traits and belief.status.hp <= 20:
         return f"a {species.name} is acidic"
-    if not unfussy and _RACES.get(belief.race) in traits:
+    is_kin = _RACES.get(belief.race) in traits or (belief.lycanthropy and species.name in _PACKS)
+    if not unfussy and is_kin:
         return "that is cannibalism"
     if not unfussy and "domestic" in traits and species.symbol in "df":
         return f"eating a {species.name} aggravates monsters"

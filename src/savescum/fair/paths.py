@@ -1,5 +1,6 @@
 """Ways across the remembered map."""
 
+import re
 from collections.abc import Iterator
 
 from savescum.seeing import drifting, grid
@@ -9,6 +10,8 @@ from savescum.seeing.screen.symbols import Terrain
 
 # Teleporters, fire traps and polymorph traps, by colour (drawing.c: defsyms).
 _WORST_TRAPS = (5, 9, 10, 13)
+_VICTIM = re.compile(r"^an? (elf|dwarf|orc|gnome|human) corpse")
+_DEEPEST_VICTIM, _LEAST_FOR_A_TRAP = 4, 22  # a depth, and hit points
 EASY, AWKWARD, DESPERATE = range(3)
 
 
@@ -30,13 +33,22 @@ def passable(belief: Belief) -> Iterator[int]:
     in_the_way = grid.set_of(
         c.square for c in others if not c.is_threat or grid.distance(c.square, belief.square) == 1
     )
-    yield ground & ~(
-        in_the_way | level.lurkers | level.boulders | level.locked | grid.set_of(level.traps)
-    )
+    traps = grid.set_of(level.traps) | _baits(belief)
+    yield ground & ~(in_the_way | level.lurkers | level.boulders | level.locked | traps)
     rooted = grid.set_of(c.square for c in others if not c.is_threat and not c.is_friendly)
     worst = grid.set_of(at for at, color in level.traps.items() if color in _WORST_TRAPS)
     yield ground & ~(rooted | level.lurkers | worst)
     yield ground
+
+
+def _baits(belief: Belief) -> int:
+    """On the first levels, a trap may lie under its last victim (mklev.c: mktrap)."""
+    level = belief.level
+    if level.depth > _DEEPEST_VICTIM or belief.hit_points >= _LEAST_FOR_A_TRAP:
+        return 0
+    food = (at for at, symbol in level.objects.items() if symbol == "%" and at not in level.corpses)
+    suspects = (at for at in food if not level.piles.get(at) or _VICTIM.search(level.piles[at][0]))
+    return grid.set_of(suspects) & ~level.visited
 
 
 def corners(belief: Belief) -> tuple[int, int | None]:

@@ -158,6 +158,7 @@ class Scummer(Generic[_Snapshot]):
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
         self._farthest = self._fruitless = self._abandoned = 0  # progress, losses since, and games
+        self._allowance = 0  # of such losses, by the stage of that progress
         self._fortune = Fortune()
         self._ruins: dict[frozenset[str], tuple[int, int]] = {}  # how often, and the latest turn
         self._rued: set[str] = set()  # the labels of scrolls
@@ -297,8 +298,9 @@ class Scummer(Generic[_Snapshot]):
         belief = self.pilot.belief
         if (progress := _progress(belief)) > self._farthest:
             self._farthest, self._fruitless = progress, 0
+            self._allowance = _patience(belief).to_abandon
         self._fruitless += 1
-        if self._fruitless < _patience(belief).to_abandon * (1 + self._abandoned / 2):
+        if self._fruitless < self._allowance * (1 + self._abandoned / 2):
             return False
         self._farthest, self._abandoned = 0, self._abandoned + 1
         self._troubles, self._losses, self._ruins = [], Counter(), {}

@@ -21,7 +21,6 @@ _FOR_WHAT_IS_WANTED = 4  # times as far
 _SEARCH_FOR_LOOT = 500  # turns after a theft
 _LAST_SUPPLIES = (*HEALING, "wand of digging", "wand of death", "wand of teleportation")
 _MOST_TRAP_DAMAGE = 36  # trap.c: chest_trap
-_DEEPEST_VICTIM, _LEAST_FOR_A_TRAP = 4, 22
 _LONGEST_KEYWORD = 100
 _ROUNDS_TO_REARM, _MUCH_BETTER = 4, 1.5
 
@@ -80,8 +79,6 @@ def _visit(now: Outlook, square: int) -> Decisions:
     has_box = any(item.name in _BOXES for item in pile) and _may_loot(now, square)
     # Only the top of a pile shows from afar.
     is_curious = level.depth < now.settings["wary_depth"] and not level.sifted >> square & 1
-    if is_curious and _is_bait(now, square):
-        return
     if not (wanted or has_gold or has_box or is_curious):
         return
     steps = now.steps_to(1 << square)
@@ -101,13 +98,6 @@ def _visit(now: Outlook, square: int) -> Decisions:
         yield pickup.intent(None, "gold piece").because("it is gold")
     if has_box:
         yield loot.intent().because("a box may hold anything")
-
-
-def _is_bait(now: Outlook, square: int) -> bool:
-    """On the first levels, a trap may lie under its last victim (mklev.c: mktrap)."""
-    level = now.level
-    is_strange = level.depth <= _DEEPEST_VICTIM and square not in level.corpses
-    return is_strange and now.status.hp < _LEAST_FOR_A_TRAP and "corpse" in level.piles[square][0]
 
 
 def _is_upgrade(now: Outlook, item: Item) -> bool:

@@ -35,10 +35,8 @@ def seek_luckstone(now: Outlook) -> Decisions:
     yield from passage.reach(now, light, _REASON)
     for stone in grid.members(stones & ~light):
         yield from _heft(now, stone)
-    unseen = niches & ~level.seen_closely
-    yield from passage.reach(
-        now, grid.beside(unseen) & ~(now.plan.solid & ~now.plan.secret), _REASON
-    )
+    walls = now.plan.solid & ~now.plan.secret
+    yield from passage.reach(now, grid.beside(niches & ~level.seen_closely) & ~walls, _REASON)
 
 
 def _walled_in() -> int:

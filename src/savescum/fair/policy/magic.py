@@ -42,7 +42,7 @@ _FATAL_RAYS = {"wand of sleep", "wand of death"}
 _REBOUND, _LONGEST_BOLT = 5, 13
 _MOST_RAY_DAMAGE, _A_RAYS_WORTH = 30, 14
 _SLEEP_TURNS, _TURNS_OF_DOUBT, _TURNS_OF_A_DUEL = 12, 20, 60
-_PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND = 0.02, 0.25
+_PERIL_FOR_A_WAND, _PERIL_FOR_A_REBOUND, _PERIL_FOR_SLEEP = 0.02, 0.25, 0.45
 # An attack that leaves Elbereth whole costs 5 (mon.c: setmangry).
 _SPARE_MERIT = 10
 
@@ -192,7 +192,7 @@ def _would_serve(now: Outlook, wand: Item, enemy: Creature, direction: str) -> b
     if not rays or not any(now.level.terrain[square] in OPAQUE for square in ahead):
         return True
     if rays == {"wand of sleep"}:
-        return peril(now) > _PERIL_FOR_A_REBOUND  # The enemy would sleep as long.
+        return peril(now) > _PERIL_FOR_SLEEP  # The enemy is as likely to wake first.
     return now.status.hp > _MOST_RAY_DAMAGE and not rays & _FATAL_RAYS
 
 

@@ -51,9 +51,8 @@ def keep_watch(now: Outlook) -> Decisions:
     """Monsters are made out of sight, and few find their own way, so the post keeps changing."""
     level, turn = now.level, now.status.turn
     is_sparse = level.squares(*WALKABLE).bit_count() < _SPARSE
-    if level.branch != MINES and level.turns_searched < (
-        _LONG_SEARCH if is_sparse else _SHORT_SEARCH
-    ):
+    is_unsearched = level.turns_searched < (_LONG_SEARCH if is_sparse else _SHORT_SEARCH)
+    if level.branch != MINES and (is_unsearched or _is_cramped(level)):
         yield search.intent().because("there may be hidden rooms")
     if turn % _WATCH_TURNS < _WATCH_TURNS // 2:
         yield from _go_to_post(now, turn // _WATCH_TURNS)
