@@ -7,7 +7,10 @@ from piloting import staged, terminal, wish
 from savescum import Game, Run
 from savescum.fair.pilot import Pilot
 from savescum.harness.backends.engine import EngineTerminal
+from savescum.nethack.monsters import all_species
+from savescum.seeing.creatures import Creature, presumed
 from savescum.seeing.screen.status import parse_status
+from savescum.seeing.screen.windows import waiting_for
 
 WINS = TESTS.parent / "examples/wins/roles"
 UPPER = "Agent the Stripling            St:18/04 Dx:11 Co:16 In:7 Wi:11 Ch:10 Lawful S:70".ljust(80)
@@ -126,6 +129,29 @@ def test_every_message_is_kept_across_more_and_a_wrapped_line():
     assert pilot.look().rows[1:22] == before.rows[1:22]
     pages = pilot.keys("#wizwhere\r").messages
     assert (pages[0][:20], pages[-1]) == ("The Dungeons of Doom", "Portal to Fort Ludios")
+
+
+def test_a_hero_whose_row_a_long_message_has_wiped_is_no_prompt():
+    top = "a - a thoroughly rusty thoroughly corroded +5 two-handed sword (weapon in"
+    assert waiting_for(top.ljust(80 * 24), 2 * 80 + 40) is None
+    question = f"{'What do you want to name this ' + 'x' * 45:80}{'sword?':>40}"
+    assert waiting_for(question.ljust(80 * 24), len(question) + 1).kind == "text"
+
+
+@pytest.mark.parametrize("alignment", ["law", "neu", "cha"])
+def test_no_creature_is_presumed_an_enemy_that_the_game_makes_peaceful(alignment):
+    game, pilot = staged(character=f"mon-hum-{alignment}-fem")
+    start, creed = game.game.snapshot(), pilot.belief.status.alignment
+    looks = (
+        Creature(0, it.symbol, it.color, it, "unknown") for it in all_species() if it.frequency
+    )
+    enemies = [it.name for it in looks if presumed(it, creed).attitude == "hostile"]
+    assert {"newt", "soldier ant"} <= set(enemies)
+    assert ("acid blob" in enemies) == (alignment != "neu")
+    for name in enemies:
+        game.game.restore(start)
+        game.game.press(f"\x07{name}\r" * 3)
+        assert not [it.name for it in game.game.state.monsters if it.peaceful and it.name == name]
 
 
 def test_the_result_of_a_death():

@@ -3,10 +3,12 @@
 import pytest
 from piloting import letter_of, play, staged, teleport, wish
 
-from savescum.fair import guards
+from savescum.fair import guards, paths
 from savescum.fair.pilot import Pilot
+from savescum.fair.policy.steps import free_neighbours
 from savescum.fair.scripted import Scripted
 from savescum.fair.skills import sokoban
+from savescum.nethack.monsters import species_in
 from savescum.seeing import grid
 from savescum.seeing.atlas import top_boulders
 from savescum.seeing.inventory import parse_item
@@ -99,6 +101,31 @@ def test_a_corpse_is_eaten_until_just_before_it_can_be_tainted(age, hit_points, 
     belief, here = with_status(pilot.belief, turn=100, hp=hit_points), pilot.belief.square
     belief = belief.replace(level=belief.level.with_deaths(here, (("jackal", 100 - age),)))
     assert (not guards.against_eating(belief, parse_item("a jackal corpse"), here)) == is_safe
+
+
+@pytest.mark.parametrize(
+    ("character", "is_sin"), [("val-dwa-law-fem", True), ("bar-orc-cha-fem", False)]
+)
+def test_a_lycanthrope_eats_no_kin_unless_its_race_may(character, is_sin):
+    _, pilot = staged(character=character)
+    jackal = species_in("jackal")
+    assert not guards.against_species_as_food(pilot.belief, jackal)
+    infected = pilot.belief.replace(lycanthropy=True)
+    assert bool(guards.against_species_as_food(infected, jackal)) == is_sin
+
+
+@pytest.mark.parametrize(
+    ("pile", "hit_points", "is_shunned"),
+    [("a gnome corpse", 21, True), ("a gnome corpse", 22, False), ("a newt corpse", 9, False)],
+)
+def test_a_frail_hero_steps_round_what_may_be_a_traps_victim(pile, hit_points, is_shunned):
+    _, pilot = staged()
+    level = pilot.belief.level
+    square = next(grid.members(free_neighbours(pilot.belief) & ~level.visited))
+    level = level.replace(objects={square: "%"}, piles={square: (pile,)})
+    belief = pilot.belief.replace(level=level, hit_points=hit_points)
+    assert (paths.route(belief, 1 << square, paths.EASY) is None) == is_shunned
+    assert paths.route(belief, 1 << square) == [square]
 
 
 def test_a_spent_wand_is_not_tried_again_as_a_pen():

@@ -12,6 +12,7 @@ from savescum.fair import scumming
 from savescum.fair.landmarks import landmark
 from savescum.fair.scumming import Scummer
 from savescum.harness.backends.engine import EngineTerminal
+from savescum.seeing.deeds import BOOK, held
 
 SCRIPTED = ("ascend", "--player", "scripted", "--json")
 
@@ -66,6 +67,19 @@ def test_after_many_losses_with_no_progress_it_gives_up_half_the_game(monkeypatc
     game.play()
     assert min(game.restored[:3]) > 200
     assert game.restored[3] < 160
+
+
+def test_a_rewind_to_before_the_book_keeps_the_patience_of_that_stage(monkeypatch):
+    monkeypatch.setattr(scumming, "_BEFORE_THE_BOOK", scumming._Patience(99, 99, to_abandon=2))
+    scummer = Scummer(game := Doomed(losses=0))
+    for deeds in [(held(BOOK),), (), ()]:
+        while scummer.pilot.belief.turn < 300:
+            scummer.step()
+        scummer.pilot.do("quit")
+        scummer.pilot.belief = scummer.pilot.belief.replace(deeds=deeds)
+        scummer.step()
+    assert len(game.restored) == 3
+    assert min(game.restored) > 160
 
 
 @pytest.mark.parametrize(("killers", "is_remade"), [("quit", True), ("minotaur", False)])

@@ -357,7 +357,7 @@ def against_baring_hands(belief: Belief, item: Item) -> str | None:
 
 def against_aiming(belief: Belief, direction: str, reach: int = 1) -> str | None:
     """For whatever is aimed: a blow, a missile, a wand or a tool."""
-    squares = _line(belief, direction, reach)
+    squares = line_of(belief, direction, reach)
     in_line = [creature for creature in belief.creatures if squares >> creature.square & 1]
     for creature in in_line:
         if creature.attitude == "peaceful":
@@ -366,7 +366,7 @@ def against_aiming(belief: Belief, direction: str, reach: int = 1) -> str | None
     return against_staggering(belief, in_line) if is_sideways else None
 
 
-def _line(belief: Belief, direction: str, reach: int) -> int:
+def line_of(belief: Belief, direction: str, reach: int) -> int:
     """Up to and including the first wall or door. Up and down are the hero's own square."""
     squares, step = 0, grid.STEPS.get(direction, 0)
     for square in (belief.square + step * n for n in range(1, reach + 1)):
@@ -384,7 +384,7 @@ def against_zapping(belief: Belief, wand: Item, direction: str) -> str | None:
     effect = wand.name.removeprefix("wand of ")
     if direction == "." and effect in _HARMS_THE_ZAPPER:
         return f"a {wand.name} harms whoever it is zapped at"
-    ray = _line(belief, direction, _LONGEST_RAY)
+    ray = line_of(belief, direction, _LONGEST_RAY)
     # Each square of the way out and back takes one from its range (zap.c: dobuzz).
     may_return = effect == "death" and 2 * ray.bit_count() <= _LONGEST_RAY + 1
     if may_return and not any(wears(belief, power) for power in POWERS):
@@ -403,7 +403,7 @@ def against_casting(belief: Belief, spell: Spell, direction: str | None) -> str 
         return f"{spell.name} needs a direction, and may come back from the floor or the ceiling"
     if direction == ".":
         return f"{spell.name} harms whoever it is cast at"
-    ray = _line(belief, direction, _LONGEST_RAY)
+    ray = line_of(belief, direction, _LONGEST_RAY)
     if ray & belief.level.shops:
         return "a shopkeeper kills for damage to the shop"
     return against_aiming(belief, direction, _LONGEST_RAY) or _against_damage(belief, ray, False)

@@ -1,7 +1,7 @@
 """Looking: the game's commands that take no time. seeing/answers.py reads what they show."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from savescum.fair.console import Console
 from savescum.seeing import answers, grid
@@ -57,10 +57,7 @@ class Looking:
     def at_discoveries(self) -> None:
         with self._aside() as console:
             console.send(answers.DISCOVERIES)
-            menu = console.belief.display.menu
-            for entry in menu.entries if menu else ():
-                if entry.text.lower().startswith(answers.SCROLLS):
-                    console.send(entry.key)
+            self._pick(lambda text: text.lower().startswith(answers.SCROLLS))
 
     def at_creatures(self) -> None:
         self._list_map(answers.MONSTERS)
@@ -73,11 +70,14 @@ class Looking:
     def at_traps(self) -> None:
         with self._aside() as console:
             console.send(answers.TERRAIN)
-            menu = console.belief.display.menu
-            for entry in menu.entries if menu else ():
-                if entry.text.endswith(answers.BARE_MAP):
-                    console.send(entry.key)
+            self._pick(lambda text: text.endswith(answers.BARE_MAP))
             console.send(ESCAPE)
+
+    def _pick(self, is_wanted: Callable[[str], bool]) -> None:
+        menu = self._console.belief.display.menu
+        for entry in menu.entries if menu else ():
+            if is_wanted(entry.text):
+                self._console.send(entry.key)
 
     def _read_menu(self, command: str) -> None:
         with self._aside() as console:

@@ -1,6 +1,6 @@
 """Whom to hit, with what, and when."""
 
-from savescum.fair import guards, paths
+from savescum.fair import guards
 from savescum.fair.intents import Intent
 from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
@@ -18,14 +18,13 @@ from savescum.fair.policy.danger import (
 from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.magic import bolt
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import close_in, step_along, wait
+from savescum.fair.policy.steps import close_in, free_neighbours, step_along, wait
 from savescum.fair.skills.combat import RANGE, attack, line_of_fire, shoot
 from savescum.fair.skills.recovery import elbereth
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.identities import is_tested
-from savescum.seeing.screen.symbols import Terrain
 
 _STAGGERING = {"Conf", "Stun"}
 # A missile must beat a blow by this much, since it has to be fetched.
@@ -165,9 +164,8 @@ def _dodge(now: Outlook) -> Decisions:
 
     if not is_in_line(now.here):
         yield wait(f"the {archers[0].name} must come closer to shoot")
-    free = grid.neighbours(1 << now.here, *paths.corners(now.belief)) & now.easy
-    free &= ~grid.around(grid.set_of(c.square for c in now.belief.creatures))
-    for square in grid.members(free & ~now.level.squares(Terrain.CLOSED_DOOR)):
+    crowded = grid.around(grid.set_of(c.square for c in now.belief.creatures))
+    for square in grid.members(free_neighbours(now.belief) & ~crowded):
         if not is_in_line(square):
             yield from step_along(now, [square], "it is out of the line of fire")
 

@@ -77,7 +77,7 @@ def bolt(now: Outlook, enemy: Creature) -> Decisions:
 
 def _would_break_potions(now: Outlook, direction: str) -> bool:
     """A bolt flies on past its target, perhaps into a shop that is not known for one yet."""
-    line = (now.here + steps * grid.STEPS[direction] for steps in range(1, _LONGEST_BOLT + 1))
+    line = grid.members(guards.line_of(now.belief, direction, _LONGEST_BOLT))
     return any(now.level.objects.get(square) == "!" for square in line)
 
 

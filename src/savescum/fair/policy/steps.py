@@ -25,16 +25,19 @@ def close_in(now: Outlook, creature: Creature, reason: str) -> Decisions:
     yield from step_along(now, path, reason)
 
 
+def free_neighbours(belief: Belief) -> int:
+    """The squares to which a step is safe, and sure to succeed."""
+    if guards.against_staggering(belief):
+        return 0
+    free = grid.neighbours(1 << belief.square, *paths.corners(belief))
+    free &= next(paths.passable(belief))
+    free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
+    return free & ~grid.set_of(creature.square for creature in belief.creatures)
+
+
 def sidesteps(belief: Belief) -> list[Intent]:
     """For when anything will do, so long as it is different: a step, and then a pause."""
-    if guards.against_staggering(belief):
-        return []
-    free = grid.neighbours(1 << belief.square, *paths.corners(belief)) & next(
-        paths.passable(belief)
-    )
-    free &= ~(belief.level.squares(Terrain.CLOSED_DOOR) | belief.level.shops)
-    free &= ~grid.set_of(creature.square for creature in belief.creatures)
     return [
         move.intent(grid.KEYS[square - belief.square] + "s").insisting()
-        for square in grid.members(free)
+        for square in grid.members(free_neighbours(belief))
     ]
