@@ -7,7 +7,7 @@ from test_agent_campaign import IDENTIFY, KIT, held, play_until
 from savescum.fair.policy import luck
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.scripted import DEFAULTS, Scripted
-from savescum.fair.skills.exploring import has_thumped
+from savescum.fair.skills.exploring import kicked
 from savescum.seeing import atlas, grid
 from savescum.seeing.screen.symbols import Terrain
 
@@ -22,8 +22,7 @@ def at_mines_end(name, *things, mapped=False):
         return game, pilot
 
     def has_the_map(seed):
-        belief = arrive(seed, mapped=True)[1].belief
-        return atlas.plan_of(belief, belief.level) == atlas.mines_end(name)
+        return atlas.mines_end_named(arrive(seed, mapped=True)[1].belief.level) == name
 
     return arrive(next(filter(has_the_map, range(1, 30))), mapped)
 
@@ -43,8 +42,8 @@ def test_a_luckstone_in_the_rock_calls_for_a_pick_axe(tools, is_sought):
     assert luck.is_unclaimed(Outlook(pilot.belief, DEFAULTS), pilot.belief.level) == is_sought
 
 
-@pytest.mark.parametrize(("stone", "is_heavy"), [("loadstone", True), ("luckstone", False)])
-def test_a_kick_tells_a_loadstone(stone, is_heavy):
+@pytest.mark.parametrize(("stone", "outcome"), [("loadstone", "thump"), ("luckstone", "slide")])
+def test_a_kick_tells_a_loadstone(stone, outcome):
     _, pilot = staged(wish(f"uncursed {stone}"))
     floor, here = pilot.belief.level.squares(Terrain.FLOOR), pilot.belief.square
     step = next(it for it in grid.STRAIGHT if floor >> here + it & floor >> here + 2 * it & 1)
@@ -52,7 +51,7 @@ def test_a_kick_tells_a_loadstone(stone, is_heavy):
     pilot.do("drop e")
     pilot.do(f"move {grid.KEYS[-step]}")
     pilot.do(f"kick {grid.KEYS[step]}")
-    assert has_thumped(pilot.belief, pilot.belief.level, here + step) == is_heavy
+    assert kicked(pilot.belief, pilot.belief.level, grid.MAP, outcome) == 1 << here + step
 
 
 def test_the_prize_is_taken_from_a_closet_that_has_lost_its_door():

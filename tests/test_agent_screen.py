@@ -7,10 +7,11 @@ from piloting import staged, terminal, wish
 from savescum import Game, Run
 from savescum.fair.pilot import Pilot
 from savescum.harness.backends.engine import EngineTerminal
-from savescum.nethack.monsters import all_species
+from savescum.nethack.monsters import all_species, species_in
 from savescum.seeing.creatures import Creature, presumed
+from savescum.seeing.screen.display import Display, read_display
 from savescum.seeing.screen.status import parse_status
-from savescum.seeing.screen.windows import waiting_for
+from savescum.seeing.terminal import Screen
 
 WINS = TESTS.parent / "examples/wins/roles"
 UPPER = "Agent the Stripling            St:18/04 Dx:11 Co:16 In:7 Wi:11 Ch:10 Lawful S:70".ljust(80)
@@ -131,11 +132,17 @@ def test_every_message_is_kept_across_more_and_a_wrapped_line():
     assert (pages[0][:20], pages[-1]) == ("The Dungeons of Doom", "Portal to Fort Ludios")
 
 
+def shown(before, keys, text, cursor):
+    screen = Screen(text.ljust(80 * 24).encode(), bytes(80 * 24), cursor)
+    return read_display(before, keys, screen, over=False)
+
+
 def test_a_hero_whose_row_a_long_message_has_wiped_is_no_prompt():
     top = "a - a thoroughly rusty thoroughly corroded +5 two-handed sword (weapon in"
-    assert waiting_for(top.ljust(80 * 24), 2 * 80 + 40) is None
-    question = f"{'What do you want to name this ' + 'x' * 45:80}{'sword?':>40}"
-    assert waiting_for(question.ljust(80 * 24), len(question) + 1).kind == "text"
+    message = shown(Display(), "a", f"{top:80}{'hands).':>80}--More--", (2, 8))
+    assert shown(message, " ", top, (2, 40)).needs_redraw
+    question = "You have a little trouble lifting 2 uncursed food rations.  Continue? [ynq] (q)"
+    assert shown(message, " ", question, (2, 0)).prompt.choices == "ynq"
 
 
 @pytest.mark.parametrize("alignment", ["law", "neu", "cha"])
@@ -151,7 +158,9 @@ def test_no_creature_is_presumed_an_enemy_that_the_game_makes_peaceful(alignment
     for name in enemies:
         game.game.restore(start)
         game.game.press(f"\x07{name}\r" * 3)
-        assert not [it.name for it in game.game.state.monsters if it.peaceful and it.name == name]
+        made = [it for it in game.game.state.monsters if it.name == name]
+        assert made or "shapeshifter" in species_in(name).traits, name
+        assert not any(it.peaceful for it in made), name
 
 
 def test_the_result_of_a_death():

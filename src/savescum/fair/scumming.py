@@ -158,7 +158,7 @@ class Scummer(Generic[_Snapshot]):
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
         self._farthest = self._fruitless = self._abandoned = 0  # progress, losses since, and games
-        self._allowance = 0  # of such losses, by the stage of that progress
+        self._allowance = _BEFORE_THE_BOOK.to_abandon  # by the stage of the farthest progress
         self._fortune = Fortune()
         self._ruins: dict[frozenset[str], tuple[int, int]] = {}  # how often, and the latest turn
         self._rued: set[str] = set()  # the labels of scrolls

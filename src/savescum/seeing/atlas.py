@@ -27,6 +27,7 @@ _SECRET, _LIQUID = (14, 15), (16, 17, 18, 20)
 _TRAP_DOOR = 14  # trap.h: trap_types
 MEDUSAS = ("medusa-1", "medusa-2", "medusa-3", "medusa-4")
 WIZARDS = ("wizard3", "wizard2", "wizard1")  # from the bottom
+MIMICS, CELLAR, CATACOMBS = "minend-1", "minend-2", "minend-3"
 _LAIRS = ("asmodeus", "baalz", "orcus", "fakewiz1")
 _SHALLOWEST_MEDUSA = 21
 # The rooms with a secret door somewhere in their walls (mkmaze.c: fixup_special, dat/yendor.des,
@@ -38,12 +39,12 @@ _HIDDEN_ROOMS = {
 _WIZARDS_PORTAL = (25, 11)
 # Where each map of Mines' End may have its luckstone (dat/mines.des).
 _NICHES = {
-    "minend-1": ((8, 16), (13, 7), (21, 8), (41, 14), (50, 4), (50, 16), (66, 1)),
-    "minend-2": ((70, 5),),
-    "minend-3": ((1, 15), (68, 6), (1, 13)),
+    MIMICS: ((8, 16), (13, 7), (21, 8), (41, 14), (50, 4), (50, 16), (66, 1)),
+    CELLAR: ((70, 5),),
+    CATACOMBS: ((1, 15), (68, 6), (1, 13)),
 }
 _CELLARS_BACK_DOOR = (52, 5)  # It is there in half the games.
-_SHALLOWEST_MINES_END = 10
+_SHALLOWEST_MINES_END, _ALTERED_BY_CHANCE = 10, 12  # a depth, and squares
 _LEAST_LIKENESS, _WORTH_OF_A_DIFFERENCE = 24, 8
 
 
@@ -123,19 +124,26 @@ def mines_end(name: str) -> Plan:
     """It has no name, since the hero fights and flees there as on any other level of the Mines."""
     plan = plan_named(name)
     plan = plan._replace(name="", niches=grid.set_of(plan.at(*at) for at in _NICHES[name]))
-    if name == "minend-2":
+    if name == CELLAR:
         return plan._replace(secret=plan.secret | 1 << plan.at(*_CELLARS_BACK_DOOR))
-    # A maze is carved through the third.
-    return plan._replace(solid=plan.solid & plan.undiggable) if name == "minend-3" else plan
+    # A maze is carved through the rock of the catacombs.
+    return plan._replace(solid=plan.solid & plan.undiggable) if name == CATACOMBS else plan
 
 
-def _bottom_of_mines(level: Level) -> Plan:
-    stairs = level.squares(Terrain.STAIRS_UP)
-    if level.depth < _SHALLOWEST_MINES_END or level.squares(Terrain.STAIRS_DOWN):
-        return Plan()
-    names = tuple(name for name in _NICHES if plan_named(name).stairs_up == stairs)
-    name = _known_by_sight(level.terrain, names).name if names[1:] else "".join(names)
-    return mines_end(name) if name else Plan()
+def mines_end_named(level: Level) -> str:
+    """By its stairs and its walls. Empty for any other level."""
+    is_deep = level.branch == MINES and level.depth >= _SHALLOWEST_MINES_END
+    if not is_deep or level.squares(Terrain.STAIRS_DOWN):
+        return ""
+    stairs, walls = level.squares(Terrain.STAIRS_UP), level.squares(Terrain.WALL)
+    floor = level.squares(Terrain.FLOOR)
+    misfits = {
+        name: (walls & plan.ground | floor & plan.solid & plan.undiggable).bit_count()
+        for name in _NICHES
+        if (plan := mines_end(name)).stairs_up == stairs
+    }
+    best = min(misfits, key=misfits.__getitem__, default="")
+    return best if best and misfits[best] <= _ALTERED_BY_CHANCE else ""
 
 
 def top_boulders(level: Level) -> int:
@@ -148,8 +156,8 @@ def plan_of(belief: Belief, level: Level) -> Plan:
     """An empty one for a level that is random, or not recognised yet."""
     if name := _known_by_place(belief, level):
         return plan_named(name)
-    if level.branch == MINES:
-        return _bottom_of_mines(level)
+    if name := mines_end_named(level):
+        return mines_end(name)
     names: tuple[str, ...] = ()
     if level.branch == MAIN_DUNGEON and level.depth >= _SHALLOWEST_MEDUSA:
         names = (*MEDUSAS, "castle")

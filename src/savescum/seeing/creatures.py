@@ -24,7 +24,7 @@ class Creature(NamedTuple):
     color: int
     species: Species | None  # a guess from the symbol, until the game is asked
     attitude: str  # `tame`, `peaceful`, `hostile` or `unknown`
-    description: str = ""  # the game's answer
+    description: str = ""  # the game's answer, or what `presumed` expects it to be
     has_moved: bool = False
     defies: bool = False  # Elbereth, as one who is blind does, or an unseen human
 
@@ -132,7 +132,7 @@ def newcomers(before: Iterable[Creature], now: Iterable[Creature]) -> list[Creat
 
 
 def presumed(creature: Creature, alignment: str | None) -> Creature:
-    """As the game would describe it, if its looks leave no doubt."""
+    """One of a species that is always made hostile. A change of form could make this wrong."""
     if creature.attitude == "unknown" and _is_enemy(creature.symbol, creature.color, alignment):
         return creature._replace(attitude="hostile", description=creature.name)
     return creature

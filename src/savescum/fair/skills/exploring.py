@@ -1,6 +1,7 @@
 """Finding the rest of a level."""
 
 import functools
+from typing import Literal
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import skill
@@ -165,17 +166,20 @@ def kick(player: Player, direction: str) -> str:
     player.guard(guards.against_aiming(player.belief, direction))
     target = player.square + grid.STEPS[direction]
     player.guard(guards.against_breaking_in(player.belief, target))
+    is_at_a_pile = target in player.level.piles
     said = player.command(KICK, {"direction": direction})
-    if "Thump!" in said:
-        player.conclude(having_tested(player.belief, "thump", f"{player.level.key} {target}"))
-    # What lay under the thing kicked may look the same.
-    player.note_on_level(piles=without(player.level.piles, target))
+    if is_at_a_pile and not said.startswith(("Your", "You can")):  # Those are refusals.
+        outcome = "thump" if "Thump!" in said else "slide"
+        player.conclude(having_tested(player.belief, outcome, f"{player.level.key} {target}"))
+        # What lay under the thing kicked may look the same.
+        player.note_on_level(piles=without(player.level.piles, target))
     return said
 
 
-def has_thumped(belief: Belief, level: Level, square: int) -> bool:
-    """What lies there did not move when it was kicked."""
-    return is_tested(belief, "thump", f"{level.key} {square}")
+def kicked(belief: Belief, level: Level, squares: int, outcome: Literal["thump", "slide"]) -> int:
+    """Those of the squares where a kick has moved what lay there, or has not."""
+    places = grid.members(squares)
+    return grid.set_of(at for at in places if is_tested(belief, outcome, f"{level.key} {at}"))
 
 
 def _go_to_door(player: Player, door: int) -> None:

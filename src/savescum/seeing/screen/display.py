@@ -70,6 +70,8 @@ def read_display(before: Display, keys: str, screen: Screen, over: bool) -> Disp
     text = screen.characters.decode("latin-1").replace("\0", " ")
     cursor = min(screen.cursor[0] * COLUMNS + screen.cursor[1], len(text) - 1)
     waiting = None if over else waiting_for(text, cursor) or _run_over(before, keys, cursor)
+    if isinstance(waiting, Prompt) and _is_left_over(before, text):
+        waiting = None
     status = before.status
     if not before.text.endswith(lines := text[_STATUS:]):
         status = parse_status(lines[:COLUMNS], lines[COLUMNS:]) or status
@@ -107,6 +109,12 @@ def _run_over(before: Display, keys: str, cursor: int) -> Prompt | None:
     prompt = before.prompt
     is_typing = prompt and prompt.kind == "text" and keys.isprintable() and cursor < 3 * COLUMNS
     return prompt if is_typing and before.cursor + len(keys) >= COLUMNS - 1 else None
+
+
+def _is_left_over(before: Display, text: str) -> bool:
+    """A long message keeps its first line and wipes the next, where the hero then is a blank."""
+    was_long = isinstance(before.waiting, More) and _smudges(before)
+    return was_long and text[:COLUMNS] == before.text[:COLUMNS]
 
 
 def _top_line(text: str) -> tuple[str, ...]:

@@ -17,7 +17,6 @@ _POSITION = re.compile(
 _BETWEEN_MESSAGES = re.compile(r"(?<=[.!?\"')])  +")
 # A message is at most 255 characters (BUFSZ).
 _MESSAGE_ROWS = 5
-_WIDEST_GAP = 4  # between a question and the cursor
 
 
 class Entry(NamedTuple):
@@ -61,17 +60,12 @@ def waiting_for(text: str, cursor: int) -> More | Menu | Prompt | None:
         return _menu(_window(text, end.start()), int(end[1] or 1), int(end[2] or 1))
     if text[0] == " ":
         return None
-    if row == 0 or (row < 3 and _ends_a_long_question(text, cursor)):
+    # The hero can stand in the rows that a long question runs into, but is never a blank.
+    if row == 0 or (row < 3 and text[cursor] == " " and text[COLUMNS - 25 : COLUMNS].strip()):
         return _prompt(" ".join(text[:cursor].split()))
     if _POSITION.search(top := text[:COLUMNS].rstrip()):
         return Prompt("position", top)
     return None
-
-
-def _ends_a_long_question(text: str, cursor: int) -> bool:
-    """The hero can stand in these rows too, and is a blank once a long message has wiped them."""
-    is_long = text[COLUMNS - 25 : COLUMNS].strip()
-    return bool(is_long and text[cursor] == " " and text[cursor - _WIDEST_GAP : cursor].strip())
 
 
 def split_messages(text: str) -> tuple[str, ...]:
