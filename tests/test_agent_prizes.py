@@ -24,7 +24,8 @@ def at_mines_end(name, *things, mapped=False):
     def has_the_map(seed):
         return atlas.mines_end_named(arrive(seed, mapped=True)[1].belief.level) == name
 
-    return arrive(next(filter(has_the_map, range(1, 30))), mapped)
+    # On some seeds a gem collector makes off with the stone first.
+    return arrive(next(filter(has_the_map, range(10, 40))), mapped)
 
 
 @pytest.mark.parametrize("name", ["minend-1", "minend-2", "minend-3"])
