@@ -10,7 +10,7 @@ from savescum.engine.views.level import Terrain
 from savescum.engine.views.squares import position_of
 from savescum.fair.futility import Futility
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy import castle
+from savescum.fair.policy import castle, relics, stealth
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.policy.steps import wait
 from savescum.fair.policy.wishes import next_wish
@@ -19,7 +19,7 @@ from savescum.fair.scripted import DEFAULTS
 from savescum.fair.scumming import Scummer
 from savescum.fair.skills import music
 from savescum.seeing import deeds, grid, perception
-from savescum.seeing.atlas import plan_of
+from savescum.seeing.atlas import Plan, plan_named, plan_of
 from savescum.seeing.identities import as_inferred, priced, suspects
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import Level
@@ -253,3 +253,24 @@ def test_a_game_taken_up_far_down_is_played_on(place):
     pilot.belief = pilot.belief.replace(merit=30)
     start = pilot.belief.turn
     play_until(game, pilot, lambda belief: belief.turn > start + 400, 1000)
+
+
+@pytest.mark.parametrize(("turns_inside", "is_lost"), [(100, False), (2900, True)])
+def test_the_hunt_for_the_book_is_timed_from_entering_the_tower(monkeypatch, turns_inside, is_lost):
+    _, pilot = staged()
+    outside = pilot.belief.level.replace(left_on=pilot.belief.turn - turns_inside)
+    den = Level("Gehennom", "Dlvl:40", 40, turns=5000)
+    belief = pilot.belief.replace(level=den, other_levels={outside.key: outside})
+    lair = plan_named("wizard1")
+    monkeypatch.setattr(relics, "plan_of", lambda _, level: lair if level is den else Plan())
+    first = next(relics.track_down(Outlook(belief, DEFAULTS), deeds.BOOK, "Wizard of Yendor", den))
+    assert (first.intent.skill.name == "quit") == is_lost
+
+
+@pytest.mark.parametrize(("wishes", "is_zapped"), [((), True), (("a wish",), False)])
+def test_a_wand_that_is_only_thought_to_hide_is_not_risked_on_wished_gear(wishes, is_zapped):
+    _, pilot = staged(wish("uncursed wand of cancellation (0:5)"))
+    wand = next(item for item in pilot.belief.inventory if item.group == "wand")
+    mistaken = {wand.appearance: ("wand of make invisible",)}
+    belief = pilot.belief.replace(suspects=mistaken, wishes=wishes)
+    assert any(stealth.turn_invisible(Outlook(belief, DEFAULTS))) == is_zapped

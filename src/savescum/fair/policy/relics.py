@@ -18,6 +18,7 @@ from savescum.seeing.screen.symbols import Terrain
 _WATCH_TURNS = 120
 _FLIGHTS_FLED = 2
 _LONGEST_HUNT, _LONGEST_IN_THE_TOWER = 2000, 700  # turns on the keeper's level
+_LONGEST_WITH_THE_WIZARD = 2800  # on all three levels of his tower
 _NEAR, _FIT_TO_BEAR_BLOWS = 4, 0.65
 _MASTERS_TURNS, _FARTHEST_STAIRS = 15, 40
 
@@ -31,7 +32,7 @@ def stolen(now: Outlook) -> str | None:
 def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     """A keeper who is hurt may leave by the stairs (muse.c: find_defensive)."""
     lair, reason = plan_of(now.belief, den).post_of(keeper), f"{keeper} has the {relic}"
-    if den.turns > (_LONGEST_IN_THE_TOWER if den.branch == TOWER else _LONGEST_HUNT):
+    if _is_hunt_in_vain(now, den):
         yield quit_.intent().because(f"the {relic} is lost")
     near = [
         level
@@ -53,6 +54,14 @@ def track_down(now: Outlook, relic: str, keeper: str, den: Level) -> Decisions:
     else:
         is_below = trail.branch != den.branch or trail.floor > now.level.floor
         yield from (routes.go_down if is_below else routes.go_up)(now, reason)
+
+
+def _is_hunt_in_vain(now: Outlook, den: Level) -> bool:
+    if plan_of(now.belief, den).name not in WIZARDS:
+        return den.turns > (_LONGEST_IN_THE_TOWER if den.branch == TOWER else _LONGEST_HUNT)
+    # The turns in the maze round the Wizard's tower are no part of it.
+    outside = (it for it in now.belief.levels if plan_of(now.belief, it).name not in WIZARDS)
+    return now.since(max(level.left_on for level in outside)) > _LONGEST_WITH_THE_WIZARD
 
 
 def _next_to_search(now: Outlook, levels: list[Level]) -> Level:

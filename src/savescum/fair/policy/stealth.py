@@ -31,4 +31,6 @@ def turn_invisible(now: Outlook) -> Decisions:
     unknown = [] if now.plan.name else now.unknown_wands  # Most fixed levels bar teleports.
     harmless = [wand for wand in unknown if vanishing.is_harmless(now.belief, wand)]
     for wand in now.having(vanishing.INVISIBILITY) + harmless:
-        yield zap.intent(wand.letter, ".").because("few will find an invisible hero")
+        # A wand of cancellation that was mistaken for it would undo all that the wishes gave.
+        if not now.belief.wishes or vanishing.INVISIBILITY in wand.text:
+            yield zap.intent(wand.letter, ".").because("few will find an invisible hero")
