@@ -272,5 +272,5 @@ def test_a_wand_that_is_only_thought_to_hide_is_not_risked_on_wished_gear(wishes
     _, pilot = staged(wish("uncursed wand of cancellation (0:5)"))
     wand = next(item for item in pilot.belief.inventory if item.group == "wand")
     mistaken = {wand.appearance: ("wand of make invisible",)}
-    belief = pilot.belief.replace(suspects=mistaken, wishes=wishes)
+    belief = pilot.belief.replace(suspects=mistaken, wishes=wishes, creatures=())
     assert any(stealth.turn_invisible(Outlook(belief, DEFAULTS))) == is_zapped
