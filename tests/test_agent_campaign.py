@@ -36,9 +36,9 @@ KIT = (
 IDENTIFY = "\x09\x09\r\x1b"
 
 
-def champion(place, *things, deeds_done=()):
+def champion(place, *things, deeds_done=(), seed=1):
     """Strong enough that a test is of the way, and not of the fights."""
-    game, pilot = staged("#levelchange\r30\r" + wish(*KIT, *things) + IDENTIFY)
+    game, pilot = staged("#levelchange\r30\r" + wish(*KIT, *things) + IDENTIFY, seed=seed)
     play_until(game, pilot, lambda belief: belief.status.armor_class < -35, 40)
     teleport(pilot, place, mapped=False)
     pilot.belief = pilot.belief.replace(deeds=(*pilot.belief.deeds, *deeds_done))

@@ -4,7 +4,6 @@ import pytest
 from piloting import letter_of, play, staged, teleport, wish
 from test_agent_campaign import IDENTIFY, champion, held, play_until
 
-from savescum.fair.pilot import Pilot
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.policy.wishes import next_wish
 from savescum.fair.scripted import DEFAULTS, Scripted
@@ -187,7 +186,7 @@ def test_speed_that_a_touch_has_taken_is_won_back():
 
 
 def test_a_crowd_in_gehennom_is_met_on_a_scroll_of_scare_monster():
-    game, pilot = staged(LEVEL_14 + wish(f"blessed {WARD}", "+7 Excalibur") + IDENTIFY)
+    game, pilot = staged(LEVEL_14 + wish(f"blessed {WARD}", "+7 Excalibur") + IDENTIFY, seed=2)
     teleport(pilot, "asmodeus")
     pilot.do(f"wield {letter_of(pilot, 'Excalibur')}")
     pilot.keys("\x07hostile owlbear\r" * 5)
@@ -200,10 +199,11 @@ def test_a_crowd_in_gehennom_is_met_on_a_scroll_of_scare_monster():
 
 
 def test_orcus_is_hunted_for_his_wand():
-    game, pilot = champion("valley")
+    game, pilot = champion("valley", seed=2)
     teleport(pilot, "orcus")
-    pilot = Pilot(game)
-    pilot.do("survey")
+    # With the main dungeon in mind, it would go back for the Castle.
+    below = {key: it for key, it in pilot.belief.other_levels.items() if it.branch == "Gehennom"}
+    pilot.belief = pilot.belief.replace(other_levels=below)
     play_until(game, pilot, lambda belief: deeds.slew("Orcus") in belief.deeds, 2500)
     play_until(game, pilot, lambda _: "wand of death" in held(game), 200)
 

@@ -154,10 +154,14 @@ def test_a_rogue_draws_out_the_nemesis_with_a_cursed_potion():
 
 def test_a_shade_is_rung_to_death_with_the_bell():
     sword = "uncursed +7 long sword"
-    game, pilot = staged(LEVEL_14 + wish(sword, "uncursed Bell of Opening") + IDENTIFY)
-    play(pilot, 6)
+    game, pilot = staged(LEVEL_14 + wish(sword, "uncursed Bell of Opening", *KIT[:3]) + IDENTIFY)
+    # In poor armor it would keep the shade off with Elbereth.
+    play_until(game, pilot, lambda belief: belief.status.armor_class < -20, 40)
     pilot.keys("\x07hostile shade\r")
-    pilot.do("survey")
+    # It is drawn blank, so the hero would walk off before it has made itself felt.
+    for _ in range(20):
+        if pilot.belief.last_haunted < 0:
+            pilot.do("search! 1")
     play_until(game, pilot, lambda belief: "You destroy the shade!" in belief.messages, 120)
     assert pilot.belief.carried(deeds.BELL).wielded
     play_until(game, pilot, lambda belief: not belief.carried(deeds.BELL).wielded, 10)

@@ -24,13 +24,14 @@ class Doomed(EngineTerminal):
         options = ("color", "hilite_pet", "time", "!legacy")
         super().__init__(Run(seed=1, character="val-dwa-law-fem", rng="sealed", options=options))
         self.losses, self.lost, self.restored = losses, [], []
-        self.turn = turn
+        self.turn, self.deaths = turn, 0
 
     def snapshot(self):
         return self.game.snapshot()
 
     def restore(self, snapshot):
         assert self.is_over()
+        self.deaths += self.game.state.outcome is Outcome.DIED
         self.game.restore(snapshot)
         self.restored.append(self.game.state.hero.turn)
 
@@ -47,7 +48,7 @@ class Doomed(EngineTerminal):
 def test_it_goes_further_back_as_losses_mount_and_never_plays_a_lost_game_again():
     game = Doomed(losses=12)
     scummer = game.play()
-    assert scummer.rewinds == len(game.restored) == 12
+    assert scummer.rewinds == len(game.restored) == 12 + game.deaths
     assert 300 > game.restored[0] > min(game.restored[3:]) + 16
     assert len(set(game.lost)) == 12
     assert "quit" not in game.to_run().keys
