@@ -119,6 +119,21 @@ def test_an_altar_is_converted_and_kept_until_it_gives_a_weapon():
     play_until(game, pilot, lambda belief: "Mjollnir" in " ".join(belief.pack.values()), 6000)
 
 
+@pytest.mark.parametrize("junk", [0, 1, 30])
+def test_appraising_takes_back_what_was_dropped_and_no_more(junk):
+    _, pilot = staged("\x17neutral altar\r")
+    for number in range(junk):
+        pilot.keys(wish(f"dart named junk{number}"))
+        pilot.do("survey")
+        pilot.do(f"drop {letter_of(pilot, 'junk')}")
+    had = len(pilot.belief.pack)
+    pilot.keys(wish("blessed harp"))
+    pilot.do("survey")
+    pilot.do("appraise")
+    assert letter_of(pilot, "blessed harp")
+    assert len(pilot.belief.pack) == had + 1
+
+
 def test_a_scroll_that_crumbles_is_known_for_scare_monster():
     _, pilot = staged(wish("cursed scroll of scare monster"))
     pilot.do(f"drop {letter_of(pilot, 'scroll')}")

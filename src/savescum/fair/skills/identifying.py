@@ -107,8 +107,7 @@ def appraise(player: Player) -> str:
     if player.status.conditions & {"Blind", "Hallu", "Lev"}:
         raise Stop("the altar's flashes cannot be made out")
     items = {item.letter: item for item in of_unknown_blessing(player.belief)}
-    player.look.here()
-    lying = set(player.level.piles.get(player.square, ()))
+    lying = _lying_here(player)
     player.note(pack_changed=True)
     player.press("D")
     player.choose(lambda entry: entry.text.startswith("All types"))
@@ -123,3 +122,13 @@ def appraise(player: Player) -> str:
     unmarked = (item.text for item in of_unknown_blessing(player.belief))
     player.conclude(identities.having_tested(player.belief, "altar", *unmarked))
     return re.sub(r"\d+ more, for ", "", report)
+
+
+def _lying_here(player: Player) -> set[str]:
+    """A look misses a pile that is longer than the screen, but the menu for lifting has it all."""
+    player.look.here()
+    if pile := player.level.piles.get(player.square):
+        return set(pile)
+    player.press(",")
+    player.choose(lambda _: False)
+    return {entry.text for page in player.belief.display.pages for entry in page.entries}
