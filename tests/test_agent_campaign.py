@@ -4,13 +4,13 @@ import itertools
 import re
 
 import pytest
-from piloting import staged, teleport, wish
+from piloting import letter_of, staged, teleport, wish
 
 from savescum.engine.views.level import Terrain
 from savescum.engine.views.squares import position_of
 from savescum.fair.futility import Futility
 from savescum.fair.pilot import Pilot
-from savescum.fair.policy import castle, relics, stealth
+from savescum.fair.policy import castle, passage, relics, routes, stealth
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.policy.steps import wait
 from savescum.fair.policy.wishes import next_wish
@@ -274,3 +274,56 @@ def test_a_wand_that_is_only_thought_to_hide_is_not_risked_on_wished_gear(wishes
     mistaken = {wand.appearance: ("wand of make invisible",)}
     belief = pilot.belief.replace(suspects=mistaken, wishes=wishes, creatures=())
     assert any(stealth.turn_invisible(Outlook(belief, DEFAULTS))) == is_zapped
+
+
+@pytest.mark.parametrize(
+    ("blocker", "stood_for", "skill"),
+    [("elf-lord", 150, "attack"), ("ogre king", 150, "attack"), ("ogre king", 20, "rest"),
+     ("soldier", 150, "rest")],
+)  # fmt: skip
+def test_a_peaceful_creature_who_never_makes_way_is_struck(monkeypatch, blocker, stood_for, skill):
+    monkeypatch.setattr(passage, "_TURNS_OF_COURTESY", 1)
+    _, pilot = staged(f"\x07peaceful {blocker}\r")
+    (square,) = (c.square for c in pilot.belief.creatures if c.name == blocker)
+    now = Outlook(pilot.belief.replace(last_step=pilot.belief.turn - stood_for), DEFAULTS)
+    assert next(passage.overcome(now, square, "")).intent.skill.name == skill
+
+
+def test_a_secret_door_that_lies_open_under_an_object_is_walked_through():
+    _, pilot = staged()
+    pilot.do("drop d")
+    door = pilot.belief.square
+    pilot.do("move! h")
+    pilot.belief = pilot.belief.replace(level=pilot.belief.level.with_terrain(door, Seen.WALL))
+    now = Outlook(pilot.belief, DEFAULTS)
+    now.plan = Plan(secret=1 << door)
+    assert pilot.belief.square != door
+    pilot.do(next(passage.overcome(now, door, "")).intent)
+    assert pilot.belief.square == door
+
+
+def test_it_stays_afloat_on_its_way_to_where_it_will_dig(monkeypatch):
+    _, pilot = champion("medusa")
+    pilot.do(f"wear! {letter_of(pilot, 'levitation')}")
+    now = Outlook(pilot.belief, DEFAULTS)
+    assert now.belief.floats
+    monkeypatch.setattr(routes, "_driest", lambda _, spots: spots & ~(1 << now.here))
+    assert next(routes.go_down(now, "")).intent.skill.name == "travel"
+
+
+def test_an_escape_with_an_imitation_goes_back_to_before_it_was_found():
+    game, pilot = staged("#levelchange\r20\r")
+    game.snapshot, game.restore = game.game.snapshot, game.game.restore
+    scummer = Scummer(game)
+    scummer.pilot = pilot
+    while pilot.belief.turn < 600:
+        scummer.step()
+    pilot.keys("\x1610\r" + wish("cheap plastic imitation of the Amulet of Yendor"))
+    pilot.belief = pilot.belief.replace(deeds=(deeds.INVOKED, deeds.held(deeds.AMULET)))
+    pilot.do("survey")
+    while not game.is_over():
+        scummer.step()
+    assert pilot.belief.result.death.startswith("escaped")
+    assert scummer.step()
+    assert deeds.held(deeds.AMULET) not in pilot.belief.deeds
+    assert not [item for item in pilot.belief.inventory if item.name == deeds.AMULET]

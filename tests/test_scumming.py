@@ -11,6 +11,7 @@ from savescum import Game, Outcome, Run
 from savescum.fair import scumming
 from savescum.fair.landmarks import landmark
 from savescum.fair.scumming import Scummer
+from savescum.fair.skills.stairs import ascend
 from savescum.harness.backends.engine import EngineTerminal
 from savescum.seeing.deeds import BOOK, held
 
@@ -93,6 +94,28 @@ def test_an_overwhelming_enemy_sends_it_back_to_before_the_level(monkeypatch, ki
     scummer.pilot.do("quit")
     scummer.step()
     assert [turn < arrival for turn in game.restored] == [is_remade]
+
+
+def test_a_rut_on_a_level_passed_before_costs_only_this_visit_at_first(monkeypatch):
+    monkeypatch.setattr(scumming, "_DISTANCE_WHEN_STUCK", 1)
+    scummer = Scummer(game := Doomed(losses=0))
+    game.restore = game.game.restore
+    while scummer.pilot.belief.level.depth < 2:
+        scummer.step()
+    left_on, turns = scummer.pilot.belief.turn, []
+    for _ in range(3):
+        while scummer.pilot.belief.level.turns < 20 or scummer.pilot.belief.level.depth < 2:
+            scummer.step()
+        (stairs,) = scummer.pilot.belief.level.exits
+        for _ in range(20):
+            if scummer.pilot.belief.level.depth > 1:
+                scummer.pilot.do(ascend.intent(stairs).insisting())
+        assert scummer.pilot.belief.level.depth == 1
+        with monkeypatch.context() as patch:
+            patch.setattr(scumming.Futility, "note", lambda *_: True)
+            scummer.step()
+        turns.append(scummer.pilot.belief.turn)
+    assert [turn > left_on - 50 for turn in turns] == [True, True, False]
 
 
 def test_a_rewind_on_the_astral_plane_keeps_which_altar_was_wrong():

@@ -18,7 +18,7 @@ from savescum.fair.skills.exploring import search
 from savescum.fair.skills.stairs import quit_
 from savescum.fair.skills.using import read
 from savescum.seeing.belief import Belief
-from savescum.seeing.deeds import BOOK, INVOKED, held
+from savescum.seeing.deeds import AMULET, BOOK, INVOKED, held
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.level import ENDGAME
 from savescum.seeing.terminal import Terminal
@@ -30,7 +30,7 @@ _FIRST_DISTANCE = 16  # turns
 _DISTANCE_WHEN_RUINED = 60
 _TURNS_OF_ONE_RUIN, _MOST_DOUBLINGS = 1500, 6
 # What makes the script give up lies further back.
-_TURNS_STUCK, _DISTANCE_WHEN_STUCK = 5500, 300
+_TURNS_STUCK, _DISTANCE_WHEN_STUCK, _RUTS_OF_A_VISIT = 5500, 300, 2
 _DISTANCE_WHEN_STARVED = 400
 # A level that is lost again and again may call for a hero who comes to it otherwise.
 _ROUNDS_A_CYCLE, _ROUNDS_ON_ONE_PLANE, _ROUNDS_OF_A_VISIT = 9, 4, 3
@@ -157,6 +157,7 @@ class Scummer(Generic[_Snapshot]):
         self._saves: list[_Save[_Snapshot]] = []
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
+        self._ruts: Counter[str] = Counter()
         self._farthest = self._fruitless = self._abandoned = 0  # progress, losses since, and games
         self._allowance = _BEFORE_THE_BOOK.to_abandon  # by the stage of the farthest progress
         self._fortune = Fortune()
@@ -170,10 +171,7 @@ class Scummer(Generic[_Snapshot]):
         """Carry out one intent. False if the game is over for good."""
         belief = self.pilot.belief
         if self._terminal.is_over():
-            last = self._saves[-1].belief.display.status if self._saves else None
-            is_starved = last and last.hunger in ("Fainting", "Fainted")
-            distance = _DISTANCE_WHEN_STARVED if is_starved else _FIRST_DISTANCE
-            return not belief.result.ascended and self._try_again(self._start_of_fight(), distance)
+            return not belief.result.ascended and self._undo_the_end()
         self._fortune = self._fortune.updated(belief)
         if self._fortune.is_ruined_on(belief.turn):
             if self._try_again(self._root_of_ruin(), _DISTANCE_WHEN_RUINED):
@@ -182,7 +180,7 @@ class Scummer(Generic[_Snapshot]):
         decision = next(self._offers(belief))
         intent = decision.intent
         is_stuck = self._futility.note(belief, decision) or intent.skill is quit_
-        if not is_stuck or not self._try_again(self._before_it_stuck(), _DISTANCE_WHEN_STUCK):
+        if not is_stuck or not self._try_again(self._root_of_rut(intent), _DISTANCE_WHEN_STUCK):
             self._save(intent)
             self.pilot.do(intent)
             if self.pilot.belief.punished and not belief.punished and intent.skill is read:
@@ -195,6 +193,16 @@ class Scummer(Generic[_Snapshot]):
             is_reading = offer.intent.skill is read and self.rewinds > 0
             if not (is_reading and _scroll_read(belief, offer.intent) in self._rued):
                 yield offer
+
+    def _undo_the_end(self) -> bool:
+        if (self.pilot.belief.result.death or "").startswith("escaped"):
+            # Its Amulet was the imitation that a double of the Wizard drops (wizard.c: clonewiz).
+            before = (it.belief for it in self._saves if held(AMULET) not in it.belief.deeds)
+            return self._try_again(max((it.turn for it in before), default=0), _DISTANCE_WHEN_STUCK)
+        last = self._saves[-1].belief.display.status if self._saves else None
+        is_starved = last and last.hunger in ("Fainting", "Fainted")
+        distance = _DISTANCE_WHEN_STARVED if is_starved else _FIRST_DISTANCE
+        return self._try_again(self._start_of_fight(), distance)
 
     def _start_of_fight(self) -> int | None:
         """Most fights are lost well before their end. On the Planes they have no start."""
@@ -226,6 +234,16 @@ class Scummer(Generic[_Snapshot]):
             self._saves = [
                 it for it in self._saves if it.number % _spacing(number - it.number) == 0
             ]
+
+    def _root_of_rut(self, intent: Intent) -> int:
+        """On a level that the hero has passed before, one bad visit is the likeliest cause."""
+        key, long_ago = self.pilot.belief.level.key, self._before_it_stuck()
+        self._ruts[key] += 1
+        if intent.skill is quit_ or self._ruts[key] > _RUTS_OF_A_VISIT:
+            return long_ago
+        return max(
+            [long_ago, *(it.belief.turn for it in self._saves if it.belief.level.key != key)]
+        )
 
     def _before_it_stuck(self) -> int:
         """A turn on which the hero had spent far less time on this level, or none."""
@@ -303,7 +321,7 @@ class Scummer(Generic[_Snapshot]):
         if self._fruitless < self._allowance * (1 + self._abandoned / 2):
             return False
         self._farthest, self._abandoned = 0, self._abandoned + 1
-        self._troubles, self._losses, self._ruins = [], Counter(), {}
+        self._troubles, self._losses, self._ruts, self._ruins = [], Counter(), Counter(), {}
         return True
 
     def _untried(self, save: _Save[_Snapshot]) -> Intent | None:

@@ -1,6 +1,7 @@
 """Getting to a square, through whatever lies between."""
 
 import itertools
+import re
 
 from savescum.fair import guards, paths, ways
 from savescum.fair.policy import floating
@@ -16,15 +17,16 @@ from savescum.fair.skills.stairs import dig
 from savescum.fair.skills.using import zap
 from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
-from savescum.seeing.creatures import RIDERS
+from savescum.seeing.creatures import RIDERS, Creature
 from savescum.seeing.deeds import BELL, held
-from savescum.seeing.level import ENDGAME, SOKOBAN, WALKABLE
+from savescum.seeing.level import ENDGAME, QUEST, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
 # Short, so that what lies near the way is fetched in passing.
 _MOST_STEPS = 25
 _SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
-_TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 200
+_TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 120
+_ELF = re.compile(r"\belf\b|Elvenking")
 _BREAKING = ("wand of opening", "wand of striking")
 
 
@@ -73,13 +75,7 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     terrain, creature = level.terrain[square], now.belief.creature_at(square)
     is_blank = terrain == Terrain.UNSEEN and now.plan.name != "air"
     if creature and creature.attitude == "peaceful":
-        # The whole zoo may be behind it, in Sokoban's last corridor.
-        stood_for = now.since(now.belief.last_step)
-        is_deadlock = level.branch == SOKOBAN and stood_for > _DEADLOCK_TURNS
-        # After the Quest, the loss of alignment is soon made good.
-        is_tiresome = is_deadlock or held(BELL) in now.belief.deeds
-        is_tiresome &= not now.status.turn % _TURNS_OF_COURTESY
-        if level.branch == ENDGAME or (is_tiresome and creature.symbol != "@"):
+        if level.branch == ENDGAME or _is_courtesy_spent(now, creature):
             yield blow_at(now, creature).insisting().because("there is no time to wait")
         yield wait(f"the {creature.name} is in the way")
     elif creature and would_sink_a_relic(now, creature):
@@ -99,6 +95,8 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
         if now.here in level.traps and any(ring.worn for ring in now.having(LEVITATION)):
             yield from step_along(now, [square], reason)
     elif ways.secrets(now.belief, now.plan) >> square & 1:
+        if square in level.objects:  # They may hide a door that someone else has opened.
+            yield from step_along(now, [square], reason)
         # With bad luck, a search finds next to nothing (detect.c: dosearch0).
         if level.searches.get(now.here, 0) > _TURNS_BEFORE_KICKING and now.status.turn % 3:
             yield from floating.alight(now)
@@ -116,6 +114,18 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
     else:
         yield from floating.rise(now) if floating.pitfalls(now) >> square & 1 else ()
         yield from step_along(now, [square], reason)
+
+
+def _is_courtesy_spent(now: Outlook, blocker: Creature) -> bool:
+    """In a corridor, a whole zoo or a queue of other peaceful creatures may be behind it."""
+    level, is_stuck = now.level, now.since(now.belief.last_step) > _DEADLOCK_TURNS
+    # Elves aside, this would be murder, or the end of the Quest (mon.c: xkilled).
+    is_human = blocker.symbol == "@" and not _ELF.search(blocker.name)
+    if is_human or now.status.turn % _TURNS_OF_COURTESY:
+        return False
+    if held(BELL) in now.belief.deeds:  # From then on, the loss of alignment is soon made good.
+        return True
+    return is_stuck and not level.watched and level.branch != QUEST
 
 
 def _dig(now: Outlook, direction: str, substitute: str, reason: str) -> Decisions:

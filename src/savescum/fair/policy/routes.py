@@ -130,7 +130,6 @@ def can_pass_medusa(now: Outlook) -> bool:
 def _dig_down(now: Outlook, reason: str) -> Decisions:
     if not (passage.can_dig(now) or now.having("wand of digging")):
         return
-    yield from floating.alight(now)
     spots = digging_spots(now.belief, wet_too=True)
     # If the hole floods, there must be land to crawl to (trap.c: drown).
     spots &= grid.beside(now.level.squares(*WALKABLE) & ~now.level.boulders)
@@ -138,6 +137,7 @@ def _dig_down(now: Outlook, reason: str) -> Decisions:
     if not spots >> now.here & 1:
         yield from passage.reach(now, spots, reason)
         return
+    yield from floating.alight(now)
     for wand in now.having("wand of digging"):
         yield zap.intent(wand.letter, ">").because(reason)
     if passage.can_dig(now):
