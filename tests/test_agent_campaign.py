@@ -277,16 +277,35 @@ def test_a_wand_that_is_only_thought_to_hide_is_not_risked_on_wished_gear(wishes
 
 
 @pytest.mark.parametrize(
-    ("blocker", "stood_for", "skill"),
-    [("elf-lord", 150, "attack"), ("ogre king", 150, "attack"), ("ogre king", 20, "rest"),
-     ("soldier", 150, "rest")],
-)  # fmt: skip
-def test_a_peaceful_creature_who_never_makes_way_is_struck(monkeypatch, blocker, stood_for, skill):
+    ("blocker", "jostled_for", "place", "skill"),
+    [
+        ("elf-lord", 150, {}, "attack"),
+        ("ogre king", 150, {}, "attack"),
+        ("ogre king", 20, {}, "rest"),
+        ("ogre king", 150, {"watched": True}, "rest"),
+        ("ogre king", 150, {"branch": "Quest"}, "rest"),
+        ("soldier", 150, {}, "rest"),
+        ("white unicorn", 150, {}, "rest"),
+        ("floating eye", 150, {}, "rest"),
+    ],
+)
+def test_a_peaceful_who_never_makes_way_is_struck(monkeypatch, blocker, jostled_for, place, skill):
     monkeypatch.setattr(passage, "_TURNS_OF_COURTESY", 1)
     _, pilot = staged(f"\x07peaceful {blocker}\r")
-    (square,) = (c.square for c in pilot.belief.creatures if c.name == blocker)
-    now = Outlook(pilot.belief.replace(last_step=pilot.belief.turn - stood_for), DEFAULTS)
+    belief = pilot.belief.replace(last_step=-1000, jostled_since=pilot.belief.turn - jostled_for)
+    (square,) = (c.square for c in belief.creatures if c.name == blocker)
+    now = Outlook(belief.replace(level=belief.level.replace(**place)), DEFAULTS)
     assert next(passage.overcome(now, square, "")).intent.skill.name == skill
+
+
+def test_only_the_turns_beside_a_peaceful_count_as_a_wait_for_it():
+    _, pilot = staged("#levelchange\r20\r")
+    pilot.do("rest! 30")
+    pilot.keys("\x07peaceful brown mold\r")
+    pilot.do("survey")
+    met_on = pilot.belief.turn
+    pilot.do("rest! 10")
+    assert pilot.belief.turn > pilot.belief.jostled_since == met_on > 1
 
 
 def test_a_secret_door_that_lies_open_under_an_object_is_walked_through():
@@ -316,13 +335,14 @@ def test_an_escape_with_an_imitation_goes_back_to_before_it_was_found():
     game.snapshot, game.restore = game.game.snapshot, game.game.restore
     scummer = Scummer(game)
     scummer.pilot = pilot
-    while pilot.belief.turn < 600:
+    for _ in range(100):
         scummer.step()
     pilot.keys("\x1610\r" + wish("cheap plastic imitation of the Amulet of Yendor"))
     pilot.belief = pilot.belief.replace(deeds=(deeds.INVOKED, deeds.held(deeds.AMULET)))
     pilot.do("survey")
-    while not game.is_over():
-        scummer.step()
+    for _ in range(3000):
+        if not game.is_over():
+            scummer.step()
     assert pilot.belief.result.death.startswith("escaped")
     assert scummer.step()
     assert deeds.held(deeds.AMULET) not in pilot.belief.deeds

@@ -119,13 +119,17 @@ def test_an_altar_is_converted_and_kept_until_it_gives_a_weapon():
     play_until(game, pilot, lambda belief: "Mjollnir" in " ".join(belief.pack.values()), 6000)
 
 
-@pytest.mark.parametrize("junk", [0, 1, 30])
+@pytest.mark.parametrize("junk", [0, 1, 3, 30])
 def test_appraising_takes_back_what_was_dropped_and_no_more(junk):
     _, pilot = staged("\x17neutral altar\r")
     for number in range(junk):
         pilot.keys(wish(f"dart named junk{number}"))
         pilot.do("survey")
         pilot.do(f"drop {letter_of(pilot, 'junk')}")
+    if junk > 1:
+        pilot.keys(wish("blessed harp"))
+        pilot.do("survey")
+        pilot.do(f"drop {letter_of(pilot, 'harp')}")
     had = len(pilot.belief.pack)
     pilot.keys(wish("blessed harp"))
     pilot.do("survey")

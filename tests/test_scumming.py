@@ -100,12 +100,16 @@ def test_a_rut_on_a_level_passed_before_costs_only_this_visit_at_first(monkeypat
     monkeypatch.setattr(scumming, "_DISTANCE_WHEN_STUCK", 1)
     scummer = Scummer(game := Doomed(losses=0))
     game.restore = game.game.restore
-    while scummer.pilot.belief.level.depth < 2:
-        scummer.step()
+
+    def play_below(turns):
+        for _ in range(2000):
+            if (level := scummer.pilot.belief.level).depth < 2 or level.turns < turns:
+                scummer.step()
+
+    play_below(0)
     left_on, turns = scummer.pilot.belief.turn, []
     for _ in range(3):
-        while scummer.pilot.belief.level.turns < 20 or scummer.pilot.belief.level.depth < 2:
-            scummer.step()
+        play_below(20)
         (stairs,) = scummer.pilot.belief.level.exits
         for _ in range(20):
             if scummer.pilot.belief.level.depth > 1:

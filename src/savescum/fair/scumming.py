@@ -158,6 +158,7 @@ class Scummer(Generic[_Snapshot]):
         self._troubles: list[_Trouble] = []
         self._losses: Counter[str] = Counter()
         self._ruts: Counter[str] = Counter()
+        self._escapes = 0
         self._farthest = self._fruitless = self._abandoned = 0  # progress, losses since, and games
         self._allowance = _BEFORE_THE_BOOK.to_abandon  # by the stage of the farthest progress
         self._fortune = Fortune()
@@ -197,8 +198,9 @@ class Scummer(Generic[_Snapshot]):
     def _undo_the_end(self) -> bool:
         if (self.pilot.belief.result.death or "").startswith("escaped"):
             # Its Amulet was the imitation that a double of the Wizard drops (wizard.c: clonewiz).
-            before = (it.belief for it in self._saves if held(AMULET) not in it.belief.deeds)
-            return self._try_again(max((it.turn for it in before), default=0), _DISTANCE_WHEN_STUCK)
+            before = (it.belief.turn for it in self._saves if held(AMULET) not in it.belief.deeds)
+            self._escapes += 1  # It may have lain there for long.
+            return self._try_again(max(before, default=0), _DISTANCE_WHEN_STUCK * self._escapes**2)
         last = self._saves[-1].belief.display.status if self._saves else None
         is_starved = last and last.hunger in ("Fainting", "Fainted")
         distance = _DISTANCE_WHEN_STARVED if is_starved else _FIRST_DISTANCE

@@ -69,6 +69,7 @@ class Belief(Value, frozen=True):
     last_defied: int = -100  # by one who struck across a sound Elbereth
     defier: str = ""  # the name of that creature
     last_step: int = -100
+    jostled_since: int = 0  # when the hero last had no peaceful creature beside it
     last_tune: int = -100
     last_saw_enemies: int = -100
     standoff_since: int = 0  # when they came into view, or a blow was last struck

@@ -67,6 +67,11 @@ def _shows_other_pack(before: Status | None, now: Status | None) -> bool:
     return before.gold != now.gold or before.armor_class != now.armor_class
 
 
+def _is_jostled(belief: Belief) -> bool:
+    peaceful = (c.square for c in belief.creatures if c.attitude == "peaceful")
+    return any(square - belief.square in grid.KEYS for square in peaceful)
+
+
 def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
     """A screen that waits for a command, and the messages that led to it."""
     display, status, here = belief.display, belief.status, belief.display.cursor
@@ -79,6 +84,7 @@ def _take_in(belief: Belief, said: tuple[str, ...], arrived: bool) -> Belief:
         last_hurt=status.turn if status.hp < belief.hit_points else belief.last_hurt,
         last_wound=max(0, belief.hit_points - status.hp) or belief.last_wound,
         last_step=status.turn if stepped else belief.last_step,
+        jostled_since=belief.jostled_since if _is_jostled(belief) else status.turn,
         weak_since=belief.weak_since if status.hunger in ("Weak", *_FAINT) else status.turn,
         fainting_since=belief.fainting_since if status.hunger in _FAINT else status.turn,
         level=belief.level.with_time_spent(0 if arrived else max(0, status.turn - belief.turn)),

@@ -32,7 +32,7 @@ _OPTIONAL = (
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
     "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts", "last_tune",
     "last_held", "discovered", "holder", "weak_since", "last_defied", "defier",
-    "last_step",
+    "last_step", "jostled_since",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
     (

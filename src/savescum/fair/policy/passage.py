@@ -118,13 +118,16 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
 
 def _is_courtesy_spent(now: Outlook, blocker: Creature) -> bool:
     """In a corridor, a whole zoo or a queue of other peaceful creatures may be behind it."""
-    level, is_stuck = now.level, now.since(now.belief.last_step) > _DEADLOCK_TURNS
-    # Elves aside, this would be murder, or the end of the Quest (mon.c: xkilled).
+    belief, level = now.belief, now.level
+    # That would be murder, the end of the Quest, or five points of luck (mon.c: xkilled).
     is_human = blocker.symbol == "@" and not _ELF.search(blocker.name)
-    if is_human or now.status.turn % _TURNS_OF_COURTESY:
+    if is_human or "unicorn" in blocker.name or now.status.turn % _TURNS_OF_COURTESY:
         return False
-    if held(BELL) in now.belief.deeds:  # From then on, the loss of alignment is soon made good.
+    if guards.against_melee(belief, blocker._replace(attitude="hostile")):
+        return False
+    if held(BELL) in belief.deeds:  # From then on, the loss of alignment is soon made good.
         return True
+    is_stuck = now.since(max(belief.last_step, belief.jostled_since)) > _DEADLOCK_TURNS
     return is_stuck and not level.watched and level.branch != QUEST
 
 

@@ -1,6 +1,7 @@
 """Experiments that tell what an item is."""
 
 import re
+from collections import Counter
 
 from savescum.fair import guards
 from savescum.fair.intents import skill
@@ -13,6 +14,7 @@ from savescum.seeing import identities
 from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.screen.windows import Entry
 from savescum.seeing.terminal import ENTER
 
 # engrave.c: doengrave. The wands that are not here identify themselves.
@@ -115,7 +117,7 @@ def appraise(player: Player) -> str:
     player.cancel()
     player.look.at_pack()
     haul = Haul(player, None)
-    said = player.press(",") + player.choose(lambda entry: entry.text not in lying)
+    said = player.press(",") + player.choose(lambda entry: _is_new(entry.text, lying))
     haul.finish(said)
     report = haul.report("took back", "nothing was learned")
     # Two of a kind may differ, so only what the game will never mark is noted.
@@ -124,11 +126,22 @@ def appraise(player: Player) -> str:
     return re.sub(r"\d+ more, for ", "", report)
 
 
-def _lying_here(player: Player) -> set[str]:
+def _lying_here(player: Player) -> Counter[str]:
     """A look misses a pile that is longer than the screen, but the menu for lifting has it all."""
     player.look.here()
-    if pile := player.level.piles.get(player.square):
-        return set(pile)
-    player.press(",")
-    player.choose(lambda _: False)
-    return {entry.text for page in player.belief.display.pages for entry in page.entries}
+    lying = Counter(player.level.piles.get(player.square, ()))
+
+    def count(entry: Entry) -> bool:
+        lying[entry.text] += 1
+        return False
+
+    if not lying:
+        player.press(",")
+        player.choose(count)
+    return lying
+
+
+def _is_new(text: str, lying: Counter[str]) -> bool:
+    """Of twins, as many stay as lay there before."""
+    lying[text] -= 1
+    return lying[text] < 0
