@@ -49,10 +49,10 @@ def test_the_hardest_games_keep_every_conduct_but_pacifist(name, also):
     assert set(verdict.conducts) == set(CONDUCTS) - {"pacifist", "blind", "nudist"} | also
 
 
-@pytest.mark.parametrize("path", sorted(WINS.glob("scripted/*.json")), ids=lambda path: path.stem)
-def test_a_recorded_win_of_the_scripted_player_replays(path):
-    verdict = verify(run := Run.load(path))
-    assert (verdict.ascended, verdict.character[:3], run.rng) == (True, path.stem, "sealed")
+@pytest.mark.parametrize("role", ROLES)
+def test_each_role_has_a_win_by_the_scripted_player(role):
+    verdict = verify(run := Run.load(WINS / f"scripted/{role}.json"))
+    assert (verdict.ascended, verdict.character[:3], run.rng) == (True, role, "sealed")
     assert verdict.turns > 30_000
 
 
