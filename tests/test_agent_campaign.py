@@ -347,3 +347,15 @@ def test_an_escape_with_an_imitation_goes_back_to_before_it_was_found():
     assert scummer.step()
     assert deeds.held(deeds.AMULET) not in pilot.belief.deeds
     assert not [item for item in pilot.belief.inventory if item.name == deeds.AMULET]
+
+
+@pytest.mark.parametrize("blessing", ["cursed", "uncursed"])
+def test_curses_that_bind_the_hands_and_feet_close_the_way_through_a_boulder(blessing):
+    things = "uncursed pick-axe", f"{blessing} ring of levitation", f"{blessing} katana"
+    _, pilot = staged("#levelchange\r20\r" + wish(*things) + IDENTIFY)
+    pilot.do(f"wear! {letter_of(pilot, 'levitation')}")
+    pilot.do(f"wield! {letter_of(pilot, 'katana')}")
+    goal = 1 << pilot.belief.square - 1
+    now = Outlook(pilot.belief.replace(level=pilot.belief.level.replace(boulders=goal)), DEFAULTS)
+    assert now.belief.floats
+    assert bool(passage.way_to(now, goal)) == passage.can_dig(now) == (blessing == "uncursed")

@@ -24,6 +24,7 @@ class Means(NamedTuple):
     bores: bool  # with a wand, whose charges are few
     breaks: bool  # boulders
     opens: bool  # drawbridges
+    pushes: bool  # boulders, as no one who must float can
 
 
 def cheapest(belief: Belief, plan: Plan, means: Means, goals: int) -> list[int] | None:
@@ -53,7 +54,7 @@ def _prices(belief: Belief, plan: Plan, means: Means, rock: int) -> dict[int, in
     diggable *= (means.digs or means.bores) and not level.watched
     liquid = level.squares(Terrain.WATER, Terrain.LAVA) | unseen & plan.liquid
     bridges = level.squares(Terrain.BARRIER) & grid.beside(plan.drawbridges)
-    stuck = level.boulders & level.blocked
+    stuck = level.boulders & level.blocked if means.pushes else level.boulders
     # The first price of a square holds.
     classes = [
         *((_CREATURE, 1 << c.square) for c in belief.creatures if c.attitude == "peaceful"),

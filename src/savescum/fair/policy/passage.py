@@ -10,7 +10,7 @@ from savescum.fair.policy.equipment import take_up_arms
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.obstacles import remove_blocker
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.packing import LEVITATION
+from savescum.fair.policy.packing import LEVITATION, is_stuck
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills import exploring
 from savescum.fair.skills.stairs import dig
@@ -19,6 +19,7 @@ from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.creatures import RIDERS, Creature
 from savescum.seeing.deeds import BELL, held
+from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, QUEST, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -31,9 +32,11 @@ _BREAKING = ("wand of opening", "wand of striking")
 
 
 def can_dig(now: Outlook) -> bool:
-    return not now.status.polymorphed and any(
-        pick.blessing != "cursed" or pick.wielded for pick in now.having("pick-axe")
-    )
+    def is_at_hand(pick: Item) -> bool:
+        is_welded = any(item.wielded and is_stuck(item) for item in now.pack)
+        return pick.wielded or not (is_welded or pick.blessing == "cursed")
+
+    return not now.status.polymorphed and any(map(is_at_hand, now.having("pick-axe")))
 
 
 def way_to(now: Outlook, goals: int) -> list[int] | None:
@@ -44,6 +47,7 @@ def way_to(now: Outlook, goals: int) -> list[int] | None:
         bores=bool(now.having("wand of digging")),
         breaks=bool(now.having("wand of striking")),
         opens=bool(now.having(*_BREAKING)),
+        pushes=not any(ring.worn and is_stuck(ring) for ring in now.having(LEVITATION)),
     )
     if not goals:
         return None
