@@ -1,7 +1,6 @@
 """Getting to a square, through whatever lies between."""
 
 import itertools
-import re
 
 from savescum.fair import guards, paths, ways
 from savescum.fair.policy import floating
@@ -19,7 +18,6 @@ from savescum.fair.skills.walking import travel
 from savescum.seeing import grid
 from savescum.seeing.creatures import RIDERS, Creature
 from savescum.seeing.deeds import BELL, held
-from savescum.seeing.inventory import Item
 from savescum.seeing.level import ENDGAME, QUEST, WALKABLE
 from savescum.seeing.screen.symbols import Terrain
 
@@ -27,16 +25,14 @@ from savescum.seeing.screen.symbols import Terrain
 _MOST_STEPS = 25
 _SEARCH_TURNS, _TURNS_BEFORE_KICKING = 4, 40
 _TURNS_OF_COURTESY, _DEADLOCK_TURNS = 16, 120
-_ELF = re.compile(r"\belf\b|Elvenking")
 _BREAKING = ("wand of opening", "wand of striking")
 
 
 def can_dig(now: Outlook) -> bool:
-    def is_at_hand(pick: Item) -> bool:
-        is_welded = any(item.wielded and is_stuck(item) for item in now.pack)
-        return pick.wielded or not (is_welded or pick.blessing == "cursed")
-
-    return not now.status.polymorphed and any(map(is_at_hand, now.having("pick-axe")))
+    if now.status.polymorphed or not (picks := now.having("pick-axe")):
+        return False
+    is_hand_free = not any(item.wielded and is_stuck(item) for item in now.pack)
+    return any(pick.wielded or (is_hand_free and pick.blessing != "cursed") for pick in picks)
 
 
 def way_to(now: Outlook, goals: int) -> list[int] | None:
@@ -123,16 +119,17 @@ def overcome(now: Outlook, square: int, reason: str) -> Decisions:
 def _is_courtesy_spent(now: Outlook, blocker: Creature) -> bool:
     """In a corridor, a whole zoo or a queue of other peaceful creatures may be behind it."""
     belief, level = now.belief, now.level
+    is_elf = blocker.species and "elf" in blocker.species.traits
     # That would be murder, the end of the Quest, or five points of luck (mon.c: xkilled).
-    is_human = blocker.symbol == "@" and not _ELF.search(blocker.name)
+    is_human = blocker.symbol == "@" and not is_elf
     if is_human or "unicorn" in blocker.name or now.status.turn % _TURNS_OF_COURTESY:
         return False
     if guards.against_melee(belief, blocker._replace(attitude="hostile")):
         return False
     if held(BELL) in belief.deeds:  # From then on, the loss of alignment is soon made good.
         return True
-    is_stuck = now.since(max(belief.last_step, belief.jostled_since)) > _DEADLOCK_TURNS
-    return is_stuck and not level.watched and level.branch != QUEST
+    is_deadlock = now.since(max(belief.last_step, belief.jostled_since)) > _DEADLOCK_TURNS
+    return is_deadlock and not level.watched and level.branch != QUEST
 
 
 def _dig(now: Outlook, direction: str, substitute: str, reason: str) -> Decisions:
