@@ -170,8 +170,9 @@ def against_prayer(belief: Belief) -> str | None:
         return "attacking a peaceful creature has put you out of favour: kill some enemies first"
     if belief.last_prayer is None and turn < FIRST_PRAYER_TURN:
         return f"it is too soon to pray before turn {FIRST_PRAYER_TURN}"
-    if belief.last_prayer is not None and turn - belief.last_prayer < PRAYER_INTERVAL:
-        return f"it is too soon: the last prayer was {turn - belief.last_prayer} turns ago"
+    last = None if belief.reconciled else belief.last_prayer
+    if last is not None and turn - last < PRAYER_INTERVAL:
+        return f"it is too soon: the last prayer was {turn - last} turns ago"
     return None if in_major_trouble(belief) else "there is no major trouble to spend a prayer on"
 
 

@@ -41,6 +41,11 @@ def intruder_among(near: list[Creature], before: list[Creature], hero: int) -> C
     return newcomers(before, near)[0] if len(near) > len(before) else None
 
 
+def stop_for_a_shrieker(said: str) -> None:
+    if "shrieker shrieks" in said:
+        raise Stop("a shrieker is calling monsters", "creature")
+
+
 class Watch:
     """Compares each moment of a skill with the one before."""
 

@@ -8,6 +8,7 @@ from savescum.errors import InputError
 from savescum.fair.intents import Decision
 from savescum.fair.pilot import Pilot
 from savescum.fair.policy import (
+    ambush,
     campaign,
     castle,
     collecting,
@@ -72,12 +73,14 @@ POLICY: tuple[Rule, ...] = (
     cover.retreat,
     cover.narrow_the_front,
     flight.give_ground,
+    ambush.silence_a_shrieker,
     shelter.take_shelter,
     stealth.try_out_a_wand,
     fighting.fight_back,
     survival.cure_lycanthropy,
     fighting.meet_attack,
     fighting.return_fire,
+    ambush.await_a_prowler,
     meals.eat_fresh_corpse,
     cover.find_a_nook,
     shelter.recover,
@@ -85,6 +88,7 @@ POLICY: tuple[Rule, ...] = (
     fighting.hold_ground,
     equipment.dress,
     equipment.take_up_arms,
+    ambush.await_a_nymph,
     puzzles.take_prize,
     equipment.shed,
     wishes.make_wishes,

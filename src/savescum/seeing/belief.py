@@ -13,7 +13,7 @@ from savescum.seeing.level import Level, without
 from savescum.seeing.screen.display import Display
 from savescum.seeing.screen.ending import Result
 from savescum.seeing.screen.status import Afflictions, Status
-from savescum.seeing.value import Value
+from savescum.seeing.value import Value, keeping_the_last
 
 NEAR = 5
 _MOST_LEVELS = 128  # A dungeon has fewer, so only a confused player gets here.
@@ -40,6 +40,7 @@ class Belief(Value, frozen=True):
     turn: int = 0
     hit_points: int = 0
     last_prayer: int | None = None
+    reconciled: bool = False  # An offering has shown that it is not too soon for another.
     merit: int = 0  # a cautious estimate of the alignment record
     god_is_angry: bool = False
     unlucky_until: int = 0
@@ -158,13 +159,10 @@ class Belief(Value, frozen=True):
         return next((item for item in self.inventory if item.name in names), None)
 
     def threats(self, within: int = NEAR) -> list[Creature]:
-        threats = []
-        for creature in self.creatures:
-            if grid.distance(self.square, creature.square) > within:
-                break
-            if creature.is_threat and not self.apart >> creature.square & 1:
-                threats.append(creature)
-        return threats
+        if not self.creatures:
+            return []
+        armed = _armed(self.creatures, self.square)
+        return [c for steps, c in armed if steps <= within and not self.apart >> c.square & 1]
 
     def creature_at(self, square: int) -> Creature | None:
         return next((creature for creature in self.creatures if creature.square == square), None)
@@ -209,3 +207,8 @@ class Belief(Value, frozen=True):
         is_again = self.turn - turn <= _RUT_TURNS * count and turn >= self.last_kill
         ruts = [*without(self.ruts, errand).items(), (errand, (1 + count * is_again, self.turn))]
         return self.replace(ruts=dict(ruts[-_MOST_SETBACKS:]))
+
+
+@keeping_the_last
+def _armed(creatures: tuple[Creature, ...], hero: int) -> list[tuple[int, Creature]]:
+    return [(grid.distance(hero, c.square), c) for c in creatures if c.is_threat]

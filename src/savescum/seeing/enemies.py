@@ -10,7 +10,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _FORGOTTEN_AFTER = 25
 _TURNS_TO_SEEM_ASLEEP, _TURNS_OF_DEFIANCE = 4, 8
-_DETOUR, _FARTHEST = 1, 20
+_DETOUR, _CLOSE, _FARTHEST = 1, 4, 20
 
 
 def with_defiers(belief: Belief, creatures: Iterable[Creature]) -> tuple[Creature, ...]:
@@ -39,6 +39,9 @@ def note_enemies(belief: Belief) -> Belief:
     for c in belief.creatures:
         if moving >> c.square & 1 and (c.symbol == "@" or c.is_were):
             level = level.replace(hunter=c.name, hunted_on=belief.turn)
+    near = [c.name for c in belief.threats(_CLOSE) if moving >> c.square & 1]
+    for name in dict.fromkeys(near):
+        level = level.with_enemies_near(name, near.count(name), belief.turn)
     belief = belief.replace(level=level.replace(lurkers=lurkers, enemies=moving or level.enemies))
     if moving and belief.turn - belief.last_saw_enemies > _FORGOTTEN_AFTER:
         belief = belief.replace(standoff_since=belief.turn)
@@ -101,4 +104,4 @@ def _rouse_nymphs(belief: Belief) -> Belief:
     if not (level.haunted or any(c.has_moved or trodden >> c.square & 1 for c in nymphs)):
         return belief
     awake = (c._replace(has_moved=True) if c in nymphs else c for c in belief.creatures)
-    return belief.replace(level=level.replace(haunted=True), creatures=tuple(awake))
+    return belief.replace(level=level.with_nymph_met(), creatures=tuple(awake))

@@ -8,6 +8,7 @@ from savescum.nethack.items import Kind, kind_in, kinds_of
 from savescum.nethack.prices import Customer, kinds_priced
 from savescum.seeing.belief import Belief
 from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.value import keeping_the_last
 
 _MOST_TESTS = 200
 _LONGEST_LINE = 73
@@ -113,7 +114,14 @@ def _as_kind(item: Item, kind: Kind) -> Item:
 
 def inferred_pack(belief: Belief) -> tuple[Item, ...]:
     """Without the gold."""
-    return _inferred(tuple(belief.pack.items()), tuple(belief.suspects.items()))
+    return _inferred_from(belief.pack, belief.suspects)
+
+
+@keeping_the_last
+def _inferred_from(
+    pack: Mapping[str, str], evidence: Mapping[str, tuple[str, ...]]
+) -> tuple[Item, ...]:
+    return _inferred(tuple(pack.items()), tuple(evidence.items()))
 
 
 @functools.lru_cache(maxsize=64)

@@ -24,7 +24,7 @@ Square = Annotated[int, msgspec.Meta(ge=grid.FIRST, lt=grid.END)]
 Squares = Annotated[int, "a set of squares, as grid.py makes them"]
 
 _PLANES = ("Earth", "Air", "Fire", "Water", "Astral Plane", "Astral", "End Game")
-_RETRY_TURNS = 500
+_RETRY_TURNS, _TURNS_AT_LARGE = 500, 60
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -65,10 +65,14 @@ class Level(Value, frozen=True):
     master_seen: int = -1000  # the turn on which a nemesis, Vlad or the like last was
     hunter: str = ""  # an enemy from whom Elbereth gives no rest, if its name is known
     hunted_on: int = -1000  # the turn on which such an enemy was last seen or heard
+    # By species, the enemies who have been near and were not killed: how many, and on which turn.
+    at_large: Mapping[str, tuple[int, int]] = {}
     watched: bool = False  # by a town's guards
     shuns: bool = False  # its shopkeepers keep out the hero, who is invisible
     has_priest: bool = False
     haunted: bool = False  # by a nymph who is awake
+    nymph_met: int = 0  # in `turns`, as is the next
+    plundered_on: int | None = None  # when she last took armor or a weapon
     undiggable: bool = False
     forsaken: bool = False  # a level of Sokoban that cannot be solved from `planned_boulders`
     traps: Mapping[Square, int] = {}  # the colour of each
@@ -142,6 +146,22 @@ class Level(Value, frozen=True):
         if is_due:
             return self.replace(turns=self.turns + turns, blocked=0, lurkers=0)
         return self.replace(turns=self.turns + turns)
+
+    def with_nymph_met(self) -> Self:
+        return self.replace(haunted=True, nymph_met=self.turns)
+
+    def with_enemies_near(self, name: str, count: int, turn: int) -> Self:
+        known, met = self.at_large.get(name, (0, turn))
+        if met == turn and count <= known:
+            return self
+        others = {it: was for it, was in self.at_large.items() if turn - was[1] < _TURNS_AT_LARGE}
+        count = max(count, known * (turn - met < _TURNS_AT_LARGE))
+        return self.replace(at_large={**others, name: (count, turn)})
+
+    def with_enemy_killed(self, name: str) -> Self:
+        count, turn = self.at_large.get(name, (0, 0))
+        left = {name: (count - 1, turn)} if count > 1 else {}
+        return self.replace(at_large={**without(self.at_large, name), **left})
 
     def with_search(self, square: int, turns: int) -> Self:
         spent = self.searches.get(square, 0) + turns

@@ -32,7 +32,7 @@ _OPTIONAL = (
     "standoff_since", "suspects", "tested", "punished", "drained", "deeds", "wishes", "last_robbed",
     "tainted", "pursuers", "bagged", "picks_up", "last_kill", "last_haunted", "ruts", "last_tune",
     "last_held", "discovered", "holder", "weak_since", "last_defied", "defier",
-    "last_step", "jostled_since",
+    "last_step", "jostled_since", "reconciled",
 )  # fmt: skip
 _OPTIONAL_SETS = dict.fromkeys(
     (

@@ -7,6 +7,7 @@ from savescum.nethack.monsters import species_in
 from savescum.seeing import deeds
 from savescum.seeing.belief import Belief
 from savescum.seeing.hearing import THEFT
+from savescum.seeing.inventory import Item, parse_item
 
 MOST_MESSAGES = 200
 
@@ -59,7 +60,10 @@ _DEADLY_SHOT = re.compile(
 _DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
 _HELD = re.compile(
     r"^You (cannot escape from|are being (held|crushed|choked))|(grabs|swings itself around) you!"
+    r"|^You are (caught in a bear trap|still in a pit|stuck to the web)"  # hack.c: trapmove
 )
+_FLED = re.compile(r"The (.*) turns to flee")
+_LOOT = re.compile(r" (?:stole|steals) (.*)[.!]$")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
 # They have no lair, so they come only when called (minion.c: msummon).
@@ -94,7 +98,10 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
     turn = belief.result.turns
     # A gift is answered as a prayer is (pray.c: dosacrifice).
     if message.startswith("You begin praying") or "Use my gift wisely" in message:
-        return belief.replace(last_prayer=turn)
+        return belief.replace(last_prayer=turn, reconciled=False)
+    # pray.c: dosacrifice
+    if message.startswith(("You have a feeling of reconciliation", "You glimpse a four-leaf")):
+        return belief.replace(reconciled=True)
     if message.startswith(("You feel feverish", "You feel purified", "Your affinity to")):
         return belief.replace(lycanthropy="feverish" in message)
     if message.startswith(("You feel more confident in", "You feel you could be more")):
@@ -121,12 +128,20 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     turn, level = belief.result.turns, belief.level
     is_kill = message.startswith(("You kill", "You destroy"))
     if _NYMPH.search(message) and not _LIKENESS.search(message):
-        level = level.replace(haunted=not is_kill)
+        level = (
+            level.replace(haunted=False, plundered_on=None) if is_kill else level.with_nymph_met()
+        )
+        if (loot := _LOOT.search(message)) and _is_gear(parse_item(loot[1])):
+            level = level.replace(plundered_on=level.turns)
+    if (fled := _FLED.match(message)) and (coward := species_in(fled[1])):
+        level = level.with_enemies_near(coward.name, 1, turn)
     if is_kill:
         # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
         merit = min(belief.merit + 3, 10 + belief.turn // 200)
         # Any other enemies will be seen again.
         level = level.replace(enemies=0)
+        if victim := species_in(message):
+            level = level.with_enemy_killed(victim.name)
         if level.hunter and message.endswith(f" {level.hunter}!"):
             level = level.replace(hunter="", hunted_on=-1000)
         return belief.replace(merit=merit, standoff_since=turn, last_kill=turn, level=level)
@@ -145,6 +160,11 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
             level = level.replace(hunter=hunter.name if hunter else level.hunter, hunted_on=turn)
         return belief.replace(last_shot_at=turn, level=level)
     return belief if level is belief.level else belief.replace(level=level)
+
+
+def _is_gear(item: Item) -> bool:
+    is_weapon = item.group == "weapon" and item.count == 1 and item.enchantment is not None
+    return is_weapon or bool(item.slot)
 
 
 def _hear_of_deeds(belief: Belief, message: str) -> Belief:

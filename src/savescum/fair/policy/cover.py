@@ -12,6 +12,7 @@ from savescum.fair.policy.danger import (
     is_cheap_to_clear,
     is_shot_at,
     is_stalked,
+    prowlers,
     shelter_would_hold,
     shoots_poison,
 )
@@ -94,6 +95,8 @@ def retreat(now: Outlook) -> Decisions:
     if not can_run(now) or (now.adjacent and shelter_would_hold(now)):
         return
     is_surrounded = now.level.enemies.bit_count() > 2 and belief.last_wound * 2.5 < now.status.hp
+    held_off = [c for c in belief.threats(3) + prowlers(now) if c.respects_elbereth]
+    is_surrounded |= odds.harm_from(now, held_off).mean > 2 * belief.last_wound
     if is_poisoned or not (
         belief.on_elbereth and (is_surrounded or now.since(belief.last_hurt) > 2)
     ):

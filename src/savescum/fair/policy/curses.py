@@ -20,7 +20,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _SCROLL = "scroll of remove curse"
 # Enough for the demon or the snakes that a fountain may bring.
-_FIT_FOR_FOUNTAINS = 9
+_FIT_FOR_FOUNTAINS, _PROOF_AGAINST_SNAKES = 9, -3  # an experience level, an armor class
 
 
 def cursed_relics(now: Outlook) -> list[Item]:
@@ -65,6 +65,7 @@ def lift_curses(now: Outlook) -> Decisions:
     if scrolls and not is_due and now.belief.wishes:
         yield from stow(now, _SCROLL)
     is_fit = now.status.experience >= _FIT_FOR_FOUNTAINS and now.health > 0.9
+    is_fit &= is_dire(now) or now.status.armor_class <= _PROOF_AGAINST_SNAKES
     if (
         not (is_fit and is_afflicted)
         or (now.is_hurried and not relics)

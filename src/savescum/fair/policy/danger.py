@@ -1,9 +1,9 @@
 """What the hero is up against at this moment."""
 
 from savescum.fair.policy import odds
-from savescum.fair.policy.outlook import Outlook
+from savescum.fair.policy.outlook import Outlook, asked_often
 from savescum.fair.skills.recovery import is_indelible
-from savescum.nethack.monsters import NORMAL_SPEED, Species
+from savescum.nethack.monsters import NORMAL_SPEED, Species, species_in
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.deeds import AMULET, BOOK, INVOKED
@@ -15,7 +15,7 @@ SHOOTING_RANGE = 8  # hack.h: BOLT_LIM
 _SHOOTING = ("spit", "breath", "gaze")
 _POISON_ARCHERS = ("Uruk-hai", "orc-captain")  # makemon.c: m_initweap
 _VOLLEY_TURNS, _AMBUSH_TURNS, _HUNTING_TURNS = 10, 7, 80
-_ROUNDS_IN_THE_DARK = 7
+_ROUNDS_IN_THE_DARK, _PROWLING_TURNS = 7, 10
 # One hit with any of these costs more than hit points.
 _DREADED = frozenset({
     "theft", "seduction", "blindness", "hallucination", "lycanthropy", "stoning", "paralysis",
@@ -23,6 +23,7 @@ _DREADED = frozenset({
 })  # fmt: skip
 
 
+@asked_often
 def attackers(now: Outlook) -> list[Creature]:
     """Those who could strike within a round or so, and one unseen if blows came from nowhere."""
     near = [
@@ -37,9 +38,25 @@ def attackers(now: Outlook) -> list[Creature]:
     return near
 
 
+def prowlers(now: Outlook, turns: int = _PROWLING_TURNS) -> list[Creature]:
+    """Those who were near within so many turns, and are out of view. Most will be back."""
+    in_view = [c.name for c in now.belief.creatures]
+    return [
+        Creature(now.here, species.symbol, species.color, species, "hostile", has_moved=True)
+        for name, (count, turn) in now.level.at_large.items()
+        if now.since(turn) <= turns and (species := species_in(name))
+        for _ in range(count - in_view.count(name))
+    ]
+
+
 def is_dreaded(now: Outlook, enemy: Creature) -> bool:
     attacks = enemy.species.active_attacks if enemy.species else ()
     return any(attack.effect in _DREADED - now.resists for attack in attacks)
+
+
+def is_venomous(now: Outlook, enemy: Creature) -> bool:
+    """One sting in 240 kills outright (mhitu.c: hitmu, attrib.c: poisoned)."""
+    return bool(enemy.species and "poison" in enemy.species.effects - now.resists)
 
 
 def would_sink_a_relic(now: Outlook, enemy: Creature) -> bool:
@@ -90,8 +107,7 @@ def is_stalked(now: Outlook) -> bool:
 
 def is_formidable(now: Outlook, enemy: Creature) -> bool:
     """It is not worth the risk of a fair fight."""
-    is_venomous = enemy.species and "poison" in enemy.species.effects - now.resists
-    if is_venomous or enemy.is_were or is_dreaded(now, enemy):
+    if is_venomous(now, enemy) or enemy.is_were or is_dreaded(now, enemy):
         return True
     return odds.cost_of(now, now.threats) > now.status.hp * now.settings["wary_share"]
 
@@ -106,6 +122,7 @@ def may_stoop(now: Outlook) -> bool:
     return now.belief.role != "Knight" or now.belief.merit > 5
 
 
+@asked_often
 def can_write(now: Outlook) -> bool:
     return (
         not now.belief.engulfed
@@ -118,6 +135,7 @@ def can_write(now: Outlook) -> bool:
     )
 
 
+@asked_often
 def shelter_would_hold(now: Outlook) -> bool:
     """Or it would keep off those who do most of the harm."""
     belief = now.belief

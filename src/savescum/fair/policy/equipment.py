@@ -2,7 +2,7 @@
 
 from savescum.fair import guards, paths
 from savescum.fair.policy.floating import may_need_to_float
-from savescum.fair.policy.outlook import Decisions, Outlook
+from savescum.fair.policy.outlook import Decisions, Outlook, asked_often
 from savescum.fair.policy.packing import (
     BAGS,
     CONFLICT,
@@ -28,6 +28,7 @@ _NEVER_A_BURDEN = (*NEEDED_TOOLS, *POWERFUL, *BAGS, CONFLICT, MARKER)
 _WORTH_A_CURSE = ("amulet of reflection", "amulet of life saving")
 
 
+@asked_often
 def is_at_leisure(now: Outlook) -> bool:
     """No enemy is on its way, and the hero can see and use both hands."""
     return not (

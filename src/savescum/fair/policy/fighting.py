@@ -31,7 +31,7 @@ _STAGGERING = {"Conf", "Stun"}
 _FETCHING = 1.25
 _SLOW = NORMAL_SPEED // 2
 _SPARE_HIT_POINTS, _TOO_CLOSE = 25, 4
-_FIT_FOR_LEPRECHAUNS = 8
+_FIT_FOR_LEPRECHAUNS, _TOO_GREAT_FOR_MOLDS = 8, 5
 _STEALTHY = ("Valkyrie", "Rogue", "Archeologist")  # attrib.c: role_abil
 
 
@@ -118,6 +118,7 @@ def meet_attack(now: Outlook) -> Decisions:
             yield elbereth.intent().because(f"the {enemy.name} will flee, and can be hit then")
         # A throw spoils Elbereth.
         is_needed = now.belief.on_elbereth and now.health < now.settings["resting_health"]
+        is_needed = is_needed or (enemy.symbol == "n" and is_near and would_flee)
         if (is_wary or odds.cost_of(now, [enemy]) * 15 > now.status.hp) and not is_needed:
             yield from throw_at(now, enemy, 1)
         # One that keeps its distance is not waited for every turn.
@@ -218,6 +219,8 @@ def _pick_off(now: Outlook, prey: Creature, steps: int) -> Decisions:
     # A floating eye's corpse gives telepathy, and a live one comes to block a corridor.
     yield from throw_at(now, prey, 0 if prey.name == "floating eye" else 1)
     is_fit = now.health > 0.9 and now.status.hp > _SPARE_HIT_POINTS
+    if passive == "cold" and passive not in now.resists:
+        is_fit &= now.status.experience < _TOO_GREAT_FOR_MOLDS
     if (
         is_fit
         and passive not in ("acid", "paralysis")

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from savescum.fair.policy import castle, luck
-from savescum.fair.policy.meals import larder
-from savescum.fair.policy.outlook import Outlook
+from savescum.fair.policy.outlook import Outlook, asked_often
 from savescum.seeing import grid
 from savescum.seeing.atlas import MEDUSAS
 from savescum.seeing.level import DOORS, MAIN_DUNGEON, MINES, SOKOBAN, WALKABLE, Level
@@ -33,6 +32,7 @@ class Errand(NamedTuple):
     stairs: int
 
 
+@asked_often
 def fitness(now: Outlook) -> float:
     """The experience level, corrected for armor and weapon, and for the need to be on the way."""
     belief, experience = now.belief, now.belief.result.experience
@@ -41,7 +41,7 @@ def fitness(now: Outlook) -> float:
     if experience > _LAST_QUICK_LEVEL:
         impatience = (impatience - 2 * (experience - _LAST_QUICK_LEVEL)) / 4
     # One whom no prayer will feed must find food on new levels.
-    is_godless = belief.god_is_angry and larder(now) < now.settings["food_reserve"]
+    is_godless = belief.god_is_angry and now.larder < now.settings["food_reserve"]
     gear = max(-1.0, min(gear, 1.0)) + max(0, min(gear - 3, 3)) / 2
     return experience + gear + max(0, impatience) + 3 * is_godless
 
@@ -157,6 +157,7 @@ def _errands_below(now: Outlook, level: Level) -> Iterator[Errand]:
         yield Errand(need_for(now, level.branch, depth) + doubt, level, 0)
 
 
+@asked_often
 def ways_from_here(now: Outlook) -> dict[str, tuple[int, int]]:
     """For each level that known stairs lead to: how many flights away, and the first of them."""
     levels = {level.key: level for level in now.belief.levels}
@@ -178,6 +179,7 @@ def _lure(errand: Errand) -> float:
     )
 
 
+@asked_often
 def agenda(now: Outlook) -> list[tuple[Errand, int]]:
     """The errands, the best first, each with the stairs here that lead toward it."""
     ways = ways_from_here(now)

@@ -3,9 +3,8 @@
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, worship
-from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, is_stalked
+from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, is_stalked, prowlers
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
-from savescum.fair.policy.packing import nutrition_of
 from savescum.fair.policy.steps import step_along, wait
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import elbereth, pray
@@ -25,11 +24,6 @@ _ROUNDS_TO_SPARE, _STEPS_TO_A_WRAITH = 8, 4
 _FOOD_FOR_GEHENNOM, _FOOD_FOR_THE_PLANES = 5000, 3000
 
 
-def larder(now: Outlook) -> int:
-    """The nutrition in the pack."""
-    return sum(nutrition_of(item) * item.count for item in now.pack if item.group == "food")
-
-
 def _reserve(now: Outlook) -> float:
     return _FOOD_FOR_GEHENNOM if now.belief.wishes else now.settings["food_reserve"]
 
@@ -38,7 +32,11 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     """Food that keeps is saved for when a prayer would come too soon, unless there is plenty."""
     if not now.hunger:
         return
-    is_plenty = larder(now) >= _reserve(now)
+    is_plenty = now.larder >= _reserve(now)
+    if now.health < now.settings["rested_health"] or prowlers(now):
+        is_plenty &= any(
+            it.name not in guards.UNFIT_FOR_A_FIGHT for it in guards.provisions(now.belief)
+        )
     is_plenty |= now.level.branch in (GEHENNOM, TOWER, ENDGAME)  # The last prayer is for wounds.
     is_calm = not (now.adjacent if now.level.branch == ENDGAME else now.threats)
     is_calm &= not now.belief.engulfed and now.plan.name not in ("air", "astral")
@@ -113,7 +111,7 @@ def eat_fresh_corpse(now: Outlook) -> Decisions:
     )
     if is_full or now.status.polymorphed or now.belief.floats or is_shot_at(now):
         return
-    if now.is_hurried and larder(now) >= _FOOD_FOR_THE_PLANES:
+    if now.is_hurried and now.larder >= _FOOD_FOR_THE_PLANES:
         return
     if not now.belief.threats(3) and not (is_stalked(now) and now.hunger < 2):
         yield from _corpses(now)
@@ -143,15 +141,15 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     # One corpse in seven is rotten, and may blind the hero or knock it out (eat.c: rottenfood).
     is_trifle = species.nutrition < _WORTH_A_BITE and not species.conveys
     is_trifle &= species.name != "wraith"  # It gives a level (eat.c: cpostfx).
-    if not now.hunger and (now.threats or (is_trifle and larder(now) >= _reserve(now))):
+    if not now.hunger and (now.threats or (is_trifle and now.larder >= _reserve(now))):
         return False
     objection = guards.against_species_as_food(now.belief, species)
-    is_sated = now.status.hunger == "Satiated" and larder(now) >= _reserve(now)
+    is_sated = now.status.hunger == "Satiated" and now.larder >= _reserve(now)
     if not now.hunger and species.name != "wraith" and (is_sated or worship.keeps_vigil(now)):
         return bool(set(species.conveys) & _RESISTANCES - now.resists) and not objection
     if not objection:
         return True
-    if not now.hunger or now.prayer_odds >= 0.95 or larder(now):
+    if not now.hunger or now.prayer_odds >= 0.95 or now.larder:
         return False
     if objection.endswith(("poisonous", "acidic")):
         return now.status.hp > _POISON_DAMAGE and (now.prayer_odds < 0.8 or "acidic" in objection)

@@ -65,16 +65,24 @@ def hit_points_of(now: Outlook, creature: Creature) -> float:
 
 
 def harm_from(now: Outlook, creatures: Iterable[Creature]) -> Harm:
+    mean = variance = 0.0
+    for creature in creatures:
+        key = Harm, creature.symbol, creature.name
+        if not (harm := now.answers.get(key)):
+            harm = now.answers[key] = _harm_from_one(now, creature.species)
+        mean, variance = mean + harm.mean, variance + harm.variance
+    return Harm(mean, variance)
+
+
+def _harm_from_one(now: Outlook, species: Species | None) -> Harm:
     armor, haste = now.status.armor_class, NORMAL_SPEED / speed_of_hero(now)
     unknown = 1.5 + (now.level.depth + now.status.experience) / 3
-    each = [
-        _harm(c.species, level_of(now, c.species), armor, now.resists)
-        if c.species
+    mean, variance = (
+        _harm(species, level_of(now, species), armor, now.resists)
+        if species
         else Harm(unknown, unknown**2 / 2)
-        for c in creatures
-    ]
+    )
     share = 0.55 if now.has_talisman else 1
-    mean, variance = sum(h.mean for h in each), sum(h.variance for h in each)
     return Harm(haste * share * mean, haste * share**2 * variance)
 
 

@@ -3,11 +3,12 @@
 import functools
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar, cast
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.interrupts import appetite
-from savescum.fair.policy.packing import Packing, is_cursed, is_talisman, packing_of
+from savescum.fair.policy.packing import Packing, is_cursed, is_talisman, nutrition_of, packing_of
 from savescum.nethack.heroes import prayer_odds
 from savescum.seeing import deeds, grid
 from savescum.seeing.atlas import Plan, plan_of
@@ -16,12 +17,15 @@ from savescum.seeing.identities import inferred_pack
 from savescum.seeing.inventory import Item
 from savescum.seeing.level import GEHENNOM, Level
 from savescum.seeing.screen.symbols import Terrain
+from savescum.seeing.value import keeping_the_last
 
 # The odds reach this after 500 turns, and then hardly rise for 400 more.
 FAIR_PRAYER_ODDS = 0.87
 _LONGEST_SULK = 400
 _RUT, _SULK_A_RUT = 4, 50
 _LONGEST_STANDOFF, _GRIP_TURNS = 30, 6
+
+_Answer = TypeVar("_Answer")
 
 
 class Outlook:
@@ -35,6 +39,7 @@ class Outlook:
         self.threats = belief.threats()
         self.adjacent = belief.threats(1)
         self._reachable: dict[int, int] = {}
+        self.answers: dict[object, Any] = {}  # see `asked_often`
 
     @functools.cached_property
     def pack(self) -> list[Item]:
@@ -43,6 +48,11 @@ class Outlook:
     @functools.cached_property
     def packing(self) -> Packing:
         return packing_of(self.belief)
+
+    @functools.cached_property
+    def larder(self) -> int:
+        """The nutrition in the pack."""
+        return sum(nutrition_of(item) * item.count for item in self.pack if item.group == "food")
 
     @functools.cached_property
     def plan(self) -> Plan:
@@ -76,6 +86,8 @@ class Outlook:
             return 0
         if self.level.terrain[self.here] == Terrain.ALTAR or self.since(belief.unlucky_until) < 0:
             return 0
+        if belief.reconciled:
+            return 1
         if belief.last_prayer is None:
             # With no merit at all, it is ignored half the time (pray.c: pleased).
             return (self.status.turn >= guards.FIRST_PRAYER_TURN) * (1 if belief.merit else 0.6)
@@ -108,7 +120,10 @@ class Outlook:
 
     def having(self, *names: str) -> list[Item]:
         """The items of these kinds, in that order, less wands that are known to be spent."""
-        return [item for name in names for item in self._usable.get(name, ())]
+        usable = self._usable
+        if usable.keys().isdisjoint(names):
+            return []
+        return [item for name in names for item in usable.get(name, ())]
 
     @property
     def unknown_wands(self) -> list[Item]:
@@ -146,11 +161,7 @@ class Outlook:
 
     @functools.cached_property
     def _usable(self) -> dict[str, list[Item]]:
-        usable: dict[str, list[Item]] = {}
-        for item in self.pack:
-            if item.text not in self.belief.dud_wands:
-                usable.setdefault(item.name, []).append(item)
-        return usable
+        return _by_name(inferred_pack(self.belief), self.belief.dud_wands)
 
     @functools.cached_property
     def _corners(self) -> tuple[int, int | None]:
@@ -159,6 +170,27 @@ class Outlook:
     @functools.cached_property
     def _passable(self) -> list[int]:
         return list(paths.passable(self.belief))
+
+
+@keeping_the_last
+def _by_name(pack: tuple[Item, ...], duds: tuple[str, ...]) -> dict[str, list[Item]]:
+    usable: dict[str, list[Item]] = {}
+    for item in pack:
+        if item.text not in duds:
+            usable.setdefault(item.name, []).append(item)
+    return usable
+
+
+def asked_often(question: Callable[[Outlook], _Answer]) -> Callable[[Outlook], _Answer]:
+    """It is worked out once for a decision, so the answer must not be changed."""
+
+    @functools.wraps(question)
+    def answer(now: Outlook) -> _Answer:
+        if question not in now.answers:
+            now.answers[question] = question(now)
+        return cast("_Answer", now.answers[question])
+
+    return answer
 
 
 # A rule offers decisions, the best first, or none.

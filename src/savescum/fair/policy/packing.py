@@ -196,6 +196,7 @@ class Packing:
         # Metal spoils a spell (spell.c: percent_success), but mithril is worth more than that.
         is_caster = build.role == "Wizard" and not build.is_seasoned
         self._casts = is_caster and not any("mithril" in item.name for item in items)
+        self._heals = build.role == "Healer" and not build.is_seasoned
         self._worn = [item for item in items if item.slot and item.worn]
         self.weapon = self._best_weapon()
         self.armor: dict[str, Item] = {}
@@ -224,6 +225,18 @@ class Packing:
         is_plain = _is_for_melee(item) and item.kind.skill not in (*_THROWN, "long sword")
         is_plain &= not is_artifact(item)
         return is_plain and 2 * self.blow(item) < self.blow(self.weapon)
+
+    def gain_from(self, item: Item) -> float:
+        """In armor class or in damage, if it would be worn or wielded."""
+        if not (item.slot or _is_for_melee(item)) or not self.wants(item):
+            return 0
+        better = self.with_(item)
+        if better.weapon == item:
+            return better.blow(item) - self.blow(self.weapon)
+        if not item.slot or better.armor.get(item.slot) != item:
+            return 0
+        old = self.armor.get(item.slot)
+        return better.armor_worth(item) - (self.armor_worth(old) if old else 0)
 
     def with_(self, item: Item) -> "Packing":
         if item not in self._extended:
@@ -325,12 +338,15 @@ class Packing:
             return 0
         if (role == "Monk" and item.slot == "suit") or (self._casts and kind.is_metal):
             return 0
+        is_bulky = item.slot == "shield" and item.name != "small shield"
+        if self._heals and (is_bulky or (item.slot == "suit" and kind.is_metal)):
+            return 0
         protection = kind.protection + (item.enchantment or 0) - min(item.erosion, kind.protection)
         # One in ten is cursed, and most of those are worse than nothing (mkobj.c: mksobj).
         is_bare = all(other.slot != item.slot for other in self._worn)
         risk = 1.5 if self._build.is_seasoned and not is_bare else 0.3
         risk *= not item.blessing and not item.worn and item.enchantment is None
-        burden = 12 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 400
+        burden = 7 * (kind.weight / self._build.capacity) ** 2 + kind.weight / 600
         return protection + self._magic_of(item) + 0.3 * item.worn - burden - risk
 
     def _magic_of(self, item: Item) -> float:

@@ -10,7 +10,9 @@ from savescum.fair.policy.danger import (
     is_harried,
     is_outmatched_blind,
     is_shot_at,
+    is_venomous,
     may_stoop,
+    prowlers,
     shelter_would_hold,
     shooters,
 )
@@ -69,13 +71,14 @@ def wants_shelter(now: Outlook) -> bool:
 
 
 def _stay(now: Outlook, near: list[Creature]) -> Decisions:
-    if is_shot_at(now) and now.threats and is_cheap_to_clear(now):
-        return
     untouchable = _untouchable(now, near)
+    has_thief = any(c.symbol == "n" for c in untouchable)
+    if is_shot_at(now) and now.threats and is_cheap_to_clear(now) and not has_thief:
+        return
     if untouchable and not any(c in now.adjacent and is_fleeing(now, c) for c in untouchable):
         yield wait(f"the {untouchable[0].name} must flee before it is hit")
     # Whoever stands next to Elbereth is fleeing, and strikes back about one time in four.
-    harm = odds.harm_from(now, near)
+    harm = odds.harm_from(now, near + prowlers(now)[: 1 + len(near)])
     risk = (3 * odds.risk_of_writing(now, harm) + odds.risk_of_writing(now, harm, 1)) / 4
     is_risky = risk > now.settings["fighting_risk"]
     if now.adjacent and not (_is_low(now) or is_risky):
@@ -107,13 +110,17 @@ def _is_mob(now: Outlook, near: list[Creature]) -> bool:
 
 def _untouchable(now: Outlook, near: list[Creature]) -> list[Creature]:
     """Those who must not be given even one blow."""
-    if not (now.is_patient and may_stoop(now)) or now.status.armor_class < _SELDOM_HIT:
+    if now.status.armor_class < _SELDOM_HIT:
         return []
+    is_polite = now.is_patient and may_stoop(now)
+    is_fresh = not now.belief.on_elbereth or now.since(now.belief.elbereth_turn) < _LONGEST_SIEGE
     return [
         c
         for c in near
-        if c.respects_elbereth and c.is_active
-        if is_dreaded(now, c) or odds.risk_of_writing(now, odds.harm_from(now, [c]), 1) > _DEADLY
+        if c.respects_elbereth and c.is_active and (is_polite or (is_fresh and c.symbol == "n"))
+        if is_dreaded(now, c)
+        or is_venomous(now, c)
+        or odds.risk_of_writing(now, odds.harm_from(now, [c]), 1) > _DEADLY
     ]
 
 

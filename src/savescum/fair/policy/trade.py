@@ -3,7 +3,6 @@
 from savescum.fair import guards, paths
 from savescum.fair.policy.collecting import keyword
 from savescum.fair.policy.equipment import is_at_leisure
-from savescum.fair.policy.meals import larder
 from savescum.fair.policy.outlook import Decisions, Outlook
 from savescum.fair.policy.packing import HEALING, nutrition_of, weight_of
 from savescum.fair.skills import shopping, walking
@@ -29,13 +28,9 @@ def _worth(now: Outlook, item: Item) -> float:
     """In gold: no more than this is paid."""
     if not item.kind or not now.packing.wants(item) or guards.against_touching(item):
         return 0
-    before, after = now.packing, now.packing.with_(item)
-    if item.slot and after.armor.get(item.slot) == item:
-        old = before.armor.get(item.slot)
-        return 200 * (after.armor_worth(item) - (before.armor_worth(old) if old else 0))
-    if after.weapon == item:
-        return 200 * (after.blow(item) - before.blow(before.weapon))
-    if item.group == "food" and larder(now) < 2 * now.settings["food_reserve"]:
+    if gain := now.packing.gain_from(item):
+        return 200 * gain
+    if item.group == "food" and now.larder < 2 * now.settings["food_reserve"]:
         nutrition = nutrition_of(item) * item.count
         return nutrition / 4 if nutrition >= 10 * weight_of(item) else 0
     return 40 if item.name in guards.KEYS else _OTHER_WORTH.get(item.name, 0)

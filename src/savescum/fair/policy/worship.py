@@ -17,7 +17,10 @@ from savescum.seeing.screen.symbols import Terrain
 _PRICE_A_LEVEL = 400  # priest.c: priest_talk
 _FRESH_TURNS = 50  # pray.c: dosacrifice
 _FARTHEST_PRIEST = 30
-_FIT_FOR_A_VIGIL, _PIOUS, _LONGEST_VIGIL = 9, 10, 12_000  # experience level, merit, turns
+_FIT_FOR_A_VIGIL, _SEASONED, _PIOUS = 4, 9, 10  # experience levels, and merit
+_SHORT_VIGIL, _LONGEST_VIGIL = 7000, 12_000  # turns on the level
+# A conversion that fails costs luck, and no prayer is heard for 600 turns (pray.c: can_pray).
+_FOOD_FOR_BAD_LUCK = 600
 
 
 def price_of_protection(now: Outlook) -> int:
@@ -59,12 +62,14 @@ def is_shrine(now: Outlook, level: Level) -> bool:
         return False
     owner = level.altars.get(altars.bit_length() - 1)
     is_free = level.branch == MAIN_DUNGEON and not level.has_priest and owner != "unaligned"
-    return owner == own or (is_free and seeks_a_gift(now))
+    is_stocked = now.larder >= _FOOD_FOR_BAD_LUCK or now.belief.result.experience >= _SEASONED
+    return owner == own or (is_free and is_stocked and seeks_a_gift(now))
 
 
 def is_fit_for_a_vigil(now: Outlook, level: Level) -> bool:
     is_quiet = level.branch == MAIN_DUNGEON and not level.haunted
-    return is_quiet and level.turns < _LONGEST_VIGIL and is_shrine(now, level)
+    longest = _LONGEST_VIGIL if now.belief.result.experience >= _SEASONED else _SHORT_VIGIL
+    return is_quiet and level.turns < longest and is_shrine(now, level)
 
 
 def keeps_vigil(now: Outlook) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import skill
-from savescum.fair.interrupts import Stop
+from savescum.fair.interrupts import Stop, stop_for_a_shrieker
 from savescum.fair.player import Player
 from savescum.fair.skills.doors import KICK, open_door
 from savescum.fair.skills.walking import walk, walk_beside, walk_to
@@ -73,6 +73,7 @@ def search(player: Player, turns: int | None = None) -> str:
             if "You find a hidden" in said:
                 return "found a way on"
             player.check()
+            stop_for_a_shrieker(said)
         if turns is not None:
             finds = [said for said in player.belief.messages if said.startswith("You find ")]
             return " ".join(finds) or "found nothing"

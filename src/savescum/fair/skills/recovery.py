@@ -4,7 +4,7 @@ import re
 
 from savescum.fair import guards
 from savescum.fair.intents import skill
-from savescum.fair.interrupts import Stop, intruder_among
+from savescum.fair.interrupts import Stop, intruder_among, stop_for_a_shrieker
 from savescum.fair.player import Player
 from savescum.fair.skills.using import note_spent
 from savescum.nethack.monsters import species_in
@@ -15,7 +15,7 @@ from savescum.seeing.identities import having_tested, is_tested
 from savescum.seeing.terminal import ENTER
 
 PASSING_CONDITIONS = frozenset({"Blind", "Conf", "Stun", "Hallu"})
-_MOST_ENGRAVINGS = 5
+_MOST_ENGRAVINGS, _TURNS_BETWEEN_LOOKS = 5, 4
 _BLOW = re.compile(r"\b(It|The [\w -]+?) (?:hits|bites|stings|butts|kicks)!")
 _WRITTEN = re.compile(r"You (write in|burn into|engrave in|melt into) the|You wipe")
 
@@ -42,15 +42,23 @@ def rest(player: Player, turns: int | None = None) -> str:
         stretch = 1 if player.threats() else 8 if sheltered or end is None else 20
         stretch = min(stretch, end - status.turn) if end else stretch
         said = player.command(f"{stretch}s" if stretch > 1 else "s")
-        if sheltered:
+        if sheltered and (stretch > 1 or _is_worth_a_look(player.belief, said)):
             _read_back(player, said)
         player.check()
+        stop_for_a_shrieker(said)
         if sheltered and not player.belief.on_elbereth:
             raise Stop("Elbereth has worn away", "condition")
         near = [c for c in player.threats() if not (sheltered and c.respects_elbereth)]
         if intruder := intruder_among(near, known, player.square):
             raise Stop(f"{intruder.label} is close", "creature")
         known = near
+
+
+def _is_worth_a_look(belief: Belief, said: str) -> bool:
+    """After one turn, in which dust wears one time in 85 or so (allmain.c: moveloop)."""
+    if belief.last_attacked == belief.turn or not belief.turn % _TURNS_BETWEEN_LOOKS:
+        return True
+    return bool(belief.threats(2)) and "turns to flee" not in said
 
 
 @skill("pray", ignores=["hunger"])

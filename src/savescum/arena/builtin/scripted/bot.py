@@ -6,6 +6,7 @@ is imported from there, and the rules are ranked in `player/savescum/fair/script
 """
 
 import collections
+import gc
 import json
 import sys
 from collections.abc import Mapping
@@ -26,6 +27,7 @@ TUNABLES = scripted.TUNABLES  # for `savescum evolve`
 STRATEGIST = scripted.Scripted(SETTINGS)
 
 _LOGGED_LINES, _MAP_COLUMNS = 400, 79
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Each key makes many, and few are in cycles.
 _IS_PET = bytes(bool(flags & nethack.MG_PET) for flags in range(256))
 _ACTIONS = {chr(key): index for index, key in enumerate(nethack.ACTIONS)}
 _ACTIONS["\n"] = _ACTIONS["\r"]
@@ -44,6 +46,7 @@ class Bot:
         self._log: collections.deque[str] = collections.deque(maxlen=_LOGGED_LINES)
 
     def reset(self, observation: Mapping[str, Any]) -> None:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self._asker, self._flight, self._keys = getcurrent(), greenlet(self._fly), ""
 
     def act(self, observation: Mapping[str, Any]) -> int:
