@@ -136,13 +136,13 @@ class Tunable(NamedTuple):
 # docs/scripted.md says what each is.
 TUNABLES = (
     # Shares of full health.
-    Tunable("shelter_health", 0.45, 0.0, 0.8),
-    Tunable("resting_health", 0.7, 0.0, 1.0),
-    Tunable("rested_health", 0.9, 0.3, 1.0),
+    Tunable("shelter_health", 0.5, 0.0, 0.8),
+    Tunable("resting_health", 0.75, 0.0, 1.0),
+    Tunable("rested_health", 0.95, 0.3, 1.0),
     Tunable("digging_health", 0.4, 0.0, 1.0),
     # Fights.
     Tunable("fighting_risk", 0.003, 0.0, 0.05),
-    Tunable("wary_share", 0.2, 0.0, 2.0),
+    Tunable("wary_share", 0.15, 0.0, 2.0),
     Tunable("shelter_rounds", 2.0, 0.0, 5.0),
     Tunable("wand_rounds", 2.5, 0.0, 6.0),
     Tunable("digging_rounds", 20, 0, 50),
@@ -151,7 +151,7 @@ TUNABLES = (
     Tunable("wary_depth", 60, 1, 60),
     Tunable("mines_levels", 10, 0, 10),
     # Experience levels.
-    Tunable("caution", -3.4, -6.0, 3.0),
+    Tunable("caution", -2.6, -6.0, 3.0),
     Tunable("experience_per_depth", 2.3, 0.0, 3.0),
     Tunable("solitary_experience", 1, 1, 15),
     Tunable("mines_experience", 11, 1, 15),
@@ -162,9 +162,9 @@ TUNABLES = (
     Tunable("hunting_range", 10, 0, 15),
     Tunable("collecting_range", 25, 0, 60),
     # Nutrition.
-    Tunable("food_reserve", 1600, 0, 8000),
+    Tunable("food_reserve", 4000, 0, 8000),
     # Turns.
-    Tunable("hunger_prayer_interval", 1200, 700, 1500),
+    Tunable("hunger_prayer_interval", 1100, 700, 1500),
     Tunable("exploring_turns", 2500, 0, 3000),
     Tunable("patience_with_waiting", 2000, 100, 6000),
     Tunable("patience_with_searching", 1200, 100, 4000),

@@ -16,7 +16,7 @@ from savescum.seeing.level import ENDGAME, GEHENNOM, TOWER
 
 _WORTH_A_BITE = 40
 _DIGESTING_TURNS = 600  # A giant may leave the hero 500 past the point of choking.
-_LONGEST_FAINTING = 300
+_LONGEST_FAINTING, _LONGEST_DELAY = 300, 600
 _TURNS_OF_WEAKNESS = 40  # of the 50 before the first faint (eat.c: newuhs)
 _POISON_DAMAGE = 25
 _RESISTANCES = frozenset(("fire", "cold", "sleep", "shock", "poison", "disintegration"))
@@ -45,7 +45,9 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     exposed = now.adjacent and not now.belief.on_elbereth
     if exposed and now.hunger < 3:
         return
-    is_due = now.prayer_odds >= prayer_odds(int(now.settings["hunger_prayer_interval"]))
+    # The more there is to eat, the surer a prayer can be made.
+    interval = now.settings["hunger_prayer_interval"] + min(_LONGEST_DELAY, now.larder // 5)
+    is_due = now.prayer_odds >= prayer_odds(int(interval))
     prayer = pray.intent().insisting().because(f"the hero is {now.status.hunger}")
     if is_due and now.hunger >= 2 and (exposed or not is_plenty):
         yield from _pray_late(now, prayer)

@@ -12,7 +12,7 @@ from savescum.seeing.atlas import MEDUSAS, plan_of
 from savescum.seeing.level import MAIN_DUNGEON, MINES, WALKABLE, Level
 from savescum.seeing.screen.symbols import Terrain
 
-_WATCH_TURNS = 200
+_WATCH_TURNS = 80
 # A level with fewer squares than this probably has rooms that were not found.
 _SPARSE, _CRAMPED = 330, 160
 _LONG_SEARCH, _SHORT_SEARCH = 600, 150
@@ -67,7 +67,7 @@ def _go_to_post(now: Outlook, watch: int) -> Decisions:
     favourites = 0
     if watch % 4 and worship.keeps_vigil(now):
         favourites = posts & grid.around(level.squares(Terrain.ALTAR))
-    elif watch % 3 and level.depth > 1 and not is_idle:
+    elif watch % 3 == 0 and level.depth > 1 and not is_idle:
         favourites = level.squares(Terrain.STAIRS_UP)  # They are a way out of any fight.
     near = now.reachable(paths.EASY)
     for choice in filter(None, (favourites, posts, posts & near)):

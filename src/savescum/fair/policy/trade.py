@@ -30,7 +30,7 @@ def _worth(now: Outlook, item: Item) -> float:
         return 0
     if gain := now.packing.gain_from(item):
         return 200 * gain
-    if item.group == "food" and now.larder < 2 * now.settings["food_reserve"]:
+    if item.group == "food" and now.larder < now.settings["food_reserve"]:
         nutrition = nutrition_of(item) * item.count
         return nutrition / 4 if nutrition >= 10 * weight_of(item) else 0
     return 40 if item.name in guards.KEYS else _OTHER_WORTH.get(item.name, 0)
