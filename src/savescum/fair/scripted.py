@@ -52,6 +52,7 @@ POLICY: tuple[Rule, ...] = (
     warding.lay_a_ward,
     survival.escape_death,
     survival.leave_altar,
+    survival.leave_fountain,
     meals.eat_when_hungry,
     survival.obey_guard,
     survival.keep_still,

@@ -75,6 +75,7 @@ class Level(Value, frozen=True):
     plundered_on: int | None = None  # when she last took armor or a weapon
     undiggable: bool = False
     forsaken: bool = False  # a level of Sokoban that cannot be solved from `planned_boulders`
+    jammed: bool = False  # a level of Sokoban, by a creature who stays behind a boulder
     traps: Mapping[Square, int] = {}  # the colour of each
     objects: Mapping[Square, str] = {}  # the symbol on top
     piles: Mapping[Square, tuple[str, ...]] = {}  # names, where known

@@ -56,8 +56,10 @@ _DEADLY_SHOT = re.compile(
     r"^(?!You )(?P<who>.*) (zaps an?|breathes|attacks you with a fiery|shoots .*poisoned) "
     r"|hear a nearby zap|^You are hit by .*poisoned"
 )
-# attrib.c: poisontell, mhitu.c: hitmu
-_DRAINED = re.compile(r"You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)")
+# eat.c: eatcorpse; attrib.c: poisontell; mhitu.c: hitmu
+_DRAINED = re.compile(
+    r"Ecch - |You feel (weaker|very sick)|Your (brain is (eaten|on fire)|muscles won't)"
+)
 _HELD = re.compile(
     r"^You (cannot escape from|are being (held|crushed|choked))|(grabs|swings itself around) you!"
     r"|^You are (caught in a bear trap|still in a pit|stuck to the web)"  # hack.c: trapmove

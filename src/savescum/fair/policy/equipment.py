@@ -1,6 +1,7 @@
 """Wearing, wielding and dropping what is in the pack."""
 
 from savescum.fair import guards, paths
+from savescum.fair.policy.danger import prowlers
 from savescum.fair.policy.floating import may_need_to_float
 from savescum.fair.policy.outlook import Decisions, Outlook, asked_often
 from savescum.fair.policy.packing import (
@@ -11,6 +12,7 @@ from savescum.fair.policy.packing import (
     MARKER,
     NEEDED_TOOLS,
     POWERFUL,
+    is_artifact,
     is_stuck,
     weight_of,
 )
@@ -23,6 +25,7 @@ from savescum.seeing.screen.symbols import Terrain
 
 _QUIET, _TURNS_TO_SCATTER = 7, 6
 _THRONG, _TURNS_OF_CALM = 3, 25
+_MOST_EROSION = 3
 _HEAVY_PURSE, _TRIFLING_WEIGHT = 3000, 16
 _NEVER_A_BURDEN = (*NEEDED_TOOLS, *POWERFUL, *BAGS, CONFLICT, MARKER)
 _WORTH_A_CURSE = ("amulet of reflection", "amulet of life saving")
@@ -47,6 +50,8 @@ def take_up_arms(now: Outlook) -> Decisions:
         # Only silver or a blessing hurts a shade (weapon.c: dmgval), and the Bell is silver.
         is_useless = is_tested(now.belief, "harm", best.appearance if best else guards.BARE_HANDS)
         best = next(iter(now.having(BELL) * is_useless), best)
+    if best and _would_rust(now, best):
+        best = None
     held = next((item for item in now.pack if item.wielded), None)
     if held and is_stuck(held):
         return
@@ -54,6 +59,16 @@ def take_up_arms(now: Outlook) -> Decisions:
         yield gear.wield.intent(best.letter).because("it is the best weapon in the pack")
     elif held and not best:
         yield gear.wield.intent("-").because("bare hands are better")
+
+
+def _would_rust(now: Outlook, weapon: Item) -> bool:
+    """A rust monster does no harm but that, to whatever hits it (uhitm.c: passive_obj)."""
+    if "rust monster" not in now.level.at_large or now.belief.wishes:
+        return False
+    is_sound = weapon.erosion < _MOST_EROSION and "rustproof" not in weapon.text
+    is_metal = bool(weapon.kind and weapon.kind.is_metal) and not is_artifact(weapon)
+    enemies = {c.name for c in now.threats + prowlers(now)}
+    return is_sound and is_metal and enemies == {"rust monster"}
 
 
 def take_stock(now: Outlook) -> Decisions:

@@ -92,6 +92,11 @@ def is_forsaken(level: Level) -> bool:
     return is_lost or (level.branch == SOKOBAN and level.turns > most_turns)
 
 
+def lacks_missiles(now: Outlook, level: Level) -> bool:
+    """Only they pass a boulder, to one who stays behind it."""
+    return level.jammed and not now.packing.missiles
+
+
 def closets(level: Level) -> int:
     """Those of Sokoban's top level, and none elsewhere."""
     if level.branch != SOKOBAN or level.squares(Terrain.STAIRS_UP):
@@ -111,12 +116,13 @@ def _errands(now: Outlook) -> Iterator[Errand]:
             continue
         taken, up = grid.set_of(level.exits), level.squares(Terrain.STAIRS_UP)
         is_way_in = level.branch == SOKOBAN or (_leads_to_sokoban(level) and up & taken)
-        if is_way_in and up & ~taken and not is_forsaken(level):
+        is_open = not (is_forsaken(level) or lacks_missiles(now, level))
+        if is_way_in and up & ~taken and is_open:
             yield Errand(need_for(now, SOKOBAN, level.depth - 1), level, up & ~taken)
         elif up and not up & taken and level.branch in (MAIN_DUNGEON, MINES) and level.depth > 1:
             # The hero fell here, and what was left undone above is out of reach until it climbs.
             yield Errand(need_for(now, level.branch, level.depth - 1), level, up)
-        if closets(level) & ~level.visited and not is_forsaken(level):
+        if closets(level) & ~level.visited and is_open:
             yield Errand(need_for(now, SOKOBAN, level.depth), level, 0)
         if luck.is_unclaimed(now, level):
             yield Errand(need_for(now, MINES, level.depth), level, 0)

@@ -149,13 +149,19 @@ def _is_appetising(now: Outlook, species: Species) -> bool:
     is_sated = now.status.hunger == "Satiated" and now.larder >= _reserve(now)
     if not now.hunger and species.name != "wraith" and (is_sated or worship.keeps_vigil(now)):
         return bool(set(species.conveys) & _RESISTANCES - now.resists) and not objection
-    if not objection:
+    if not objection or (objection.endswith("poisonous") and _is_worth_the_poison(now, species)):
         return True
     if not now.hunger or now.prayer_odds >= 0.95 or now.larder:
         return False
     if objection.endswith(("poisonous", "acidic")):
         return now.status.hp > _POISON_DAMAGE and (now.prayer_odds < 0.8 or "acidic" in objection)
     return objection.endswith(("stuns", "aggravates monsters", "teleport"))
+
+
+def _is_worth_the_poison(now: Outlook, species: Species) -> bool:
+    """It may give the resistance, and a horn restores the strength (apply.c: use_unicorn_horn)."""
+    is_fit = now.health > 0.8 and now.status.hp > 2 * _POISON_DAMAGE
+    return "poison" in species.conveys and is_fit and bool(now.horns) and not now.threats
 
 
 def _meal(now: Outlook, square: int, species: Species) -> Decisions:

@@ -1,6 +1,5 @@
 """Sokoban: its boulders, whoever is in their way, and its prize."""
 
-import contextlib
 import functools
 
 from savescum.fair import paths
@@ -25,7 +24,7 @@ from savescum.seeing.screen.symbols import Terrain
 # They pass a boulder and leave it whole (zap.c: dobuzz). Each has the resistance that stops it.
 _RAYS = {"wand of magic missile": "", "wand of cold": "cold", "wand of fire": "fire"}
 _FIT_FOR_A_REBOUND = 70
-_TRIES_BEFORE_FORCE = 5
+_TRIES_BEFORE_FORCE, _TRIES_BEFORE_LEAVING = 5, 6
 _EARTH, _MOST_BOULDER_DAMAGE = "scroll of earth", 30
 _PLACES_TO_WEIGH, _POSITIONS = 8, 1500
 
@@ -43,6 +42,8 @@ def solve_sokoban(now: Outlook) -> Decisions:
         return
     for boulder, target in level.pushes[:1]:
         yield from _make_way(now, boulder, target)
+    if journey.lacks_missiles(now, level) and _failures(now) > _TRIES_BEFORE_LEAVING:
+        return
     yield sokoban.intent().because("the way up leads past the holes")
     yield rest.intent(5).because("whoever is in the way may move")
 
@@ -72,16 +73,27 @@ def _place_for_boulders(floor: int, boulders: int, holes: int, reach: int) -> in
     roomy = sorted(grid.members(reach), key=lambda at: -(grid.around(1 << at) & reach).bit_count())
     for spot in brinks + roomy[:_PLACES_TO_WEIGH]:
         fallen = grid.around(1 << spot) & floor
-        with contextlib.suppress(GaveUpError):
-            pushes = solve(floor, boulders | fallen & ~holes, holes & ~fallen, spot, _POSITIONS)
-            if pushes is not None:
-                return spot
+        if _is_solvable(floor, boulders | fallen & ~holes, holes & ~fallen, spot):
+            return spot
     return None
+
+
+@functools.lru_cache(maxsize=16)
+def _is_solvable(floor: int, boulders: int, holes: int, hero: int) -> bool:
+    """As far as a short search tells."""
+    try:
+        return solve(floor, boulders, holes, hero, _POSITIONS) is not None
+    except GaveUpError:
+        return False
+
+
+def _failures(now: Outlook) -> int:
+    return now.belief.setbacks.get(str(sokoban.intent()), (0, 0))[0]
 
 
 def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
     behind, reason = 2 * boulder - target, "a creature stays behind the boulder"
-    failures, _ = now.belief.setbacks.get(str(sokoban.intent()), (0, 0))
+    failures = _failures(now)
     if now.here != behind:
         yield from clear_the_way(now, 1 << behind) if failures else ()
     elif blocker := now.belief.creature_at(target):
@@ -92,8 +104,14 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
             rays = [name for name, resistance in _RAYS.items() if resistance not in resisted]
             for wand in now.having(*rays) if may_zap else ():
                 yield zap.intent(wand.letter, grid.KEYS[target - boulder]).because(reason)
-            if now.level.boulders.bit_count() > len(now.level.traps) or now.having(_EARTH):
+            if now.having(_EARTH) or _can_spare(now, boulder):
                 yield from _break(now, boulder, reason)
+
+
+def _can_spare(now: Outlook, boulder: int) -> bool:
+    level, holes = now.level, grid.set_of(now.level.traps)
+    floor = floor_of(level) | holes
+    return _is_solvable(floor, level.planned_boulders & floor & ~(1 << boulder), holes, now.here)
 
 
 def uncover(now: Outlook, stairs: int) -> Decisions:

@@ -5,16 +5,24 @@ from collections.abc import Iterator
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, relics
-from savescum.fair.policy.danger import attackers, is_hunted, is_shot_at, peril, shelter_would_hold
+from savescum.fair.policy.danger import (
+    attackers,
+    is_cheap_to_clear,
+    is_hunted,
+    is_shot_at,
+    peril,
+    shelter_would_hold,
+)
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.flight import give_ground, leave_by_stairs
 from savescum.fair.policy.magic import castable, use_wand
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
 from savescum.fair.policy.packing import HEALING, is_holy, is_stuck, weight_of
-from savescum.fair.policy.steps import step_along
+from savescum.fair.policy.steps import free_neighbours, step_along
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.exploring import explore
+from savescum.fair.skills.gear import remove
 from savescum.fair.skills.lifting import drop
 from savescum.fair.skills.recovery import carve, pray, rest
 from savescum.fair.skills.stairs import digging_spots, quit_
@@ -61,6 +69,9 @@ def cure_doom(now: Outlook) -> Decisions:
     if "Stone" in doomed:
         for lizard in (item for item in now.pack if "lizard corpse" in item.text):
             yield eat.intent(lizard.letter).insisting().because("a lizard cures stoning")
+    for amulet in (it for it in now.pack if it.worn and it.group == "amulet" and not is_stuck(it)):
+        if "Strngl" in doomed:
+            yield remove.intent(amulet.letter).insisting().because("it strangles")
     for wand in now.having("wand of fire") if "Slime" in doomed else ():
         yield zap.intent(wand.letter, ".").insisting().because("fire burns the slime away")
     # Juiblex sickens whom he engulfs, and a zap leaves him one hit point (dig.c: zap_dig).
@@ -158,6 +169,20 @@ def leave_altar(now: Outlook) -> Decisions:
     if is_needy and now.level.terrain[now.here] == Terrain.ALTAR and not is_shot_at(now):
         path = paths.route(now.belief, now.level.squares(Terrain.FLOOR), paths.EASY)
         yield from step_along(now, path, "neither a prayer nor Elbereth is safe on an altar")
+
+
+def leave_fountain(now: Outlook) -> Decisions:
+    """A dip may bring a demon or a nest of snakes (fountain.c: dipfountain)."""
+    if now.level.terrain[now.here] != Terrain.FOUNTAIN or not now.level.heeds_elbereth:
+        return
+    near = attackers(now)
+    if near and all(c.respects_elbereth for c in near) and not is_cheap_to_clear(now):
+        enemies = grid.set_of(c.square for c in near)
+        free = free_neighbours(now.belief) & now.level.squares(Terrain.FLOOR)
+        for square in sorted(
+            grid.members(free), key=lambda at: (grid.around(1 << at) & enemies).bit_count()
+        ):
+            yield from step_along(now, [square], "nothing can be written on a fountain")
 
 
 def obey_guard(now: Outlook) -> Decisions:

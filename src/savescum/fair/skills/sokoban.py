@@ -41,6 +41,7 @@ def sokoban(player: Player) -> str:
         elif _push(player, *level.pushes[0]):
             waits = 0
         elif (waits := waits + 1) > _MOST_WAITS:
+            player.note_on_level(jammed=True)
             where = grid.label(level.pushes[0][1])
             raise Stop(f"a creature stays behind the boulder: try `shoot {where}`", "blocked")
         if player.level.traps or player.level.key != level.key:
@@ -152,7 +153,7 @@ def _push(player: Player, square: int, target: int) -> bool:
         player.check()
         raise Stop(f"the boulder at {grid.label(square)} did not roll: {said}", "position")
     planned = level.planned_boulders ^ 1 << square | (not is_filled) << target
-    player.note_on_level(pushes=level.pushes[1:], planned_boulders=planned)
+    player.note_on_level(pushes=level.pushes[1:], planned_boulders=planned, jammed=False)
     if is_filled:
         # A creature may step there before the floor is seen.
         holes = level.planned_holes & ~(1 << target)
