@@ -22,8 +22,9 @@ from savescum.seeing.screen.symbols import Terrain
 from savescum.seeing.vanishing import HARMLESS
 
 
-def champion_of(character, place, *things):
-    game, pilot = staged("#levelchange\r30\r" + wish(*KIT, *things) + IDENTIFY, character=character)
+def champion_of(character, place, *things, seed=1):
+    keys = "#levelchange\r30\r" + wish(*KIT, *things) + IDENTIFY
+    game, pilot = staged(keys, character=character, seed=seed)
     play_until(game, pilot, lambda belief: belief.status.armor_class < -25, 60)
     teleport(pilot, place, mapped=False)
     pilot.belief = pilot.belief.replace(deeds=(*pilot.belief.deeds, deeds.ASSIGNED))
@@ -144,7 +145,7 @@ def test_a_caveman_sheds_his_load_to_squeeze_through_to_the_stairs():
 
 
 def test_a_rogue_draws_out_the_nemesis_with_a_cursed_potion():
-    game, pilot = champion_of("rog-hum-cha-mal", "Rog-goal")
+    game, pilot = champion_of("rog-hum-cha-mal", "Rog-goal", seed=2)
     after_the_castle(pilot)
     bait = next_wish(Outlook(pilot.belief, DEFAULTS))
     pilot.keys(wish(bait) + IDENTIFY)

@@ -21,9 +21,9 @@ SCRIPTED = ("ascend", "--player", "scripted", "--json")
 class Doomed(EngineTerminal):
     """The game is given up the first few times that it passes a turn."""
 
-    def __init__(self, losses, turn=300):
+    def __init__(self, losses, turn=300, seed=1):
         options = ("color", "hilite_pet", "time", "!legacy")
-        super().__init__(Run(seed=1, character="val-dwa-law-fem", rng="sealed", options=options))
+        super().__init__(Run(seed=seed, character="val-dwa-law-fem", rng="sealed", options=options))
         self.losses, self.lost, self.restored = losses, [], []
         self.turn, self.deaths = turn, 0
 
@@ -98,7 +98,7 @@ def test_an_overwhelming_enemy_sends_it_back_to_before_the_level(monkeypatch, ki
 
 def test_a_rut_on_a_level_passed_before_costs_only_this_visit_at_first(monkeypatch):
     monkeypatch.setattr(scumming, "_DISTANCE_WHEN_STUCK", 1)
-    scummer = Scummer(game := Doomed(losses=0))
+    scummer = Scummer(game := Doomed(losses=0, seed=2))  # It has no trap door on the way.
     game.restore = game.game.restore
 
     def play_below(turns):

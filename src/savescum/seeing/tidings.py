@@ -64,6 +64,7 @@ _HELD = re.compile(
     r"^You (cannot escape from|are being (held|crushed|choked))|(grabs|swings itself around) you!"
     r"|^You are (caught in a bear trap|still in a pit|stuck to the web)"  # hack.c: trapmove
 )
+_FREED = re.compile(r"You (crawl to the edge|finally wriggle free|disentangle yourself)")
 _FLED = re.compile(r"The (.*) turns to flee")
 _LOOT = re.compile(r" (?:stole|steals) (.*)[.!]$")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
@@ -152,6 +153,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     if _HELD.search(message):
         holder = species_in(message)
         return belief.replace(last_held=turn, holder=holder.name if holder else belief.holder)
+    if _FREED.match(message):
+        return belief.replace(last_held=-100)
     if _GHOST.search(message):
         belief = belief.replace(last_haunted=turn)
     if _SHOT_AT.search(message):
