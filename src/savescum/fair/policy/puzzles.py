@@ -1,6 +1,7 @@
 """Sokoban: its boulders, whoever is in their way, and its prize."""
 
 import functools
+import re
 
 from savescum.fair import paths
 from savescum.fair.policy import journey, passage
@@ -25,6 +26,7 @@ from savescum.seeing.screen.symbols import Terrain
 _RAYS = {"wand of magic missile": "", "wand of cold": "cold", "wand of fire": "fire"}
 _FIT_FOR_A_REBOUND = 70
 _TRIES_BEFORE_FORCE, _TRIES_BEFORE_LEAVING = 5, 6
+_SIGN_OF_LIFE = re.compile(r"cannot move it|(hits|misses) it")
 _EARTH, _MOST_BOULDER_DAMAGE = "scroll of earth", 30
 _PLACES_TO_WEIGH, _POSITIONS = 8, 1500
 
@@ -97,7 +99,9 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
     if now.here != behind:
         yield from clear_the_way(now, 1 << behind) if failures else ()
     elif blocker := now.belief.creature_at(target):
-        yield from () if blocker.is_friendly else throw_at(now, blocker, 0)
+        # The mark of an unseen creature outlasts it, and a missile may be lost down a hole.
+        is_there = blocker.symbol != "I" or any(map(_SIGN_OF_LIFE.search, now.belief.messages))
+        yield from throw_at(now, blocker, 0) if is_there and not blocker.is_friendly else ()
         if failures >= _TRIES_BEFORE_FORCE:
             may_zap = now.status.hp > _FIT_FOR_A_REBOUND and not blocker.is_friendly
             resisted = blocker.species.resists if blocker.species else ()

@@ -28,7 +28,7 @@ def sokoban(player: Player) -> str:
     waits = 0
     while player.level.traps:
         _check_fitness(player)
-        if not _can_push(player.belief, player.level.planned_boulders):
+        if is_new := not _can_push(player.belief, player.level.planned_boulders):
             _plan(player)
         level = player.level
         # A boulder that the map did not have may be a mimic. Where it cannot be reached, pushing
@@ -37,7 +37,11 @@ def sokoban(player: Player) -> str:
         if not _can_push(player.belief, level.boulders) and _probe(player, strangers):
             waits = 0
         elif not _can_push(player.belief, level.boulders & ~(strangers & 1 << target)):
-            player.note_on_level(pushes=())
+            if is_new and not strangers:
+                raise Stop("the next push cannot be made from here")
+            # If they bar even a new plan, and cannot be probed, they are taken for real.
+            planned = level.boulders if is_new else level.planned_boulders
+            player.note_on_level(pushes=(), planned_boulders=planned)
         elif _push(player, *level.pushes[0]):
             waits = 0
         elif (waits := waits + 1) > _MOST_WAITS:
