@@ -10,6 +10,7 @@ from savescum.fair.policy import journey
 from savescum.fair.policy.outlook import Outlook
 from savescum.fair.policy.packing import packing_of
 from savescum.fair.policy.steps import free_neighbours
+from savescum.fair.skills import sokoban
 from savescum.seeing import grid
 from savescum.seeing.inventory import parse_item
 from savescum.seeing.screen.symbols import Terrain
@@ -51,7 +52,7 @@ def test_each_kill_leaves_one_fewer_at_large():
     assert pilot.belief.level.at_large["hill orc"][0] == 2
     belief = hear_of_hero(pilot.belief, ("You kill the hill orc!",))
     assert belief.level.at_large["hill orc"][0] == 1
-    assert not hear_of_hero(belief, ("You kill the hill orc!",)).level.at_large
+    assert not hear_of_hero(belief, ("The hill orc is killed!",)).level.at_large
 
 
 @pytest.mark.parametrize(
@@ -124,6 +125,8 @@ def test_it_steps_off_a_fountain_to_write():
     _, pilot = ready(SEASONED + wish("fountain"), "water moccasin", count=4, seed=2)
     assert pilot.belief.level.terrain[pilot.belief.square] == Terrain.FOUNTAIN
     assert reasons(pilot.belief)[0] == "nothing can be written on a fountain"
+    held = pilot.belief.replace(last_held=pilot.belief.turn)
+    assert "nothing can be written on a fountain" not in reasons(held)
 
 
 def test_it_does_not_try_to_step_back_out_of_a_bear_trap():
@@ -174,3 +177,15 @@ def test_a_jammed_level_of_sokoban_waits_until_there_is_something_to_throw():
 
     assert is_due(jammed)
     assert not is_due(jammed.replace(pack=unarmed))
+    assert is_due(hear_of_hero(jammed.replace(pack=unarmed), ("You kill it!",)))
+
+
+def test_a_creature_that_stays_behind_a_boulder_jams_the_level_until_a_push(monkeypatch):
+    _, pilot = ready("#levelchange\r14\r\x1b")
+    teleport(pilot, "soko4")
+    with monkeypatch.context() as patch:
+        patch.setattr(sokoban, "_push", lambda *_: False)
+        pilot.do("sokoban")
+    assert pilot.belief.level.jammed
+    pilot.do("sokoban!")
+    assert not pilot.belief.level.jammed

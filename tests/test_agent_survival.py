@@ -175,3 +175,22 @@ def test_a_boulder_that_has_fallen_on_the_hero_is_part_of_the_plan(monkeypatch):
     monkeypatch.setattr(sokoban, "solve", lambda _, boulders, *__: puzzles.append(boulders))
     pilot.do("sokoban")
     assert puzzles[0] >> here & 1
+
+
+def test_a_boulder_that_stops_a_push_is_no_longer_taken_for_a_mimic(monkeypatch):
+    _, pilot = staged("#levelchange\r12\r\x1b")
+    teleport(pilot, "soko1")
+    level, puzzles = pilot.belief.level, []
+    real = top_boulders(level)
+    first, second = next(
+        (at, at + step)
+        for at in grid.members(real)
+        for step in grid.STRAIGHT
+        if real >> at + step & 1 and paths.route(pilot.belief, 1 << at - step)
+    )
+    plan = {"planned_boulders": real ^ 1 << second, "planned_holes": grid.set_of(level.traps)}
+    pilot.belief = pilot.belief.replace(level=level.replace(pushes=((first, second),), **plan))
+    monkeypatch.setattr(sokoban, "_probe", lambda *_: False)  # as if it were out of reach
+    monkeypatch.setattr(sokoban, "solve", lambda _, boulders, *__: puzzles.append(boulders))
+    pilot.do("sokoban")
+    assert puzzles[0] >> second & 1

@@ -66,7 +66,8 @@ def having_wished(belief: Belief, pack_before: Mapping[str, str], wish: str) -> 
         had = parse_item(pack_before[item.letter]).count if item.letter in pack_before else 0
         if kind and item.group == kind.group and item.count > had:
             belief = narrowed(belief, item, [kind.name])
-    return belief.replace(wishes=(*belief.wishes, wish))
+    # It lengthens the wait for a prayer (zap.c: makewish).
+    return belief.replace(wishes=(*belief.wishes, wish), reconciled=False)
 
 
 def with_pack(belief: Belief, pack: Mapping[str, str]) -> Belief:

@@ -62,10 +62,13 @@ _DRAINED = re.compile(
 )
 _HELD = re.compile(
     r"^You (cannot escape from|are being (held|crushed|choked))|(grabs|swings itself around) you!"
-    r"|^You are (caught in a bear trap|still in a pit|stuck to the web)"  # hack.c: trapmove
 )
-_FREED = re.compile(r"You (crawl to the edge|finally wriggle free|disentangle yourself)")
-_FLED = re.compile(r"The (.*) turns to flee")
+# hack.c: trapmove; trap.c: climb_pit
+_TRAPPED = re.compile(
+    r"You (?P<still>are (caught in a bear trap|still in a pit|stuck to the web))"
+    r"|You (crawl to the edge|finally wriggle free|disentangle yourself)"
+)
+_FATE = re.compile(r"The (.*) (turns to flee|is killed|is destroyed|explodes)\b")
 _LOOT = re.compile(r" (?:stole|steals) (.*)[.!]$")
 _NYMPH = re.compile(r"^She |nymph(?! corpse)")
 _GHOST = re.compile(r"(ghost|shade) (touches|misses|just misses)|miss .*(ghost|shade)\b")
@@ -136,13 +139,24 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
         )
         if (loot := _LOOT.search(message)) and _is_gear(parse_item(loot[1])):
             level = level.replace(plundered_on=level.turns)
-    if (fled := _FLED.match(message)) and (coward := species_in(fled[1])):
-        level = level.with_enemies_near(coward.name, 1, turn)
+    if (
+        (fate := _FATE.match(message))
+        and (who := species_in(fate[1]))
+        and _is_real(belief, message)
+    ):
+        is_alive = fate[2] == "turns to flee"
+        level = (
+            level.with_enemies_near(who.name, 1, turn)
+            if is_alive
+            else level.with_enemy_killed(who.name)
+        )
+    if message == "The boulder falls apart.":
+        level = level.replace(jammed=False)
     if is_kill:
         # Most enemies give 3 or more (makemon.c: set_malign), up to align.h: ALIGNLIM.
         merit = min(belief.merit + 3, 10 + belief.turn // 200)
         # Any other enemies will be seen again.
-        level = level.replace(enemies=0)
+        level = level.replace(enemies=0, jammed=False)
         if victim := species_in(message):
             level = level.with_enemy_killed(victim.name)
         if level.hunter and message.endswith(f" {level.hunter}!"):
@@ -153,8 +167,8 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     if _HELD.search(message):
         holder = species_in(message)
         return belief.replace(last_held=turn, holder=holder.name if holder else belief.holder)
-    if _FREED.match(message):
-        return belief.replace(last_held=-100)
+    if trapped := _TRAPPED.match(message):
+        return belief.replace(last_held=turn if trapped["still"] else -100, holder="")
     if _GHOST.search(message):
         belief = belief.replace(last_haunted=turn)
     if _SHOT_AT.search(message):

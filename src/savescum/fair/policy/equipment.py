@@ -62,13 +62,13 @@ def take_up_arms(now: Outlook) -> Decisions:
 
 
 def _would_rust(now: Outlook, weapon: Item) -> bool:
-    """A rust monster does no harm but that, to whatever hits it (uhitm.c: passive_obj)."""
+    """A rust monster rusts what hits it (uhitm.c: passive_obj), and wounds no one."""
     if "rust monster" not in now.level.at_large or now.belief.wishes:
         return False
     is_sound = weapon.erosion < _MOST_EROSION and "rustproof" not in weapon.text
-    is_metal = bool(weapon.kind and weapon.kind.is_metal) and not is_artifact(weapon)
+    is_iron = bool(weapon.kind and weapon.kind.is_metal) and "silver" not in weapon.name
     enemies = {c.name for c in now.threats + prowlers(now)}
-    return is_sound and is_metal and enemies == {"rust monster"}
+    return is_sound and is_iron and not is_artifact(weapon) and enemies == {"rust monster"}
 
 
 def take_stock(now: Outlook) -> Decisions:

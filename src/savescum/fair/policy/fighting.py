@@ -31,7 +31,9 @@ _STAGGERING = {"Conf", "Stun"}
 _FETCHING = 1.25
 _SLOW = NORMAL_SPEED // 2
 _SPARE_HIT_POINTS, _TOO_CLOSE = 25, 4
-_FIT_FOR_LEPRECHAUNS, _TOO_GREAT_FOR_MOLDS = 8, 5
+_FIT_FOR_LEPRECHAUNS = 8
+# From this experience level, a brown mold teaches too little for the wounds that it gives.
+_TOO_GREAT_FOR_MOLDS = 5
 _STEALTHY = ("Valkyrie", "Rogue", "Archeologist")  # attrib.c: role_abil
 
 

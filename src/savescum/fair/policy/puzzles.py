@@ -14,7 +14,7 @@ from savescum.fair.skills.lifting import pickup
 from savescum.fair.skills.recovery import rest
 from savescum.fair.skills.sokoban import floor_of, sokoban
 from savescum.fair.skills.sokoban_losses import flood
-from savescum.fair.skills.sokoban_solver import GaveUpError, solve
+from savescum.fair.skills.sokoban_solver import MOST_POSITIONS, GaveUpError, solve
 from savescum.fair.skills.stairs import dig
 from savescum.fair.skills.using import read, zap
 from savescum.fair.skills.walking import travel
@@ -60,8 +60,8 @@ def _add_boulders(now: Outlook) -> Decisions:
     floor = (floor_of(level) | holes) & ~level.pits
     reach = flood(1 << now.here, floor & ~(level.boulders | holes))
     spot = _place_for_boulders(floor, level.boulders & floor, holes, reach)
-    if not spot and sum(scroll.count for scroll in scrolls) > 1:
-        spot = next(grid.members(reach & grid.beside(holes)), None)  # The next may be enough.
+    # The short search misses solutions, and at a brink one hole is filled for sure.
+    spot = spot or next(grid.members(reach & grid.beside(holes)), None)
     if spot and spot != now.here:
         yield travel.intent(spot).because(reason)
     elif spot and not now.is_watched:
@@ -75,16 +75,16 @@ def _place_for_boulders(floor: int, boulders: int, holes: int, reach: int) -> in
     roomy = sorted(grid.members(reach), key=lambda at: -(grid.around(1 << at) & reach).bit_count())
     for spot in brinks + roomy[:_PLACES_TO_WEIGH]:
         fallen = grid.around(1 << spot) & floor
-        if _is_solvable(floor, boulders | fallen & ~holes, holes & ~fallen, spot):
+        if _is_solvable(floor, boulders | fallen & ~holes, holes & ~fallen, spot, _POSITIONS):
             return spot
     return None
 
 
 @functools.lru_cache(maxsize=16)
-def _is_solvable(floor: int, boulders: int, holes: int, hero: int) -> bool:
-    """As far as a short search tells."""
+def _is_solvable(floor: int, boulders: int, holes: int, hero: int, most: int) -> bool:
+    """As far as a search of so many positions tells."""
     try:
-        return solve(floor, boulders, holes, hero, _POSITIONS) is not None
+        return solve(floor, boulders, holes, hero, most) is not None
     except GaveUpError:
         return False
 
@@ -115,7 +115,8 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
 def _can_spare(now: Outlook, boulder: int) -> bool:
     level, holes = now.level, grid.set_of(now.level.traps)
     floor = floor_of(level) | holes
-    return _is_solvable(floor, level.planned_boulders & floor & ~(1 << boulder), holes, now.here)
+    left = level.planned_boulders & floor & ~(1 << boulder)
+    return _is_solvable(floor, left, holes, now.here, MOST_POSITIONS)
 
 
 def uncover(now: Outlook, stairs: int) -> Decisions:

@@ -175,7 +175,7 @@ def leave_fountain(now: Outlook) -> Decisions:
     """A dip may bring a demon or a nest of snakes (fountain.c: dipfountain)."""
     if now.level.terrain[now.here] != Terrain.FOUNTAIN or not now.level.heeds_elbereth:
         return
-    near = attackers(now)
+    near = [] if now.is_held or now.status.polymorphed or now.belief.floats else attackers(now)
     if near and all(c.respects_elbereth for c in near) and not is_cheap_to_clear(now):
         enemies = grid.set_of(c.square for c in near)
         free = free_neighbours(now.belief) & now.level.squares(Terrain.FLOOR)

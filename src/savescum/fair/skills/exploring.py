@@ -73,7 +73,8 @@ def search(player: Player, turns: int | None = None) -> str:
             if "You find a hidden" in said:
                 return "found a way on"
             player.check()
-            stop_for_a_shrieker(said)
+            if not player.insists:
+                stop_for_a_shrieker(said)
         if turns is not None:
             finds = [said for said in player.belief.messages if said.startswith("You find ")]
             return " ".join(finds) or "found nothing"

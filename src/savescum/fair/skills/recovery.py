@@ -25,6 +25,7 @@ def rest(player: Player, turns: int | None = None) -> str:
     """Wait until healed and clear-headed, or for COUNT turns.
 
     An enemy that comes close stops it, unless Elbereth underfoot keeps that enemy off.
+    So does a shriek.
     """
     end = player.status.turn + turns if turns else None
     known = player.threats()

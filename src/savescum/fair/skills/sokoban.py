@@ -28,7 +28,7 @@ def sokoban(player: Player) -> str:
     waits = 0
     while player.level.traps:
         _check_fitness(player)
-        if is_new := not _can_push(player.belief, player.level.planned_boulders):
+        if not _can_push(player.belief, player.level.planned_boulders):
             _plan(player)
         level = player.level
         # A boulder that the map did not have may be a mimic. Where it cannot be reached, pushing
@@ -37,11 +37,7 @@ def sokoban(player: Player) -> str:
         if not _can_push(player.belief, level.boulders) and _probe(player, strangers):
             waits = 0
         elif not _can_push(player.belief, level.boulders & ~(strangers & 1 << target)):
-            if is_new and not strangers:
-                raise Stop("the next push cannot be made from here")
-            # If they bar even a new plan, and cannot be probed, they are taken for real.
-            planned = level.boulders if is_new else level.planned_boulders
-            player.note_on_level(pushes=(), planned_boulders=planned)
+            player.note_on_level(pushes=())
         elif _push(player, *level.pushes[0]):
             waits = 0
         elif (waits := waits + 1) > _MOST_WAITS:
@@ -150,7 +146,9 @@ def _push(player: Player, square: int, target: int) -> bool:
         player.command("s")
         return False
     if player.square == behind and boulders >> target & 1:
-        player.note_on_level(pushes=())  # It is a real boulder.
+        # It is a real boulder, which the next plan must not take for a mimic again.
+        planned = player.level.planned_boulders | 1 << target
+        player.note_on_level(pushes=(), planned_boulders=planned)
         return True
     level, is_filled = player.level, "plugs a" in said or "fills a pit" in said
     if player.square != square or not (is_filled or level.boulders >> target & 1):

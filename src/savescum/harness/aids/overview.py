@@ -36,6 +36,7 @@ def _prayer(belief: Belief) -> str:
         said = "none"
     else:
         said = f"turn {belief.last_prayer}, {_turns(belief, belief.last_prayer)} ago"
+    said += "; an offering has since made another safe" * belief.reconciled
     return f"Last prayer: {said}{'; your god may be angry' * belief.god_is_angry}"
 
 
