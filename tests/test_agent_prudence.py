@@ -189,3 +189,11 @@ def test_a_creature_that_stays_behind_a_boulder_jams_the_level_until_a_push(monk
     assert pilot.belief.level.jammed
     pilot.do("sokoban!")
     assert not pilot.belief.level.jammed
+
+
+@pytest.mark.parametrize(
+    ("character", "is_kin"), [("val-hum-neu-fem", True), ("val-dwa-law-fem", False)]
+)
+def test_a_human_offers_no_werecreature(character, is_kin):
+    _, pilot = ready(character=character)
+    assert bool(guards.against_offering(pilot.belief, parse_item("a werejackal corpse"))) == is_kin

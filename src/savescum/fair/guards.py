@@ -511,7 +511,9 @@ def against_offering(belief: Belief, item: Item) -> str | None:
     """pray.c: dosacrifice"""
     if not (species := species_in(item.text) if item.name == "corpse" else None):
         return None
-    if _RACES.get(belief.race, "orc") in species.traits and belief.status.alignment != "Chaotic":
+    # A werecreature dies in its human form (mon.c: mondead).
+    races = species.traits | ({"human"} if "were" in species.traits else set())
+    if _RACES.get(belief.race, "orc") in races and belief.status.alignment != "Chaotic":
         return "your god abhors the sacrifice of your own race"
     if "unicorn" in species.name or " named " in item.text or "domestic" in species.traits:
         return "the sacrifice of a unicorn or a former pet may be an insult"
