@@ -180,6 +180,8 @@ def test_a_boulder_that_has_fallen_on_the_hero_is_part_of_the_plan(monkeypatch):
 def test_a_boulder_that_stops_a_push_is_no_longer_taken_for_a_mimic(monkeypatch):
     _, pilot = staged("#levelchange\r12\r\x1b")
     teleport(pilot, "soko1")
+    pilot.keys(wish("splint mail"))  # With a light pack, the hero would squeeze by.
+    pilot.do("survey")
     level, puzzles = pilot.belief.level, []
     real = top_boulders(level)
     first, second = next(
@@ -193,4 +195,4 @@ def test_a_boulder_that_stops_a_push_is_no_longer_taken_for_a_mimic(monkeypatch)
     monkeypatch.setattr(sokoban, "_probe", lambda *_: False)  # as if it were out of reach
     monkeypatch.setattr(sokoban, "solve", lambda _, boulders, *__: puzzles.append(boulders))
     pilot.do("sokoban")
-    assert puzzles[0] >> second & 1
+    assert puzzles == [real]
