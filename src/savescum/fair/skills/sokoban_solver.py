@@ -6,6 +6,7 @@ take turns, so that a dead end which `Losses` cannot see does not absorb the sea
 what is new comes first, which keeps idle pushes in unrelated corners from multiplying.
 """
 
+import functools
 import heapq
 import itertools
 from collections.abc import Iterator
@@ -43,6 +44,8 @@ class _Node(NamedTuple):
     last_moved: int = 0
 
 
+# A boulder that comes into view and goes again has the same positions solved over and over.
+@functools.lru_cache(maxsize=8)
 def solve(
     floor: int, boulders: int, holes: int, hero: int, most: int | None = None
 ) -> list[Push] | None:
