@@ -8,6 +8,7 @@ from savescum.seeing import deeds
 from savescum.seeing.belief import Belief
 from savescum.seeing.hearing import THEFT
 from savescum.seeing.inventory import Item, parse_item
+from savescum.seeing.level import Level
 
 MOST_MESSAGES = 200
 
@@ -133,23 +134,7 @@ def _hear_of_body_and_soul(belief: Belief, message: str) -> Belief:
 def _hear_of_fighting(belief: Belief, message: str) -> Belief:
     turn, level = belief.result.turns, belief.level
     is_kill = message.startswith(("You kill", "You destroy"))
-    if _NYMPH.search(message) and not _LIKENESS.search(message):
-        level = (
-            level.replace(haunted=False, plundered_on=None) if is_kill else level.with_nymph_met()
-        )
-        if (loot := _LOOT.search(message)) and _is_gear(parse_item(loot[1])):
-            level = level.replace(plundered_on=level.turns)
-    if (
-        (fate := _FATE.match(message))
-        and (who := species_in(fate[1]))
-        and _is_real(belief, message)
-    ):
-        is_alive = fate[2] == "turns to flee"
-        level = (
-            level.with_enemies_near(who.name, 1, turn)
-            if is_alive
-            else level.with_enemy_killed(who.name)
-        )
+    level = _hear_of_fates(belief, _hear_of_nymphs(level, message, is_kill), message)
     if message == "The boulder falls apart.":
         level = level.replace(jammed=False)
     if is_kill:
@@ -179,6 +164,26 @@ def _hear_of_fighting(belief: Belief, message: str) -> Belief:
             level = level.replace(hunter=hunter.name if hunter else level.hunter, hunted_on=turn)
         return belief.replace(last_shot_at=turn, level=level)
     return belief if level is belief.level else belief.replace(level=level)
+
+
+def _hear_of_nymphs(level: Level, message: str, is_kill: bool) -> Level:
+    if not _NYMPH.search(message) or _LIKENESS.search(message):
+        return level
+    if is_kill:
+        return level.replace(haunted=False, plundered_on=None)
+    if (loot := _LOOT.search(message)) and _is_gear(parse_item(loot[1])):
+        level = level.replace(plundered_on=level.turns)
+    return level.with_nymph_met()
+
+
+def _hear_of_fates(belief: Belief, level: Level, message: str) -> Level:
+    """Of one who flees, or dies by other hands than the hero's."""
+    fate = _FATE.match(message)
+    if not (fate and (who := species_in(fate[1])) and _is_real(belief, message)):
+        return level
+    if fate[2] == "turns to flee":
+        return level.with_enemies_near(who.name, 1, belief.result.turns)
+    return level.with_enemy_killed(who.name)
 
 
 def _is_gear(item: Item) -> bool:

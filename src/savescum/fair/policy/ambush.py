@@ -4,8 +4,7 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, prowlers
 from savescum.fair.policy.fighting import blow_at
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import wait
-from savescum.fair.skills.recovery import elbereth
+from savescum.fair.policy.steps import get_on_elbereth, wait
 from savescum.seeing import grid
 
 # Six in seven flee for ten turns at the most (monmove.c: distfleeck), and take as long to return.
@@ -21,8 +20,7 @@ def _is_free_to_wait(now: Outlook) -> bool:
 
 
 def _lie_low(now: Outlook, turns: int, reason: str) -> Decisions:
-    if not now.belief.on_elbereth:
-        yield elbereth.intent().because(reason)
+    yield from get_on_elbereth(now, reason)
     yield wait(reason, turns)
 
 

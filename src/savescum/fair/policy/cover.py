@@ -7,7 +7,6 @@ from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     SHOOTING_RANGE,
     attackers,
-    can_write,
     coming,
     is_cheap_to_clear,
     is_shot_at,
@@ -18,8 +17,7 @@ from savescum.fair.policy.danger import (
 )
 from savescum.fair.policy.flight import can_run, exits, is_on_stairs, last_known, leave_by_stairs
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import step_along, wait
-from savescum.fair.skills.recovery import elbereth
+from savescum.fair.policy.steps import get_on_elbereth, step_along, wait
 from savescum.nethack.monsters import NORMAL_SPEED
 from savescum.seeing import grid
 from savescum.seeing.level import OPAQUE, UNWALKABLE, WALKABLE
@@ -162,8 +160,7 @@ def lie_in_wait(now: Outlook) -> Decisions:
     if now.adjacent or now.is_hurried:
         return
     if _has_just_lost_sight(now):
-        if can_write(now) and not now.belief.on_elbereth:
-            yield elbereth.intent().because("an enemy is close by, in the dark")
+        yield from get_on_elbereth(now, "an enemy is close by, in the dark")
         yield wait("an enemy is close by, in the dark")
     if not is_stalked(now):
         return

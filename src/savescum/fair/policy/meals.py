@@ -3,11 +3,11 @@
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision
 from savescum.fair.policy import odds, worship
-from savescum.fair.policy.danger import can_write, is_dreaded, is_shot_at, is_stalked, prowlers
+from savescum.fair.policy.danger import is_dreaded, is_shot_at, is_stalked, prowlers
 from savescum.fair.policy.outlook import FAIR_PRAYER_ODDS, Decisions, Outlook
-from savescum.fair.policy.steps import step_along, wait
+from savescum.fair.policy.steps import get_on_elbereth, step_along, wait
 from savescum.fair.skills.eating import eat
-from savescum.fair.skills.recovery import elbereth, pray
+from savescum.fair.skills.recovery import pray
 from savescum.fair.skills.walking import travel
 from savescum.nethack.heroes import prayer_odds
 from savescum.nethack.monsters import Species, species_in
@@ -67,8 +67,7 @@ def eat_when_hungry(now: Outlook) -> Decisions:
     if now.prayer_odds >= FAIR_PRAYER_ODDS or is_starving or now.belief.last_prayer is None:
         yield from _pray_late(now, prayer)
     elif now.hunger == 3 and not now.threats:
-        if not now.belief.on_elbereth and can_write(now):
-            yield elbereth.intent().because("it guards a faint")
+        yield from get_on_elbereth(now, "it guards a faint")
         yield wait("a prayer would come too soon", 8)
 
 

@@ -1,12 +1,11 @@
 """Molds, floating eyes and the like, where there is no way round."""
 
 from savescum.fair import guards, paths
-from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.fighting import blow_at, throw_at
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import close_in
+from savescum.fair.policy.steps import close_in, get_on_elbereth
 from savescum.fair.skills.combat import fight, line_of_fire, shoot
-from savescum.fair.skills.recovery import elbereth, rest
+from savescum.fair.skills.recovery import rest
 from savescum.seeing import grid
 from savescum.seeing.creatures import Creature
 from savescum.seeing.screen.symbols import Terrain
@@ -47,8 +46,7 @@ def remove_blocker(now: Outlook, blocker: Creature, reason: str) -> Decisions:
     yield from close_in(now, blocker, reason)
     if is_adjacent and now.hunger >= 2 and not now.status.polymorphed:
         yield blow_at(now, blocker).insisting().because(f"{reason}, and the hero is starving")
-    if can_write(now) and not now.belief.on_elbereth:
-        yield elbereth.intent().because(f"{reason}, but will flee from Elbereth")
+    yield from get_on_elbereth(now, f"{reason}, but will flee from Elbereth")
     # Now and then it looks for another way.
     if not now.threats and now.status.turn % 100 < 80:
         yield rest.intent(10).because(f"{reason}, but may drift off")

@@ -108,8 +108,9 @@ def _make_way(now: Outlook, boulder: int, target: int) -> Decisions:
             rays = [name for name, resistance in _RAYS.items() if resistance not in resisted]
             for wand in now.having(*rays) if may_zap else ():
                 yield zap.intent(wand.letter, grid.KEYS[target - boulder]).because(reason)
-            if now.having(_EARTH) or _can_spare(now, boulder):
-                yield from _break(now, boulder, reason)
+            ways = list(_break(now, boulder, reason))
+            if ways and (now.having(_EARTH) or _can_spare(now, boulder)):
+                yield from ways
 
 
 def _can_spare(now: Outlook, boulder: int) -> bool:

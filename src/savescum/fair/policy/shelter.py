@@ -3,7 +3,6 @@
 from savescum.fair.policy import odds
 from savescum.fair.policy.danger import (
     attackers,
-    can_write,
     is_cheap_to_clear,
     is_dreaded,
     is_fleeing,
@@ -18,7 +17,7 @@ from savescum.fair.policy.danger import (
 )
 from savescum.fair.policy.magic import castable
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.policy.steps import wait
+from savescum.fair.policy.steps import get_on_elbereth, wait
 from savescum.fair.skills.casting import cast
 from savescum.fair.skills.eating import eat
 from savescum.fair.skills.recovery import PASSING_CONDITIONS, elbereth
@@ -145,8 +144,7 @@ def recover(now: Outlook) -> Decisions:
     yield from _heal(now) if is_hurt else ()
     if is_harried(now) and not is_afflicted:
         return
-    if can_write(now) and not now.belief.on_elbereth:
-        yield elbereth.intent().because("it guards a rest")
+    yield from get_on_elbereth(now, "it guards a rest")
     yield wait("the condition will pass", 8) if is_afflicted else wait("the hero is hurt", 30)
 
 

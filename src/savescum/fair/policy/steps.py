@@ -2,8 +2,9 @@
 
 from savescum.fair import guards, paths
 from savescum.fair.intents import Decision, Intent
+from savescum.fair.policy.danger import can_write
 from savescum.fair.policy.outlook import Decisions, Outlook
-from savescum.fair.skills.recovery import rest
+from savescum.fair.skills.recovery import elbereth, rest
 from savescum.fair.skills.walking import move
 from savescum.seeing import grid
 from savescum.seeing.belief import Belief
@@ -13,6 +14,11 @@ from savescum.seeing.screen.symbols import Terrain
 
 def wait(reason: str, turns: int = 1) -> Decision:
     return rest.intent(turns).insisting().because(reason)
+
+
+def get_on_elbereth(now: Outlook, reason: str) -> Decisions:
+    if can_write(now) and not now.belief.on_elbereth:
+        yield elbereth.intent().because(reason)
 
 
 def step_along(now: Outlook, path: list[int] | None, reason: str) -> Decisions:
